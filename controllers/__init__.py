@@ -1,0 +1,20 @@
+"""The built-in controllers. Each runs in every world, and none knows which."""
+
+from controllers.action_rules import ActionRules
+from controllers.cyclic import Cyclic
+from controllers.elman import Elman
+from controllers.perceptron import Perceptron
+from controllers.scripted import Drifter, Idle, Scripted
+from gridvision import Design
+
+DESIGNS: dict[str, type[Design]] = {
+    "action-rules": ActionRules,
+    "cyclic": Cyclic,
+    "elman": Elman,
+    "perceptron": Perceptron,
+    "scripted": Scripted,
+    "idle": Idle,
+    "drifter": Drifter,
+}
+
+__all__ = ["DESIGNS"]

@@ -1,0 +1,218 @@
+"""Parker and Bryant's cyclic controller (section IV): a ring of jumps, which look, and actions.
+
+Where there is a picture, a jump reads a square of it, as in the paper. Ours: elsewhere it looks for one kind
+of thing in an arc of the retina, and a test for presence that finds something also turns the gaze to it.
+Without that gaze, programs mostly evolve to spray shots blindly.
+"""
+
+import math
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import partial
+
+import numpy as np
+
+from gridvision.contract import Controller, Design, Genome, floats_in
+from gridvision.kernels import Record, inline, kernel, record
+from gridvision.maths import tanh, wrap
+from gridvision.mind import Arcs, Blocks, Panel, Steps
+from gridvision.scene import Kind
+from gridvision.senses import bearing, colour, retina
+from gridvision.settings import setting
+from gridvision.sight.eye import Spec, View
+from gridvision.sight.picture import Channel
+
+JUMP_ABOVE, STRONG_BELOW = -0.8, -0.9  # of an instruction's first gene
+TURN = 10.0
+
+
+class Op(IntEnum):
+    JUMP = 0
+    WEAK = 1
+    STRONG = 2
+
+
+INSTRUCTION = record(
+    op="i4",
+    target="i4",  # a jump goes there if its test holds
+    threshold="f8",
+    x="i4",  # the square that it reads
+    y="i4",
+    size="i4",
+    channel="i4",
+    centre="f8",  # or the arc
+    width="f8",
+    kind="i8",
+    forward="f8",  # an action
+    strafe="f8",
+    turn="f8",
+    shoot="f8",
+)
+
+STATE = record(frame="i8", next="i8", stored="i8")  # `stored` is the stored action's number, from 1; or 0
+STATE_SIZE = floats_in(STATE)
+
+# After the state comes one of these for each instruction: how often it ran, and when it last did.
+VISIT = record(calls="i8", frame="i8", order="i8", value="f8")
+
+
+@kernel
+def act_on_picture(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    _run(params, memory, view, action, 0.0)
+
+
+@kernel
+def act_on_retina(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    _run(params, memory, view, action, 2 * view.eye.radius)
+
+
+@inline
+def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, far: float) -> None:
+    """Run to a strong action, or to an instruction already met in this frame. `far` is 0 to read squares."""
+    program, visits = params.view(INSTRUCTION), memory[STATE_SIZE:].view(VISIT)
+    state = memory[:STATE_SIZE].view(STATE)[0]
+    state.frame += 1
+    at, gaze, order = state.next, 0.0, 0
+    while visits[at].frame != state.frame:
+        instruction, visit = program[at], visits[at]
+        visit.calls += 1
+        visit.frame, visit.order = state.frame, order
+        order += 1
+        if instruction.op == Op.JUMP:
+            if far:
+                visit.value, found = _read_arc(view, instruction, far)
+                gaze = found if instruction.threshold > 0 and visit.value > 0 else gaze
+            else:
+                side = instruction.size
+                visit.value = colour(view, instruction.channel, instruction.x, instruction.y, side, side)
+            if holds(instruction.threshold, visit.value):
+                at = instruction.target
+                continue
+        else:
+            state.stored = at + 1
+            if instruction.op == Op.STRONG:
+                break
+        at = at + 1 if at + 1 < len(program) else 0
+    state.next = at + 1 if at + 1 < len(program) else 0
+    if state.stored:
+        stored = program[state.stored - 1]
+        action.forward, action.strafe, action.shoot = stored.forward, stored.strafe, stored.shoot
+        action.turn = wrap(gaze + stored.turn) if far else stored.turn
+
+
+@inline
+def holds(threshold: float, value: float) -> bool:
+    return value >= threshold if threshold >= 0 else value <= -threshold
+
+
+@inline
+def _read_arc(view: View, jump: Record, far: float) -> tuple[float, float]:
+    """How close the nearest thing of the jump's kind is in its arc, from 0 for none, and its bearing.
+
+    A thing covers several rays; of those equally near, the one nearest the arc's middle is taken.
+    """
+    kinds, distances = retina(view)
+    nearest, least_off, found = far, 0.0, 0.0
+    for ray in range(len(kinds)):
+        if kinds[ray] == jump.kind and distances[ray] <= nearest:
+            angle = bearing(view, ray)
+            off = abs(wrap(angle - jump.centre))
+            if off <= jump.width / 2 and (distances[ray] < nearest or off < least_off):
+                nearest, least_off, found = distances[ray], off, angle
+    return 1 - nearest / far, found
+
+
+@kernel
+def _decode(genomes: np.ndarray, width: int, params: np.ndarray) -> None:
+    for row in range(len(genomes)):
+        program = params[row].view(INSTRUCTION)
+        count = len(program)
+        for at in range(count):
+            instruction, genes = program[at], genomes[row][at * width :]
+            a, b, c = tanh(genes[1]), tanh(genes[2]), tanh(genes[3])
+            if genes[0] > JUMP_ABOVE:
+                instruction.op = Op.JUMP.value
+                instruction.target = (at + int((genes[0] + 0.8) / 1.8 * count % count)) % count
+                instruction.threshold = genes[4]
+                instruction.size = int(2 + 20 * (1 + a))
+                instruction.x = math.floor(160 + 155 * _eleventh(b) - instruction.size / 2)
+                instruction.y = math.floor(120 + 120 * _eleventh(c) - instruction.size / 2)
+                instruction.channel = _pick(genes[5], 4) if width == 6 else Channel.GREY.value
+                instruction.width, instruction.centre = 180 * (1 + a), 180 * (b * b * b)
+                instruction.kind = 1 + _pick(genes[3], 5)
+            else:
+                instruction.op = Op.STRONG.value if genes[0] < STRONG_BELOW else Op.WEAK.value
+                instruction.forward, instruction.strafe, instruction.turn = a, b, TURN * c
+                instruction.shoot = 1.0 if genes[4] > 0 else 0.0
+
+
+@inline
+def _eleventh(x: float) -> float:
+    cube = x * x * x
+    return cube * cube * cube * x * x
+
+
+@inline
+def _pick(gene: float, choices: int) -> int:
+    """Split -1 to 1 evenly among some choices."""
+    return int(min(max((gene + 1) / 2 * choices, 0.0), choices - 1.0))
+
+
+def in_words(instruction: Record, picture: bool) -> str:
+    """One instruction, as a line of a listing."""
+    if instruction.op != Op.JUMP:
+        moves = f"forward {instruction.forward:+.2f} strafe {instruction.strafe:+.2f} turn {instruction.turn:+.1f}°"
+        return f"{Op(instruction.op).name.lower()}: {moves}{' shoot' if instruction.shoot else ''}"
+    if picture:
+        side, channel = instruction.size, Channel(instruction.channel).name.lower()
+        subject = f"{channel} of {side}×{side} at ({instruction.x}, {instruction.y})"
+    else:
+        kind = Kind(instruction.kind).name.lower().replace("_", " ")
+        subject = f"{kind} in {instruction.centre:+.0f}°±{instruction.width / 2:.0f}°"
+    test = f"{'≥' if instruction.threshold >= 0 else '≤'} {abs(instruction.threshold):.2f}"
+    return f"if {subject} {test} go to {instruction.target}"
+
+
+def _mind(picture: bool, params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
+    """What was read in the last frame, and the instructions that ran."""
+    program, visits = params.view(INSTRUCTION), memory[STATE_SIZE:].view(VISIT)
+    state = memory[:STATE_SIZE].view(STATE)[0]
+    ran = np.flatnonzero((visits["frame"] == state.frame) & (visits["calls"] > 0))
+    ran = ran[np.argsort(visits["order"][ran])]
+    reads = [(program[at], float(visits[at].value)) for at in ran if program[at].op == Op.JUMP]
+    steps = Steps("Instructions run", [(int(at), in_words(program[at], picture)) for at in ran], len(program))
+    if picture:
+        blocks = [(int(jump.x), int(jump.y), int(jump.size), int(jump.size), value) for jump, value in reads]
+        return Blocks("Blocks read", blocks), steps
+    return Arcs("Arcs read", [(float(jump.centre), float(jump.width), value) for jump, value in reads]), steps
+
+
+class Cyclic(Design):
+    """A looping program that tests a few places in its view each frame, and acts on what it finds."""
+
+    instructions: int = setting(91, "How many instructions, of five genes each.", 1, 10_000)
+    colour: bool = setting(False, "Give each jump a sixth gene, which picks red, green, blue or grey.")
+
+    @property
+    def width(self) -> int:
+        return 6 if self.colour else 5
+
+    def build(self, spec: Spec) -> Controller:
+        return Controller(
+            act_on_picture if spec.picture else act_on_retina,
+            Genome("reals", self.instructions * self.width),
+            memory=STATE_SIZE + self.instructions * floats_in(VISIT),
+            decode=self._decode,
+            mind=partial(_mind, spec.picture),
+            sections=self._sections,
+        )
+
+    def _decode(self, genes: np.ndarray) -> np.ndarray:
+        params = np.zeros((len(genes), self.instructions * floats_in(INSTRUCTION)))
+        _decode(np.require(genes, np.float64, "CAW"), self.width, params)
+        return params
+
+    def _sections(self, genes: np.ndarray) -> np.ndarray:
+        """A section is a run of jumps and the action that ends it."""
+        is_action = genes[:: self.width] <= JUMP_ABOVE
+        return np.repeat(np.cumsum(is_action) - is_action, self.width)

@@ -1,0 +1,121 @@
+"""Players written by hand. They keep the same contract as evolved ones, and know only what they sense."""
+
+import numpy as np
+
+from gridvision.contract import Controller, Design
+from gridvision.kernels import Record, inline, kernel, record
+from gridvision.maths import angle_of, direction, length, wrap
+from gridvision.scene import Kind
+from gridvision.senses import bearing, goal, look, noise, retina, velocity
+from gridvision.sight.eye import Spec, View
+
+BUILD = record(ring="?", max_turn="f8", speed="f8")
+HABIT = record(circling="f8", sweeping="i8")  # which way it sidesteps; for how long it has seen no foe
+
+TOO_NEAR, TOO_FAR, WALL_NEAR = 4.0, 8.0, 3.0
+
+
+@inline
+def nearest_thing(view: View, kind: int) -> tuple[bool, float, float]:
+    """Return whether a thing of this kind is in sight, the bearing of the nearest one's middle, and its distance."""
+    kinds, distances = retina(view)
+    best = -1
+    for ray in range(len(kinds)):
+        if kinds[ray] == kind and (best < 0 or distances[ray] < distances[best]):
+            best = ray
+    if best < 0:
+        return False, 0.0, 0.0
+    toward = bearing(view, best)
+    spread, count = 0.0, 0
+    for ray in range(len(kinds)):
+        if kinds[ray] == kind and distances[ray] < distances[best] + 0.5:
+            off = wrap(bearing(view, ray) - toward)
+            if abs(off) < 45:
+                spread, count = spread + off, count + 1
+    return True, wrap(toward + spread / count), distances[best]
+
+
+@kernel
+def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    """Shoot at the nearest foe while circling it at a distance. With none in sight, look for one."""
+    build, habit = params.view(BUILD)[0], memory.view(HABIT)[0]
+    if habit.circling == 0 or noise(view) < 0.05:
+        habit.circling = 1.0 if noise(view) < 0.5 else -1.0
+    found, angle, distance = nearest_thing(view, Kind.FOE.value)
+    habit.sweeping = 0 if found else habit.sweeping + 1
+    if found:
+        action.turn = angle
+        action.shoot = 1.0 if abs(angle) <= build.max_turn else 0.0
+        action.forward = 1.0 if distance > TOO_FAR else -1.0 if distance < TOO_NEAR else 0.0
+        action.strafe = habit.circling if build.ring else 0.0  # it would only lose sight of a foe
+    elif not build.ring and habit.sweeping % 80 < 30:
+        action.turn = build.max_turn
+    else:
+        kind, distance = look(view, 0.0)
+        blocked = kind == Kind.OBSTACLE and distance < WALL_NEAR
+        action.turn = 60 * habit.circling if blocked else 20 * (noise(view) - 0.5)
+        action.forward = 1.0
+
+
+@kernel
+def navigate(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    """Head for the goal by the most open way near its bearing, thrusting only to correct the velocity."""
+    build = params.view(BUILD)[0]
+    _, toward, remaining = goal(view)
+    ahead, right = velocity(view)
+    course, best, room = angle_of(ahead, right), -1e9, 0.0
+    way = toward
+    for step in range(-11, 13):
+        angle = toward + 15.0 * step
+        clear = min(_clearance(view, angle - 12), _clearance(view, angle), _clearance(view, angle + 12), remaining)
+        merit = min(clear, 5.0) - 0.25 * abs(step) - 0.012 * abs(wrap(angle - course))
+        if merit > best:
+            way, best, room = angle, merit, clear
+    pace = build.speed * min(0.2 + 0.06 * room, 0.5)
+    wish_ahead, wish_right = direction(way)
+    lack_ahead, lack_right = pace * wish_ahead - ahead, pace * wish_right - right
+    action.turn = angle_of(lack_ahead, lack_right)
+    action.forward = 1.0 if abs(action.turn) < 30 and length(lack_ahead, lack_right) > 0.12 * build.speed else 0.0
+
+
+@inline
+def _clearance(view: View, angle: float) -> float:
+    kind, distance = look(view, angle)
+    return distance if kind == Kind.OBSTACLE else 1e3
+
+
+@kernel
+def _rest(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    return
+
+
+@kernel
+def _press_on(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    action.forward = 1.0
+
+
+class Scripted(Design):
+    """A sensible player for any role: it fights if it has a weapon, and otherwise makes for the goal."""
+
+    def build(self, spec: Spec) -> Controller:
+        build = np.zeros(1, BUILD)
+        build[0] = spec.ring, spec.max_turn, spec.speed, 0
+        return Controller(
+            fight if spec.armed else navigate,
+            memory=HABIT.itemsize // 8,
+            decode=lambda _: build.view(np.float64)[np.newaxis],
+        )
+
+
+class Idle(Design):
+    """Does nothing: a still target, and the measure of a world's own speed."""
+
+    def build(self, spec: Spec) -> Controller:
+        return Controller(_rest)
+
+
+class Drifter(Design):
+    """Pushes straight ahead without looking: the paper's blind evader."""
+
+    def build(self, spec: Spec) -> Controller:
+        return Controller(_press_on)

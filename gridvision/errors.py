@@ -1,0 +1,38 @@
+"""The errors that a user can cause and cure. Anything else is a bug in gridvision."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class GridvisionError(Exception):
+    """A mistake in a setting, a file or a request. The message names the cause and the cure."""
+
+
+class SettingError(GridvisionError):
+    """A bad key or value. Whoever read the settings knows their file, and adds it."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key = key
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.problem}"
+
+
+class PluginError(GridvisionError):
+    """A user's own Python code failed. The message points at their line."""
+
+
+def suggest(given: object, known: Iterable[str]) -> str:
+    """Return the sentence that follows a refusal: the nearest known word, or else all of them."""
+    words = list(known)
+    if close := get_close_matches(str(given).lower(), words, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"Choose from: {', '.join(words)}." if words else "There is nothing to set here."
+
+
+def brief(value: object) -> str:
+    """Quote a user's value, cut short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."

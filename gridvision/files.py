@@ -1,0 +1,73 @@
+"""The one door for reading users' text files, and the one way of writing a file."""
+
+import gzip
+import io
+import os
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ftfy import guess_bytes
+
+from gridvision.errors import GridvisionError
+
+MAX_BYTES = 16 * 2**20
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text with plain newlines, however it was saved, gzipped or not."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise GridvisionError(f"{path}: cannot be read: {reason(error)}.") from None
+    return decode(data, str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    """Turn the bytes of the file called `name` into text."""
+    if data.startswith(b"\x1f\x8b") and len(data) <= MAX_BYTES:
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise GridvisionError(f"{name}: is a damaged gzip file. Unzip it or fetch it again.") from None
+    if len(data) > MAX_BYTES:
+        raise GridvisionError(f"{name}: is over the limit of {MAX_BYTES // 2**20} MB, after any unzipping.")
+    try:
+        text, _ = guess_bytes(data)
+        readable = b"\0" not in text.encode("utf-8")
+    except UnicodeError:
+        readable = False
+    if not readable:
+        raise GridvisionError(f"{name}: is not a text file. If it is meant to be one, save it as UTF-8.")
+    return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. It becomes `path` in one step, and only if all went well."""
+    draft = path.with_name(f".draft-{uuid.uuid4().hex[:8]}{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise GridvisionError(f"{path}: cannot be written: {reason(error)}.") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 with plain newlines, so that equal text gives equal bytes on every system."""
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode("utf-8"))
+
+
+def reason(error: Exception) -> str:
+    """The system's own words for why a file could not be used."""
+    return (getattr(error, "strerror", None) or str(error)).lower()

@@ -1,0 +1,54 @@
+"""The pictures in which a controller describes its inner state, so that a viewer need know none by name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A value for each ray, with one ray singled out if `marked` is given."""
+
+    title: str
+    values: np.ndarray
+    marked: int | None = None
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Named values. Those in `candidates` could have been chosen, and `chosen` was."""
+
+    title: str
+    labels: Sequence[str]
+    values: np.ndarray
+    chosen: int | None = None
+    candidates: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """Rectangles read from the picture: x, y, width, height, and the mean found."""
+
+    title: str
+    blocks: Sequence[tuple[int, int, int, int, float]]
+
+
+@dataclass(frozen=True)
+class Arcs:
+    """Arcs read from the retina: the bearing of the middle, the width in degrees, and the value found."""
+
+    title: str
+    arcs: Sequence[tuple[float, float, float]]
+
+
+@dataclass(frozen=True)
+class Steps:
+    """The numbered steps, out of `total`, that a program took, in order, each in words."""
+
+    title: str
+    steps: Sequence[tuple[int, str]]
+    total: int
+
+
+Panel = Strip | Bars | Blocks | Arcs | Steps

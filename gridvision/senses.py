@@ -1,0 +1,124 @@
+"""All that a controller can know. Each sense is worked out only when it is asked for.
+
+These functions work alike in plain Python and in compiled code. Distances are in cells. Bearings are in
+degrees from the body's heading, positive to the right. A blind body sees an empty retina, a plain grey
+picture and no goal, and still feels its own speed and weapon.
+"""
+
+import math
+
+import numpy as np
+
+from gridvision.chance import uniform
+from gridvision.kernels import inline, kernel
+from gridvision.maths import angle_of, length, wrap
+from gridvision.scene import NOBODY, Kind, to_body
+from gridvision.sight.eye import View
+from gridvision.sight.octagon import see_octagon
+from gridvision.sight.picture import Channel, mean_of_block
+from gridvision.sight.rays import cast_ray
+
+
+@inline
+def retina(view: View) -> tuple[np.ndarray, np.ndarray]:
+    """Return each ray's `Kind` and distance, from left to right. Copy what you want to keep.
+
+    A ring starts straight down the map, whatever the heading. An empty ray reports twice the eye's radius.
+    """
+    eye = view.eye
+    if not eye.retina_done:
+        _see(view)
+    return eye.kinds[: eye.n_rays], eye.distances[: eye.n_rays]
+
+
+@inline
+def bearing(view: View, ray: int) -> float:
+    """Return the turn that would face the body along a ray."""
+    eye = view.eye
+    return wrap(eye.angles[ray] - view.bodies[eye.body].heading) if eye.ring else eye.angles[ray]
+
+
+@inline
+def ray_toward(view: View, angle: float) -> int:
+    """Return the ray nearest to a bearing. Outside a field of view, that is the ray at its edge."""
+    eye = view.eye
+    count, angle = eye.n_rays, wrap(angle)
+    if not eye.ring:
+        return min(max(math.floor((angle - eye.angles[0]) / eye.spacing + 0.5), 0), count - 1)
+    angle += view.bodies[eye.body].heading
+    ray = math.floor((wrap(angle - eye.angles[0] - 180) + 180) / eye.spacing + 0.5)
+    ray = ray if 0 <= ray < count else 0
+    if eye.octagon:  # its rays are not evenly spread
+        for step in (1, count - 1):
+            while abs(wrap(eye.angles[(ray + step) % count] - angle)) < abs(wrap(eye.angles[ray] - angle)):
+                ray = (ray + step) % count
+    return ray
+
+
+@kernel
+def look(view: View, angle: float) -> tuple[int, float]:
+    """Return the kind and distance on the ray nearest to a bearing, casting no other ray."""
+    eye = view.eye
+    ray = ray_toward(view, angle)
+    if eye.retina_done or eye.octagon or view.bodies[eye.body].blind:
+        kinds, distances = retina(view)
+        return np.int64(kinds[ray]), distances[ray]
+    return cast_ray(view, ray)
+
+
+@inline
+def grey(view: View, x: int, y: int, width: int, height: int) -> float:
+    """Return the mean grey, from 0 to 1, of a rectangle of the 320 × 240 frame, clipped to it.
+
+    (x, y) is the top left corner. A world without a picture shows plain grey.
+    """
+    return mean_of_block(view, Channel.GREY.value, int(x), int(y), int(width), int(height))
+
+
+@inline
+def colour(view: View, channel: int, x: int, y: int, width: int, height: int) -> float:
+    """Return the same as `grey` for channel 0 (red), 1 (green), 2 (blue) or 3 (grey)."""
+    return mean_of_block(view, int(channel) & 3, int(x), int(y), int(width), int(height))
+
+
+@inline
+def velocity(view: View) -> tuple[float, float]:
+    """Return the body's own speed forward and to its right, in cells a tick."""
+    body = view.bodies[view.eye.body]
+    return to_body(body, body.vx, body.vy)
+
+
+@inline
+def weapon_ready(view: View) -> bool:
+    return view.bodies[view.eye.body].ready
+
+
+@inline
+def goal(view: View) -> tuple[bool, float, float]:
+    """Return whether there is a goal, its bearing and its distance. Walls do not hide it."""
+    body = view.bodies[view.eye.body]
+    if view.status.goal == NOBODY or body.blind:
+        return False, 0.0, 0.0
+    target = view.bodies[view.status.goal]
+    forward, right = to_body(body, target.x - body.x, target.y - body.y)
+    return True, angle_of(forward, right), length(forward, right)
+
+
+@inline
+def noise(view: View) -> float:
+    """Return a new random number from 0 up to 1. The episode's seed decides them all."""
+    return uniform(view.bodies[view.eye.body], 0.0, 1.0)
+
+
+@kernel
+def _see(view: View) -> None:
+    eye = view.eye
+    eye.retina_done = True
+    if view.bodies[eye.body].blind:
+        for ray in range(eye.n_rays):
+            eye.kinds[ray], eye.distances[ray] = Kind.EMPTY.value, 2 * eye.radius
+    elif eye.octagon:
+        see_octagon(view)
+    else:
+        for ray in range(eye.n_rays):
+            eye.kinds[ray], eye.distances[ray] = cast_ray(view, ray)

@@ -1,0 +1,1 @@
+"""How the senses are worked out. Controllers ask through `gridvision.senses`."""

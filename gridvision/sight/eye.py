@@ -1,0 +1,89 @@
+"""The eye: a world's optics, and what has been seen so far on this tick."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gridvision.kernels import Record, inline, record
+from gridvision.maths import direction
+
+MAX_RAYS = 256
+MAX_RADIUS = 40  # of an octagon: the largest with no more than MAX_RAYS
+WIDTH, HEIGHT = 320, 240
+
+EYE = record(
+    # The optics.
+    n_rays="i8",
+    radius="f8",  # how far the rays reach; those that hit nothing report twice this
+    spacing="f8",  # the mean angle between rays
+    ring="?",
+    octagon="?",
+    picture="?",
+    angles=("f8", MAX_RAYS),  # on the map for a ring, else from the heading
+    ray_x=("f8", MAX_RAYS),
+    ray_y=("f8", MAX_RAYS),
+    rim=("i1", (MAX_RAYS, 2)),  # an octagon's rim cells
+    cover=("i2", (2 * MAX_RADIUS + 1, 2 * MAX_RADIUS + 1, 2)),  # the first ray through a cell, and how many
+    eye_height="f8",
+    wall_height="f8",
+    body_height="f8",
+    # Whose eye it is now, and what that body has asked for.
+    body="i8",
+    retina_done="?",
+    kinds=("u1", MAX_RAYS),
+    distances=("f8", MAX_RAYS),
+    traced=("f4", MAX_RAYS),
+    strips_done="i8",  # a bit for each strip of the picture's columns
+    wall_top=("i4", WIDTH),  # down a column come ceiling, wall, foe and floor; any may have no rows
+    foe_top=("i4", WIDTH),
+    floor_top=("i4", WIDTH),
+    shaded=("i4", WIDTH),  # 1 where the wall runs across the map
+    nearness=("f8", WIDTH),  # one over the wall's depth
+)
+
+
+class View(NamedTuple):
+    """What a controller is given to see with. Pass it to the senses: its fields are the engine's own."""
+
+    eye: Record
+    status: Record
+    bodies: np.ndarray
+    missiles: np.ndarray
+    cells: np.ndarray
+    wall_table: np.ndarray  # (cells, rays): an octagon's distances to walls, or no rows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec:
+    """What a world offers a body: all that a controller may know in order to size itself."""
+
+    angles: tuple[float, ...]  # of the rays, clockwise: on the map for a ring, else from the heading
+    ring: bool  # whether the rays go all the way round
+    radius: float  # how far they reach, in cells
+    picture: bool  # whether there is a 320 × 240 first-person frame
+    armed: bool
+    goal: bool
+    max_turn: float  # degrees an action
+    speed: float  # a brisk speed, in cells a tick
+
+    @property
+    def n_rays(self) -> int:
+        return len(self.angles)
+
+
+def new_eye(spec: Spec) -> Record:
+    """Return an eye with plain rays and no picture. A world adds what else it has."""
+    eye: Record = np.zeros(1, EYE)[0]
+    count = spec.n_rays
+    eye.n_rays, eye.radius, eye.ring = count, spec.radius, spec.ring
+    eye.spacing = 360 / count if spec.ring else spec.angles[1] - spec.angles[0]
+    eye.angles[:count] = spec.angles
+    eye.ray_x[:count], eye.ray_y[:count] = zip(*map(direction, spec.angles), strict=True)
+    return eye
+
+
+@inline
+def look_from(eye: Record, body: int) -> None:
+    """Give the eye to a body, forgetting all that it saw."""
+    eye.body, eye.retina_done, eye.strips_done = body, False, 0

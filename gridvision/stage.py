@@ -1,0 +1,46 @@
+"""A world on one map: the tables that all of its games share, and fresh state for each thread."""
+
+from functools import cached_property
+
+import numpy as np
+
+from gridvision.maps import Map
+from gridvision.scene import ACTION, BODY, MISSILE, NOBODY, STATUS, Scene
+from gridvision.sight.eye import View
+from gridvision.sight.octagon import tabulate_walls
+from gridvision.terrain import survey
+from gridvision.world import World
+
+
+class Stage:
+    """Making one refuses a map that does not suit the world, and compiles nothing."""
+
+    def __init__(self, world: World, grid: Map) -> None:
+        self.world = world
+        self.map = grid
+        zones = world.zones(grid)
+        self._places = np.ascontiguousarray(np.concatenate(zones))
+        self._zones = np.cumsum([0, *map(len, zones)], dtype=np.int64)
+
+    @cached_property
+    def _tables(self) -> tuple[np.ndarray, np.ndarray]:
+        cells = survey(self.map.walls)
+        return cells, tabulate_walls(self.world.eye(), cells)
+
+    def new_scene(self) -> tuple[Scene, View]:
+        """Return the state for a game that has not yet begun, and a view of it."""
+        cells, wall_table = self._tables
+        sides = self.world.sides()
+        scene = Scene(
+            status=np.zeros(1, STATUS)[0],
+            rules=self.world.packed(),
+            bodies=np.zeros(len(sides), BODY),
+            actions=np.zeros(len(sides), ACTION),
+            missiles=np.zeros(self.world.max_missiles(), MISSILE),
+            cells=cells,
+            occupants=np.full(cells.shape, NOBODY, np.int16),
+            places=self._places,
+            zones=self._zones,
+        )
+        scene.bodies["side"] = sides
+        return scene, View(self.world.eye(), scene.status, scene.bodies, scene.missiles, cells, wall_table)

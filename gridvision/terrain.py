@@ -1,0 +1,124 @@
+"""Walls as kernels meet them: what blocks a step, how far a ray flies, how a box slides.
+
+Each open cell knows a wall-free rectangle round it, so a ray crosses open ground in one stride.
+"""
+
+import math
+
+import numpy as np
+
+from gridvision.kernels import Record, inline, kernel
+
+# The rectangle's edges as grid lines. A wall's are all zero.
+CELL = np.dtype((np.record, [("left", "i2"), ("top", "i2"), ("right", "i2"), ("bottom", "i2")]))
+NEVER = 1e30
+SKIN = 1e-9  # the gap that a body keeps from a wall, so that rounding never puts it inside
+
+
+def survey(walls: np.ndarray) -> np.ndarray:
+    """Return the (height, width) array of CELL for an array that is true at walls."""
+    cells = np.zeros(walls.shape, CELL)
+    _cover_with_rectangles(np.array(walls, order="C"), cells)
+    return cells
+
+
+@kernel
+def _cover_with_rectangles(done: np.ndarray, cells: np.ndarray) -> None:
+    height, width = done.shape
+    for top in range(height):
+        for left in range(width):
+            if done[top, left]:
+                continue
+            right, bottom = left + 1, top + 1
+            while right < width and not done[top, right]:
+                right += 1
+            while bottom < height and not _any_between(done[bottom], left, right):
+                bottom += 1
+            for y in range(top, bottom):
+                for x in range(left, right):
+                    done[y, x] = True
+                    cell = cells[y, x]
+                    cell.left, cell.top, cell.right, cell.bottom = left, top, right, bottom
+
+
+@inline
+def _any_between(row: np.ndarray, start: int, stop: int) -> bool:
+    while start < stop and not row[start]:
+        start += 1
+    return start < stop
+
+
+@inline
+def is_wall(cells: np.ndarray, x: int, y: int) -> bool:
+    height, width = cells.shape
+    return not (0 <= x < width and 0 <= y < height) or cells[y, x].right == 0
+
+
+@inline
+def bars_step(cells: np.ndarray, x: int, y: int, to_x: int, to_y: int) -> bool:
+    """Whether a step to a neighbouring cell ends in a wall, or squeezes between two that touch at a corner."""
+    return is_wall(cells, to_x, to_y) or (is_wall(cells, to_x, y) and is_wall(cells, x, to_y))
+
+
+@inline
+def cast(cells: np.ndarray, x: float, y: float, dx: float, dy: float, reach: float) -> tuple[float, int]:
+    """Follow a ray from an open point. Return how many times (dx, dy) fits before a wall, and the face hit.
+
+    The face is twice the number of its grid line, plus one if that line runs across the map.
+    The search ends early, with a result above `reach`, if no wall is that near.
+    """
+    column, row = int(x), int(y)
+    per_x = 1 / dx if abs(dx) > 1 / NEVER else math.copysign(NEVER, dx + 0.0)
+    per_y = 1 / dy if abs(dy) > 1 / NEVER else math.copysign(NEVER, dy + 0.0)
+    while True:
+        box = cells[row, column]
+        line_x = int(box.right if dx >= 0 else box.left)
+        line_y = int(box.bottom if dy >= 0 else box.top)
+        to_x, to_y = (line_x - x) * per_x, (line_y - y) * per_y
+        if to_x < to_y:
+            along, face = to_x, 2 * line_x
+            column, row = line_x - (dx < 0), _onward(row, y + to_x * dy, line_y, dy)
+        else:
+            along, face = to_y, 2 * line_y + 1
+            column, row = _onward(column, x + to_y * dx, line_x, dx), line_y - (dy < 0)
+        if along > reach or is_wall(cells, column, row):
+            return along, face
+
+
+@inline
+def _onward(cell: int, position: float, line: int, speed: float) -> int:
+    """The cell that holds `position`, though rounding may put it behind `cell` or past `line`."""
+    return min(max(int(position), cell), line - 1) if speed >= 0 else max(min(int(position), cell), line)
+
+
+@inline
+def slide(cells: np.ndarray, body: Record, dx: float, dy: float) -> tuple[bool, bool]:
+    """Move a square body, narrower than a cell, as far as walls allow. Return which axes were stopped."""
+    radius = body.radius
+    box = cells[int(body.y), int(body.x)]
+    reach_x, reach_y = radius + abs(dx), radius + abs(dy)
+    if box.left + reach_x < body.x < box.right - reach_x and box.top + reach_y < body.y < box.bottom - reach_y:
+        body.x += dx
+        body.y += dy
+        return False, False
+    strides = int(2 * max(abs(dx), abs(dy))) + 1  # none long enough to cross a wall
+    stopped_x = stopped_y = False
+    for _ in range(strides):
+        if not stopped_x:
+            x = body.x + dx / strides
+            column = math.floor(x + math.copysign(radius, dx))
+            low, high = math.floor(body.y - radius), math.floor(body.y + radius)
+            stopped_x = is_wall(cells, column, low) or is_wall(cells, column, high)
+            body.x = _against(column, radius, dx) if stopped_x else x
+        if not stopped_y:
+            y = body.y + dy / strides
+            row = math.floor(y + math.copysign(radius, dy))
+            low, high = math.floor(body.x - radius), math.floor(body.x + radius)
+            stopped_y = is_wall(cells, low, row) or is_wall(cells, high, row)
+            body.y = _against(row, radius, dy) if stopped_y else y
+    return stopped_x, stopped_y
+
+
+@inline
+def _against(wall: int, radius: float, speed: float) -> float:
+    return wall + 0.5 - math.copysign(0.5 + radius + SKIN, speed)
