@@ -5,7 +5,7 @@ rows of 16-bit numbers, with a margin at each end for the mask, so that the comp
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -23,10 +23,12 @@ MARGIN = MAX_MASK // 2
 TAPS = 2 * MARGIN + 1
 LANES = 16  # rows are worked on in whole vectors of this many pixels
 ROW = MAX_RAYS + 2 * LANES
-BAND = 128  # a pixel as seen is kind × BAND + its distance, rounded up
+BAND = 256  # a pixel as seen is kind × BAND + its distance, rounded up, and at most 100
 OUTSIDE = -1  # a pixel beyond the end of a retina that is no ring
 FADED = 1e-6  # an activation this small has decayed to zero
+LOFTY = 10_000  # above any processed value
 NONE = -1
+FLAT = 2  # in place of a processed image whose pixels are all alike
 
 
 class Gene(IntEnum):
@@ -68,6 +70,7 @@ RULE = record(
     threshold="i8",
     deed="i8",
     mask_length="i8",
+    mask_sum="i8",
     ranges=("i2", 6),  # by Kind
     colours=("i2", 6),
     taps=("i2", TAPS),  # the mask, its middle at MARGIN
@@ -84,6 +87,7 @@ STATE = record(
     ready="?",
     seen=("i2", (2, ROW)),  # this thought's retina and the last one's, by turns
     translated=("i2", ROW),
+    floor=("i2", ROW),  # 0, but -LOFTY past the last pixel, so that the spare lanes never hold the peak
     processed=("i2", (2, ROW)),  # by the mask, and by the mask reversed
 )
 STATE_SIZE = floats_in(STATE)
@@ -112,7 +116,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
         if peak > rule.threshold:
             state.winner = index
             drives[rule.target].activation += rule.weight
-            if rule.mask_length:
+            if image != FLAT:
                 state.direction = _nearest_peak(state.processed[image], peak, state, rule.ring)
             action.turn = bearing(view, state.direction)
             action.forward = 1.0 if rule.deed == Deed.ACCELERATE else -1.0 if rule.deed == Deed.DECELERATE else 0.0
@@ -129,15 +133,16 @@ def _take_in(state: Record, view: View, ring: bool) -> None:
     state.n_pixels, state.ready = count, weapon_ready(view)
     seen = state.seen[state.thoughts & 1]
     for ray in range(count):
-        distance = distances[ray] if distances[ray] < BAND - 1 else BAND - 1.0
-        seen[MARGIN + ray] = BAND * int(kinds[ray]) + np.int32(np.ceil(distance))
-    for step in range(MARGIN):
-        seen[MARGIN + count + step] = seen[MARGIN + step] if ring else OUTSIDE
-        seen[MARGIN - 1 - step] = seen[MARGIN - 1 - step + count] if ring else OUTSIDE
+        distance = distances[ray] if distances[ray] < 100 else 100.0
+        seen[MARGIN + ray] = BAND * np.int32(kinds[ray]) + np.int32(np.ceil(distance))
+    for pixel in range(MARGIN + count, _whole_vectors(count + 2 * MARGIN)):
+        seen[pixel] = seen[np.uint64(pixel - count)] if ring else OUTSIDE
+    for pixel in range(MARGIN - 1, -1, -1):
+        seen[pixel] = seen[np.uint64(pixel + count)] if ring else OUTSIDE
     if state.thoughts == 1:
         state.direction = ray_toward(view, 0.0)
         for pixel in range(ROW):
-            state.seen[0, pixel] = seen[pixel]
+            state.seen[0, pixel], state.floor[pixel] = seen[pixel], 0 if pixel < count else -LOFTY
 
 
 @inline
@@ -159,54 +164,73 @@ def _strongest(drives: np.ndarray, waiting: int) -> int:
 @kernel
 def process(rule: Record, state: Record) -> tuple[int, int]:
     """Translate and convolve the retina. Return the highest value, and which processed image holds it."""
-    count = state.n_pixels
-    width = (count + LANES - 1) // LANES * LANES
     now, before = state.seen[state.thoughts & 1], state.seen[~state.thoughts & 1]
-    translated, forward, backward = state.translated, state.processed[0], state.processed[1]
-    padded = (count + 2 * MARGIN + LANES - 1) // LANES * LANES
+    translated, width = state.translated, _whole_vectors(state.n_pixels + 2 * MARGIN)
+    any_bits, all_bits = np.int16(0), np.int16(-1)
     if rule.differential:
-        for pixel in range(padded):
-            translated[pixel] = _translate(rule, now[pixel]) - _translate(rule, before[pixel])
+        for pixel in range(width):
+            translated[pixel] = value = np.int16(_translate(rule, now[pixel]) - _translate(rule, before[pixel]))
+            any_bits, all_bits = np.int16(any_bits | value), np.int16(all_bits & value)
     else:
-        for pixel in range(padded):
-            translated[pixel] = _translate(rule, now[pixel])
-    for pixel in range(width):
-        one = other = np.int16(0)
-        for tap in range(TAPS):
-            one = np.int16(one + rule.taps[tap] * translated[pixel + tap])
-            other = np.int16(other + rule.taps[TAPS - 1 - tap] * translated[pixel + tap])
-        forward[pixel], backward[pixel] = one, other
-    one = other = lowest = np.int16(-(2**15))
-    for pixel in range(width):
-        real = np.int16(pixel) < np.int16(count)
-        one = max(one, forward[pixel] if real else lowest)
-        other = max(other, backward[pixel] if real else lowest)
-    return (np.int64(one), 0) if one >= other else (np.int64(other), 1)
+        for pixel in range(width):
+            translated[pixel] = value = _translate(rule, now[pixel])
+            any_bits, all_bits = np.int16(any_bits | value), np.int16(all_bits & value)
+    if rule.mask_length == 0 or any_bits == all_bits:
+        return rule.mask_sum * int(all_bits), FLAT
+    if rule.mask_length <= 9:
+        return _convolve_short(rule, state)
+    if rule.mask_length <= 17:
+        return _convolve_medium(rule, state)
+    return _convolve_long(rule, state)
+
+
+@inline
+def _whole_vectors(count: int) -> int:
+    return (count + LANES - 1) // LANES * LANES
 
 
 @inline
 def _translate(rule: Record, seen: np.int16) -> np.int16:
     """A pixel's colour: its kind's, if it is within that kind's range, else that of empty."""
-    value = np.int16(0) if seen < 0 else rule.colours[0]
+    value = np.int16(rule.colours[0] * (seen != OUTSIDE))
     for kind in range(1, 6):
-        colour, distance = rule.colours[kind], np.int16(seen - BAND * kind)
-        value = colour if (distance >= 0) & (distance <= rule.ranges[kind]) else value
+        colour, in_range = rule.colours[kind], np.uint16(seen - BAND * kind) <= np.uint16(rule.ranges[kind])
+        value = colour if in_range else value
     return value
+
+
+def _convolution(reach: int) -> Callable[[Record, Record], tuple[int, int]]:
+    """Return the kernel for masks of up to 2 × `reach` + 1 taps. A fixed reach lets the compiler unroll it."""
+
+    @inline
+    def convolve(rule: Record, state: Record) -> tuple[int, int]:
+        """Sweep the mask along the translated image, and its mirror image too."""
+        translated, forward, backward = state.translated, state.processed[0], state.processed[1]
+        peak_forward = peak_backward = np.int16(-LOFTY)
+        for pixel in range(_whole_vectors(state.n_pixels)):
+            one = other = state.floor[pixel]
+            for tap in range(MARGIN - reach, MARGIN + reach + 1):
+                one = np.int16(one + rule.taps[tap] * translated[pixel + tap])
+                other = np.int16(other + rule.taps[TAPS - 1 - tap] * translated[pixel + tap])
+            forward[pixel], backward[pixel] = one, other
+            peak_forward, peak_backward = max(peak_forward, one), max(peak_backward, other)
+        return (np.int64(peak_forward), 0) if peak_forward >= peak_backward else (np.int64(peak_backward), 1)
+
+    return convolve
+
+
+_convolve_short, _convolve_medium, _convolve_long = _convolution(4), _convolution(8), _convolution(MARGIN)
 
 
 @inline
 def _nearest_peak(image: np.ndarray, peak: int, state: Record, ring: bool) -> int:
     """The maximal pixel nearest to the last direction; of two as near, the one to the right."""
-    count, last = np.int16(state.n_pixels), np.int16(state.direction)
-    best = worst = np.int16(2**14)
-    for pixel in range((count + LANES - 1) // LANES * LANES):
-        rightward = np.int16(np.int16(pixel) - last)
-        rightward = np.int16(rightward + count) if ring & (rightward < 0) else rightward
-        rightward = np.int16(rightward - count) if ring & (np.int16(2 * rightward) > count) else rightward
-        rank = np.int16(2 * rightward) if rightward >= 0 else np.int16(1 - 2 * rightward)
-        best = min(best, rank if (image[pixel] == np.int16(peak)) & (np.int16(pixel) < count) else worst)
-    chosen = state.direction + (-(int(best) >> 1) if best & 1 else int(best) >> 1)
-    return chosen + state.n_pixels * (int(chosen < 0) - int(chosen >= state.n_pixels))
+    count = state.n_pixels
+    right = left = state.direction
+    while image[right] != peak and image[left] != peak:
+        right = right + 1 if right + 1 < count else 0 if ring else right
+        left = left - 1 if left > 0 else count - 1 if ring else left
+    return right if image[right] == peak else left
 
 
 @kernel
@@ -223,6 +247,7 @@ def _decode(genomes: np.ndarray, ring: bool, params: np.ndarray) -> None:
             rule.mask_length = (7 * (genes[Gene.MASK_LENGTH.value] + 3) + genes[Gene.MASK_LENGTH + 1] + 3) // 2
             for tap in range(rule.mask_length):
                 rule.taps[MARGIN - rule.mask_length // 2 + tap] = genes[Gene.MASK + tap]
+                rule.mask_sum += genes[Gene.MASK + tap]
             rule.threshold = (genes[Gene.THRESHOLD.value] + 1) * abs(genes[Gene.THRESHOLD.value] + 1)
             rule.decay = (genes[Gene.DECAY.value] + 3) / 10
             rule.weight = 2 * genes[Gene.WEIGHT.value]
@@ -243,8 +268,9 @@ def mind(params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
     candidates = [index for index in able if process(rules[index], state)[0] > rules[index].threshold]
     translated = processed = np.zeros(count, np.int16)
     if winner is not None:
-        _, image = process(rules[winner], state)
-        translated, processed = state.translated[MARGIN : MARGIN + count], state.processed[image][:count]
+        peak, image = process(rules[winner], state)
+        translated = state.translated[MARGIN : MARGIN + count]
+        processed = np.full(count, peak) if image == FLAT else state.processed[image][:count]
     labels = [
         f"{number} {Deed(rule.deed).name.lower() if rule.enabled else 'off'}" for number, rule in enumerate(rules, 1)
     ]

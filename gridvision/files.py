@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ftfy import guess_bytes
-
 from gridvision.errors import GridvisionError
 
 MAX_BYTES = 16 * 2**20
@@ -36,13 +34,19 @@ def decode(data: bytes, name: str) -> str:
     if len(data) > MAX_BYTES:
         raise GridvisionError(f"{name}: is over the limit of {MAX_BYTES // 2**20} MB, after any unzipping.")
     try:
-        text, _ = guess_bytes(data)
+        text = data.decode("ascii") if data.isascii() else _guess(data)
         readable = b"\0" not in text.encode("utf-8")
     except UnicodeError:
         readable = False
     if not readable:
         raise GridvisionError(f"{name}: is not a text file. If it is meant to be one, save it as UTF-8.")
     return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+
+
+def _guess(data: bytes) -> str:
+    from ftfy import guess_bytes  # slow to import, and most files are plain ASCII
+
+    return guess_bytes(data)[0]
 
 
 @contextmanager
