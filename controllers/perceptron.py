@@ -39,7 +39,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     for eighth in range(8):
         inputs[eighth] = _wall(view, 45.0 * eighth, scale.sight)
     inputs[8] = _wall(view, angle_of(ahead, right), scale.sight)
-    inputs[9], inputs[10], inputs[11] = ahead / scale.speed, right / scale.speed, length(ahead, right) / scale.speed
+    inputs[9], inputs[10], inputs[11] = (ahead / scale.speed, right / scale.speed, length(ahead, right) / scale.speed)
     found, angle, distance = goal(view) if scale.has_goal else nearest_thing(view, Kind.FOE.value)
     cosine, sine = direction(angle) if found else (0.0, 0.0)
     inputs[12], inputs[13], inputs[14], inputs[15] = sine, cosine, distance / (distance + scale.sight), 1.0

@@ -18,7 +18,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic, is_jitted, overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -106,6 +106,23 @@ def _jump(typing: Any, function: Any, arguments: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(function, arguments), emit
+
+
+class _Announcer(event.Listener):
+    """Explains the pause, once, when something has to be compiled."""
+
+    announced = False
+
+    def on_start(self, _: object) -> None:
+        if not self.announced:
+            self.announced = True
+            log.info("Compiling. The built-in kernels are kept, so they are slow only the first time.")
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 @cache

@@ -1,5 +1,6 @@
 """Maps, in our text format, Moving AI's and XPilot's. The format is told from the content."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from enum import IntEnum
@@ -33,6 +34,11 @@ class Map:
     @property
     def walls(self) -> np.ndarray:
         return self.marks == Mark.WALL
+
+    @property
+    def digest(self) -> str:
+        """The same for the same cells, however the file was saved."""
+        return hashlib.sha256(f"{self.marks.shape}".encode() + self.marks.tobytes()).hexdigest()[:16]
 
 
 _OURS = {"#": Mark.WALL, ".": Mark.OPEN, " ": Mark.OPEN, "S": Mark.START, "E": Mark.ENEMY, "G": Mark.GOAL}

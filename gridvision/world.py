@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from enum import IntEnum
+from functools import cache
 from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from gridvision.kernels import Record, record
+from gridvision.kernels import Record, log, record
 from gridvision.maps import Map
 from gridvision.scene import Scene
 from gridvision.settings import Settings, worded
@@ -85,7 +86,13 @@ class World(Settings):
         """The facts by which people judge a role."""
         raise NotImplementedError
 
+    def mind_version(self, version: int, name: str) -> None:
+        """Warn if something was made under other rules, so that its games may not replay. 0 is not known."""
+        if version not in (0, self.version):
+            log.warning("%s was made under version %d of the rules, and these are %d.", name, version, self.version)
+
     @classmethod
+    @cache
     def layout(cls) -> np.dtype:
         """The record in which kernels find the numeric settings."""
         codes = {int: "i8", float: "f8"}

@@ -21,9 +21,7 @@ def rim(radius: int) -> list[tuple[int, int]]:
     """Return the rim's cells, clockwise from straight down the map."""
     half_side = round(radius * (math.sqrt(2) - 1))
     span = range(-radius, radius + 1)
-    cells = [
-        (x, y) for x in span for y in span if max(abs(x), abs(y), abs(x) + abs(y) - half_side) == radius
-    ]
+    cells = [(x, y) for x in span for y in span if max(abs(x), abs(y), abs(x) + abs(y) - half_side) == radius]
     return sorted(cells, key=lambda cell: angle_of(cell[1], -cell[0]) % 360)
 
 
@@ -126,7 +124,7 @@ def _paint(eye: Record, dx: int, dy: int, kind: int) -> None:
     """Show a thing on the rays through its cell. Of two things in one cell, the lower kind is seen."""
     if max(abs(dx), abs(dy)) > MAX_RADIUS:
         return
-    ray, count = int(eye.cover[MAX_RADIUS + dy, MAX_RADIUS + dx, 0]), eye.cover[MAX_RADIUS + dy, MAX_RADIUS + dx, 1]
+    ray, count = (int(eye.cover[MAX_RADIUS + dy, MAX_RADIUS + dx, 0]), eye.cover[MAX_RADIUS + dy, MAX_RADIUS + dx, 1])
     distance = _distance(dx, dy)
     for _ in range(count):
         if distance < eye.distances[ray] or (distance == eye.distances[ray] and kind < eye.kinds[ray]):

@@ -1,0 +1,65 @@
+"""Making children through a DEAP toolbox, repeatably."""
+
+import random
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+from deap import base, tools
+
+from evolution.individual import Individual
+from evolution.operators import USUAL_RATES, Genome, mutate, random_genes
+
+_GLOBAL_RANDOM = threading.RLock()
+
+
+class Breeder:
+    """A genome, a generator, and a toolbox in which any operator may be registered anew.
+
+    `select(members, k)`, `mate(one, other)` and `mutate(genes)` are as in DEAP; `burst(genes)` is the
+    mutation of a burst. The operators are given copies, and the first child is kept.
+    """
+
+    def __init__(
+        self, genome: Genome, rng: np.random.Generator, mutation_rate: float | None = None, jump_rate: float = 0.005
+    ) -> None:
+        self.genome = genome
+        self.rng = rng
+        rate = USUAL_RATES[genome.kind] if mutation_rate is None else mutation_rate
+        usual = partial(mutate, genome=genome, rate=rate, jump_rate=jump_rate, rng=rng)
+        self.toolbox = base.Toolbox()
+        self.toolbox.register("select", tools.selTournament, tournsize=3)
+        self.toolbox.register("mate", tools.cxTwoPoint)
+        self.toolbox.register("mutate", usual)
+        self.toolbox.register("burst", usual, burst=True)
+
+    def strangers(self, count: int) -> np.ndarray:
+        return random_genes(self.genome, count, self.rng)
+
+    def children(self, members: Sequence[Individual], count: int, burst: bool = False) -> np.ndarray:
+        change = self.toolbox.burst if burst else self.toolbox.mutate
+        genes = np.empty((count, self.genome.size), self.genome.dtype)
+        with self._seeded_random():
+            parents = self.toolbox.select(members, 2 * count)
+            for row in range(count):
+                # Operators such as selBest return fewer than were asked for.
+                one, other = (parents[index % len(parents)].genes.copy() for index in (2 * row, 2 * row + 1))
+                genes[row] = change(self.toolbox.mate(one, other)[0] if len(one) > 1 else one)[0]
+        return genes
+
+    def mutants(self, genes: np.ndarray) -> np.ndarray:
+        with self._seeded_random():
+            return np.array([self.toolbox.mutate(row.copy())[0] for row in genes])
+
+    @contextmanager
+    def _seeded_random(self) -> Iterator[None]:
+        """DEAP draws from Python's global generator: lend it ours, and give the user's back untouched."""
+        with _GLOBAL_RANDOM:
+            theirs = random.getstate()
+            random.seed(int(self.rng.integers(2**63)))
+            try:
+                yield
+            finally:
+                random.setstate(theirs)

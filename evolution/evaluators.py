@@ -1,0 +1,85 @@
+"""Running jobs on this machine's cores. A job's result does not depend on how it is cut up."""
+
+import os
+import threading
+import time
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Protocol, Self
+
+import numpy as np
+
+SHORTEST_PIECE = 0.002  # seconds: below this, handing work to another thread costs more than it saves
+LONGEST_CALL = 0.1  # a kernel cannot be interrupted, so it is never given more than this at once
+
+
+class Job(Protocol):
+    """Some episodes. `run` returns a row for each."""
+
+    def __len__(self) -> int: ...
+    def part(self, start: int, stop: int) -> Self: ...
+    def run(self) -> np.ndarray: ...
+
+
+class Evaluator(Protocol):
+    def submit(self, job: Job) -> Future[np.ndarray]: ...
+    def close(self) -> None:
+        """Drop all unfinished work."""
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, which on a shared machine may be fewer than it has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Threads:
+    """Threads are enough, because kernels release the GIL."""
+
+    def __init__(self, workers: int | None = None) -> None:
+        self.workers = workers or usable_cores()
+        self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="episodes")
+        self._closed = False
+        self._episode_seconds = LONGEST_CALL  # until it has been measured
+
+    def submit(self, job: Job) -> Future[np.ndarray]:
+        count = len(job)
+        pieces = max(1, min(self.workers, count, int(count * self._episode_seconds / SHORTEST_PIECE)))
+        bounds = [count * piece // pieces for piece in range(pieces + 1)]
+        return joined([self._pool.submit(self._run, job, *bounds[piece : piece + 2]) for piece in range(pieces)])
+
+    def close(self) -> None:
+        self._closed = True
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _run(self, job: Job, start: int, stop: int) -> np.ndarray:
+        results = []
+        while start < stop:
+            if self._closed:
+                raise CancelledError
+            count = min(stop - start, max(1, int(LONGEST_CALL / self._episode_seconds)))
+            began = time.perf_counter()
+            results.append(job.part(start, start + count).run())
+            # Believe a slowdown at once, and a speed-up by degrees.
+            self._episode_seconds = max((time.perf_counter() - began) / count, self._episode_seconds / 4, 1e-7)
+            start += count
+        return np.concatenate(results)
+
+
+def joined(pieces: list[Future[np.ndarray]]) -> Future[np.ndarray]:
+    """Return a future for the pieces' results, end to end, or for the error of the first that failed."""
+    if len(pieces) == 1:
+        return pieces[0]
+    whole: Future[np.ndarray] = Future()
+    lock = threading.Lock()
+
+    def finish(_: object) -> None:
+        with lock:
+            if not whole.done() and all(piece.done() for piece in pieces):
+                try:
+                    whole.set_result(np.concatenate([piece.result() for piece in pieces]))
+                except BaseException as error:
+                    whole.set_exception(error)
+                pieces.clear()  # they refer to this function, and would otherwise wait for the collector
+
+    for piece in list(pieces):
+        piece.add_done_callback(finish)
+    return whole

@@ -1,0 +1,93 @@
+"""Selection, crossover and mutation, called as DEAP's are. Ours exist only where DEAP's is missing or slow."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from evolution.individual import EvolutionError, Individual
+
+USUAL_RATES = {"integers": 0.02, "reals": 0.1, "bits": 0.01}
+BURST_FACTOR = 5  # Parker and Bryant's bursts raise 10% a gene to 50%
+
+
+class Genome(Protocol):
+    """Integers or bits from `low` to `high`, or reals that start between them."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+    @property
+    def dtype(self) -> np.dtype: ...
+
+
+def random_genes(genome: Genome, count: int, rng: np.random.Generator) -> np.ndarray:
+    if genome.kind == "reals":
+        return rng.uniform(genome.low, genome.high, (count, genome.size))
+    return rng.integers(int(genome.low), int(genome.high) + 1, (count, genome.size)).astype(genome.dtype)
+
+
+def roulette(members: Sequence[Individual], k: int, *, rng: np.random.Generator) -> list[Individual]:
+    """Draw in proportion to fitness. Ours: if every fitness is zero, all are equally likely."""
+    weights = np.array([member.score for member in members])
+    if weights.min() < 0:
+        raise EvolutionError(
+            f"roulette selection needs fitness of 0 or more, but met {weights.min():g}. "
+            "Add a constant to the fitness, or use the tournament algorithm."
+        )
+    wheel = np.cumsum(weights / weights.max() if weights.any() else weights + 1)
+    return [members[index] for index in np.searchsorted(wheel, rng.random(k) * wheel[-1], side="right")]
+
+
+def cross_uniformly(one: np.ndarray, other: np.ndarray, *, rng: np.random.Generator) -> tuple[np.ndarray]:
+    return (np.where(rng.random(len(one)) < 0.5, one, other),)
+
+
+def cross_sections(
+    one: np.ndarray, other: np.ndarray, *, sections: Callable[[np.ndarray], np.ndarray], rng: np.random.Generator
+) -> tuple[np.ndarray]:
+    """Take each of the first parent's sections whole, from one parent or the other."""
+    numbers = sections(one)
+    return (np.where((rng.random(numbers.max() + 1) < 0.5)[numbers], one, other),)
+
+
+def mutate(
+    genes: np.ndarray, *, genome: Genome, rate: float, jump_rate: float, rng: np.random.Generator, burst: bool = False
+) -> tuple[np.ndarray]:
+    """Change each gene with chance `rate`: a bit flips, a real moves by ±log(n)/10, an integer creeps by ±1.
+
+    An integer also jumps to a new value with chance `jump_rate`. In a burst the chances are five times as
+    high, and a real moves by ±log(n)²/10.
+    """
+    draws = rng.random(len(genes)) / (BURST_FACTOR if burst else 1)
+    chosen = np.flatnonzero(draws < rate)
+    if genome.kind == "bits":
+        genes[chosen] ^= 1
+    elif genome.kind == "reals":
+        moves = rng.laplace(0, 1, len(chosen))
+        genes[chosen] += (moves * np.abs(moves) if burst else moves) / 10
+    else:
+        low, high = int(genome.low), int(genome.high)
+        steps = np.where(draws[chosen] < rate / 2, -1, 1)
+        genes[chosen] = np.minimum(np.maximum(genes[chosen] + steps, low), high)
+        jumping = np.flatnonzero(rng.random(len(genes)) < jump_rate * (BURST_FACTOR if burst else 1))
+        if len(jumping):
+            genes[jumping] = rng.integers(low, high + 1, len(jumping))
+    return (genes,)
+
+
+def on_lists(operator: Callable[..., Any], genome: Genome) -> Callable[..., tuple[np.ndarray]]:
+    """Fit any DEAP crossover or mutation to a genome. They go wrong on arrays, and know nothing of bounds."""
+
+    def fitted(*parents: np.ndarray) -> tuple[np.ndarray]:
+        child = np.array(operator(*(parent.tolist() for parent in parents))[0], np.float64)
+        if child.shape != (genome.size,) or not np.isfinite(child).all():
+            raise EvolutionError(f"an operator must return a tuple that starts with {genome.size} finite genes.")
+        return (child if genome.kind == "reals" else np.rint(child).clip(genome.low, genome.high).astype(genome.dtype),)
+
+    return fitted

@@ -1,0 +1,34 @@
+"""Episode seeds, as a pure function of the run's seed and of who is playing."""
+
+from enum import IntEnum
+
+import numpy as np
+
+
+class Stream(IntEnum):
+    """Seeds for different purposes never overlap, save by a chance of one in 2**63 a pair."""
+
+    BREEDING = 0
+    OPPONENTS = 1
+    TRAINING = 2
+    PLAY_OFF = 3
+    FINAL_SCORE = 4
+    SCORE = 5
+
+
+def episode_seeds(seed: int, path: tuple[int, ...], first: int, count: int, trials: int) -> np.ndarray:
+    """Return (count, trials) seeds below 2**63, for the individuals numbered from `first`."""
+    key = np.random.SeedSequence(seed, spawn_key=path).generate_state(1, np.uint64)
+    individuals = _scramble(key + np.arange(first, first + count, dtype=np.uint64))
+    return _scramble(individuals[:, np.newaxis] + np.arange(trials, dtype=np.uint64)) >> np.uint64(1)
+
+
+def generator(seed: int, *path: int) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=path))
+
+
+def _scramble(bits: np.ndarray) -> np.ndarray:
+    """MurmurHash3's finishing mix: one-to-one, and each bit out depends on every bit in."""
+    for multiplier in (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53):
+        bits = (bits ^ (bits >> np.uint64(33))) * np.uint64(multiplier)
+    return bits ^ (bits >> np.uint64(33))

@@ -1,0 +1,5 @@
+"""`python -m gridvision_cli` is the `gridvision` command."""
+
+from gridvision_cli import main
+
+main()

@@ -1,0 +1,117 @@
+"""The commands that make agents and measure them."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gridvision_cli.options import AgentName, Generations, Settings, Trust, Workers, grant_trust, overrides
+from gridvision_cli.terminal import command_line, leave, progress_display, say, say_table, tell
+
+if TYPE_CHECKING:
+    from scenarios import Progress, Run
+
+app = typer.Typer()
+
+
+@app.command("list")
+def list_all() -> None:
+    """List the presets, controllers and bundled agents."""
+    import controllers
+    import scenarios
+
+    say("Presets")
+    say_table(list(scenarios.presets().items()))
+    say("\nControllers")
+    say_table([(name, (design.__doc__ or "").rstrip(".")) for name, design in controllers.DESIGNS.items()])
+    say("\nBundled agents")
+    say_table([(name,) for name in scenarios.bundled_agents()])
+
+
+@app.command()
+def evolve(
+    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A preset's name or a scenario file.")],
+    out: Annotated[Path | None, typer.Option(metavar="RUN", help="A new folder; by default under runs/.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="By default one is drawn, and saved.")] = None,
+    generations: Generations = None,
+    workers: Workers = None,
+    settings: Settings = None,
+    start_from: Annotated[Path | None, typer.Option("--from", metavar="RUN", help="Start from its population.")] = None,
+) -> None:
+    """Evolve agents into a new run folder."""
+    import scenarios
+
+    options: dict[str, Any] = {"seed": seed, "generations": generations, "start_from": start_from, "workers": workers}
+    _follow(
+        lambda progress: scenarios.evolve(scenario, out, settings=overrides(settings), progress=progress, **options)
+    )
+
+
+@app.command()
+def resume(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
+    generations: Generations = None,
+    workers: Workers = None,
+    trust: Trust = False,
+) -> None:
+    """Carry on a run that was stopped, or make it longer."""
+    import scenarios
+
+    grant_trust(trust, run)
+    _follow(lambda progress: scenarios.resume(run, generations=generations, workers=workers, progress=progress))
+
+
+@app.command()
+def score(
+    agent: AgentName,
+    against: Annotated[str | None, typer.Option(metavar="AGENT", help="By default a scripted player.")] = None,
+    scenario: Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")] = None,
+    settings: Settings = None,
+    episodes: Annotated[int, typer.Option(metavar="N", help="How many to play.")] = 200,
+    seed: Annotated[int, typer.Option(metavar="N", help="Decides the episodes.")] = 0,
+    workers: Workers = None,
+    blind: Annotated[bool, typer.Option("--blind", help="Show the agent an empty, unchanging view.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    trust: Trust = False,
+) -> None:
+    """Score an agent on fresh seeds."""
+    import scenarios
+
+    grant_trust(trust, agent, against)
+    options: dict[str, Any] = {"episodes": episodes, "seed": seed, "workers": workers, "blind": blind}
+    result = scenarios.score(agent, against=against, scenario=scenario, settings=overrides(settings), **options)
+    say(json.dumps(result.summary()) if as_json else _in_words(result.summary()))
+
+
+def _follow(work: Callable[[Callable[["Progress"], None]], "Run"]) -> None:
+    """Show a run's progress, and then its champions' scores or how to carry it on."""
+    from scenarios.stopping import Stopped
+
+    try:
+        with progress_display() as show:
+            run = work(lambda progress: show(progress.done, _caption(progress)))
+    except Stopped as stop:
+        tell(f"Stopped, and saved. To carry on: {command_line('resume', stop.folder)}")
+        leave(128 + stop.signal_number)
+    result = run.result or {}
+    rival = ", each against a scripted player" if len(run.roles) > 1 else ""
+    say(f"Seed {run.scenario.seed}: {result['generation']} generations, {result['episodes']:,} episodes.")
+    say(f"The champions on fresh seeds{rival}:")
+    for summary in result["scores"].values():
+        say(f"  {_in_words(summary)}")
+    say(f"To watch: {command_line('watch', run.path)}")
+
+
+def _caption(progress: "Progress") -> str:
+    ended = progress.generation
+    bests = "  ".join(f"{role} {mean:.1f}" for role, mean in zip(progress.roles, ended.means, strict=True))
+    return f"generation {ended.number}  mean: {bests}"
+
+
+def _in_words(summary: dict[str, Any]) -> str:
+    interval = " (95%: {:.1f} to {:.1f})".format(*summary["interval"]) if summary["interval"] else ""
+    others = summary.keys() - {"role", "episodes", "fitness", "interval", "steps", "ticks"}
+    facts = "".join(f", {name.replace('_', ' ')} {value:.2f}" for name, value in summary.items() if name in others)
+    return f"{summary['role']}: fitness {summary['fitness']:.1f}{interval}{facts}, over {summary['episodes']} episodes"

@@ -1,0 +1,33 @@
+"""The arguments and flags that several commands share."""
+
+from typing import Annotated, Any
+
+import typer
+
+AgentName = Annotated[
+    str, typer.Argument(metavar="AGENT", help="An agent file, a bundled agent's name, RUN/ROLE or RUN/ROLE@GENERATION.")
+]
+Generations = Annotated[int | None, typer.Option(metavar="N", help="The generations in the whole run.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="Threads to use; by default one for each core.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting, as in world.ticks=200.")
+]
+Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that a run or an agent file carries.")]
+
+
+def overrides(pairs: list[str] | None) -> dict[str, Any]:
+    from gridvision import GridvisionError
+    from scenarios.documents import parse_value
+
+    for pair in pairs or ():
+        if "=" not in pair:
+            raise GridvisionError(f"--set {pair}: must be KEY=VALUE, as in world.ticks=200.")
+    return {key: parse_value(value.strip()) for key, _, value in (pair.partition("=") for pair in pairs or ())}
+
+
+def grant_trust(wanted: bool, *names: object) -> None:
+    import scenarios
+
+    for name in names:
+        if wanted and name is not None:
+            scenarios.trust(str(name))

@@ -1,0 +1,116 @@
+"""Put a scenario's evolution together: its operators, its populations and its search."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from deap import tools
+
+from evolution import Breeder, Plan, Search, operators
+from evolution.opponents import OPPONENTS
+from evolution.seeds import Stream, generator
+from gridvision import Controller
+from gridvision.blame import blame, where
+from gridvision.errors import SettingError, suggest
+from scenarios.methods import OPERATORS
+from scenarios.scenario import Scenario
+
+MAX_POPULATION_BYTES = 4 * 2**30
+_SLOTS = {"selection": ("select", 2), "crossover": ("mate", 2), "mutation": ("mutate", 1)}  # and their arguments
+
+
+def check_evolution(scenario: Scenario) -> None:
+    """Refuse settings that are each fine alone, but not together."""
+    method = scenario.evolution
+    if method.shaping and scenario.world.difficulty is None:
+        raise SettingError("evolution.shaping", f"the {scenario.world.kind} world has no difficulty to raise.")
+    for key in OPERATORS:
+        if getattr(method, key) not in OPERATORS[key]:
+            _outside_operator(scenario, key)
+    genomes = [scenario.controllers[role].genome for role in scenario.evolving]
+    trials = method.trials * len(scenario.stages)
+    each = sum(4 * genome.size * genome.dtype.itemsize + 8 * trials + 300 for genome in genomes if genome)
+    needed = each * (method.peak + method.in_flight)
+    if needed > MAX_POPULATION_BYTES:
+        raise SettingError(
+            "evolution.population",
+            f"would take {needed / 2**30:,.1f} GB, over the limit of {MAX_POPULATION_BYTES // 2**30} GB. "
+            "Use fewer members or fewer genes.",
+        )
+
+
+def new_search(scenario: Scenario) -> Search:
+    """Return the search for a scenario that has a seed. It has yet to `begin` or be restored."""
+    method, seed = scenario.evolution, scenario.seed or 0
+    species = [
+        method.new_population(_breeder(scenario, scenario.controllers[role], generator(seed, Stream.BREEDING, index)))
+        for index, role in enumerate(scenario.evolving)
+    ]
+    plan = Plan(
+        trials=method.trials * len(scenario.stages),
+        caution=method.caution,
+        brood=method.brood,
+        in_flight=method.in_flight,
+        shaping_bar=method.shaping_bar if method.shaping else None,
+        shaping_step=method.shaping_step,
+    )
+    return Search(species, plan, seed, OPPONENTS[method.opponents](method.hall_size))
+
+
+def _breeder(scenario: Scenario, controller: Controller, rng: np.random.Generator) -> Breeder:
+    method, genome = scenario.evolution, controller.genome
+    assert genome
+    breeder = Breeder(genome, rng, None if method.mutation_rate == "auto" else method.mutation_rate, method.jump_rate)
+    sections = _blamed(controller.sections) if controller.sections else lambda genes: np.arange(len(genes))
+    built_in = {
+        "tournament": partial(tools.selTournament, tournsize=getattr(method, "tournament_size", 3)),
+        "roulette": partial(operators.roulette, rng=rng),
+        "random": tools.selRandom,
+        "two-point": tools.cxTwoPoint,
+        "uniform": partial(operators.cross_uniformly, rng=rng),
+        "sections": partial(operators.cross_sections, sections=sections, rng=rng),
+        "none": lambda one, other: (one,),
+        "usual": breeder.toolbox.mutate,
+    }
+    for key, (slot, _) in _SLOTS.items():
+        if (name := getattr(method, key)) in OPERATORS[key]:
+            operator = built_in[name]
+        else:
+            outside = _outside_operator(scenario, key)
+            operator = _blamed(outside if key == "selection" else operators.on_lists(outside, genome), outside.func)
+        breeder.toolbox.register(slot, operator)
+    return breeder
+
+
+def _outside_operator(scenario: Scenario, key: str) -> partial[Any]:
+    """Return one of DEAP's operators or the user's own, with its arguments from the settings."""
+    value = getattr(scenario.evolution, key)
+    arguments = dict(value) if isinstance(value, dict) else {"name": value}
+    name = arguments.pop("name")
+    if name.startswith("deap.tools:"):
+        prefix = {"selection": "sel", "crossover": "cx", "mutation": "mut"}[key]
+        known = {each: found for each, found in vars(tools).items() if each.startswith(prefix) and callable(found)}
+        function = known.get(attribute := name.partition(":")[2])
+        if function is None:
+            raise SettingError(f"evolution.{key}", f"DEAP has no {key} {attribute!r}. {suggest(attribute, known)}")
+    else:
+        function = scenario.plugin(name)
+    try:
+        inspect.signature(function).bind(*range(_SLOTS[key][1]), **arguments)
+    except (TypeError, ValueError) as error:
+        raise SettingError(
+            f"evolution.{key}", f'{name}: {error}. Give its arguments as {key} = {{ name = "{name}", ... }}.'
+        ) from None
+    return partial(function, **arguments)
+
+
+def _blamed(function: Callable[..., Any], theirs: Callable[..., Any] | None = None) -> Callable[..., Any]:
+    def guarded(*arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except Exception as error:
+            raise blame(error, where(theirs or function)) from error
+
+    return guarded

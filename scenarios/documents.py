@@ -1,0 +1,71 @@
+"""TOML and JSON as tables of plain values, or one message that says what is wrong with the file."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from gridvision.errors import GridvisionError, brief
+from gridvision.files import read_text
+
+Table = dict[str, Any]
+
+MAX_NESTING = 16
+
+
+def read_table(path: Path) -> Table:
+    return parse_table(read_text(path), str(path))
+
+
+def parse_table(text: str, name: str) -> Table:
+    """Read JSON if the text opens with a brace, else TOML."""
+    is_json = text.lstrip().startswith("{")
+    too_deep = GridvisionError(f"{name}: is nested deeper than the limit of {MAX_NESTING} levels.")
+    try:
+        table = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise GridvisionError(f"{name}: is not valid {'JSON' if is_json else 'TOML'}: {error}.") from None
+    level: list[Any] = [table]
+    for _ in range(MAX_NESTING):
+        inside = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        level = [item for item in inside if isinstance(item, dict | list)]
+    if level:
+        raise too_deep
+    return table
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Table:
+    table: Table = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {brief(key)} is given twice")
+        table[key] = value
+    return table
+
+
+def parse_value(text: str) -> Any:
+    """Read the right side of KEY=VALUE: TOML if it is that, else plain text, which needs no quotes."""
+    try:
+        return parse_table(f"value = {text}", "--set")["value"]
+    except GridvisionError:
+        if text.startswith("[") and text.endswith("]"):
+            return [item.strip() for item in text[1:-1].split(",")]
+        return text
+
+
+def check_format(table: Table, newest: int, name: str) -> None:
+    """Refuse a file that a later release wrote."""
+    version = table.get("format", 1)
+    if isinstance(version, bool) or version not in range(1, newest + 1):
+        raise GridvisionError(
+            f"{name}: is in format {brief(version)}, and this release reads up to format {newest}. "
+            "If a newer gridvision wrote it, upgrade."
+        )
+
+
+def to_json(table: Table) -> str:
+    """One key a line, so that a long list of genes stays out of the way."""
+    lines = (f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in table.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -1,0 +1,197 @@
+"""Evolve and resume: the loop that joins a search, the workers and a run folder."""
+
+import logging
+import re
+import secrets
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from evolution import Brood, Generation, Search
+from evolution.individual import EvolutionError
+from gridvision.errors import GridvisionError, PluginError
+from gridvision.files import read_text, write_text
+from scenarios import plugins
+from scenarios.assembly import new_search
+from scenarios.finals import crown
+from scenarios.jobs import Crew, Job, hire, trials_job
+from scenarios.layers import Overrides, is_file, layers_of, overriding
+from scenarios.loading import load_scenario, resolve
+from scenarios.recorder import Founders, Recorder, found_run, holding, read_checkpoint, refuse_if_used, write_settings
+from scenarios.runs import SETTINGS, Run
+from scenarios.scenario import Scenario
+from scenarios.stopping import Stopped, deferring_signals
+
+SAVE_EVERY = 2.0  # seconds
+FAILURE = "failure.txt"
+
+log = logging.getLogger("gridvision")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A generation that has just ended, the roles to which its figures belong, and the share of the run done."""
+
+    generation: Generation
+    roles: tuple[str, ...]
+    done: float
+
+
+Listener = Callable[[Progress], None]
+
+
+def evolve(
+    scenario: Scenario | str | Path,
+    out: str | Path | None = None,
+    *,
+    seed: int | None = None,
+    generations: int | None = None,
+    settings: Overrides | None = None,
+    start_from: Run | str | Path | None = None,
+    workers: int | None = None,
+    progress: Listener | None = None,
+) -> Run:
+    """Evolve a preset or a scenario into a new run folder, by default under `runs/`, and return the run.
+
+    `start_from` takes another run's population, and scores it afresh. The result does not depend on `workers`.
+    """
+    given = {"seed": seed, "evolution.generations": generations}
+    scenario = load_scenario(scenario, {**(settings or {}), **{k: v for k, v in given.items() if v is not None}})
+    if not scenario.evolving:
+        raise GridvisionError(f"{scenario.name}: nothing evolves in it. Give a role a controller that has a genome.")
+    if scenario.seed is None:
+        scenario = replace(scenario, seed=secrets.randbelow(2**32))
+    founders = () if start_from is None else _founders(_as_run(start_from), scenario)
+    folder = _free_folder(scenario.name) if out is None else Path(out)
+    refuse_if_used(folder)
+    with hire(workers) as crew, holding(folder), deferring_signals(folder) as crew.check:
+        run = found_run(folder, scenario, founders)
+        run.scenario = scenario
+        log.info("Evolving %s with seed %d, into %s", scenario.name, scenario.seed, folder)
+        return _carry_on(run, crew, progress)
+
+
+def resume(
+    run: Run | str | Path,
+    *,
+    generations: int | None = None,
+    workers: int | None = None,
+    progress: Listener | None = None,
+) -> Run:
+    """Carry a run on, to its own end or to `generations` in all. It ends as if it had never stopped."""
+    folder = _as_run(run).path
+    with hire(workers) as crew, holding(folder), deferring_signals(folder) as crew.check:
+        run = Run(folder)
+        _take_mended_code(run)
+        longer = {} if generations is None else {"evolution.generations": generations}
+        run.scenario = resolve([*layers_of(SETTINGS, folder, asked=False), overriding(longer, "--generations")])
+        return _carry_on(run, crew, progress, rewrite_settings=bool(longer))
+
+
+def _carry_on(run: Run, crew: Crew, progress: Listener | None, rewrite_settings: bool = False) -> Run:
+    search = new_search(run.scenario)
+    recorder = Recorder(run, search)
+    recorder.restore()
+    if search.generation - 1 > run.scenario.evolution.generations:
+        raise GridvisionError(f"{run.path}: has reached generation {search.generation - 1}. Ask for that many or more.")
+    if search.generation:
+        log.info("Resuming %s after generation %d", run.path, search.generation - 1)
+    recorder.rewind()
+    if rewrite_settings:
+        write_settings(run.path, run.scenario)
+    try:
+        _breed(run, search, recorder, crew, progress)
+        recorder.rewrite_log()
+        crown(run, search, crew)
+    except EvolutionError as error:
+        raise GridvisionError(f"{run.path}: {error}") from None
+    except PluginError as error:
+        write_text(run.path / FAILURE, f"{error}\n")
+        raise PluginError(
+            f"{error}\nThe run is saved. Mend the code, and then: gridvision resume {run.path}"
+        ) from error
+    (run.path / FAILURE).unlink(missing_ok=True)
+    return Run(run.path)
+
+
+def _breed(run: Run, search: Search, recorder: Recorder, crew: Crew, progress: Listener | None) -> None:
+    """Ask, play and tell until the run is long enough. Between these the search is whole, and may be saved."""
+    scenario = run.scenario
+    out: dict[Brood, tuple[Job, Future[np.ndarray]]] = {}
+    done = _share_done(scenario, run.history[search.generation - 1]) if search.generation else 0.0
+    saved = time.monotonic()
+    while done < 1:
+        for brood in search.ask():
+            if brood not in out:
+                role = scenario.evolving[brood.species]
+                job = trials_job(scenario, role, brood.genes, brood.seeds, brood.rivals, brood.difficulty)
+                out[brood] = job, crew.submit(job)
+        awaited = search.pending if scenario.evolution.order == "arrival" else search.pending[:1]
+        try:
+            future = crew.wait(*(out[brood][1] for brood in awaited))
+            brood = next(brood for brood in awaited if out[brood][1] is future)
+            facts = out.pop(brood)[0].facts(future.result())
+            scores = np.stack([scenario.fitness(facts, role) for role in scenario.evolving], axis=-1)
+        except (Stopped, GridvisionError):
+            recorder.save()
+            raise
+        if ended := search.tell(brood, scores.reshape(*brood.seeds.shape, -1)):
+            recorder.unsaved.append(ended)
+            done = _share_done(scenario, ended)
+            if progress:
+                progress(Progress(ended, scenario.evolving, done))
+        if done >= 1 or time.monotonic() - saved > SAVE_EVERY:
+            recorder.save()
+            saved = time.monotonic()
+
+
+def _share_done(scenario: Scenario, last: Generation) -> float:
+    method = scenario.evolution
+    by_episodes = last.episodes / method.episodes if method.episodes else 0.0
+    return min(max((last.number + 1) / (method.generations + 1), by_episodes), 1.0)
+
+
+def _as_run(run: Run | str | Path) -> Run:
+    return run if isinstance(run, Run) else Run(run)
+
+
+def _free_folder(name: str) -> Path:
+    stem = re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "run"
+    return next(folder for number in count(1) if not (folder := Path("runs", f"{stem}-{number}")).exists())
+
+
+def _founders(old: Run, scenario: Scenario) -> Founders:
+    """Each evolving role's population in an old run, the best first. A lone species may change its role."""
+    checkpoint = read_checkpoint(old)
+    if checkpoint is None or not checkpoint["search"]["ranked"]:
+        raise GridvisionError(f"{old.path}: has no complete generation to start from.")
+    lone = len(old.roles) == 1 and old.roles[0] not in scenario.evolving
+    founders: list[np.ndarray | None] = [None] * len(scenario.evolving)
+    for was, genes in zip(old.roles, checkpoint["search"]["ranked"], strict=True):
+        if lone or was in scenario.evolving:
+            index = 0 if lone else scenario.evolving.index(was)
+            role = scenario.evolving[index]
+            then, now = (checkpoint["fingerprint"][f"the genome of {was}"], str(scenario.controllers[role].genome))
+            if then != now:
+                raise GridvisionError(f"{old.path}: its {was} genomes are {then}, but {role} here needs {now}.")
+            founders[index] = genes
+    if all(genes is None for genes in founders):
+        raise GridvisionError(f"{old.path}: evolved {' and '.join(old.roles)}, and neither evolves here.")
+    return founders
+
+
+def _take_mended_code(run: Run) -> None:
+    """A run keeps to its own copy of a user's code, unless it failed there and the original has changed."""
+    if not is_file(run.path / FAILURE):
+        return
+    for name, source in run.scenario.files.items():
+        origin = plugins.trusted_origin(source)
+        if origin and is_file(Path(origin)) and (text := read_text(Path(origin))) != source.text:
+            plugins.trust(plugins.Source(text, origin))
+            write_text(run.path / name, text)
+            log.info("Taking the mended %s", origin)

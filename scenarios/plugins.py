@@ -1,0 +1,86 @@
+"""Users' own Python, named as `file.py:attribute`, and the rule that it never runs unasked.
+
+Naming a file in a scenario is asking, and that text is remembered as trusted. The copy inside a run or an
+agent file runs only if the same text was trusted before.
+"""
+
+import hashlib
+import linecache
+import sys
+import threading
+import types
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gridvision.blame import blame
+from gridvision.errors import GridvisionError, suggest
+from gridvision.files import read_text, write_text
+from gridvision.kernels import cache_home
+
+_trusted: dict[str, str] = {}  # where each trusted text came from, by its digest
+_loading = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text of a map or a Python file, carried with a scenario so that it needs no disk."""
+
+    text: str
+    origin: str  # where it was read from, for messages
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode("utf-8", "replace")).hexdigest()[:32]
+
+
+def split_reference(value: object) -> tuple[str, str] | None:
+    """Return the file and the attribute of `file.py:attribute`, or None for any other value."""
+    if isinstance(value, str):
+        file, _, attribute = value.strip().rpartition(":")
+        if file.lower().endswith(".py"):
+            return file, attribute.strip()
+    return None
+
+
+def trust(source: Source) -> None:
+    """Allow this text to run, now and later on this machine."""
+    _trusted[source.digest] = source.origin
+    if home := cache_home():
+        with suppress(GridvisionError):
+            write_text(home / "trusted" / source.digest, source.origin)
+
+
+def trusted_origin(source: Source) -> str | None:
+    """Where this text was when it was trusted, or None if it never was."""
+    home = cache_home()
+    if source.digest not in _trusted and home and (record := home / "trusted" / source.digest).is_file():
+        _trusted[source.digest] = read_text(record)
+    return _trusted.get(source.digest)
+
+
+def load(source: Source, attribute: str) -> Any:
+    """Run a file, once, under a private name that can hide no package, and return one of its attributes."""
+    origin = trusted_origin(source)
+    if origin is None:
+        raise GridvisionError(
+            f"{source.origin}: is Python code that has not been run here before. "
+            "Read it, and if you trust it, give --trust (in Python, call scenarios.trust)."
+        )
+    name, filename = f"_gridvision_user_{source.digest}", origin if Path(origin).is_file() else source.origin
+    with _loading:
+        if name not in sys.modules:
+            module = sys.modules[name] = types.ModuleType(name)
+            module.__file__ = filename
+            linecache.cache[filename] = (len(source.text), None, source.text.splitlines(True), filename)
+            try:
+                exec(compile(source.text, filename, "exec"), vars(module))
+            except (Exception, SystemExit) as error:
+                del sys.modules[name]
+                raise blame(error, filename) from error
+    found = vars(sys.modules[name])
+    if attribute not in found:
+        names = [key for key in found if not key.startswith("_")]
+        raise GridvisionError(f"{filename}: defines no {attribute!r}. {suggest(attribute, names)}")
+    return found[attribute]

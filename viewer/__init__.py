@@ -1,0 +1,1 @@
+"""Windows, pictures, video and charts."""
