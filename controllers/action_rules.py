@@ -214,7 +214,7 @@ def _convolution(reach: int) -> Callable[[Record, Record], tuple[int, int]]:
                 other = np.int16(other + rule.taps[TAPS - 1 - tap] * translated[pixel + tap])
             forward[pixel], backward[pixel] = one, other
             peak_forward, peak_backward = max(peak_forward, one), max(peak_backward, other)
-        return (np.int64(peak_forward), 0) if peak_forward >= peak_backward else (np.int64(peak_backward), 1)
+        return (int(peak_forward), 0) if peak_forward >= peak_backward else (int(peak_backward), 1)
 
     return convolve
 
@@ -289,7 +289,7 @@ class ActionRules(Design):
     def build(self, spec: Spec) -> Controller:
         def decode(genes: np.ndarray) -> np.ndarray:
             params = np.zeros((len(genes), self.rules * floats_in(RULE)))
-            _decode(np.require(genes, np.int32, "CAW"), spec.ring, params)
+            _decode(np.require(genes, np.int32, ["C", "A", "W"]), spec.ring, params)
             return params
 
         return Controller(

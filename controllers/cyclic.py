@@ -209,7 +209,7 @@ class Cyclic(Design):
 
     def _decode(self, genes: np.ndarray) -> np.ndarray:
         params = np.zeros((len(genes), self.instructions * floats_in(INSTRUCTION)))
-        _decode(np.require(genes, np.float64, "CAW"), self.width, params)
+        _decode(np.require(genes, np.float64, ["C", "A", "W"]), self.width, params)
         return params
 
     def _sections(self, genes: np.ndarray) -> np.ndarray:

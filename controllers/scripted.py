@@ -48,7 +48,7 @@ def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) ->
         action.shoot = 1.0 if abs(angle) <= build.max_turn else 0.0
         action.forward = 1.0 if distance > TOO_FAR else -1.0 if distance < TOO_NEAR else 0.0
         action.strafe = habit.circling if build.ring else 0.0  # it would only lose sight of a foe
-    elif not build.ring and habit.sweeping % 80 < 30:
+    elif not build.ring and habit.sweeping % 160 < 110:
         action.turn = build.max_turn
     else:
         kind, distance = look(view, 0.0)
@@ -68,10 +68,10 @@ def navigate(params: np.ndarray, memory: np.ndarray, view: View, action: Record)
     for step in range(-11, 13):
         angle = toward + 15.0 * step
         clear = min(_clearance(view, angle - 12), _clearance(view, angle), _clearance(view, angle + 12), remaining)
-        merit = min(clear, 5.0) - 0.25 * abs(step) - 0.012 * abs(wrap(angle - course))
+        merit = min(clear, 10.0) - 0.4 * abs(step) - 0.015 * abs(wrap(angle - course))
         if merit > best:
             way, best, room = angle, merit, clear
-    pace = build.speed * min(0.2 + 0.06 * room, 0.5)
+    pace = build.speed * min(0.2 + 0.04 * room, 0.36)
     wish_ahead, wish_right = direction(way)
     lack_ahead, lack_right = pace * wish_ahead - ahead, pace * wish_right - right
     action.turn = angle_of(lack_ahead, lack_right)

@@ -105,7 +105,7 @@ class Controller:
     def params(self, genes: np.ndarray | None = None) -> np.ndarray:
         """Return a row of params for each row of genes. A scripted player has one row, from no genes."""
         rows = np.zeros((1, 0)) if genes is None else np.atleast_2d(genes)
-        params = np.require(self.decode(rows), np.float64, "CAW")
+        params = np.require(self.decode(rows), np.float64, ["C", "A", "W"])
         if params.ndim != 2 or len(params) != len(rows):
             raise GridvisionError(f"decode must give a row for each of {len(rows)} genomes, not {params.shape}.")
         return params

@@ -60,7 +60,7 @@ class Game:
         """Return an outcome for each seed, played by rows `picks[episode]` of each role's params."""
         outcomes = np.zeros((len(seeds), OUTCOME_SIZE))
         pairs = np.ascontiguousarray(picks[:, (0, -1)], np.int64)
-        seeds = np.require(seeds, np.uint64, "CAW")
+        seeds = np.require(seeds, np.uint64, ["C", "A", "W"])
         try:
             self._run(episodes.play_batch, self.scene, self._view, (params[0], params[-1]), pairs, seeds, outcomes)
         except Exception as error:

@@ -62,7 +62,7 @@ def look(view: View, angle: float) -> tuple[int, float]:
     ray = ray_toward(view, angle)
     if eye.retina_done or eye.octagon or view.bodies[eye.body].blind:
         kinds, distances = retina(view)
-        return np.int64(kinds[ray]), distances[ray]
+        return int(kinds[ray]), distances[ray]
     return cast_ray(view, ray)
 
 

@@ -1,0 +1,5 @@
+"""The command that checks a user's file."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The command that takes an agent away."""
+
+import typer
+
+app = typer.Typer()

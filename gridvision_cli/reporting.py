@@ -1,0 +1,5 @@
+"""The command that reports on a run or a study."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The command that runs many runs."""
+
+import typer
+
+app = typer.Typer()
