@@ -1,0 +1,76 @@
+"""Charts in one house style, drawn without pyplot or a display. The same chart gives the same bytes."""
+
+import io
+import warnings
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from gridvision.errors import GridvisionError
+from gridvision.files import replacing
+
+INK, MUTED, FAINT = "#1f2933", "#66727f", "#e4e8ec"
+# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b4c9a", "#7f7f7f")
+
+# For each format that can be written, the metadata to leave out because it would differ from one day to the next.
+_FORMATS: dict[str, dict[str, None]] = {
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
+_STYLE: dict[Any, Any] = {
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.axisbelow": True,
+    "grid.color": FAINT,
+    "svg.hashsalt": "gridvision",
+    "text.color": INK,
+    "text.parse_math": False,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+}
+
+
+def new_figure(width: float = 8.0, height: float = 4.5, rows: int = 1, columns: int = 1, **grid: Any) -> Figure:
+    """A figure measured in inches, with its panels in `figure.axes` in reading order; `rows=0` leaves it bare.
+
+    `grid` goes to `Figure.subplots`: `sharex`, `height_ratios` and so on.
+    """
+    with _house_style():
+        figure = Figure(figsize=(width, height), dpi=130, layout="constrained", facecolor="white")
+        if rows:
+            figure.subplots(rows, columns, **grid)
+    return figure
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """Write a .png, .svg or .pdf file, whole or not at all."""
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in _FORMATS:
+        raise GridvisionError(f"{path}: a chart can be written as .png, .svg or .pdf. End the name with one of those.")
+    data = figure_bytes(figure, kind)
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+def figure_bytes(figure: Figure, kind: str) -> bytes:
+    """Draw a figure in the format `kind`. All its text is taken literally, so `$x$` is not a formula."""
+    buffer = io.BytesIO()
+    with _house_style(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="Glyph .* missing from")  # the font draws a box for it
+        for text in figure.findobj(Text):
+            text.set_parse_math(False)
+        figure.savefig(buffer, format=kind, metadata=_FORMATS[kind])
+    return buffer.getvalue()
+
+
+def _house_style() -> AbstractContextManager[None]:
+    return matplotlib.rc_context(_STYLE)
