@@ -1,0 +1,45 @@
+# Each target sets up what it needs, in .venv (and the peers in .venv-peers), from Python 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test bench papers champions
+
+demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
+demo: .venv/has-product
+	$(BIN)/gridvision evolve arena --generations 60 --out $(RUN)
+	$(BIN)/gridvision watch $(RUN) --out $(RUN)/champions.mp4
+
+test: .venv/has-checks
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -m kernels
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+bench: .venv/has-checks .venv-peers/has-peers
+	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python
+	$(BIN)/python benchmarks/runs.py
+	$(BIN)/python benchmarks/drawing.py
+	$(BIN)/python benchmarks/exported.py
+	$(BIN)/python benchmarks/cluster.py
+
+champions: .venv/has-product
+	$(BIN)/python experiments/champions.py
+
+.venv/has-product: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(INSTALL) --editable .
+	touch $@
+
+.venv/has-checks: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(INSTALL) --editable ".[dev]"
+	touch .venv/has-product $@
+
+# The peers bring plain pygame, which would overwrite pygame-ce.
+.venv-peers/has-peers: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python $(INSTALL) --requirement $<
+	touch $@
