@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 from gridvision import episodes
-from gridvision.blame import blame, blame_compiler, where
-from gridvision.contract import Controller
+from gridvision.blame import blame, blame_compiler, blame_return, is_ours, where
+from gridvision.contract import Act, Controller
 from gridvision.episodes import OUTCOME_SIZE, STEPS, TICKS, Cast, NotANumberError
 from gridvision.errors import PluginError
 from gridvision.kernels import Record, address, kernel, plain
@@ -34,6 +34,24 @@ def name_facts(world: World, outcomes: np.ndarray) -> Facts:
     return {name: outcomes[..., slot] for name, slot in slots.items()}
 
 
+def read_only(array: np.ndarray) -> np.ndarray:
+    locked = array.view()
+    locked.flags.writeable = False
+    return locked
+
+
+def guarded(act: Act) -> Act:
+    """Hold a user's `act` to the contract in plain Python, as compiling it does."""
+    if is_ours(act):
+        return act
+
+    def checked(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+        if act(read_only(params), memory, view, action) is not None:
+            raise blame_return(act)
+
+    return checked
+
+
 class Game:
     """A stage and a controller for each role. One thread may play any number of episodes in it."""
 
@@ -45,10 +63,12 @@ class Game:
         self.scene, self._view = stage.new_scene()
         self.scene.bodies["blind"] = np.isin(self.scene.bodies["side"], blind)
         self._players = (np.zeros(0), np.zeros(0))
+        self._seed = 0
         first, last = self.controllers[0], self.controllers[-1]
         self.memory = np.zeros((len(self.scene.bodies), max(first.memory, last.memory)))
         sizes = (first.memory, last.memory)
-        self._plain = Cast(*self.world.law, (first.act, last.act), sizes, self.memory, len(self.controllers))
+        checked = (guarded(first.act), guarded(last.act))
+        self._plain = Cast(*self.world.law, checked, sizes, self.memory, len(self.controllers))
         acts = (self._act_address(first), self._act_address(last))
         self.compiled = None not in acts and address(self.world.law.reset, self.scene) is not None
         self._cast = self._plain
@@ -65,12 +85,14 @@ class Game:
             self._run(episodes.play_batch, self.scene, self._view, (params[0], params[-1]), pairs, seeds, outcomes)
         except Exception as error:
             failed = int(np.argmin(outcomes[:, TICKS] > 0))
-            self._explain(error, (params[0][pairs[failed, 0]], params[-1][pairs[failed, 1]]))
+            self._players = (params[0][pairs[failed, 0]], params[-1][pairs[failed, 1]])
+            self._seed = int(seeds[failed])
+            self._explain(error)
         return outcomes
 
     def begin(self, params: Sequence[np.ndarray], seed: int) -> None:
         """Start an episode, with one row of params for each role."""
-        self._players = (params[0], params[-1])
+        self._players, self._seed = (params[0], params[-1]), seed
         self._run(episodes.begin, self.scene, np.uint64(seed))
 
     def step(self, *, think: bool = True, advance: bool = True) -> None:
@@ -78,7 +100,7 @@ class Game:
         try:
             self._run(episodes.step, self.scene, self._view, self._players, think, advance)
         except Exception as error:
-            self._explain(error, self._players)
+            self._explain(error)
 
     def order(self, body: int, forward: float, strafe: float, turn: float, shoot: float) -> None:
         """Tell a body that is played by `PUPPET` what to do whenever it thinks."""
@@ -131,25 +153,41 @@ class Game:
                 plain(loop)(self._cast, *arguments)
 
     def _act_address(self, controller: Controller) -> int | None:
+        params = np.zeros(0) if is_ours(controller.act) else read_only(np.zeros(0))
         try:
-            return address(controller.act, np.zeros(0), np.zeros(0), self._view, self.scene.actions[0])
+            return address(controller.act, params, np.zeros(0), self._view, self.scene.actions[0])
         except Exception as error:
             raise blame_compiler(error, controller.act) from error
 
-    def _explain(self, error: Exception, players: tuple[np.ndarray, np.ndarray]) -> NoReturn:
-        """Compiled code leaves no traceback, so ask the failed controller once more in plain Python."""
+    def _explain(self, error: Exception) -> NoReturn:
+        """Raise a controller's failure as a message that names its line."""
         body, tick = int(self._view.eye.body), int(self.scene.status.tick)
-        side = int(self.scene.bodies[body].side)
-        controller, action = self.controllers[side], self.scene.actions[body]
+        act, action = self.controllers[self.scene.bodies[body].side].act, self.scene.actions[body]
         if isinstance(error, NotANumberError):
             values = {name: float(action[name]) for name in ("forward", "strafe", "turn", "shoot")}
             name = max(values, key=lambda name: (not np.isfinite(values[name]), abs(values[name])))
+            place = where(act, rf"\.{name}\b.*(?<![=!<>])=(?!=)")
             raise PluginError(
-                f"{where(controller.act)}: set action.{name} to {values[name]} on tick {tick}. "
+                f"{place}: set action.{name} to {values[name]} on tick {tick}. "
                 "An action must be made of finite numbers."
             ) from None
+        if plain(act) is not act:
+            error = self._fail_in_plain_python(tick) or error
+        raise blame(error, where(act)) from error
+
+    def _fail_in_plain_python(self, tick: int) -> Exception | None:
+        """Compiled code leaves no traceback, so play the episode again, and its last choices uncompiled."""
+        first, last = (
+            each.act if is_ours(each.act) else guarded(plain(each.act))
+            for each in (self.controllers[0], self.controllers[-1])
+        )
+        cast = self._plain._replace(acts=(first, last))
         try:
-            plain(controller.act)(players[side], self.memory[body, : controller.memory], self.view(body), action)
-        except Exception as again:
-            error = error if plain(controller.act) is controller.act else again
-        raise blame(error, where(controller.act)) from error
+            self.begin(self._players, self._seed)
+            while self.scene.status.tick < tick and not self.over:
+                self._run(episodes.step, self.scene, self._view, self._players, True, True)
+            with np.errstate(all="ignore"):
+                plain(episodes.step)(cast, self.scene, self._view, self._players, True, False)
+        except Exception as error:
+            return error
+        return None
