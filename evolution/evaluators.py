@@ -1,15 +1,31 @@
-"""Running jobs on this machine's cores. A job's result does not depend on how it is cut up."""
+"""What it is to run jobs, and running them on this machine's cores. A job's result does not depend on how it is cut up."""
 
 import os
+import pickle
 import threading
 import time
+import traceback
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from typing import Protocol, Self
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
 SHORTEST_PIECE = 0.002  # seconds: below this, handing work to another thread costs more than it saves
 LONGEST_CALL = 0.1  # a kernel cannot be interrupted, so it is never given more than this at once
+MOST_DEATHS = 4  # of workers during one piece of work, before the work itself is blamed
+
+Result = TypeVar("Result")
+
+
+class FatalWork(Exception):
+    """Some work ended every worker that it was given to."""
+
+    def __str__(self) -> str:
+        return (
+            f"{MOST_DEATHS} workers in turn died during the same work. "
+            "Look for a lack of memory, or for a crash in your own code."
+        )
 
 
 class Job(Protocol):
@@ -21,7 +37,14 @@ class Job(Protocol):
 
 
 class Evaluator(Protocol):
+    @property
+    def workers(self) -> int:
+        """How many things it can do at once, for now."""
+
     def submit(self, job: Job) -> Future[np.ndarray]: ...
+    def call(self, function: Callable[[], Result]) -> Future[Result]:
+        """Give one worker something that cannot be cut up."""
+
     def close(self) -> None:
         """Drop all unfinished work."""
 
@@ -46,6 +69,9 @@ class Threads:
         bounds = [count * piece // pieces for piece in range(pieces + 1)]
         return joined([self._pool.submit(self._run, job, *bounds[piece : piece + 2]) for piece in range(pieces)])
 
+    def call(self, function: Callable[[], Result]) -> Future[Result]:
+        return self._pool.submit(function)
+
     def close(self) -> None:
         self._closed = True
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -62,6 +88,22 @@ class Threads:
             self._episode_seconds = max((time.perf_counter() - began) / count, self._episode_seconds / 4, 1e-7)
             start += count
         return np.concatenate(results)
+
+
+def outcome_of(request: bytes) -> bytes:
+    """In another process, make a pickled call. `result_of` turns the answer back into its result or its error."""
+    try:
+        return pickle.dumps((pickle.loads(request)(), None))
+    except Exception as error:
+        error.add_note(f"On a worker:\n{traceback.format_exc()}")
+        return pickle.dumps((None, error))
+
+
+def result_of(outcome: bytes) -> Any:
+    result, error = pickle.loads(outcome)
+    if error is not None:
+        raise error
+    return result
 
 
 def joined(pieces: list[Future[np.ndarray]]) -> Future[np.ndarray]:

@@ -18,12 +18,14 @@ app = typer.Typer()
 
 @app.command("list")
 def list_all() -> None:
-    """List the presets, controllers and bundled agents."""
+    """List the presets, studies, controllers and bundled agents."""
     import controllers
     import scenarios
 
     say("Presets")
     say_table(list(scenarios.presets().items()))
+    say("\nStudies")
+    say_table(list(scenarios.shipped_studies().items()))
     say("\nControllers")
     say_table([(name, (design.__doc__ or "").rstrip(".")) for name, design in controllers.DESIGNS.items()])
     say("\nBundled agents")

@@ -1,5 +1,62 @@
 """The command that runs many runs."""
 
+from pathlib import Path
+from statistics import mean
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from gridvision_cli.options import Settings, overrides
+from gridvision_cli.terminal import command_line, leave, progress_display, say, say_table, tell
+
+if TYPE_CHECKING:
+    from scenarios import Replicate, StudyProgress
+
 app = typer.Typer()
+
+
+@app.command()
+def study(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A study's file, or a shipped study's name.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default runs/NAME.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Cores to use; by default all.")] = None,
+    settings: Settings = None,
+    replicates: Annotated[int | None, typer.Option(metavar="N", help="Runs of each condition.")] = None,
+) -> None:
+    """Evolve several runs of each of a study's conditions. Given again, it carries on."""
+    import scenarios
+    from scenarios.stopping import Stopped
+
+    options: dict[str, Any] = {"workers": workers, "settings": overrides(settings), "replicates": replicates}
+    try:
+        with progress_display() as show:
+            result = scenarios.study(file, out, progress=lambda now: show(now.done, _caption(now)), **options)
+    except Stopped as stop:
+        flags = [("--out", out), ("--replicates", replicates), *(("--set", pair) for pair in settings or ())]
+        words = [word for flag in flags if flag[1] is not None for word in flag]
+        tell(f"Stopped, and saved. To carry on: {command_line('study', file, *words)}")
+        leave(128 + stop.signal_number)
+    everyone = result.replicates()
+    rows = [row for name in result.conditions for row in _rows([each for each in everyone if each.condition == name])]
+    say("The champions' fitness on fresh seeds:")
+    say_table([("condition", "runs", "role", "mean", "lowest", "highest"), *rows])
+    failed = [each for each in everyone if each.problem]
+    for each in failed:
+        say(f"{each.path}: {each.problem}")
+    say(f"For charts and statistics: {command_line('report', result.path)}")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _caption(now: "StudyProgress") -> str:
+    return f"{now.finished} of {now.total} runs finished" + (f", {now.failed} failed" if now.failed else "")
+
+
+def _rows(replicates: list["Replicate"]) -> list[tuple[str, ...]]:
+    """One condition's row for each role."""
+    scores = [result["scores"] for each in replicates if each.run and (result := each.run.result)]
+    heading = " ".join(replicates[0].condition.split()), f"{len(scores)} of {len(replicates)}"
+    if not scores:
+        return [(*heading, "", "", "", "")]
+    fitnesses = {role: [score[role]["fitness"] for score in scores] for role in scores[0]}
+    return [(*heading, role, *(f"{of(each):.1f}" for of in (mean, min, max))) for role, each in fitnesses.items()]

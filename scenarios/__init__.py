@@ -7,13 +7,19 @@ from scenarios.loading import load_scenario, presets
 from scenarios.runs import Run
 from scenarios.scenario import Scenario
 from scenarios.scoring import Score, evaluate, score
+from scenarios.study_file import shipped_studies
+from scenarios.study_folder import Replicate, Study
+from scenarios.studying import StudyProgress, study
 
 __all__ = [
     "Agent",
     "Progress",
+    "Replicate",
     "Run",
     "Scenario",
     "Score",
+    "Study",
+    "StudyProgress",
     "bundled_agents",
     "evaluate",
     "evolve",
@@ -22,5 +28,7 @@ __all__ = [
     "presets",
     "resume",
     "score",
+    "shipped_studies",
+    "study",
     "trust",
 ]

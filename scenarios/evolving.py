@@ -16,6 +16,7 @@ from evolution import Brood, Generation, Search
 from evolution.individual import EvolutionError
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.files import read_text, write_text
+from gridvision.world import Facts
 from scenarios import plugins
 from scenarios.assembly import new_search
 from scenarios.finals import crown
@@ -93,15 +94,42 @@ def resume(
         return _carry_on(run, crew, progress, rewrite_settings=bool(longer))
 
 
-def _carry_on(run: Run, crew: Crew, progress: Listener | None, rewrite_settings: bool = False) -> Run:
+def reopen(run: Run) -> tuple[Search, Recorder]:
+    """Return a held run's search as it was last saved, with the folder made to agree."""
     search = new_search(run.scenario)
     recorder = Recorder(run, search)
     recorder.restore()
     if search.generation - 1 > run.scenario.evolution.generations:
         raise GridvisionError(f"{run.path}: has reached generation {search.generation - 1}. Ask for that many or more.")
+    recorder.rewind()
+    return search, recorder
+
+
+def brood_job(scenario: Scenario, brood: Brood) -> Job:
+    role = scenario.evolving[brood.species]
+    return trials_job(scenario, role, brood.genes, brood.seeds, brood.rivals, brood.difficulty)
+
+
+def brood_scores(scenario: Scenario, brood: Brood, facts: Facts) -> np.ndarray:
+    """Each species' fitness in each of a brood's episodes, as `Search.tell` takes it."""
+    scores = np.stack([scenario.fitness(facts, role) for role in scenario.evolving], axis=-1)
+    return scores.reshape(*brood.seeds.shape, -1)
+
+
+def share_done(scenario: Scenario, last: Generation) -> float:
+    method = scenario.evolution
+    by_episodes = last.episodes / method.episodes if method.episodes else 0.0
+    return min(max((last.number + 1) / (method.generations + 1), by_episodes), 1.0)
+
+
+def share_saved(run: Run, search: Search) -> float:
+    return share_done(run.scenario, run.history[search.generation - 1]) if search.generation else 0.0
+
+
+def _carry_on(run: Run, crew: Crew, progress: Listener | None, rewrite_settings: bool = False) -> Run:
+    search, recorder = reopen(run)
     if search.generation:
         log.info("Resuming %s after generation %d", run.path, search.generation - 1)
-    recorder.rewind()
     if rewrite_settings:
         write_settings(run.path, run.scenario)
     try:
@@ -123,37 +151,29 @@ def _breed(run: Run, search: Search, recorder: Recorder, crew: Crew, progress: L
     """Ask, play and tell until the run is long enough. Between these the search is whole, and may be saved."""
     scenario = run.scenario
     out: dict[Brood, tuple[Job, Future[np.ndarray]]] = {}
-    done = _share_done(scenario, run.history[search.generation - 1]) if search.generation else 0.0
+    done = share_saved(run, search)
     saved = time.monotonic()
     while done < 1:
         for brood in search.ask():
             if brood not in out:
-                role = scenario.evolving[brood.species]
-                job = trials_job(scenario, role, brood.genes, brood.seeds, brood.rivals, brood.difficulty)
+                job = brood_job(scenario, brood)
                 out[brood] = job, crew.submit(job)
         awaited = search.pending if scenario.evolution.order == "arrival" else search.pending[:1]
         try:
             future = crew.wait(*(out[brood][1] for brood in awaited))
             brood = next(brood for brood in awaited if out[brood][1] is future)
-            facts = out.pop(brood)[0].facts(future.result())
-            scores = np.stack([scenario.fitness(facts, role) for role in scenario.evolving], axis=-1)
+            scores = brood_scores(scenario, brood, out.pop(brood)[0].facts(future.result()))
         except (Stopped, GridvisionError):
             recorder.save()
             raise
-        if ended := search.tell(brood, scores.reshape(*brood.seeds.shape, -1)):
+        if ended := search.tell(brood, scores):
             recorder.unsaved.append(ended)
-            done = _share_done(scenario, ended)
+            done = share_done(scenario, ended)
             if progress:
                 progress(Progress(ended, scenario.evolving, done))
         if done >= 1 or time.monotonic() - saved > SAVE_EVERY:
             recorder.save()
             saved = time.monotonic()
-
-
-def _share_done(scenario: Scenario, last: Generation) -> float:
-    method = scenario.evolution
-    by_episodes = last.episodes / method.episodes if method.episodes else 0.0
-    return min(max((last.number + 1) / (method.generations + 1), by_episodes), 1.0)
 
 
 def _as_run(run: Run | str | Path) -> Run:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -13,17 +13,19 @@ from gridvision.episodes import OUTCOME_SIZE
 from gridvision.errors import GridvisionError
 from gridvision.game import name_facts
 from gridvision.world import Facts
+from scenarios.parcels import Portable
 from scenarios.scenario import Scenario
 
 MAX_WORKERS = 1024
 PATIENCE = 0.1  # seconds between looks at whether to stop
 
+Result = TypeVar("Result")
+
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class Job(Portable):
     """Some episodes of a scenario. A role that is not in `genes` is played as the scenario has it."""
 
-    scenario: Scenario
     seeds: np.ndarray  # one an episode. Modulo the number of maps, it is also the map
     genes: Mapping[str, np.ndarray] = field(default_factory=dict)  # (n, size) for a role
     picks: Mapping[str, np.ndarray] = field(default_factory=dict)  # which of those rows plays each episode
@@ -91,7 +93,7 @@ class Crew:
         self.submit = evaluator.submit
         self.check = check  # called often while waiting; it raises to stop
 
-    def wait(self, *futures: Future[np.ndarray]) -> Future[np.ndarray]:
+    def wait(self, *futures: Future[Result]) -> Future[Result]:
         """Return the first of some futures that is done."""
         while True:
             self.check()

@@ -44,10 +44,10 @@ def split_reference(value: object) -> tuple[str, str] | None:
     return None
 
 
-def trust(source: Source) -> None:
-    """Allow this text to run, now and later on this machine."""
+def trust(source: Source, lasting: bool = True) -> None:
+    """Allow this text to run in this process and, if `lasting`, later on this machine."""
     _trusted[source.digest] = source.origin
-    if home := cache_home():
+    if lasting and (home := cache_home()):
         with suppress(GridvisionError):
             write_text(home / "trusted" / source.digest, source.origin)
 
