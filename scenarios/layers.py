@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from controllers.notation import NOTATIONS
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import read_text
 from gridvision.settings import canonical
@@ -134,6 +135,9 @@ class Pile:
         for key, value in given.items():
             for outdated in list(filter(self._outdated_by(key, value), self.values)):
                 del self.values[outdated]
+        for key in given:
+            for outdated in self._rewritten_by(key, given):
+                del self.values[outdated]
         for key, value in given.items():
             old = self.values.get(key)
             if isinstance(value, dict) and "name" not in value and isinstance(old, dict):
@@ -147,9 +151,16 @@ class Pile:
     def table(self, *path: str) -> Table:
         return {key[-1]: value for key, value in self.values.items() if key[:-1] == path}
 
+    def below(self, *path: str) -> dict[Key, Any]:
+        """The settings that lie deeper than a table's own keys, by their path from it."""
+        depth = len(path)
+        return {key[depth:]: value for key, value in self.values.items() if key[:depth] == path and key[depth + 1 :]}
+
     def source_of(self, dotted: str) -> str:
-        """The label of the layer that set a key, or failing that, something in the same table."""
-        labels = [layer.label for key, layer in self.layers.items() if f"{'.'.join(key)}.".startswith(f"{dotted}.")]
+        """The label of the layer that set a key, or failing that, the list that holds it or a key inside it."""
+        keys = {f"{'.'.join(key)}.": layer.label for key, layer in self.layers.items()}
+        labels = [label for key, label in keys.items() if f"{dotted}.".startswith(key)]
+        labels += [label for key, label in keys.items() if key.startswith(f"{dotted}.")]
         return labels[-1] if labels else self.label
 
     def _outdated_by(self, key: Key, value: Any) -> Callable[[Key], bool]:
@@ -167,6 +178,17 @@ class Pile:
             return lambda old: old == ("evolution", "episodes")
         return lambda old: False
 
+    def _rewritten_by(self, key: Key, given: Mapping[Key, Any]) -> list[Key]:
+        """Genes and named fields are two ways to write one genome, and a controller named anew has neither."""
+        if len(key) != 3 or key[0] != "roles":
+            return []
+        controller = (*key[:2], "controller")
+        notation = NOTATIONS.get(canonical(str(given.get(controller, self.values.get(controller)))))
+        if notation is None or key[2] not in ("controller", "genes", notation.key):
+            return []
+        gone = ("genes", notation.key, notation.size_option if key[2] == notation.key else None)
+        return [old for old in self.values if old[:2] == key[:2] and old[2] in gone]
+
 
 def _flatten(layer: Layer, table: Table, path: Key = ()) -> Iterator[tuple[Key, Any]]:
     for name, value in table.items():
@@ -175,5 +197,12 @@ def _flatten(layer: Layer, table: Table, path: Key = ()) -> Iterator[tuple[Key, 
             if not isinstance(value, dict):
                 raise GridvisionError(f"{layer.label}: {'.'.join(key)}: must be a table, but is {brief(value)}.")
             yield from _flatten(layer, value, key)
-        elif key not in (("extends",), ("format",)):
+        elif key[0] == "roles" and isinstance(value, dict) and value and (len(key) > 3 or _picks_parts(name, value)):
+            yield from _flatten(layer, value, key)
+        elif key not in (("extends",), ("format",), ("variant",)):
             yield key, value
+
+
+def _picks_parts(name: str, table: Table) -> bool:
+    """Whether a role's setting changes single named fields, as `rule.2.enabled = false` does."""
+    return any(name == notation.key for notation in NOTATIONS.values()) and all(map(str.isdigit, table))

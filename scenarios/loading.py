@@ -8,6 +8,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
 from controllers import DESIGNS
+from controllers.notation import NOTATIONS
+from controllers.notation.base import within
 from gridvision.errors import GridvisionError, SettingError, brief, suggest
 from gridvision.settings import Settings, canonical, setting
 from gridvision.world import World
@@ -15,6 +17,7 @@ from gridvision.worlds import WORLDS
 from scenarios import plugins
 from scenarios.assembly import check_evolution
 from scenarios.documents import Table
+from scenarios.fields import read_fields
 from scenarios.layers import Key, Layer, Overrides, Pile, layer_of, layers_of, overriding, preset_names
 from scenarios.methods import METHODS, OPERATORS, Method
 from scenarios.plugins import Source
@@ -81,7 +84,7 @@ class _Resolver:
     def scenario(self) -> Scenario:
         top = self.pile.table()
         if unknown := next((key for key in top if key not in Heading.model_fields), None):
-            known = [*Heading.model_fields, "extends", "world", "roles", "evolution"]
+            known = [*Heading.model_fields, "extends", "world", "roles", "evolution", "variant"]
             raise SettingError(unknown, f"is not a setting here. {suggest(unknown, known)}")
         heading, world = Heading.read(top, ""), self._world()
         for key in self.pile.values:
@@ -92,7 +95,7 @@ class _Resolver:
             description=heading.description,
             seed=heading.seed if "seed" in top else None,
             world=world,
-            roles={role: self._role(role) for role in world.roles},
+            roles={role: self._role(role, world) for role in world.roles},
             evolution=self._method(),
             files=self.files,
         )
@@ -107,7 +110,7 @@ class _Resolver:
         names = tuple(self._keep("maps", key, layer.fetch, name) for name in world.map_names)
         return world.model_copy(update={"map": names[0] if isinstance(world.map, str) else names})
 
-    def _role(self, role: str) -> Role:
+    def _role(self, role: str, world: World) -> Role:
         path = ("roles", role)
         if "agent" in self.pile.table(*path):
             self._put_agent_in(role)
@@ -117,13 +120,22 @@ class _Resolver:
             table.pop("fitness", None),
             table.pop("genes", None),
         )
+        if not (genes is None or (isinstance(genes, list) and all(type(gene) in (int, float) for gene in genes))):
+            raise SettingError(f"roles.{role}.genes", "must be a list of numbers.")
+        notation, changes = NOTATIONS.get(canonical(str(controller))), self.pile.below(*path)
+        if stray := next((key for key in changes if notation is None or key[0] != notation.key), None):
+            raise SettingError(".".join((*path, *stray)), f"is not a field of the controller {brief(controller)}.")
         if plugins.split_reference(controller):
             controller = self._keep_code((*path, "controller"), controller)
         else:
-            table = _choose(f"roles.{role}.controller", controller, DESIGNS).read(table, f"roles.{role}").model_dump()
+            parts = table.pop(notation.key, None) if notation else None
+            design = _choose(f"roles.{role}.controller", controller, DESIGNS).read(table, f"roles.{role}")
             controller = canonical(controller)
-        if not (genes is None or (isinstance(genes, list) and all(type(gene) in (int, float) for gene in genes))):
-            raise SettingError(f"roles.{role}.genes", "must be a list of numbers.")
+            if notation and (parts is not None or changes):
+                with within(f"roles.{role}"):
+                    table, genes = read_fields(notation(design, world.spec(), role), parts, genes, changes, table)
+            else:
+                table = design.model_dump()
         return Role(
             controller=controller,
             options=table,
@@ -140,8 +152,10 @@ class _Resolver:
             raise SettingError(".".join(key), "must name an agent, and only a scenario file may do so.")
         if extra := self.pile.table("roles", role).keys() - {"fitness"}:
             raise SettingError(f"roles.{role}.{min(extra)}", "cannot be set beside an agent, which has its own.")
+        changes = {("roles", role, *path): value for path, value in self.pile.below("roles", role).items()}
         with _about(key):
             self.pile.add(load_agent(name, layer.folder).layer(role))
+        self.pile.values |= changes
 
     def _method(self) -> Method:
         table = self.pile.table("evolution")
