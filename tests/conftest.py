@@ -1,0 +1,12 @@
+from hypothesis import HealthCheck, settings
+
+# The same few examples on every run. A first example may have to wait for the compiler.
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
