@@ -38,7 +38,7 @@ INSTRUCTION = record(
     threshold="f8",
     x="i4",  # the square that it reads
     y="i4",
-    size="i4",
+    size="i4",  # always as ["size"]: in plain Python, the attribute is NumPy's own
     channel="i4",
     centre="f8",  # or the arc
     width="f8",
@@ -83,7 +83,7 @@ def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, far
                 visit.value, found = _read_arc(view, instruction, far)
                 gaze = found if instruction.threshold > 0 and visit.value > 0 else gaze
             else:
-                side = instruction.size
+                side = instruction["size"]
                 visit.value = colour(view, instruction.channel, instruction.x, instruction.y, side, side)
             if holds(instruction.threshold, visit.value):
                 at = instruction.target
@@ -134,9 +134,9 @@ def _decode(genomes: np.ndarray, width: int, params: np.ndarray) -> None:
                 instruction.op = Op.JUMP.value
                 instruction.target = (at + int((genes[0] + 0.8) / 1.8 * count % count)) % count
                 instruction.threshold = genes[4]
-                instruction.size = int(2 + 20 * (1 + a))
-                instruction.x = math.floor(160 + 155 * _eleventh(b) - instruction.size / 2)
-                instruction.y = math.floor(120 + 120 * _eleventh(c) - instruction.size / 2)
+                instruction["size"] = side = int(2 + 20 * (1 + a))
+                instruction.x = math.floor(160 + 155 * _eleventh(b) - side / 2)
+                instruction.y = math.floor(120 + 120 * _eleventh(c) - side / 2)
                 instruction.channel = _pick(genes[5], 4) if width == 6 else Channel.GREY.value
                 instruction.width, instruction.centre = 180 * (1 + a), 180 * (b * b * b)
                 instruction.kind = 1 + _pick(genes[3], 5)
@@ -164,7 +164,7 @@ def in_words(instruction: Record, picture: bool) -> str:
         moves = f"forward {instruction.forward:+.2f} strafe {instruction.strafe:+.2f} turn {instruction.turn:+.1f}°"
         return f"{Op(instruction.op).name.lower()}: {moves}{' shoot' if instruction.shoot else ''}"
     if picture:
-        side, channel = instruction.size, Channel(instruction.channel).name.lower()
+        side, channel = instruction["size"], Channel(instruction.channel).name.lower()
         subject = f"{channel} of {side}×{side} at ({instruction.x}, {instruction.y})"
     else:
         kind = Kind(instruction.kind).name.lower().replace("_", " ")
@@ -182,7 +182,7 @@ def _mind(picture: bool, params: np.ndarray, memory: np.ndarray) -> Sequence[Pan
     reads = [(program[at], float(visits[at].value)) for at in ran if program[at].op == Op.JUMP]
     steps = Steps("Instructions run", [(int(at), in_words(program[at], picture)) for at in ran], len(program))
     if picture:
-        blocks = [(int(jump.x), int(jump.y), int(jump.size), int(jump.size), value) for jump, value in reads]
+        blocks = [(int(jump.x), int(jump.y), int(jump["size"]), int(jump["size"]), value) for jump, value in reads]
         return Blocks("Blocks read", blocks), steps
     return Arcs("Arcs read", [(float(jump.centre), float(jump.width), value) for jump, value in reads]), steps
 
