@@ -80,7 +80,7 @@ def matchup(
 def lineup(what: Watchable, settings: Overrides | None = None, generation: int | None = None) -> Scenario:
     """Return a scenario with a player for every role: a run's champions, a preset's bundled ones, or an agent."""
     if isinstance(what, str | Path):
-        what = _find(what)
+        what = find(what)
     if isinstance(what, Agent):
         return matchup(what, settings=settings)[0]
     if isinstance(what, Run):
@@ -103,7 +103,8 @@ def trust(what: str | Path) -> None:
             plugins.trust(source)
 
 
-def _find(name: str | Path) -> Agent | Run | Scenario:
+def find(name: str | Path) -> Agent | Run | Scenario:
+    """Return the run, the agent or the scenario that a name stands for."""
     path = Path(name)
     if is_run(path):
         return Run(path)
