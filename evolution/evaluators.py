@@ -1,4 +1,4 @@
-"""What it is to run jobs, and running them on this machine's cores. A job's result does not depend on how it is cut up."""
+"""Evaluators run jobs, and the simplest uses threads. A job's result does not depend on how it is cut up."""
 
 import os
 import pickle
@@ -16,6 +16,10 @@ LONGEST_CALL = 0.1  # a kernel cannot be interrupted, so it is never given more 
 MOST_DEATHS = 4  # of workers during one piece of work, before the work itself is blamed
 
 Result = TypeVar("Result")
+
+
+class ClusterError(Exception):
+    """A cluster cannot be used, through no fault of the work."""
 
 
 class FatalWork(Exception):
@@ -54,6 +58,19 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class Pace:
+    """How long an episode takes. A slowdown is believed at once, and a speed-up by degrees."""
+
+    def __init__(self) -> None:
+        self.seconds = LONGEST_CALL  # until it has been measured
+
+    def note(self, episodes: int, seconds: float) -> None:
+        self.seconds = max(seconds / episodes, self.seconds / 4, 1e-7)
+
+    def episodes_in(self, seconds: float) -> int:
+        return max(1, int(seconds / self.seconds))
+
+
 class Threads:
     """Threads are enough, because kernels release the GIL."""
 
@@ -61,11 +78,11 @@ class Threads:
         self.workers = workers or usable_cores()
         self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="episodes")
         self._closed = False
-        self._episode_seconds = LONGEST_CALL  # until it has been measured
+        self._pace = Pace()
 
     def submit(self, job: Job) -> Future[np.ndarray]:
         count = len(job)
-        pieces = max(1, min(self.workers, count, int(count * self._episode_seconds / SHORTEST_PIECE)))
+        pieces = max(1, min(self.workers, count, int(count * self._pace.seconds / SHORTEST_PIECE)))
         bounds = [count * piece // pieces for piece in range(pieces + 1)]
         return joined([self._pool.submit(self._run, job, *bounds[piece : piece + 2]) for piece in range(pieces)])
 
@@ -81,11 +98,10 @@ class Threads:
         while start < stop:
             if self._closed:
                 raise CancelledError
-            count = min(stop - start, max(1, int(LONGEST_CALL / self._episode_seconds)))
+            count = min(stop - start, self._pace.episodes_in(LONGEST_CALL))
             began = time.perf_counter()
             results.append(job.part(start, start + count).run())
-            # Believe a slowdown at once, and a speed-up by degrees.
-            self._episode_seconds = max((time.perf_counter() - began) / count, self._episode_seconds / 4, 1e-7)
+            self._pace.note(count, time.perf_counter() - began)
             start += count
         return np.concatenate(results)
 

@@ -2,12 +2,23 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gridvision_cli.options import AgentName, Generations, Settings, Trust, Workers, grant_trust, overrides
+from gridvision_cli.options import (
+    AgentName,
+    Cluster,
+    Generations,
+    Settings,
+    Trust,
+    Workers,
+    given,
+    grant_trust,
+    overrides,
+)
 from gridvision_cli.terminal import command_line, leave, progress_display, say, say_table, tell
 
 if TYPE_CHECKING:
@@ -41,14 +52,13 @@ def evolve(
     workers: Workers = None,
     settings: Settings = None,
     start_from: Annotated[Path | None, typer.Option("--from", metavar="RUN", help="Start from its population.")] = None,
+    cluster: Cluster = None,
 ) -> None:
     """Evolve agents into a new run folder."""
     import scenarios
 
     options: dict[str, Any] = {"seed": seed, "generations": generations, "start_from": start_from, "workers": workers}
-    _follow(
-        lambda progress: scenarios.evolve(scenario, out, settings=overrides(settings), progress=progress, **options)
-    )
+    _follow(partial(scenarios.evolve, scenario, out, settings=overrides(settings), **options), cluster)
 
 
 @app.command()
@@ -56,13 +66,14 @@ def resume(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
     generations: Generations = None,
     workers: Workers = None,
+    cluster: Cluster = None,
     trust: Trust = False,
 ) -> None:
     """Carry on a run that was stopped, or make it longer."""
     import scenarios
 
     grant_trust(trust, run)
-    _follow(lambda progress: scenarios.resume(run, generations=generations, workers=workers, progress=progress))
+    _follow(partial(scenarios.resume, run, generations=generations, workers=workers), cluster)
 
 
 @app.command()
@@ -87,15 +98,15 @@ def score(
     say(json.dumps(result.summary()) if as_json else _in_words(result.summary()))
 
 
-def _follow(work: Callable[[Callable[["Progress"], None]], "Run"]) -> None:
+def _follow(work: Callable[..., "Run"], cluster: str | None) -> None:
     """Show a run's progress, and then its champions' scores or how to carry it on."""
     from scenarios.stopping import Stopped
 
     try:
         with progress_display() as show:
-            run = work(lambda progress: show(progress.done, _caption(progress)))
+            run = work(cluster=cluster, progress=lambda progress: show(progress.done, _caption(progress)))
     except Stopped as stop:
-        tell(f"Stopped, and saved. To carry on: {command_line('resume', stop.folder)}")
+        tell(f"Stopped, and saved. To carry on: {command_line('resume', stop.folder, *given(('--cluster', cluster)))}")
         leave(128 + stop.signal_number)
     result = run.result or {}
     rival = ", each against a scripted player" if len(run.roles) > 1 else ""

@@ -9,6 +9,9 @@ AgentName = Annotated[
 ]
 Generations = Annotated[int | None, typer.Option(metavar="N", help="The generations in the whole run.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", help="Threads to use; by default one for each core.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on a dask cluster, such as tcp://127.0.0.1:8786.")
+]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting, as in world.ticks=200.")
 ]
@@ -23,6 +26,11 @@ def overrides(pairs: list[str] | None) -> dict[str, Any]:
         if "=" not in pair:
             raise GridvisionError(f"--set {pair}: must be KEY=VALUE, as in world.ticks=200.")
     return {key: parse_value(value.strip()) for key, _, value in (pair.partition("=") for pair in pairs or ())}
+
+
+def given(*flags: tuple[str, object]) -> list[object]:
+    """The words of those flags that have a value, for a command that a user can paste."""
+    return [word for flag in flags if flag[1] is not None for word in flag]
 
 
 def grant_trust(wanted: bool, *names: object) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gridvision_cli.options import Settings, overrides
+from gridvision_cli.options import Cluster, Settings, given, overrides
 from gridvision_cli.terminal import command_line, leave, progress_display, say, say_table, tell
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def study(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A study's file, or a shipped study's name.")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default runs/NAME.")] = None,
     workers: Annotated[int | None, typer.Option(metavar="N", help="Cores to use; by default all.")] = None,
+    cluster: Cluster = None,
     settings: Settings = None,
     replicates: Annotated[int | None, typer.Option(metavar="N", help="Runs of each condition.")] = None,
 ) -> None:
@@ -27,13 +28,14 @@ def study(
     import scenarios
     from scenarios.stopping import Stopped
 
-    options: dict[str, Any] = {"workers": workers, "settings": overrides(settings), "replicates": replicates}
+    options: dict[str, Any] = {"workers": workers, "cluster": cluster, "replicates": replicates}
+    options["settings"] = overrides(settings)
     try:
         with progress_display() as show:
             result = scenarios.study(file, out, progress=lambda now: show(now.done, _caption(now)), **options)
     except Stopped as stop:
-        flags = [("--out", out), ("--replicates", replicates), *(("--set", pair) for pair in settings or ())]
-        words = [word for flag in flags if flag[1] is not None for word in flag]
+        flags = [(f"--{name}", options[name]) for name in ("workers", "cluster", "replicates")]
+        words = given(("--out", out), *flags, *(("--set", pair) for pair in settings or ()))
         tell(f"Stopped, and saved. To carry on: {command_line('study', file, *words)}")
         leave(128 + stop.signal_number)
     everyone = result.replicates()

@@ -14,7 +14,7 @@ from evolution.seeds import Stream, generator
 from gridvision import Controller
 from gridvision.blame import blame, where
 from gridvision.errors import SettingError, suggest
-from scenarios.methods import OPERATORS
+from scenarios.methods import OPERATORS, GenerationalMethod
 from scenarios.scenario import Scenario
 
 MAX_POPULATION_BYTES = 4 * 2**30
@@ -26,6 +26,8 @@ def check_evolution(scenario: Scenario) -> None:
     method = scenario.evolution
     if method.shaping and scenario.world.difficulty is None:
         raise SettingError("evolution.shaping", f"the {scenario.world.kind} world has no difficulty to raise.")
+    if method.order == "arrival":
+        _check_arrival(scenario)
     for key in OPERATORS:
         if getattr(method, key) not in OPERATORS[key]:
             _outside_operator(scenario, key)
@@ -39,6 +41,18 @@ def check_evolution(scenario: Scenario) -> None:
             f"would take {needed / 2**30:,.1f} GB, over the limit of {MAX_POPULATION_BYTES // 2**30} GB. "
             "Use fewer members or fewer genes.",
         )
+
+
+def _check_arrival(scenario: Scenario) -> None:
+    """Order of arrival gives up repeating, so it is refused where it gains nothing."""
+    method = scenario.evolution
+    if isinstance(method, GenerationalMethod):
+        why = "a generational GA waits for every score in any case. Use the queue or the tournament"
+    elif len(scenario.evolving) == 1 and method.in_flight < 2 * method.brood:
+        why = f"only one brood is out at a time. Raise evolution.in_flight to {2 * method.brood} or more"
+    else:
+        return
+    raise SettingError("evolution.order", f'"arrival" cannot help, because {why}, or else "birth".')
 
 
 def new_search(scenario: Scenario) -> Search:

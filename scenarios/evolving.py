@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from evolution import Brood, Generation, Search
+from evolution.evaluators import ClusterError, FatalWork
 from evolution.individual import EvolutionError
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.files import read_text, write_text
@@ -55,11 +56,13 @@ def evolve(
     settings: Overrides | None = None,
     start_from: Run | str | Path | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     progress: Listener | None = None,
 ) -> Run:
     """Evolve a preset or a scenario into a new run folder, by default under `runs/`, and return the run.
 
-    `start_from` takes another run's population, and scores it afresh. The result does not depend on `workers`.
+    `start_from` takes another run's population, and scores it afresh. `cluster` is the address of a dask
+    scheduler. The result depends on neither that nor `workers`.
     """
     given = {"seed": seed, "evolution.generations": generations}
     scenario = load_scenario(scenario, {**(settings or {}), **{k: v for k, v in given.items() if v is not None}})
@@ -70,7 +73,7 @@ def evolve(
     founders = () if start_from is None else _founders(_as_run(start_from), scenario)
     folder = _free_folder(scenario.name) if out is None else Path(out)
     refuse_if_used(folder)
-    with hire(workers) as crew, holding(folder), deferring_signals(folder) as crew.check:
+    with hire(workers, cluster) as crew, holding(folder), deferring_signals(folder) as crew.check:
         run = found_run(folder, scenario, founders)
         run.scenario = scenario
         log.info("Evolving %s with seed %d, into %s", scenario.name, scenario.seed, folder)
@@ -82,11 +85,12 @@ def resume(
     *,
     generations: int | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     progress: Listener | None = None,
 ) -> Run:
     """Carry a run on, to its own end or to `generations` in all. It ends as if it had never stopped."""
     folder = _as_run(run).path
-    with hire(workers) as crew, holding(folder), deferring_signals(folder) as crew.check:
+    with hire(workers, cluster) as crew, holding(folder), deferring_signals(folder) as crew.check:
         run = Run(folder)
         _take_mended_code(run)
         longer = {} if generations is None else {"evolution.generations": generations}
@@ -138,7 +142,10 @@ def _carry_on(run: Run, crew: Crew, progress: Listener | None, rewrite_settings:
         crown(run, search, crew)
     except EvolutionError as error:
         raise GridvisionError(f"{run.path}: {error}") from None
-    except PluginError as error:
+    except ClusterError as error:
+        again = f"gridvision resume {run.path} --cluster ADDRESS"
+        raise GridvisionError(f"{error} The run is saved. Start a scheduler, and then: {again}") from None
+    except (PluginError, FatalWork) as error:
         write_text(run.path / FAILURE, f"{error}\n")
         raise PluginError(
             f"{error}\nThe run is saved. Mend the code, and then: gridvision resume {run.path}"
@@ -163,7 +170,7 @@ def _breed(run: Run, search: Search, recorder: Recorder, crew: Crew, progress: L
             future = crew.wait(*(out[brood][1] for brood in awaited))
             brood = next(brood for brood in awaited if out[brood][1] is future)
             scores = brood_scores(scenario, brood, out.pop(brood)[0].facts(future.result()))
-        except (Stopped, GridvisionError):
+        except (Stopped, GridvisionError, ClusterError, FatalWork):
             recorder.save()
             raise
         if ended := search.tell(brood, scores):

@@ -13,6 +13,7 @@ from gridvision.episodes import OUTCOME_SIZE
 from gridvision.errors import GridvisionError
 from gridvision.game import name_facts
 from gridvision.world import Facts
+from scenarios.clusters import connect
 from scenarios.parcels import Portable
 from scenarios.scenario import Scenario
 
@@ -112,8 +113,8 @@ def check_workers(workers: int | None) -> None:
 
 
 @contextmanager
-def hire(workers: int | None = None) -> Iterator[Crew]:
-    """Yield a crew of threads: by default one for each core."""
+def hire(workers: int | None = None, cluster: str | None = None) -> Iterator[Crew]:
+    """Yield a crew: a cluster's workers, or else threads, by default one for each core."""
     check_workers(workers)
-    with closing(Threads(workers)) as evaluator:
+    with closing(Threads(workers) if cluster is None else connect(cluster, workers)) as evaluator:
         yield Crew(evaluator)

@@ -10,11 +10,12 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evolution.evaluators import Evaluator, FatalWork, Threads, usable_cores
+from evolution.evaluators import ClusterError, Evaluator, FatalWork, Threads, usable_cores
 from evolution.individual import EvolutionError
 from evolution.processes import Processes
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import write_text
+from scenarios.clusters import connect
 from scenarios.documents import Table, to_json
 from scenarios.evolving import FAILURE, SAVE_EVERY, reopen, share_saved
 from scenarios.finals import crown
@@ -62,16 +63,25 @@ def study(
     wanted = load_study(file, settings, replicates)
     folder = Path("runs", folder_name(wanted.name)) if out is None else Path(out)
     _refuse_if_used(folder)
-    with holding(folder), deferring_signals(folder) as check:
+    cores = 1 if cluster is not None else workers or usable_cores()
+    with closing(_evaluator(cores, cluster, workers)) as evaluator, holding(folder), deferring_signals(folder) as check:
         result = _found_study(folder, wanted)
         everyone = result.replicates()
         left = sorted((each for each in everyone if each.run is None), key=lambda each: each.number)
         log.info("Study with seed %d, in %s: %d of %d runs to go", result.seed, folder, len(left), len(everyone))
-        cores = workers or usable_cores()
-        at_once = max(1, min(cores, len(left)))
-        with closing(Processes(at_once) if at_once > 1 else Threads(1)) as evaluator:
-            _Foreman(wanted, evaluator, cores // at_once, len(everyone)).see_through(left, check, progress)
+        threads = max(1, cores // max(1, len(left)))  # more than one only if there are cores to spare
+        try:
+            _Foreman(wanted, evaluator, threads, len(everyone)).see_through(left, check, progress)
+        except ClusterError as error:
+            raise GridvisionError(f"{error} The study is saved. Start a scheduler, and give the study again.") from None
     return result
+
+
+def _evaluator(cores: int, cluster: str | None, workers: int | None) -> Evaluator:
+    """Threads would share one GIL for all the breeding, so a machine's cores each get a process."""
+    if cluster is not None:
+        return connect(cluster, workers)
+    return Processes(cores) if cores > 1 else Threads(1)
 
 
 class _Foreman:
