@@ -1,5 +1,86 @@
 """The commands that show a game, or let a person play it."""
 
+import re
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from gridvision_cli.options import Settings, Trust, grant_trust, overrides
+from gridvision_cli.terminal import say
+
 app = typer.Typer()
+
+What = Annotated[str, typer.Argument(metavar="WHAT", help="A run, an agent, or a preset with its bundled champions.")]
+Size = Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="In pixels.")]
+Speed = Annotated[float, typer.Option(metavar="X", help="Times the world's own pace.")]
+
+
+@app.command()
+def watch(
+    what: What,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write .mp4, .gif or .png; no window.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="One episode's seed; by default 0.")] = None,
+    generation: Annotated[int | None, typer.Option(metavar="N", help="Of a run; by default its last word.")] = None,
+    against: Annotated[str | None, typer.Option(metavar="AGENT", help="An opponent for an agent.")] = None,
+    scenario: Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")] = None,
+    settings: Settings = None,
+    blind: Annotated[bool, typer.Option("--blind", help="Show the agent an empty, unchanging view.")] = False,
+    follow: Annotated[
+        str | None, typer.Option(metavar="BODY", help="Whose mind to show: a role, a body's number, or none.")
+    ] = None,
+    size: Size = "1280x720",
+    speed: Speed = 1.0,
+    tick: Annotated[int | None, typer.Option(metavar="N", help="The tick to start at, or that a .png shows.")] = None,
+    until: Annotated[int | None, typer.Option(metavar="N", help="The tick to stop at.")] = None,
+    trust: Trust = False,
+) -> None:
+    """Watch a game, with an agent's view and mind."""
+    import viewer
+    from viewer.scoreboard import in_words
+
+    grant_trust(trust, what, against)
+    cast = {"generation": generation, "against": against, "scenario": scenario, "settings": overrides(settings)}
+    shot = {"follow": follow, "size": _pixels(size), "speed": speed, "tick": tick, "until": until}
+    seen = viewer.watch(what, out, seed=seed, blind=blind, **cast, **shot)
+    if out:
+        say(f"Wrote {out}: {seen.frames} frame{'s' * (seen.frames != 1)} of seed {seen.seed}.")
+    for role, results in seen.results.items() if seen.over else ():
+        say(f"{role}: {in_words(results, separator=', ')}")
+
+
+@app.command()
+def play(
+    what: What,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save a video of your last game or, with no display, of an agent's."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The first game's; by default one is drawn.")] = None,
+    settings: Settings = None,
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="By default your login name.")] = None,
+    results: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to add to.")] = Path("results.csv"),
+    senses_only: Annotated[bool, typer.Option("--senses-only", help="See no more than an agent does.")] = False,
+    size: Size = "1280x720",
+    speed: Speed = 1.0,
+    trust: Trust = False,
+) -> None:
+    """Play with keyboard and mouse, and be compared with an agent."""
+    import viewer
+
+    grant_trust(trust, what)
+    shown = {"senses_only": senses_only, "size": _pixels(size), "speed": speed}
+    rows = viewer.play(what, out, seed=seed, settings=overrides(settings), player=player, results=results, **shown)
+    for row in rows:
+        say(f"Seed {row['seed']}: your fitness {row['fitness']:.1f}, the agent's {row['agent_fitness']:.1f}.")
+    say(f"Added {len(rows)} to {results}." if rows else "No game was played to its end, so no result was kept.")
+    if out:
+        say(f"Wrote {out}.")
+
+
+def _pixels(size: str) -> tuple[int, int]:
+    from gridvision import GridvisionError
+
+    if not (sides := re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×,]\s*([0-9]{1,9})\s*", size)):
+        raise GridvisionError(f"--size {size}: must be WIDTHxHEIGHT, as in 1280x720.")
+    return int(sides[1]), int(sides[2])

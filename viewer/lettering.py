@@ -1,0 +1,55 @@
+"""Text for pygame surfaces, in the typeface that comes with matplotlib. Each line is rendered only once."""
+
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import pygame
+
+from viewer.theme import TEXT, Colour
+
+MAX_LETTERS = 200
+
+
+def write(
+    surface: pygame.Surface,
+    text: str,
+    size: float,
+    colour: Colour = TEXT,
+    *,
+    bold: bool = False,
+    room: float = 10_000,
+    **anchor: tuple[float, float],
+) -> pygame.Rect:
+    """Draw a line at an anchor such as `midleft=(x, y)`, cut short to fit `room` pixels. Return where it is."""
+    image = line(text, size, colour, bold=bold, room=room)
+    place = image.get_rect(**anchor)
+    surface.blit(image, place)
+    return place
+
+
+def line(text: str, size: float, colour: Colour = TEXT, *, bold: bool = False, room: float = 10_000) -> pygame.Surface:
+    return _render(text[:MAX_LETTERS], max(round(size), 6), colour, bold, int(room))
+
+
+@lru_cache(maxsize=1024)
+def _render(text: str, size: int, colour: Colour, bold: bool, room: int) -> pygame.Surface:
+    font = _font(size, bold)
+    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    image = font.render(text if font.size(text)[0] else " ", True, colour)
+    if image.get_width() <= room:
+        return image
+    text = text[: len(text) * max(room, 0) // image.get_width()]
+    while text and font.size(text + "…")[0] > room:
+        text = text[:-1]
+    return font.render(text + "…" if text else " ", True, colour)
+
+
+@lru_cache(maxsize=32)
+def _font(size: int, bold: bool) -> pygame.font.Font:
+    pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # a font does not outlive pygame.quit()
+    spec = find_spec("matplotlib")  # found, not imported: that would take a second
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    file = Path(spec.origin or "" if spec else "").parent / "mpl-data" / "fonts" / "ttf" / name
+    return pygame.font.Font(file if file.is_file() else None, size)

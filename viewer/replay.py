@@ -1,0 +1,162 @@
+"""One episode that can be stepped forward and back. It is the game that scoring plays, a tick at a time."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gridvision.game import Game
+from gridvision.mind import Panel
+from gridvision.senses import retina
+from scenarios import Scenario
+
+MAX_MOMENTS, MIN_MOMENTS, MAX_BYTES = 3000, 8, 64 * 2**20  # of what is kept; anything older is played again
+
+Order = tuple[float, float, float, float]  # forward, strafe, turn, shoot
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Moment:
+    """The game at one tick, when the controllers have chosen and the world has not yet moved."""
+
+    tick: int
+    over: bool
+    goal: int
+    places: np.ndarray  # (bodies, 2)
+    bodies: np.ndarray
+    missiles: np.ndarray
+    memory: np.ndarray
+    status: np.ndarray
+
+    @classmethod
+    def of(cls, game: Game) -> "Moment":
+        scene, status = game.scene, game.scene.status
+        return cls(
+            tick=int(status["tick"]),
+            over=game.over,
+            goal=int(status["goal"]),
+            places=np.column_stack([scene.bodies["x"], scene.bodies["y"]]),
+            bodies=scene.bodies.copy(),
+            missiles=scene.missiles[: status["n_missiles"]].copy(),
+            memory=game.memory.copy(),
+            status=status.base.copy(),
+        )
+
+    def restore(self, game: Game) -> None:
+        """Put back all that is seen or counted. What only `advance` uses always stays at the newest tick."""
+        scene = game.scene
+        scene.bodies[:], scene.missiles[: len(self.missiles)] = self.bodies, self.missiles
+        scene.status.base[:], game.memory[:] = self.status, self.memory
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """What a body's rays meet. Angles are degrees on the map."""
+
+    angles: np.ndarray
+    kinds: np.ndarray
+    distances: np.ndarray
+    heading: float
+
+
+class Replay:
+    """The episode of a seed. A `puppet` role is played from outside, by `play`, and its orders are kept."""
+
+    def __init__(self, scenario: Scenario, seed: int, blind: Sequence[str] = (), puppet: str | None = None) -> None:
+        self.scenario, self.seed, self.puppet, self.blind = scenario, seed, puppet, blind
+        self.world = scenario.world
+        self.spec = self.world.spec()
+        self.sides = self.world.sides()
+        self.full_health = self.world.full_health()
+        self._orders: list[Order] = []
+        self._begin()
+        self.stage = self._game.stage
+        self.opening = self.now = self._kept[0]
+        self.furthest = 0  # the latest tick that has been played
+        self.end: int | None = None  # the last tick, once it is known
+
+    def bodies_of(self, role: str) -> list[int]:
+        side = self.world.roles.index(role)
+        return [body for body, each in enumerate(self.sides) if each == side]
+
+    def seek(self, tick: int) -> None:
+        """Make a tick the present, or the nearest that there is."""
+        tick = max(tick if self.puppet is None else min(tick, len(self._orders)), 0)
+        if max(tick - 2, 0) < self._kept[0].tick:
+            self._begin()
+        while self._kept[-1].tick < tick and not self._kept[-1].over:
+            self._play_tick()
+        self.now = self._kept[min(tick - self._kept[0].tick, len(self._kept) - 1)]
+
+    def play(self, order: Order) -> None:
+        """Play one more tick, with this order for the puppet."""
+        self._orders.append(order)
+        self.seek(len(self._orders))
+
+    def past(self, ticks: int) -> list[Moment]:
+        """The present, and before it as many of the last `ticks` moments as are kept."""
+        last = self.now.tick - self._kept[0].tick
+        return [self._kept[index] for index in range(max(last - ticks, 0), last + 1)]
+
+    def last_thought(self, body: int) -> Moment:
+        """The moment whose view the body's mind was made from. It need not think on every tick."""
+        return next((moment for moment in reversed(self.past(2)) if moment.bodies["thinks"][body]), self.now)
+
+    def sight(self, body: int, moment: Moment) -> Sight:
+        kinds, distances = retina(self._at(moment).view(body))
+        heading = float(moment.bodies["heading"][body])
+        angles = np.add(self.spec.angles, 0 if self.spec.ring else heading)
+        return Sight(angles, kinds.copy(), distances.copy(), heading)
+
+    def picture(self, body: int) -> np.ndarray:
+        return self._at(self.now).picture(body)
+
+    def mind(self, body: int) -> Sequence[Panel]:
+        return self._at(self.now).mind(body)
+
+    @property
+    def facts(self) -> dict[str, float]:
+        """The world's facts so far."""
+        return {name: float(values[0]) for name, values in self._at(self.now).facts.items()}
+
+    def results(self, role: str) -> dict[str, float]:
+        """A role's headlines so far, NaN where it is too early to say. Once the game is over, fitness leads."""
+        facts = self._at(self.now).facts
+        with np.errstate(all="ignore"):
+            headlines = self.world.headlines(facts, role)
+        fitness = {"fitness": self.scenario.fitness(facts, role)} if self.now.over else {}
+        return {name: float(values[0]) for name, values in {**fitness, **headlines}.items()}
+
+    def _begin(self) -> None:
+        self._game = self.scenario.start(self.seed, self.blind, [self.puppet] if self.puppet else [])
+        size = self._game.memory.nbytes + self._game.scene.bodies.nbytes + self._game.scene.missiles.nbytes
+        self._kept: deque[Moment] = deque(maxlen=min(max(MAX_BYTES // size, MIN_MOMENTS), MAX_MOMENTS))
+        if self.puppet is None:
+            self._game.step(advance=False)
+        self._keep()
+
+    def _play_tick(self) -> None:
+        game = self._at(self._kept[-1])
+        if self.puppet is None:
+            game.step(think=False)
+            if not game.over:
+                game.step(advance=False)
+        else:  # a whole tick, so that a person's order takes effect at once
+            for body in self.bodies_of(self.puppet):
+                game.order(body, *self._orders[self._kept[-1].tick])
+            game.step()
+        self._keep()
+        self.furthest = max(self.furthest, self._kept[-1].tick)
+        if game.over:
+            self.end = self.furthest
+
+    def _keep(self) -> None:
+        self._loaded = Moment.of(self._game)
+        self._kept.append(self._loaded)
+
+    def _at(self, moment: Moment) -> Game:
+        if moment is not self._loaded:
+            moment.restore(self._game)
+            self._loaded = moment
+        return self._game

@@ -1,0 +1,123 @@
+"""The words round a game: its title, each role's standing, the timeline, the keys, and notices."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import pygame
+from pygame import Rect, Surface
+
+from viewer.lettering import line, write
+from viewer.replay import Replay
+from viewer.sprites import body_sprite
+from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, PANEL, SIDES, TEXT
+
+Keys = tuple[tuple[str, str], ...]  # each key's name, and what it does
+
+_VERDICTS = {1.0: "won", 0.5: "drew", 0.0: "lost"}
+
+
+def in_words(results: Mapping[str, float], over: bool = True, separator: str = " · ") -> str:
+    """One game's results. In a single game a win rate is a verdict, and must wait for the end."""
+    words = [_VERDICTS[results["win_rate"]]] if over and results.get("win_rate") in _VERDICTS else []
+    for name, value in results.items():
+        if name != "win_rate":
+            figure = "–" if math.isnan(value) else f"{round(value, 2 if abs(value) < 100 else 0):,.10g}"
+            words.append(f"{name.replace('_', ' ')} {figure}")
+    return separator.join(words)
+
+
+def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, caption: str) -> None:
+    """The title on the left, and a card for each role on the right. The title gives way on a narrow screen."""
+    roles, gap = replay.world.roles, round(8 * scale)
+    width = min(round(380 * scale), (area.width + gap) // len(roles) - gap)
+    left = area.right + gap - len(roles) * (width + gap)
+    if (room := left - area.left - gap) > 100 * scale:
+        title, seed = replay.scenario.name, f"seed {replay.seed}"
+        write(surface, title, 24 * scale, bold=True, room=room, midleft=(area.left, area.top + 0.32 * area.height))
+        caption = f"{caption} · {seed}" if caption else seed
+        write(surface, caption, 15 * scale, MUTED, room=room, midleft=(area.left, area.top + 0.76 * area.height))
+    for side in range(len(roles)):
+        _draw_role(surface, Rect(left + side * (width + gap), area.top, width, area.height), scale, replay, side)
+
+
+def _draw_role(surface: Surface, card: Rect, scale: float, replay: Replay, side: int) -> None:
+    role = replay.world.roles[side]
+    pygame.draw.rect(surface, PANEL, card, border_radius=round(8 * scale))
+    sprite = body_sprite(side, 10 * scale)
+    surface.blit(sprite, sprite.get_rect(center=(card.left + 26 * scale, card.centery + 2 * scale)))
+    left, right, y = card.left + 50 * scale, card.right - 12 * scale, card.top + 0.32 * card.height
+    name = write(surface, role, 17 * scale, SIDES[side], bold=True, room=right - left, midleft=(left, y))
+    share = _gauge(replay, replay.bodies_of(role))
+    end = right
+    if share is not None and (length := min(110 * scale, right - name.right - 8 * scale)) > 10:
+        gauge = Rect(right - length, y - 4 * scale, length, 9 * scale)
+        pygame.draw.rect(surface, LINE, gauge, border_radius=3)
+        pygame.draw.rect(surface, SIDES[side], (*gauge.topleft, share * length, gauge.height), border_radius=3)
+        end = gauge.left
+    player = "you" if role == replay.puppet else replay.scenario.roles[role].controller
+    write(surface, player, 14 * scale, MUTED, room=end - name.right - 14 * scale, midleft=(name.right + 8 * scale, y))
+    words = in_words({name: value for name, value in replay.results(role).items() if name != "fitness"}, False)
+    write(surface, words, 14 * scale, room=right - left, midleft=(left, card.top + 0.72 * card.height))
+
+
+def _gauge(replay: Replay, bodies: list[int]) -> float | None:
+    """The share of their health that some bodies have left or, if one hit is all it takes, of their energy."""
+    health, energy = sum(replay.full_health[body] for body in bodies), replay.opening.bodies["energy"][bodies].sum()
+    if health > 1:
+        return float(replay.now.bodies["health"][bodies].sum() / health)
+    return float(replay.now.bodies["energy"][bodies].sum() / energy) if 0 < energy < math.inf else None
+
+
+def timeline_track(area: Rect, scale: float) -> Rect:
+    return Rect(area.left, area.centery, max(area.width - 190 * scale, 1), max(4 * scale, 2))
+
+
+def timeline_span(replay: Replay) -> int:
+    """The game's length or, until that is known, the time limit: once for each that has been used up."""
+    limit = getattr(replay.world, "ticks", 1000)
+    return replay.end or (replay.furthest // limit + 1) * limit
+
+
+def draw_timeline(surface: Surface, area: Rect, scale: float, replay: Replay, pace: str) -> None:
+    track = timeline_track(area, scale)
+    done = round(track.width * replay.now.tick / timeline_span(replay))
+    pygame.draw.rect(surface, LINE, track)
+    pygame.draw.rect(surface, MUTED, (*track.topleft, done, track.height))
+    pygame.draw.aacircle(surface, TEXT, (track.left + done, track.centery), 5 * scale)
+    write(surface, f"tick {replay.now.tick}", 14 * scale, midleft=(track.right + 16 * scale, track.centery))
+    write(surface, pace, 14 * scale, ACCENT, midright=(area.right, track.centery))
+
+
+@lru_cache(maxsize=4)
+def key_strip(keys: Keys, size: tuple[int, int], scale: float) -> Surface:
+    """The keys in one line, in letters as large as will fit."""
+    strip = Surface(size, 0, 32)
+    for letters in range(round(13 * scale), 5, -1):
+        strip.fill(BACKGROUND)
+        x, y = 0.0, size[1] / 2
+        for key, meaning in keys:
+            name = line(key, letters)
+            cap = Rect(x, y - 0.75 * letters, name.get_width() + 0.8 * letters, 1.5 * letters + 1)
+            pygame.draw.rect(strip, LINE, cap, border_radius=round(4 * scale))
+            strip.blit(name, name.get_rect(center=cap.center))
+            x = write(strip, meaning, letters, MUTED, midleft=(cap.right + 0.35 * letters, cap.centery)).right + letters
+        if x - letters <= size[0]:
+            break
+    return strip
+
+
+@lru_cache(maxsize=4)
+def notice(lines: Sequence[str], room: int, scale: float) -> Surface:
+    """A card to lay over the game. Its first line is a heading."""
+    pad = round(16 * scale)
+    images = [line(lines[0], 20 * scale, ACCENT, bold=True, room=room - 2 * pad)]
+    images += [line(text, 15 * scale, room=room - 2 * pad) for text in lines[1:]]
+    pitch = round(26 * scale)
+    size = max(image.get_width() for image in images) + 2 * pad, len(images) * pitch + 2 * pad
+    card = Surface(size, pygame.SRCALPHA)
+    pygame.draw.rect(card, (*BACKGROUND, 225), card.get_rect(), border_radius=round(10 * scale))
+    pygame.draw.rect(card, LINE, card.get_rect(), 1, border_radius=round(10 * scale))
+    for row, image in enumerate(images):
+        card.blit(image, image.get_rect(center=(size[0] / 2, pad + (row + 0.5) * pitch)))
+    return card

@@ -1,0 +1,90 @@
+"""One whole frame of a game, the same in a window and in a video."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+
+from viewer import scoreboard
+from viewer.first_person import as_surface, draw_first_person
+from viewer.layout import Layout
+from viewer.panels import Panels
+from viewer.plan import Plan
+from viewer.replay import Replay
+from viewer.scoreboard import Keys
+from viewer.theme import BACKGROUND
+
+
+class Screen:
+    """Draws a replay's present. `followed` is the body whose view and mind are shown.
+
+    For a person who plays, the mind is left out; with `senses_only`, so is all that their body cannot see.
+    """
+
+    def __init__(self, followed: int | None, keys: Keys = (), *, mind: bool = True, senses_only: bool = False) -> None:
+        self.followed, self.keys = followed, keys
+        self.caption = ""  # under the title
+        self.pace = ""  # beside the tick
+        self._mind, self._senses_only = mind, senses_only
+        self._arranged_for: tuple[object, ...] = ()
+        self._stage: object = None
+
+    def shown(self, replay: Replay) -> int | None:
+        """The followed body or, while that is dead, the first of its side that lives."""
+        if self.followed is None:
+            return None
+        health, side = replay.now.bodies["health"], replay.sides[self.followed]
+        if health[self.followed] > 0:
+            return self.followed
+        living = np.flatnonzero((health > 0) & (replay.now.bodies["side"] == side))
+        return int(living[0]) if len(living) else self.followed
+
+    def arrange(self, size: tuple[int, int], replay: Replay) -> None:
+        """Fit the parts to a size. The camera stays where it is for as long as the map is the same."""
+        side = None if self.followed is None else replay.sides[self.followed]
+        if (wanted := (size, replay.scenario, replay.stage, side)) == self._arranged_for:
+            return
+        self._arranged_for = wanted
+        mind, plan = self._mind and side is not None, not self._senses_only
+        self.layout = Layout.of(size, picture=replay.spec.picture, plan=plan, mind=mind, keys=bool(self.keys))
+        if replay.stage is not self._stage:
+            self._stage, self.plan = replay.stage, Plan(replay.stage.map.walls, self.layout.plan)
+        self.plan.camera.frame = self.layout.plan
+        self._panels = Panels(replay.spec, side or 0, self.layout.scale)
+
+    def draw(self, surface: pygame.Surface, replay: Replay, lag: float = 0, notice: Sequence[str] = ()) -> None:
+        """`lag` is the part of a tick by which moving things are held back, to glide between ticks."""
+        self.arrange(surface.get_size(), replay)
+        layout, body = self.layout, self.shown(replay)
+        surface.fill(BACKGROUND)
+        scoreboard.draw_header(surface, layout.header, layout.scale, replay, self.caption)
+        picture = as_surface(replay.picture(body or 0)) if layout.picture else None
+        if picture:
+            draw_first_person(surface, layout.picture, picture, replay, body or 0)
+        if layout.plan and self._senses_only:
+            self.plan.draw_senses(surface, replay, lag, body or 0)
+        elif layout.plan:
+            self.plan.draw(surface, replay, lag, body, rays=self._mind)
+        if layout.mind and body is not None:
+            self._draw_mind(surface, replay, body, picture)
+        scoreboard.draw_timeline(surface, layout.timeline, layout.scale, replay, self.pace)
+        if layout.keys:
+            surface.blit(scoreboard.key_strip(self.keys, layout.keys.size, layout.scale), layout.keys)
+        if lines := tuple(notice) or _verdict(replay):
+            stage = layout.picture or layout.plan
+            card = scoreboard.notice(lines, layout.header.width, layout.scale)
+            place = card.get_rect(midtop=(stage.centerx, stage.top + 24 * layout.scale))
+            surface.blit(card, place.clamp(surface.get_rect().inflate(-24 * layout.scale, 0)))
+
+    def _draw_mind(self, surface: pygame.Surface, replay: Replay, body: int, picture: pygame.Surface | None) -> None:
+        sight, panels = replay.sight(body, replay.last_thought(body)), replay.mind(body)
+        if picture:
+            self._panels.draw_round_picture(surface, self.layout.tile, self.layout.mind, sight, panels, picture)
+        else:
+            self._panels.draw_column(surface, self.layout.mind, sight, panels)
+
+
+def _verdict(replay: Replay) -> tuple[str, ...]:
+    if not replay.now.over:
+        return ()
+    return "Game over", *(f"{role}: {scoreboard.in_words(replay.results(role))}" for role in replay.world.roles)
