@@ -1,0 +1,15 @@
+"""Any scenario as a PettingZoo or Gymnasium environment. Importing this registers each preset with Gymnasium."""
+
+from importlib.util import find_spec
+
+from gridvision import GridvisionError
+
+if not (find_spec("gymnasium") and find_spec("pettingzoo")):
+    raise GridvisionError('environments need Gymnasium and PettingZoo. Install them with: pip install "gridvision[rl]"')
+
+from scenarios.envs.parallel import parallel_env
+from scenarios.envs.single import gym_env, register_presets
+
+register_presets()
+
+__all__ = ["gym_env", "parallel_env"]

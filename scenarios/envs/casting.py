@@ -1,0 +1,28 @@
+"""Which of a scenario's roles a learner plays, and who plays the other."""
+
+from gridvision.errors import GridvisionError, brief, suggest
+from gridvision.settings import canonical
+from scenarios.layers import Layer, layer_of
+from scenarios.library import AgentLike, load_agent
+from scenarios.loading import resolve
+from scenarios.scenario import Scenario
+
+
+def cast(scenario: Scenario, role: str | None, against: AgentLike | None) -> tuple[Scenario, tuple[str, ...]]:
+    """Return the scenario with a player for every role but the learner's, and the learner's roles.
+
+    By default those are the roles that would evolve, or the one that `against` was not made for.
+    """
+    everyone = scenario.world.roles
+    if role is not None and canonical(str(role)) not in everyone:
+        raise GridvisionError(f"role: {scenario.name} has no {brief(role)}. {suggest(role, everyone)}")
+    learners = (scenario.evolving or everyone) if role is None else (canonical(role),)
+    if against is None:
+        scripted = {name: {"controller": "scripted"} for name in scenario.evolving if name not in learners}
+        return resolve([layer_of(scenario), Layer({"roles": scripted}, scenario.name)]), learners
+    if len(everyone) == 1:
+        raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
+    rival = load_agent(against)
+    learner = learners[0] if role else next(name for name in reversed(everyone) if name != rival.role)
+    other = next(name for name in everyone if name != learner)
+    return resolve([layer_of(scenario), rival.layer(other)]), (learner,)

@@ -1,0 +1,108 @@
+"""What a learner is shown: the senses of a controller, for all of its bodies in one call of a kernel."""
+
+import math
+from typing import Any, Protocol
+
+import numpy as np
+from gymnasium import spaces
+
+from gridvision import GridvisionError, Kind, View, bearing, goal, grey, retina, velocity, weapon_ready
+from gridvision.errors import brief, suggest
+from gridvision.kernels import kernel
+from gridvision.sight.eye import HEIGHT, WIDTH, look_from
+from gridvision.sight.picture import CEILING, FLOOR, FOE, PALETTE, SHADED_WALL, WALL, Channel
+from scenarios.envs.puppetry import Packed, PuppetGame, is_newborn
+from scenarios.scenario import Scenario
+
+
+class Observer(Protocol):
+    def space(self) -> spaces.Space[Any]: ...
+
+    def observe(self, game: PuppetGame, bodies: np.ndarray) -> np.ndarray:
+        """Return a row for each body, in memory that nothing will write to again."""
+
+
+def observer_for(scenario: Scenario, observation: str | None) -> Observer:
+    """By default a world that has a picture shows it in grey."""
+    has_picture = scenario.world.spec().picture
+    offered = ["grey", "colour", "retina"] if has_picture else ["retina"]
+    chosen = observation or offered[0]
+    if chosen not in offered:
+        raise GridvisionError(f"observation: {scenario.name} has no {brief(chosen)}. {suggest(chosen, offered)}")
+    return Retina(scenario) if chosen == "retina" else Frame(colour=chosen == "colour")
+
+
+class Frame:
+    """The first-person picture, as (240, 320, channels) bytes."""
+
+    def __init__(self, colour: bool) -> None:
+        self._channels = np.array([Channel.RED, Channel.GREEN, Channel.BLUE] if colour else [Channel.GREY], np.int64)
+        self._columns = np.empty((4, WIDTH), np.uint8)
+
+    def space(self) -> spaces.Space[Any]:
+        return spaces.Box(0, 255, (HEIGHT, WIDTH, len(self._channels)), np.uint8)
+
+    def observe(self, game: PuppetGame, bodies: np.ndarray) -> np.ndarray:
+        planes = np.empty((len(bodies), len(self._channels), HEIGHT, WIDTH), np.uint8)
+        _draw(game.packed_view, bodies, self._channels, self._columns, planes)
+        return planes.transpose(0, 2, 3, 1)
+
+
+class Retina:
+    """One vector: the rays' kinds, their distances, their bearings, and then seven things that the body feels."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        spec = scenario.world.spec()
+        far = max(math.hypot(*stage.map.marks.shape) for stage in scenario.stages)
+        rays = np.repeat([(0, max(Kind)), (0, 2 * spec.radius), (-180, 180)], spec.n_rays, axis=0)
+        body = [(-far, far), (-far, far), (0, 1), (-180, 180), (0, far), (0, 1), (0, 1)]
+        self._low, self._high = np.vstack([rays, body]).T
+
+    def space(self) -> spaces.Space[Any]:
+        return spaces.Box(self._low, self._high, dtype=np.float64)
+
+    def observe(self, game: PuppetGame, bodies: np.ndarray) -> np.ndarray:
+        vectors = np.empty((len(bodies), len(self._low)))
+        _sense(game.packed_view, bodies, game.memory, vectors)
+        return vectors
+
+
+@kernel
+def _draw(packed: Packed, bodies: np.ndarray, channels: np.ndarray, columns: np.ndarray, planes: np.ndarray) -> None:
+    """Draw what `draw_channel` does. With the columns' edges as bytes, four times as many pixels go at once."""
+    view = View(packed[0][0], packed[1][0], *packed[2:])
+    eye, wall_top, foe_top, floor_top, wall = view.eye, columns[0], columns[1], columns[2], columns[3]
+    for row in range(len(bodies)):
+        look_from(eye, bodies[row])
+        grey(view, 0, 0, WIDTH, HEIGHT)  # has every column worked out
+        for plane in range(len(channels)):
+            shades = PALETTE[:, channels[plane]]
+            ceiling, foe, floor = np.uint8(shades[CEILING]), np.uint8(shades[FOE]), np.uint8(shades[FLOOR])
+            for x in range(WIDTH):
+                wall_top[x], foe_top[x], floor_top[x] = eye.wall_top[x], eye.foe_top[x], eye.floor_top[x]
+                wall[x] = shades[SHADED_WALL if eye.shaded[x] else WALL]
+            for y in range(HEIGHT):
+                pixels, at = planes[row, plane, y], np.uint8(y)
+                for x in range(WIDTH):
+                    value = wall[x]
+                    value = ceiling if at < wall_top[x] else value
+                    value = foe if at >= foe_top[x] else value
+                    pixels[x] = floor if at >= floor_top[x] else value
+
+
+@kernel
+def _sense(packed: Packed, bodies: np.ndarray, memory: np.ndarray, vectors: np.ndarray) -> None:
+    view = View(packed[0][0], packed[1][0], *packed[2:])
+    for row in range(len(bodies)):
+        body, vector = bodies[row], vectors[row]
+        look_from(view.eye, body)
+        kinds, distances = retina(view)
+        count = len(kinds)
+        for ray in range(count):
+            vector[ray], vector[count + ray], vector[2 * count + ray] = kinds[ray], distances[ray], bearing(view, ray)
+        felt = vector[3 * count :]
+        felt[0], felt[1] = velocity(view)
+        felt[2] = weapon_ready(view)
+        _, felt[3], felt[4] = goal(view)
+        felt[5] = view.bodies[body].thinks
+        felt[6] = is_newborn(memory, body)

@@ -1,0 +1,95 @@
+"""One body of a scenario as a Gymnasium environment, and the presets' registered ids."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+
+from gridvision.errors import GridvisionError
+from gridvision.world import World
+from gridvision.worlds import WORLDS
+from scenarios.envs.parallel import RENDER_MODES, check_seed, parallel_env
+from scenarios.layers import PRESETS, Overrides, Pile, layers_of, preset_names
+from scenarios.library import AgentLike
+from scenarios.loading import load_scenario
+from scenarios.scenario import Scenario
+
+ENTRY_POINT = f"{__name__}:GymEnv"
+
+
+def gym_env(
+    name: Scenario | str | Path,
+    *,
+    role: str | None = None,
+    against: AgentLike | None = None,
+    settings: Overrides | None = None,
+    observation: str | None = None,
+    render_mode: str | None = None,
+) -> "GymEnv":
+    """Return a preset or a scenario as a Gymnasium environment, for a role that has one body.
+
+    The arguments are those of `parallel_env`.
+    """
+    given = {"role": role, "against": against, "settings": settings, "observation": observation}
+    arguments: dict[str, Any] = {"name": name, **given, "render_mode": render_mode}
+    env = GymEnv(**arguments)
+    preset = _id(name, type(env.scenario.world)) if isinstance(name, str) else ""
+    spec = gymnasium.registry.get(preset) or EnvSpec(_id("scenario", type(env.scenario.world)), ENTRY_POINT)
+    env.spec = replace(spec, kwargs=arguments, order_enforce=False, disable_env_checker=True)
+    return env
+
+
+def register_presets() -> None:
+    for name in preset_names():
+        world = WORLDS[Pile(layers_of(PRESETS / f"{name}.toml")).table("world")["kind"]]
+        gymnasium.register(_id(name, world), ENTRY_POINT, kwargs={"name": name})
+
+
+def _id(name: str, world: type[World]) -> str:
+    return f"gridvision/{name}-v{world.version}"
+
+
+class GymEnv(gymnasium.Env[Any, Any]):
+    """The parallel environment, seen by its only agent."""
+
+    metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 20}  # noqa: RUF012
+
+    def __init__(
+        self, name: Scenario | str | Path, role: str | None = None, settings: Overrides | None = None, **options: Any
+    ) -> None:
+        scenario = load_scenario(name, settings)
+        self._env = parallel_env(scenario, role=role or _lone_role(scenario), **options)
+        self._agent, *others = self._env.possible_agents
+        if others:
+            raise GridvisionError(
+                f"role: {role} has {len(others) + 1} bodies, and a Gymnasium environment has one. Use parallel_env."
+            )
+        self.scenario, self.turn_scale = self._env.scenario, self._env.turn_scale
+        self.metadata, self.render_mode = self._env.metadata, self._env.render_mode
+        self.observation_space = self._env.observation_space(self._agent)
+        self.action_space = self._env.action_space(self._agent)
+
+    def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=None if seed is None else check_seed(seed))
+        observations, infos = self._env.reset(int(self.np_random.integers(2**63)) if seed is None else seed)
+        return observations[self._agent], infos[self._agent]
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        agent = self._agent
+        observations, rewards, terminations, truncations, infos = self._env.step({agent: action})
+        return observations[agent], rewards[agent], terminations[agent], truncations[agent], infos[agent]
+
+    def render(self) -> np.ndarray | None:  # type: ignore[override]
+        return self._env.render()
+
+
+def _lone_role(scenario: Scenario) -> str:
+    """The role with the fewest bodies; of equals, one that would evolve, and then the last."""
+    world = scenario.world
+    return min(
+        reversed(world.roles),
+        key=lambda role: (world.sides().count(world.roles.index(role)), role not in scenario.evolving),
+    )
