@@ -1,5 +1,7 @@
 """Players written by hand. They keep the same contract as evolved ones, and know only what they sense."""
 
+from typing import Literal
+
 import numpy as np
 
 from gridvision.contract import Controller, Design
@@ -7,12 +9,14 @@ from gridvision.kernels import Record, inline, kernel, record
 from gridvision.maths import angle_of, direction, length, wrap
 from gridvision.scene import Kind
 from gridvision.senses import bearing, goal, look, noise, retina, velocity
+from gridvision.settings import setting
 from gridvision.sight.eye import Spec, View
 
 BUILD = record(ring="?", max_turn="f8", speed="f8")
 HABIT = record(circling="f8", sweeping="i8")  # which way it sidesteps; for how long it has seen no foe
 
 TOO_NEAR, TOO_FAR, WALL_NEAR = 4.0, 8.0, 3.0
+COURSES = {"right": 0.0, "down": 90.0, "left": 180.0, "up": -90.0}
 
 
 @inline
@@ -91,7 +95,8 @@ def _rest(params: np.ndarray, memory: np.ndarray, view: View, action: Record) ->
 
 @kernel
 def _press_on(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    action.forward = 1.0
+    effort, ray = params[0], int(params[1])
+    action.forward, action.turn = effort, bearing(view, ray) if ray >= 0 else 0.0
 
 
 class Scripted(Design):
@@ -115,7 +120,15 @@ class Idle(Design):
 
 
 class Drifter(Design):
-    """Pushes straight ahead without looking: the paper's blind evader."""
+    """Keeps one course without looking: the paper's blind evader."""
+
+    effort: float = setting(1.0, "Its share of full force.", 0, 1)
+    course: Literal["ahead", "up", "down", "left", "right"] = setting(
+        "ahead", "As it starts, or a way on the map. Only a ring of rays gives a body that compass."
+    )
 
     def build(self, spec: Spec) -> Controller:
-        return Controller(_press_on)
+        ray = -1
+        if spec.ring and self.course in COURSES:
+            ray = int(np.argmin([abs(wrap(angle - COURSES[self.course])) for angle in spec.angles]))
+        return Controller(_press_on, decode=lambda _: np.array([[self.effort, ray]]))
