@@ -10,9 +10,10 @@ from gridvision.maths import angle_of, direction, length, wrap
 from gridvision.scene import Kind
 from gridvision.senses import bearing, goal, look, noise, retina, velocity
 from gridvision.settings import setting
+from gridvision.settings import setting
 from gridvision.sight.eye import Spec, View
 
-BUILD = record(ring="?", max_turn="f8", speed="f8")
+BUILD = record(ring="?", sidestep="?", max_turn="f8", speed="f8")
 HABIT = record(circling="f8", sweeping="i8")  # which way it sidesteps; for how long it has seen no foe
 
 TOO_NEAR, TOO_FAR, WALL_NEAR = 4.0, 8.0, 3.0
@@ -41,7 +42,7 @@ def nearest_thing(view: View, kind: int) -> tuple[bool, float, float]:
 
 @kernel
 def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    """Shoot at the nearest foe while circling it at a distance. With none in sight, look for one."""
+    """Shoot at the nearest foe, and keep it at a distance. With none in sight, look for one."""
     build, habit = params.view(BUILD)[0], memory.view(HABIT)[0]
     if habit.circling == 0 or noise(view) < 0.05:
         habit.circling = 1.0 if noise(view) < 0.5 else -1.0
@@ -51,7 +52,7 @@ def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) ->
         action.turn = angle
         action.shoot = 1.0 if abs(angle) <= build.max_turn else 0.0
         action.forward = 1.0 if distance > TOO_FAR else -1.0 if distance < TOO_NEAR else 0.0
-        action.strafe = habit.circling if build.ring else 0.0  # it would only lose sight of a foe
+        action.strafe = habit.circling if build.sidestep else 0.0
     elif not build.ring and habit.sweeping % 160 < 110:
         action.turn = build.max_turn
     else:
@@ -102,9 +103,11 @@ def _press_on(params: np.ndarray, memory: np.ndarray, view: View, action: Record
 class Scripted(Design):
     """A sensible player for any role: it fights if it has a weapon, and otherwise makes for the goal."""
 
+    sidestep: bool = setting(False, "Circle the foe while shooting, so that only shots that lead it can hit.")
+
     def build(self, spec: Spec) -> Controller:
         build = np.zeros(1, BUILD)
-        build[0] = spec.ring, spec.max_turn, spec.speed, 0
+        build[0] = spec.ring, self.sidestep, spec.max_turn, spec.speed, 0
         return Controller(
             fight if spec.armed else navigate,
             memory=HABIT.itemsize // 8,

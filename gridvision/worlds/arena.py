@@ -15,7 +15,7 @@ from gridvision.scene import NOBODY, Scene, draw_place, face, launch, remove_mis
 from gridvision.settings import setting
 from gridvision.sight.eye import MAX_RADIUS, Spec
 from gridvision.sight.octagon import fit_octagon, rim
-from gridvision.terrain import bars_step
+from gridvision.terrain import SKIN, bars_step
 from gridvision.world import MAX_TICKS, Facts, Law, MapNames, World, map_setting
 
 ANIMALS, AVATAR = 0, 1  # the sides, and their start zones
@@ -73,11 +73,13 @@ def advance(scene: Scene) -> None:
 
 @inline
 def _obey(scene: Scene, rules: Record, body: Record, action: Record) -> None:
-    """Turn and shoot. A missile leaves from the middle of the cell, as the rays do."""
+    """Turn and shoot. A missile steps from cell to cell just as a ray does, so it hits what that ray shows."""
     if action.turn != 0:
         face(body, body.heading + clamp(action.turn, -rules.max_turn, rules.max_turn))
     if action.shoot > 0 and body.ready:
-        launch(scene, body, int(body.x) + 0.5, int(body.y) + 0.5, rules.missile_speed, rules.missile_range)
+        x, y = int(body.x) + 0.5 + SKIN * body.ahead_x, int(body.y) + 0.5 + SKIN * body.ahead_y
+        speed = rules.missile_speed / max(abs(body.ahead_x), abs(body.ahead_y))
+        launch(scene, body, x, y, speed, rules.missile_range)
         body.cooldown = rules.avatar_refractory if body.side == AVATAR else rules.animal_refractory
         body.energy -= 1
         scene.status.facts[Fact.ANIMALS_SHOTS + body.side] += 1
@@ -167,7 +169,7 @@ class Arena(World):
     force: float = setting(0.1, "Speed gained in a tick. No body reaches a cell a tick along an axis.", 0, 1)
     viscosity: float = setting(0.2, "The share of its speed that a body loses in a tick.", 0, 1)
     max_turn: float = setting(180.0, "Degrees that a body can turn each time it thinks.", 0, 180)
-    missile_speed: float = setting(1.0, "Cells a tick.", 0.05, 1)
+    missile_speed: float = setting(1.0, "Cells a tick, a diagonal step counting as one.", 0.05, 1)
     missile_range: float = setting(60.0, "Cells that a missile flies, if it hits nothing.", 1, 200)
     sight: int = setting(12, "The radius of the retina's octagon; 12 gives 68 rays.", 2, MAX_RADIUS)
 
