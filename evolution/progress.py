@@ -8,7 +8,7 @@ run improves on its random start, so the verdict is about what follows the first
 - level: neither is shown.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,6 +38,9 @@ class Estimate:
         interval = "" if np.isnan(self.low) else f" (95%: {self.low:{spec}} to {self.high:{spec}})"
         return f"{self.value:{spec}}{interval}"
 
+    def __add__(self, shift: float) -> "Estimate":
+        return Estimate(self.value + shift, self.low + shift, self.high + shift)
+
 
 @dataclass(frozen=True, eq=False)
 class MasterTournament:
@@ -51,13 +54,28 @@ class MasterTournament:
         """The master tournament: (species, generation), each champion's share of wins against all its rivals."""
         return np.array([self.wins.mean(axis=1), 1 - self.wins.mean(axis=0)])
 
+    @property
+    def last(self) -> int:
+        return int(self.generations[-1])
+
+    @property
+    def late(self) -> np.ndarray:
+        """Which of the generations are past the first quarter."""
+        return self.generations >= self.last / 4
+
+    @property
+    def against_older(self) -> float:
+        """Among the late generations, the share of games that the later champion wins, of whichever species."""
+        wins = self.wins[np.ix_(self.late, self.late)]
+        return float(((1 + wins - wins.T) / 2)[np.tril_indices(len(wins), -1)].mean())
+
 
 @dataclass(frozen=True)
 class Verdict:
     """Shares of wins are averaged over both species, so a game that favours one of them is no matter."""
 
     word: Word
-    gain: Estimate  # the rise in champions' standing, from a quarter of the way to the end
+    gain: Estimate  # in champions' share of wins, from a quarter of the way to the end
     older: float  # champions' share of wins against all older rivals of that stretch
     recent: Estimate  # and against the rivals of `lag` generations before
     lag: int
@@ -75,22 +93,25 @@ def hold_tournament(play: Play, last: int, count: int = SAMPLE) -> MasterTournam
 
 
 def judge(tournament: MasterTournament, play: Play) -> Verdict | None:
-    """Give the verdict, with some more games against recent rivals. A run that is too short gets none."""
-    last = int(tournament.generations[-1])
-    if last < FEWEST:
+    """Give a run's verdict, with some more games against recent rivals. A run that is too short gets none."""
+    if tournament.last < FEWEST:
         return None
-    late = tournament.generations >= last / 4
-    gain = rise(tournament.standings.mean(axis=0)[late])
-    wins = tournament.wins[np.ix_(late, late)]
-    older = float(((1 + wins - wins.T) / 2)[np.tril_indices(len(wins), -1)].mean())
-    lag, recent = max(_against_recent_rivals(play, last).items(), key=lambda each: each[1].low)
-    return Verdict(choose_word(gain.low > 0, recent, older), gain, older, recent, lag)
+    gain = rise(tournament.standings.mean(axis=0)[tournament.late])
+    return _verdict(gain, tournament.against_older, _against_recent_rivals(play, tournament.last))
 
 
-def choose_word(rising: bool, recent: Estimate, older: float) -> Word:
-    if rising:
-        return "improving"
-    return "cycling" if recent.low > max(older, 0.5) + CLEAR_EDGE else "level"
+def judge_runs(tournaments: Sequence[MasterTournament], plays: Sequence[Play], strangers: np.ndarray) -> Verdict | None:
+    """Give one verdict on three or more independent runs, with the run as the unit.
+
+    `strangers[i, j]` is the share that run i's last champions win against run j's from a quarter of the way.
+    A run can improve against its own past and no other opponent, so here only that counts as a gain.
+    """
+    if min(each.last for each in tournaments) < FEWEST:
+        return None
+    runs = [_against_recent_rivals(play, each.last) for each, play in zip(tournaments, plays, strict=True)]
+    recent = {lag: np.array([run[lag].mean() for run in runs]) for lag in min(runs, key=len)}
+    older = float(np.mean([each.against_older for each in tournaments]))
+    return _verdict(estimate_of_pairs(strangers - 0.5), older, recent)
 
 
 def estimate(values: np.ndarray, tries: int = 1) -> Estimate:
@@ -111,6 +132,14 @@ def estimate_of_pairs(table: np.ndarray) -> Estimate:
         return Estimate(float(mean))
     without_each = (cells.sum() - cells.sum(axis=0) - cells.sum(axis=1)) / ((count - 1) * (count - 2))
     return _around(mean, (count - 1) * np.var(without_each), count - 1)
+
+
+def estimate_of_meetings(table: np.ndarray) -> Estimate:
+    """The mean of a table of some runs against other runs, with the run as the unit."""
+    if min(table.shape) < 2:
+        return Estimate(float(table.mean()))
+    variance = sum(np.var(means, ddof=1) / len(means) for means in (table.mean(axis=0), table.mean(axis=1)))
+    return _around(table.mean(), variance, min(table.shape) - 1)
 
 
 def rise(series: np.ndarray) -> Estimate:
@@ -135,13 +164,20 @@ def rise(series: np.ndarray) -> Estimate:
     return _around(mean, np.average(variances + (rises - mean) ** 2, weights=likelihoods), count - 2)
 
 
-def _against_recent_rivals(play: Play, last: int) -> dict[int, Estimate]:
+def _verdict(gain: Estimate, older: float, by_lag: dict[int, np.ndarray]) -> Verdict:
+    estimates = {lag: estimate(shares, tries=len(by_lag)) for lag, shares in by_lag.items()}
+    lag = max(estimates, key=lambda lag: estimates[lag].low)
+    chasing = estimates[lag].low > max(older, 0.5) + CLEAR_EDGE
+    return Verdict("improving" if gain.low > 0 else "cycling" if chasing else "level", gain, older, estimates[lag], lag)
+
+
+def _against_recent_rivals(play: Play, last: int) -> dict[int, np.ndarray]:
     shares = {}
     for lag in (lag for lag in LAGS if lag <= last / 8):
         earlier = np.arange(-(-last // 4), last - lag + 1, lag)  # stretches that do not overlap
         earlier = earlier[sample_generations(len(earlier) - 1, ANCHORS)]
         shares[lag] = (play(earlier + lag, earlier) + 1 - play(earlier, earlier + lag)) / 2
-    return {lag: estimate(values, tries=len(shares)) for lag, values in shares.items()}
+    return shares
 
 
 def _around(value: float, variance: float, freedom: int, tries: int = 1) -> Estimate:

@@ -91,8 +91,13 @@ def lineup(what: Watchable, settings: Overrides | None = None, generation: int |
 
 
 def trust(what: str | Path) -> None:
-    """Allow the Python code inside a run or an agent file to run on this machine. Read it first."""
+    """Allow the Python code inside a run, a study or an agent file to run on this machine. Read it first."""
+    from scenarios.study_folder import Study, is_study  # which builds on this module
+
     path = Path(what)
+    for replicate in Study(path).replicates() if is_study(path) else ():
+        if replicate.run:
+            trust(replicate.path)
     if is_file(path) and "controller" in (table := read_table(path)):
         files = read_agent(table, path).scenario.files
     else:

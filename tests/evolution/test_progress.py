@@ -1,0 +1,160 @@
+"""The verdict, on searches that are really run on games whose truth is known.
+
+Run this file as a script, with a number of seeds, to count how often each verdict comes out.
+"""
+
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from deap import tools
+from scipy import stats
+
+from evolution import Breeder, Generational, Plan, Search, Tournament
+from evolution.progress import estimate, estimate_of_pairs, hold_tournament, judge, judge_runs, rise, sample_generations
+from evolution.seeds import generator
+from gridvision import Genome
+
+
+def rock_paper_scissors(first, second):
+    return np.array([0.5, 1.0, 0.0])[(first[..., 0] - second[..., 0]) % 3]
+
+
+def bigger_number(first, second):
+    """Each side's number is the sum of its genes, with a little luck added, so a wider lead is safer."""
+    return 1 / (1 + np.exp(np.clip(second.sum(axis=-1) - first.sum(axis=-1), -50, 50)))
+
+
+# Each game's genome, mutation rate and jump rate. A gene that could only creep would never get from 2 to 0.
+BREEDING = {
+    rock_paper_scissors: (Genome("integers", 1, 0, 2), 0.0, 0.2),
+    bigger_number: (Genome("reals", 4), 0.2, 0.0),
+}
+
+
+def champions_of(game, seed, selection, generations=64):
+    """Without `selection` parents are drawn at random, and no score says anything about anyone."""
+    genome, *rates = BREEDING[game]
+    breeders = [Breeder(genome, generator(seed, 0, side), *rates) for side in (0, 1)]
+    if not selection:
+        for breeder in breeders:
+            breeder.toolbox.register("select", tools.selRandom)
+    search = Search([(Tournament if selection else Generational)(breeder, 12) for breeder in breeders], Plan(), seed)
+    search.begin()
+    champions = []
+    while len(champions) <= generations:
+        brood = search.ask()[0]
+        share = game(brood.genes[:, np.newaxis], brood.rivals) * selection
+        if ended := search.tell(brood, np.stack([share, share], axis=-1)):
+            champions.append(ended.champions)
+    return np.array(champions)
+
+
+def verdict_on(game, seed, selection=True):
+    """As in a report, each pairing is known only from a dozen games."""
+    champions, rng = champions_of(game, seed, selection), np.random.default_rng(seed)
+
+    def play(first, second):
+        return rng.binomial(12, game(champions[first, 0], champions[second, 1])) / 12
+
+    return judge(hold_tournament(play, len(champions) - 1), play)
+
+
+CASES = [
+    (rock_paper_scissors, True, "cycling"),
+    (bigger_number, True, "improving"),
+    (rock_paper_scissors, False, "level"),
+    (bigger_number, False, "level"),
+]
+
+
+@pytest.mark.parametrize(("game", "selection", "word"), CASES)
+def test_the_verdict_is_right_on_games_whose_truth_is_known(game, selection, word):
+    assert [verdict_on(game, seed, selection).word for seed in range(5)].count(word) >= 4
+
+
+def judged(strength, last=60):
+    def play(first, second):
+        return 1 / (1 + np.exp(strength(second) - strength(first)))
+
+    return judge(hold_tournament(play, last), play)
+
+
+def test_a_run_that_improves_only_at_first_is_level():
+    assert judged(lambda generation: np.minimum(generation, 10)).word == "level"
+
+
+def test_a_decline_is_not_called_improving_or_cycling():
+    verdict = judged(lambda generation: -generation / 10)
+    assert verdict.word == "level"
+    assert verdict.gain.high < 0
+
+
+def test_runs_that_each_beat_only_their_own_past_are_not_improving():
+    def play(first, second):
+        return 1 / (1 + np.exp((second - first) / 10))
+
+    tournaments, plays, noise = (
+        [hold_tournament(play, 60)] * 4,
+        [play] * 4,
+        np.random.default_rng(0).normal(size=(4, 4)),
+    )
+    assert judge(tournaments[0], play).word == "improving"
+    assert judge_runs(tournaments, plays, 0.5 + noise / 20).word == "level"
+    assert judge_runs(tournaments, plays, 0.7 + noise / 20).word == "improving"
+
+
+def test_a_short_run_gets_no_verdict():
+    assert judged(lambda generation: generation, last=7) is None
+
+
+def test_a_long_run_costs_no_more_games_than_a_short_one():
+    def pairings(last):
+        counts = []
+
+        def play(first, second):
+            counts.append(len(first))
+            assert 0 <= min(*first, *second) <= max(*first, *second) <= last
+            return np.full(len(first), 0.5)
+
+        judge(hold_tournament(play, last), play)
+        return sum(counts)
+
+    assert pairings(8) < pairings(1000) == pairings(1_000_000) < 500
+
+
+def test_the_sample_holds_both_ends_and_no_generation_twice():
+    assert sample_generations(3).tolist() == [0, 1, 2, 3]
+    assert sample_generations(150).tolist() == list(range(0, 151, 10))
+
+
+def test_a_random_walk_is_seldom_taken_for_a_rise():
+    walks = np.random.default_rng(0).normal(size=(200, 12)).cumsum(axis=1)
+    naive = sum(stats.linregress(np.arange(12), walk, alternative="greater").pvalue < 0.025 for walk in walks)
+    assert sum(rise(walk).low > 0 for walk in walks) < 20 < naive
+
+
+def test_an_estimate_is_students_interval():
+    values = np.array([1.0, 4.0, 2.0, 8.0])
+    found = estimate(values)
+    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
+    assert f"{estimate(values[:1]):.1f}" == "1.0"
+
+
+def test_the_interval_over_pairs_is_the_jackknife_over_runs():
+    table = np.random.default_rng(0).random((5, 5))
+
+    def mean_without(*left_out):
+        kept = [run for run in range(5) if run not in left_out]
+        return np.mean([table[row, column] for row in kept for column in kept if row != column])
+
+    expected = estimate(np.array([5 * mean_without() - 4 * mean_without(run) for run in range(5)]))
+    found = estimate_of_pairs(table)
+    assert (found.value, found.low, found.high) == pytest.approx((mean_without(), expected.low, expected.high))
+
+
+if __name__ == "__main__":
+    for game, selection, _ in CASES:
+        words = Counter(verdict_on(game, seed, selection).word for seed in range(int(sys.argv[1])))
+        print(game.__name__, "with" if selection else "without", "selection:", dict(words))
