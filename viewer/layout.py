@@ -18,7 +18,8 @@ class Layout:
     header: Rect
     plan: Rect
     picture: Rect
-    tile: Rect  # for a panel of the mind that belongs beside the picture
+    retina: Rect  # under the picture; without one, the retina heads the mind
+    tile: Rect  # for one of the mind's panels, beside the plan
     mind: Rect
     timeline: Rect
     keys: Rect
@@ -29,24 +30,26 @@ class Layout:
         scale = max(min(size[0] / SIZE[0], size[1] / SIZE[1]), MIN_SCALE)
         gap, nowhere = round(12 * scale), Rect()
         rest = Rect((0, 0), size).inflate(-2 * gap, -gap)
-        header = _cut_top(rest, 58 * scale, gap / 3)
+        header = _cut_top(rest, 56 * scale, 8 * scale)
         keys_at = _cut_bottom(rest, 26 * scale) if keys else nowhere
         timeline = _cut_bottom(rest, 28 * scale)
         mind = mind and rest.width > 1.2 * rest.height and rest.width >= 560
-        picture_at = tile = nowhere
-        if picture:
-            frame = Rect(0, 0, WIDTH, HEIGHT)
-            if not plan and not mind:
-                return cls(scale, header, nowhere, frame.fit(rest), nowhere, nowhere, timeline, keys_at)
-            if mind:  # three views in a row, and the rest of the mind beneath them
-                row = _cut_top(rest, min(0.58 * rest.height, 0.26 * rest.width), gap)
-                picture_at = _cut_left(row, row.height * WIDTH / HEIGHT, gap)
-                plan_at = _cut_left(row, row.height, gap)
-                return cls(scale, header, plan_at, picture_at, row, rest, timeline, keys_at)
-            picture_at = frame.fit(_cut_left(rest, (rest.width - gap) * 4 / 7, gap))
-            rest = Rect(rest.left, picture_at.top, rest.width, picture_at.height)
-        plan_at = _cut_left(rest, max(min(rest.height, 0.55 * rest.width), 0.45 * rest.width), gap) if mind else rest
-        return cls(scale, header, plan_at, picture_at, tile, rest if mind else nowhere, timeline, keys_at)
+        parts = dict.fromkeys(("plan", "picture", "retina", "tile", "mind"), nowhere)
+        frame = Rect(0, 0, WIDTH, HEIGHT)
+        if picture and mind:
+            left = _cut_left(rest, min(0.51 * rest.width, 0.82 * rest.height * WIDTH / HEIGHT), gap)
+            parts["picture"], parts["retina"] = _cut_top(left, left.width * HEIGHT / WIDTH, gap), left
+            row = _cut_top(rest, min(0.44 * rest.width, 0.5 * rest.height), gap)
+            parts["plan"], parts["tile"], parts["mind"] = _cut_left(row, row.height, gap), row, rest
+        elif picture and plan:
+            parts["picture"] = frame.fit(_cut_left(rest, 0.65 * rest.width, gap))
+            parts["plan"] = Rect(rest.left, parts["picture"].top, rest.width, parts["picture"].height)
+        elif mind:
+            width = max(min(rest.height, 0.55 * rest.width), 0.45 * rest.width)
+            parts["plan"], parts["mind"] = _cut_left(rest, width, gap), rest
+        else:
+            parts["picture" if picture else "plan"] = frame.fit(rest) if picture else rest
+        return cls(scale, header, timeline=timeline, keys=keys_at, **parts)
 
 
 def _cut_top(rest: Rect, height: float, gap: float) -> Rect:

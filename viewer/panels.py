@@ -11,6 +11,7 @@ from pygame import Rect, Surface
 from gridvision.mind import Arcs, Bars, Blocks, Panel, Steps, Strip
 from gridvision.scene import Kind
 from gridvision.sight.eye import HEIGHT, WIDTH, Spec
+from viewer.layout import Layout
 from viewer.lettering import line, write
 from viewer.replay import Sight
 from viewer.sprites import body_sprite
@@ -31,13 +32,16 @@ from viewer.theme import (
 # Lengths at a scale of 1, which is a window of 1280 × 720.
 GAP, PAD, TITLE, ROW, LETTERS = 8, 12, 30, 22, 14
 RETINA_HEIGHT, STRIP_HEIGHT, TILE_HEIGHT = 110, 130, 260
+MAX_STRETCH = 1.8
+DIAL, MAX_ARCS = 0.68, 8  # the share of a dial that is inside its arcs, and how many fit round it
+_SWEEP = np.linspace(-0.5, 0.5, 25)
 
 _LEGEND = {
     Kind.OBSTACLE: "wall",
     Kind.FOE: "foe",
-    Kind.FOE_MISSILE: "its shot",
+    Kind.FOE_MISSILE: "foe's shot",
     Kind.FRIEND: "friend",
-    Kind.FRIEND_MISSILE: "our shot",
+    Kind.FRIEND_MISSILE: "friend's shot",
 }
 
 
@@ -46,42 +50,35 @@ class Panels:
 
     def __init__(self, spec: Spec, side: int, scale: float) -> None:
         self.spec, self.side, self.scale = spec, side, scale
-        self._colours = kind_colours(side)
+        self._colours = list(kind_colours(side).values())
+        self._needs: list[float] | None = None
         self._ranges: dict[str, tuple[float, float]] = {}
 
-    def draw_column(self, surface: Surface, column: Rect, sight: Sight, panels: Sequence[Panel]) -> None:
-        """Stack the retina and the panels."""
-        self._stack(surface, column, sight, [None, *panels])
-
-    def draw_round_picture(
-        self, surface: Surface, tile: Rect, below: Rect, sight: Sight, panels: Sequence[Panel], picture: Surface
+    def draw(
+        self, surface: Surface, layout: Layout, sight: Sight, panels: Sequence[Panel], picture: Surface | None
     ) -> None:
-        """Put what was read from the picture, or else from the retina, in `tile`, and the rest in a row below."""
-        read = [panel for panel in panels if isinstance(panel, Blocks)][:1]
-        beside: list[Panel | None] = [*read] or [None, *(panel for panel in panels if isinstance(panel, Strip))]
-        self._stack(surface, tile, sight, beside, picture, stretch=math.inf)
-        rest = [panel for panel in panels if not any(panel is each for each in beside)]
-        gap = round(GAP * self.scale)
-        for index, panel in enumerate(rest):
-            width = (below.width + gap) / len(rest)
-            card = Rect(below.left + index * width, below.top, max(width - gap, 1), below.height)
-            self._panel(surface, card, panel, sight, picture)
-
-    def _stack(
-        self,
-        surface: Surface,
-        column: Rect,
-        sight: Sight,
-        panels: Sequence[Panel | None],
-        picture: Surface | None = None,
-        stretch: float = 1.4,
-    ) -> None:
-        """Share a column among cards, in proportion to their needs. None stands for the retina."""
-        gap, top = round(GAP * self.scale), column.top
-        heights = np.array([RETINA_HEIGHT if panel is None else _height(panel) for panel in panels]) * self.scale
-        heights *= min((column.height - gap * (len(panels) - 1)) / heights.sum(), stretch)
-        for panel, height in zip(panels, heights.tolist(), strict=True):
-            card = Rect(column.left, top, column.width, max(round(height), 1))
+        """Share the mind's column among the cards, in proportion to their needs."""
+        stacked: list[Panel | None] = list(panels)  # None stands for the retina
+        if layout.retina:
+            self._retina(surface, layout.retina, sight)
+        else:
+            stacked.insert(0, None)
+        if layout.tile and panels:
+            tiled = next((index for index, panel in enumerate(panels) if isinstance(panel, Blocks)), -1)
+            self._panel(surface, layout.tile, panels[tiled], sight, picture)
+            del stacked[tiled]
+        elif layout.tile:
+            surface.fill(BACKGROUND, layout.tile)
+        column, gap = layout.mind, round(GAP * self.scale)
+        needs = [(RETINA_HEIGHT if panel is None else _height(panel)) * self.scale for panel in stacked]
+        if needs != self._needs:  # otherwise each card covers its last self
+            self._needs = needs
+            surface.fill(BACKGROUND, column)
+            if not panels:
+                write(surface, "No mind to show.", LETTERS * self.scale, MUTED, center=column.center)
+        stretch, top = min((column.height - gap * (len(needs) - 1)) / max(sum(needs), 1), MAX_STRETCH), column.top
+        for panel, need in zip(stacked, needs, strict=True):
+            card = Rect(column.left, top, column.width, max(round(need * stretch), 1))
             if panel is None:
                 self._retina(surface, card, sight)
             else:
@@ -114,11 +111,11 @@ class Panels:
     def _retina(self, surface: Surface, card: Rect, sight: Sight) -> None:
         """A column for each ray, taller for nearer things, and a mark at the heading."""
         area, spec = self._card(surface, card, "Retina"), self.spec
-        legend = _legend(self.side, spec.armed and spec.ring, self.scale)
+        legend = _legend(self.side, spec, self.scale)
         if legend.get_width() < area.width - 70 * self.scale:
             surface.blit(legend, legend.get_rect(midright=(area.right, card.top + TITLE * self.scale / 2)))
         tall = np.where(sight.kinds == Kind.EMPTY, 0.06, 1 - 0.85 * np.minimum(sight.distances / spec.radius, 1))
-        heights = np.maximum(np.rint(tall * area.height), 2).tolist()
+        heights = np.maximum(np.rint(tall * area.height), 2).astype(int).tolist()
         slots = _slots(area.left, area.width, len(heights))
         for (left, width), kind, height in zip(slots, sight.kinds.tolist(), heights, strict=True):
             pygame.draw.rect(surface, self._colours[kind], (left, area.bottom - height, width, height))
@@ -126,27 +123,27 @@ class Panels:
         pygame.draw.rect(surface, ACCENT, (left, area.bottom + 2, max(width, 3), max(3 * self.scale, 2)))
         surface.set_clip(None)
 
-    def _shares(self, title: str, given: np.ndarray) -> tuple[float, list[float]]:
+    def _shares(self, title: str, given: np.ndarray) -> tuple[float, np.ndarray]:
         """Return where zero and each value lie, from 0 to 1, in the range that this chart has had so far."""
         values = np.asarray(given, np.float64).ravel()
         values = np.where(np.isfinite(values), values, 0)
         low, high = self._ranges.get(title, (0.0, 1.0))
         high = max(high, np.abs(values).max(initial=0))
         low = -high if low < 0 or values.min(initial=0) < 0 else 0.0
-        self._ranges[title] = low, high
-        return -low / (high - low), ((values - low) / (high - low)).tolist()
+        self._ranges[title] = low, high = float(low), float(high)
+        return -low / (high - low), (values - low) / (high - low)
 
     def _columns(self, surface: Surface, area: Rect, title: str, values: np.ndarray, marked: int | None) -> None:
         zero, shares = self._shares(title, values)
-        base = area.bottom - round(zero * area.height)
+        base, slots = area.bottom - round(zero * area.height), _slots(area.left, area.width, len(shares))
+        heights = np.rint((shares - zero) * area.height).astype(int).tolist()
         pygame.draw.line(surface, LINE, (area.left, base), (area.right - 1, base))
-        for index, (left, width) in enumerate(_slots(area.left, area.width, len(shares))):
-            height = round((shares[index] - zero) * area.height)
+        for index, ((left, width), height) in enumerate(zip(slots, heights, strict=True)):
             if index == marked:
                 pygame.draw.rect(surface, mix(PANEL, ACCENT, 0.25), (left, area.top, width, area.height))
-            if height:
-                colour = ACCENT if index == marked else POSITIVE if height > 0 else NEGATIVE
-                pygame.draw.rect(surface, colour, (left, base - max(height, 0), width, abs(height)))
+            colour = ACCENT if index == marked else POSITIVE if height > 0 else NEGATIVE
+            column = (left, base - height, width, height) if height > 0 else (left, base, width, -height)
+            pygame.draw.rect(surface, colour, column)
 
     def _bars(self, surface: Surface, area: Rect, panel: Bars) -> None:
         """Labelled rows, in as many columns as it takes. Too many for that become a plain chart."""
@@ -164,7 +161,7 @@ class Panels:
             return
         zero, shares = self._shares(panel.title, panel.values)
         thickness = max(round(min(0.6 * pitch, size)), 1)
-        for index, (label, value, share) in enumerate(zip(labels, values, shares, strict=False)):
+        for index, (label, value, share) in enumerate(zip(labels, values, shares.tolist(), strict=False)):
             x, y = area.left + index // rows * (width + 1.5 * size), area.top + (index % rows + 0.5) * pitch
             ink, colour = _bar_colours(panel, index, value)
             write(surface, label, size, ink, room=label_width, midleft=(x, y))
@@ -183,34 +180,41 @@ class Panels:
             pygame.draw.rect(surface, BACKGROUND, frame)
         else:
             ghost = pygame.transform.scale(picture, frame.size)
-            ghost.set_alpha(50)
+            ghost.set_alpha(60)
             surface.blit(ghost, frame)
+        fills = []
         for x, y, width, height, mean in sorted(panel.blocks, key=lambda block: -block[2] * block[3]):
             left, top = round(x * zoom), round(y * zoom)
-            size = max(round((x + width) * zoom) - left, 4), max(round((y + height) * zoom) - top, 4)
-            block = Rect((frame.left + left, frame.top + top), size).clip(frame)
-            pygame.draw.rect(surface, [round(255 * _unit(mean))] * 3, block)
-            pygame.draw.rect(surface, ACCENT, block, 1)
+            size = max(round((x + width) * zoom) - left, 2), max(round((y + height) * zoom) - top, 2)
+            if block := Rect((frame.left + left, frame.top + top), size).clip(frame):
+                pygame.draw.rect(surface, ACCENT, block.inflate(4, 4))
+                fills.append((block, round(255 * _unit(mean))))
+        for block, grey in fills:  # over every outline, so that narrow neighbours still show their greys
+            pygame.draw.rect(surface, (grey, grey, grey), block)
 
     def _arcs(self, surface: Surface, area: Rect, panel: Arcs, sight: Sight) -> None:
-        """A dial with the heading upward, showing what the rays met and the arcs read; beside it, their values."""
-        radius = area.height / 2
-        middle = pygame.Vector2(area.left + radius, area.centery)
-        pygame.draw.aacircle(surface, BACKGROUND, middle, radius)
+        """A dial with the heading upward: what the rays met, ringed by the arcs read. Beside it, their values."""
+        radius, arcs = area.height / 2, panel.arcs[:MAX_ARCS]
+        middle = np.array([area.left + radius, area.centery])
 
-        def toward(bearing: float, share: float) -> pygame.Vector2:
-            return middle + pygame.Vector2(0, -share * radius).rotate(bearing)
+        def toward(bearings: np.ndarray, shares: np.ndarray | float) -> list[list[float]]:
+            way = np.exp(1j * np.radians(bearings - 90)) * shares * radius
+            return (middle + np.column_stack([way.real, way.imag])).tolist()
 
-        for bearing, width, value in sorted(panel.arcs, key=lambda arc: (arc[2], -arc[1])):
-            sweep = np.linspace(bearing - width / 2, bearing + width / 2, 2 + int(min(abs(width), 360) / 8))
-            wedge = [middle, *(toward(angle, 1) for angle in sweep.tolist())]
-            pygame.draw.polygon(surface, mix(BACKGROUND, ACCENT, 0.1 + 0.5 * _unit(value)), wedge)
-            pygame.draw.aalines(surface, mix(BACKGROUND, ACCENT, 0.7), True, wedge)
-        for ray in np.flatnonzero(sight.kinds).tolist():
-            place = toward(sight.angles[ray] - sight.heading, min(sight.distances[ray] / self.spec.radius, 1))
-            pygame.draw.aacircle(surface, self._colours[sight.kinds[ray]], place, 2.5 * self.scale)
-        sprite = body_sprite(self.side, 6 * self.scale)
-        surface.blit(sprite, sprite.get_rect(center=middle))
+        pygame.draw.circle(surface, BACKGROUND, middle.tolist(), DIAL * radius)
+        lane = (1 - DIAL) / max(len(arcs), 4)
+        for index, (bearing, width, value) in enumerate(arcs):
+            sweep = bearing + width * _SWEEP
+            band = toward(sweep, DIAL + (index + 0.45) * lane) + toward(sweep[::-1], DIAL + (index + 0.9) * lane)
+            colour = mix(PANEL, ACCENT, 0.35 + 0.65 * _unit(value))
+            pygame.draw.polygon(surface, colour, band)
+            pygame.draw.aalines(surface, colour, True, band)
+        places = toward(sight.angles - sight.heading, DIAL * np.minimum(sight.distances / self.spec.radius, 0.95))
+        for kind, place in zip(sight.kinds.tolist(), places, strict=True):
+            if kind:
+                pygame.draw.circle(surface, self._colours[kind], place, 2 * self.scale)
+        sprite = body_sprite(self.side, 5 * self.scale)
+        surface.blit(sprite, sprite.get_rect(center=middle.tolist()))
         labels = [f"{bearing:+.0f}° ± {width / 2:.0f}°" for bearing, width, _ in panel.arcs]
         indent = round(2 * radius + 2 * PAD * self.scale)
         beside = Rect(area.left + indent, area.top, max(area.width - indent, 1), area.height)
@@ -218,19 +222,19 @@ class Panels:
 
     def _steps(self, surface: Surface, card: Rect, area: Rect, panel: Steps) -> None:
         """The whole program as a tape with the steps taken lit, and under it their listing."""
-        size = LETTERS * self.scale
-        tape = Rect(0, 0, area.width * 0.62, 0.8 * size)
+        size = 17 * self.scale
+        tape = Rect(0, 0, area.width * 0.68, 0.7 * size)
         tape.midright = area.right, round(card.top + TITLE * self.scale / 2)
         pygame.draw.rect(surface, BACKGROUND, tape)
         each = tape.width / max(panel.total, 1)
         for number, _ in panel.steps:
             pygame.draw.rect(surface, ACCENT, (tape.left + number * each, tape.top, max(each - 1, 2), tape.height))
-        rows = max(int(area.height / (1.35 * size)), 1)
+        rows = max(int(area.height / (1.45 * size)), 1)
         lines = [(str(number), str(words)) for number, words in panel.steps]
         if len(lines) > rows > 2:
             lines[rows - 2 : -1] = [("", f"… {len(lines) - rows + 1} more")]
         for row, (label, words) in enumerate(lines[:rows]):
-            y, indent = area.top + (row + 0.5) * 1.35 * size, 2.6 * size
+            y, indent = area.top + (row + 0.5) * 1.45 * size, 2.6 * size
             write(surface, label, size, ACCENT, midright=(area.left + 0.75 * indent, y))
             write(surface, words, size, room=area.width - indent, midleft=(area.left + indent, y))
 
@@ -244,7 +248,7 @@ def _height(panel: Panel) -> float:
         case Strip():
             return STRIP_HEIGHT
         case Arcs():
-            return 0.8 * TILE_HEIGHT
+            return 0.9 * TILE_HEIGHT
     return TILE_HEIGHT
 
 
@@ -295,10 +299,11 @@ def _blank_card(size: tuple[int, int], title: str, scale: float) -> Surface:
 
 
 @lru_cache(maxsize=4)
-def _legend(side: int, crowded: bool, scale: float) -> Surface:
+def _legend(side: int, spec: Spec, scale: float) -> Surface:
     legend, x, size = Surface((round(600 * scale), round(20 * scale)), 0, 32), 0.0, 13 * scale
     legend.fill(PANEL)
-    for kind, name in list(_LEGEND.items())[: None if crowded else 2]:
+    names = _LEGEND | ({Kind.FOE: "target"} if spec.goal else {})
+    for kind, name in list(names.items())[: None if spec.armed and spec.ring else 2]:
         swatch = Rect(x + size, legend.get_height() / 2 - 0.35 * size, 0.75 * size, 0.75 * size)
         pygame.draw.rect(legend, kind_colours(side)[kind], swatch, border_radius=2)
         x = write(legend, name, size, MUTED, midleft=(swatch.right + 0.4 * size, swatch.centery)).right

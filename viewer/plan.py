@@ -1,23 +1,29 @@
 """The game from above: bodies, their trails and health, missiles, and one body's rays."""
 
+import math
+from collections.abc import Iterable
+
 import numpy as np
 import pygame
 from pygame.draw import aacircle, aaline
 
-from gridvision.scene import Kind
+from gridvision.scene import NOBODY, Kind
 from viewer.camera import Camera
 from viewer.ground import Ground
 from viewer.replay import Moment, Replay
 from viewer.sprites import Shape, body_sprite
 from viewer.theme import ACCENT, GROUND, LINE, MISSILES, MUTED, SIDES, kind_colours, mix
 
-TRAIL_SECONDS, TRAIL_STROKES = 2.0, 20
-MAX_STROKES = 600  # in all the trails together
+TRAIL_SECONDS, TRAIL_SHADES = 2.5, 7
+TRAIL_POINTS = 200  # in all the trails together, beyond which every second tick will do
+MAX_LENGTHS = 200  # in all the trails together; a crowd gets fewer shades
 FLASH_TICKS = 6  # for which a hit shows
 OVERVIEW = 0.22  # the share of the frame that the small map takes, when the large one does not fit
 
-_TRAIL_COLOURS = [[mix(GROUND, colour, 0.6 * shade / 32) for shade in range(33)] for colour in SIDES]
-_RAY_STRENGTHS = {Kind.EMPTY: 1.0, Kind.OBSTACLE: 0.4, Kind.FOE: 0.8}
+_TRAIL_COLOURS = [
+    [mix(GROUND, colour, 0.55 * shade / TRAIL_SHADES) for shade in range(TRAIL_SHADES + 1)] for colour in SIDES
+]
+_RAY_STRENGTHS = {Kind.EMPTY: 1.0, Kind.OBSTACLE: 0.42, Kind.FOE: 0.8}
 _RAY_COLOURS = [
     [mix(GROUND, colour, _RAY_STRENGTHS.get(kind, 0.5)) for kind, colour in kind_colours(side).items()]
     for side in (0, 1)
@@ -36,13 +42,12 @@ class Plan:
         past = replay.past(round(TRAIL_SECONDS * replay.world.ticks_per_second))
         paths = self._begin(surface, past, lag, body)
         self._ground.draw(surface, self.camera)
-        self._trails(surface, replay, past, paths)
         if body is not None and rays:
             self._rays(surface, replay, body, paths[-1, body])
+        self._trails(surface, replay, paths)
         self._missiles(surface, replay.now, lag)
         self._hits(surface, replay, past[-FLASH_TICKS - 1 :], lag)
-        for index in np.argsort(replay.now.bodies["health"] > 0, kind="stable").tolist():  # the dead lie beneath
-            self._body(surface, replay, index, paths[-1, index], index == body)
+        self._bodies(surface, replay, range(len(replay.sides)), paths[-1], body)
         if not self.camera.whole:
             self._overview(surface, replay)
         surface.set_clip(None)
@@ -51,10 +56,8 @@ class Plan:
         """Draw only what a body knows: itself, its rays, and the goal if there is one."""
         places = self._begin(surface, replay.past(1), lag, body)[-1]
         surface.fill(GROUND, self.camera.frame)
-        self._rays(surface, replay, body, places[body], dot=0.3)
-        for index in (body, replay.now.goal):
-            if index >= 0:
-                self._body(surface, replay, index, places[index], index == body)
+        self._rays(surface, replay, body, places[body], dots=True)
+        self._bodies(surface, replay, {body, replay.now.goal} - {NOBODY}, places, body)
         surface.set_clip(None)
 
     def body_at(self, replay: Replay, pixel: tuple[int, int]) -> int | None:
@@ -75,31 +78,41 @@ class Plan:
         """Bodies stay large enough to tell apart, however far the view is zoomed out."""
         return max(cells * self.camera.zoom * 1.15, min(self.camera.frame.size) / 70, 3)
 
-    def _trails(self, surface: pygame.Surface, replay: Replay, past: list[Moment], paths: np.ndarray) -> None:
-        span, now = TRAIL_SECONDS * replay.world.ticks_per_second, replay.now.tick
-        strokes = min(max(MAX_STROKES // len(replay.sides), 2), TRAIL_STROKES)
-        stride = max(round(span / strokes), 1)
-        knots = [at for at, moment in enumerate(past) if moment.tick % stride == 0 or moment.tick == now]
-        lines, widest = paths[knots].transpose(1, 0, 2).tolist(), self._radius(0.25) / 2
-        for knot in range(1, len(knots)):
-            moment = past[knots[knot]]
-            youth = max(1 - (now - moment.tick) / span, 0)
-            colours, width = [shades[round(32 * youth)] for shades in _TRAIL_COLOURS], max(round(widest * youth), 1)
-            for side, points in zip(replay.sides, lines, strict=True):
-                if points[knot - 1] != points[knot]:
-                    aaline(surface, colours[side], points[knot - 1], points[knot], width)
+    def _trails(self, surface: pygame.Surface, replay: Replay, paths: np.ndarray) -> None:
+        """Each is a ribbon that narrows and fades with age, drawn as a few lengths of one shade."""
+        span = TRAIL_SECONDS * replay.world.ticks_per_second
+        if span * len(replay.sides) > TRAIL_POINTS:
+            paths, span = np.concatenate([paths[(len(paths) - 1 - replay.now.tick) % 2 : -1 : 2], paths[-1:]]), span / 2
+        last = len(paths) - 1
+        if last == 0:
+            return
+        youth = np.maximum(1 - np.arange(last, -1, -1) / span, 0)
+        along = np.diff(paths, axis=0, prepend=paths[:1]) @ (1, 1j)  # as complex numbers, which turn by multiplying
+        across = 1j * along / np.maximum(np.abs(along), 1) * youth[:, np.newaxis] * self._radius(0) / 9
+        offsets = np.stack([across.real, across.imag], axis=-1)
+        lefts, rights = (edge.transpose(1, 0, 2).tolist() for edge in (paths + offsets, paths - offsets))
+        stride = math.ceil(span / min(max(MAX_LENGTHS // len(replay.sides), 1), TRAIL_SHADES))
+        for end in range(last % stride or stride, last + 1, stride):
+            start, shade = max(end - stride, 0), int(TRAIL_SHADES * youth[end])
+            for side, left, right in zip(replay.sides, lefts, rights, strict=True):
+                if left[start] != left[end]:
+                    outline = left[start : end + 1] + right[start : end + 1][::-1]
+                    pygame.draw.polygon(surface, _TRAIL_COLOURS[side][shade], outline)
+                    pygame.draw.aalines(surface, _TRAIL_COLOURS[side][shade], False, outline)
 
-    def _rays(self, surface: pygame.Surface, replay: Replay, body: int, start: np.ndarray, dot: float = 0.12) -> None:
+    def _rays(self, surface: pygame.Surface, replay: Replay, body: int, start: np.ndarray, dots: bool = False) -> None:
+        """With `dots`, what each ray meets is marked, for a plan on which nothing else shows it."""
         if replay.now.bodies["health"][body] <= 0:
             return
-        sight, side, zoom = replay.sight(body, replay.now), replay.sides[body], self.camera.zoom
+        sight, side = replay.sight(body, replay.now), replay.sides[body]
         angles, reach = np.radians(sight.angles), np.minimum(sight.distances, replay.spec.radius)
-        ends = start + zoom * reach[:, np.newaxis] * np.column_stack([np.cos(angles), np.sin(angles)])
-        colours, radius, centre = kind_colours(side), min(max(dot * zoom, 2), 40 * dot), start.tolist()
-        for kind, end in zip(sight.kinds.tolist(), ends.tolist(), strict=True):
-            aaline(surface, _RAY_COLOURS[side][kind], centre, end)
-            if kind != Kind.EMPTY:
-                aacircle(surface, colours[kind], end, radius)
+        ends = sight.origin + reach[:, np.newaxis] * np.column_stack([np.cos(angles), np.sin(angles)])
+        colours, centre = kind_colours(side), start.tolist()
+        for kind, end in zip(sight.kinds.tolist(), self.camera.to_screen(ends).tolist(), strict=True):
+            draw_line = aaline if kind else pygame.draw.line  # an empty ray is too faint for its steps to show
+            draw_line(surface, _RAY_COLOURS[side][kind], centre, end)
+            if dots and kind:
+                aacircle(surface, colours[kind], end, self._radius(0.25) / 2)
 
     def _missiles(self, surface: pygame.Surface, now: Moment, lag: float) -> None:
         """Side 0 fires streaks, and side 1 balls."""
@@ -124,19 +137,23 @@ class Plan:
             colour = mix(MISSILES[replay.sides[body]], GROUND, min(age, 1) * 0.85)
             aacircle(surface, colour, self.camera.to_screen(moment.places[body]).tolist(), radius, 2)
 
-    def _body(self, surface: pygame.Surface, replay: Replay, index: int, place: np.ndarray, chosen: bool) -> None:
-        body, (x, y), side = replay.now.bodies[index], place.tolist(), replay.sides[index]
-        radius, health, full = self._radius(body["radius"]), int(body["health"]), replay.full_health[index]
-        shape = Shape.CROSS if health <= 0 else Shape.TARGET if index == replay.now.goal else None
-        sprite = body_sprite(side, radius, float(body["heading"]), shape)
-        if chosen and health > 0:
-            aacircle(surface, ACCENT, (x, y), 1.75 * radius + 1, max(round(radius / 7), 1))
-        surface.blit(sprite, sprite.get_rect(center=(round(x), round(y))))
-        if health > 0 and full > 1:
-            bar = pygame.Rect(0, 0, round(2.6 * radius), max(round(radius / 3), 2))
-            bar.midbottom = round(x), round(y - 2.1 * radius)
-            pygame.draw.rect(surface, LINE, bar)
-            pygame.draw.rect(surface, SIDES[side], (*bar.topleft, max(bar.width * health // full, 1), bar.height))
+    def _bodies(
+        self, surface: pygame.Surface, replay: Replay, which: Iterable[int], places: np.ndarray, chosen: int | None
+    ) -> None:
+        bodies, pixels = replay.now.bodies, np.rint(places).astype(int).tolist()
+        healths, headings, radii = (bodies[name].tolist() for name in ("health", "heading", "radius"))
+        for index in sorted(which, key=lambda index: healths[index] > 0):  # the dead lie beneath
+            (x, y), side, health, full = pixels[index], replay.sides[index], healths[index], replay.full_health[index]
+            radius = self._radius(radii[index])
+            shape = Shape.CROSS if health <= 0 else Shape.TARGET if index == replay.now.goal else None
+            sprite = body_sprite(side, radius, headings[index], shape)
+            if index == chosen and health > 0:
+                aacircle(surface, ACCENT, (x, y), 1.75 * radius + 1, max(round(radius / 7), 1))
+            surface.blit(sprite, sprite.get_rect(center=(x, y)))
+            if health > 0 and full > 1:
+                bar = pygame.Rect(x - 1.3 * radius, y - 2.4 * radius, 2.6 * radius, max(radius / 3, 2))
+                pygame.draw.rect(surface, LINE, bar)
+                pygame.draw.rect(surface, SIDES[side], (*bar.topleft, max(bar.width * health // full, 1), bar.height))
 
     def _overview(self, surface: pygame.Surface, replay: Replay) -> None:
         camera = self.camera

@@ -54,6 +54,7 @@ class Moment:
 class Sight:
     """What a body's rays meet. Angles are degrees on the map."""
 
+    origin: np.ndarray
     angles: np.ndarray
     kinds: np.ndarray
     distances: np.ndarray
@@ -70,6 +71,8 @@ class Replay:
         self.sides = self.world.sides()
         self.full_health = self.world.full_health()
         self._orders: list[Order] = []
+        self._angles = np.array(self.spec.angles)
+        self._sights: dict[tuple[int, Moment], Sight] = {}  # the last few, for each is wanted in several frames
         self._begin()
         self.stage = self._game.stage
         self.opening = self.now = self._kept[0]
@@ -104,10 +107,9 @@ class Replay:
         return next((moment for moment in reversed(self.past(2)) if moment.bodies["thinks"][body]), self.now)
 
     def sight(self, body: int, moment: Moment) -> Sight:
-        kinds, distances = retina(self._at(moment).view(body))
-        heading = float(moment.bodies["heading"][body])
-        angles = np.add(self.spec.angles, 0 if self.spec.ring else heading)
-        return Sight(angles, kinds.copy(), distances.copy(), heading)
+        if (body, moment) not in self._sights:
+            self._sights = dict(list(self._sights.items())[-2:]) | {(body, moment): self._look(body, moment)}
+        return self._sights[body, moment]
 
     def picture(self, body: int) -> np.ndarray:
         return self._at(self.now).picture(body)
@@ -127,6 +129,12 @@ class Replay:
             headlines = self.world.headlines(facts, role)
         fitness = {"fitness": self.scenario.fitness(facts, role)} if self.now.over else {}
         return {name: float(values[0]) for name, values in {**fitness, **headlines}.items()}
+
+    def _look(self, body: int, moment: Moment) -> Sight:
+        view, place, heading = self._at(moment).view(body), moment.places[body], float(moment.bodies["heading"][body])
+        kinds, distances = retina(view)
+        origin = np.floor(place) + 0.5 if view.eye["octagon"] else place  # it looks from the middle of its cell
+        return Sight(origin, self._angles + (0 if self.spec.ring else heading), kinds.copy(), distances.copy(), heading)
 
     def _begin(self) -> None:
         self._game = self.scenario.start(self.seed, self.blind, [self.puppet] if self.puppet else [])

@@ -21,10 +21,9 @@ def in_words(results: Mapping[str, float], over: bool = True, separator: str = "
     """One game's results. In a single game a win rate is a verdict, and must wait for the end."""
     words = [_VERDICTS[results["win_rate"]]] if over and results.get("win_rate") in _VERDICTS else []
     for name, value in results.items():
-        if name != "win_rate":
-            figure = "–" if math.isnan(value) else f"{round(value, 2 if abs(value) < 100 else 0):,.10g}"
-            words.append(f"{name.replace('_', ' ')} {figure}")
-    return separator.join(words)
+        if name != "win_rate" and not math.isnan(value):
+            words.append(f"{name.replace('_', ' ')} {round(value, 2 if abs(value) < 100 else 0):.10g}")
+    return separator.join(words) or "no result yet"
 
 
 def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, caption: str) -> None:
@@ -37,36 +36,39 @@ def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, capt
         write(surface, title, 24 * scale, bold=True, room=room, midleft=(area.left, area.top + 0.32 * area.height))
         caption = f"{caption} · {seed}" if caption else seed
         write(surface, caption, 15 * scale, MUTED, room=room, midleft=(area.left, area.top + 0.76 * area.height))
-    for side in range(len(roles)):
-        _draw_role(surface, Rect(left + side * (width + gap), area.top, width, area.height), scale, replay, side)
+    for side, role in enumerate(roles):
+        player = "you" if role == replay.puppet else replay.scenario.roles[role].controller
+        words = in_words({name: value for name, value in replay.results(role).items() if name != "fitness"}, False)
+        card = _role_card((width, area.height), scale, side, (role, player, words), _gauge(replay, side))
+        surface.blit(card, (left + side * (width + gap), area.top))
 
 
-def _draw_role(surface: Surface, card: Rect, scale: float, replay: Replay, side: int) -> None:
-    role = replay.world.roles[side]
-    pygame.draw.rect(surface, PANEL, card, border_radius=round(8 * scale))
+@lru_cache(maxsize=8)
+def _role_card(size: tuple[int, int], scale: float, side: int, texts: tuple[str, ...], share: float | None) -> Surface:
+    card, (role, player, words) = Surface(size, 0, 32), texts
+    card.fill(BACKGROUND)
+    pygame.draw.rect(card, PANEL, card.get_rect(), border_radius=round(8 * scale))
     sprite = body_sprite(side, 10 * scale)
-    surface.blit(sprite, sprite.get_rect(center=(card.left + 26 * scale, card.centery + 2 * scale)))
-    left, right, y = card.left + 50 * scale, card.right - 12 * scale, card.top + 0.32 * card.height
-    name = write(surface, role, 17 * scale, SIDES[side], bold=True, room=right - left, midleft=(left, y))
-    share = _gauge(replay, replay.bodies_of(role))
-    end = right
+    card.blit(sprite, sprite.get_rect(center=(26 * scale, size[1] / 2 + 2 * scale)))
+    left, right, y = 50 * scale, size[0] - 12 * scale, 0.32 * size[1]
+    write(card, words, 14 * scale, room=right - left, midleft=(left, 0.72 * size[1]))
+    name = write(card, role, 17 * scale, SIDES[side], bold=True, room=right - left, midleft=(left, y))
     if share is not None and (length := min(110 * scale, right - name.right - 8 * scale)) > 10:
         gauge = Rect(right - length, y - 4 * scale, length, 9 * scale)
-        pygame.draw.rect(surface, LINE, gauge, border_radius=3)
-        pygame.draw.rect(surface, SIDES[side], (*gauge.topleft, share * length, gauge.height), border_radius=3)
-        end = gauge.left
-    player = "you" if role == replay.puppet else replay.scenario.roles[role].controller
-    write(surface, player, 14 * scale, MUTED, room=end - name.right - 14 * scale, midleft=(name.right + 8 * scale, y))
-    words = in_words({name: value for name, value in replay.results(role).items() if name != "fitness"}, False)
-    write(surface, words, 14 * scale, room=right - left, midleft=(left, card.top + 0.72 * card.height))
+        pygame.draw.rect(card, LINE, gauge, border_radius=3)
+        pygame.draw.rect(card, SIDES[side], (*gauge.topleft, share * length, gauge.height), border_radius=3)
+        right = gauge.left
+    write(card, player, 14 * scale, MUTED, room=right - name.right - 14 * scale, midleft=(name.right + 8 * scale, y))
+    return card
 
 
-def _gauge(replay: Replay, bodies: list[int]) -> float | None:
-    """The share of their health that some bodies have left or, if one hit is all it takes, of their energy."""
-    health, energy = sum(replay.full_health[body] for body in bodies), replay.opening.bodies["energy"][bodies].sum()
-    if health > 1:
-        return float(replay.now.bodies["health"][bodies].sum() / health)
-    return float(replay.now.bodies["energy"][bodies].sum() / energy) if 0 < energy < math.inf else None
+def _gauge(replay: Replay, side: int) -> float | None:
+    """The share of its health that a side has left or, if one hit is all it takes, of its energy."""
+    bodies = replay.opening.bodies["side"] == side
+    for field in ("health", "energy"):
+        if 1 < (full := replay.opening.bodies[field][bodies].sum()) < math.inf:
+            return round(float(replay.now.bodies[field][bodies].sum() / full), 2)
+    return None
 
 
 def timeline_track(area: Rect, scale: float) -> Rect:

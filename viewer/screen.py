@@ -51,6 +51,8 @@ class Screen:
             self._stage, self.plan = replay.stage, Plan(replay.stage.map.walls, self.layout.plan)
         self.plan.camera.frame = self.layout.plan
         self._panels = Panels(replay.spec, side or 0, self.layout.scale)
+        self._cards = pygame.Surface(size, 0, 32)
+        self._cards_show: tuple[object, ...] = ()
 
     def draw(self, surface: pygame.Surface, replay: Replay, lag: float = 0, notice: Sequence[str] = ()) -> None:
         """`lag` is the part of a tick by which moving things are held back, to glide between ticks."""
@@ -77,11 +79,13 @@ class Screen:
             surface.blit(card, place.clamp(surface.get_rect().inflate(-24 * layout.scale, 0)))
 
     def _draw_mind(self, surface: pygame.Surface, replay: Replay, body: int, picture: pygame.Surface | None) -> None:
-        sight, panels = replay.sight(body, replay.last_thought(body)), replay.mind(body)
-        if picture:
-            self._panels.draw_round_picture(surface, self.layout.tile, self.layout.mind, sight, panels, picture)
-        else:
-            self._panels.draw_column(surface, self.layout.mind, sight, panels)
+        """The cards are drawn anew only when the body has thought again."""
+        thought, layout = replay.last_thought(body), self.layout
+        if self._cards_show != (thought, body):
+            self._cards_show = thought, body
+            self._panels.draw(self._cards, layout, replay.sight(body, thought), replay.mind(body), picture)
+        for part in (layout.retina, layout.tile, layout.mind):
+            surface.blit(self._cards, part, part)
 
 
 def _verdict(replay: Replay) -> tuple[str, ...]:

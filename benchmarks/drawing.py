@@ -1,0 +1,78 @@
+"""The time that a window's frame takes to draw, for each preset, against half of a 60 Hz frame."""
+
+import argparse
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pygame
+from machine import describe
+
+import scenarios
+import viewer
+from scenarios.library import lineup
+from viewer.replay import Replay
+from viewer.screen import Screen
+from viewer.spectator import KEYS
+
+BUDGET = 1000 / 60 / 2  # milliseconds
+LONG_GAME = {"world.ticks": 1_000_000}
+
+
+def frame_times(scenario: scenarios.Scenario, size: tuple[int, int], frames: int) -> np.ndarray:
+    """Milliseconds for each frame, with rays and a mind showing. Each is of a new tick, so none is a repeat."""
+    surface, screen, times = pygame.Surface(size, 0, 32), Screen(0, KEYS), []
+    replay = Replay(scenario, 0)
+    screen.draw(surface, replay)  # loads the kernels and the fonts
+    while len(times) < frames:
+        if replay.now.over:
+            replay = Replay(scenario, replay.seed + 1)
+        replay.seek(replay.now.tick + 1)
+        began = time.perf_counter()
+        screen.draw(surface, replay, lag=0.5)
+        times.append(1000 * (time.perf_counter() - began))
+    return np.array(times)
+
+
+def on_the_largest_map(folder: Path) -> scenarios.Scenario:
+    """The arena on 2048 × 2048 cells. The view follows a body, so the walls are drawn anew for every frame."""
+    walls = np.kron(np.random.default_rng(0).random((512, 512)) < 0.08, np.ones((4, 4))) > 0
+    path = folder / "large.txt"
+    path.write_text("\n".join("".join(row) for row in np.where(walls, "#", ".")), encoding="utf-8")
+    return lineup("arena", {"world.map": str(path)})
+
+
+def video_memory(folder: Path, frames: int) -> float:
+    """The most megabytes that Python held while writing a small video of so many frames."""
+    tracemalloc.start()
+    viewer.watch("room", folder / "long.mp4", settings=LONG_GAME, size=(287, 217), until=frames - 1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("presets", nargs="*", help="by default all of them, and the arena on the largest map")
+    parser.add_argument("--frames", type=int, default=600)
+    parser.add_argument("--size", type=int, nargs=2, default=(1280, 720))
+    parser.add_argument("--video", action="store_true", help="also compare videos of 5,000 and 20,000 frames")
+    options = parser.parse_args()
+    print(describe())
+    print(f"{'preset':24}{'controller':14}{'median ms':>10}{'95th':>8}{'median / budget':>17}")
+    with tempfile.TemporaryDirectory() as folder:
+        games = {name: lineup(name) for name in options.presets or scenarios.presets()}
+        if not options.presets:
+            games["arena, 2048 × 2048"] = on_the_largest_map(Path(folder))
+        for name, scenario in games.items():
+            median, high = np.percentile(frame_times(scenario, tuple(options.size), options.frames), (50, 95))
+            controller = next(iter(scenario.roles.values())).controller
+            print(f"{name:24}{controller:14}{median:10.2f}{high:8.2f}{median / BUDGET:17.2f}")
+        for frames in (5_000, 20_000) if options.video else ():
+            print(f"A video of {frames:,} frames: {video_memory(Path(folder), frames):.1f} MB at the most")
+
+
+if __name__ == "__main__":
+    main()
