@@ -16,6 +16,8 @@ class Tournament(Population):
     member is also mutated, and scored again, once a generation.
     """
 
+    keeps_members = True
+
     def __init__(
         self, breeder: Breeder, size: int, bursts: bool = False, entrants: int = 3, mutate_all: bool = False
     ) -> None:
@@ -51,6 +53,8 @@ class Queue(Population):
         self.growing = genes is None and self.peak > self.size
         if not self.growing:
             super().found(genes)
+        if genes is not None:
+            self.waiting = self.waiting[::-1].copy()  # the best come first, and should be the last to leave
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"growing": self.growing}

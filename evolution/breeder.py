@@ -2,14 +2,14 @@
 
 import random
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
 from deap import base, tools
 
-from evolution.individual import Individual
+from evolution.individual import EvolutionError, Individual
 from evolution.operators import USUAL_RATES, Genome, mutate, random_genes
 
 _GLOBAL_RANDOM = threading.RLock()
@@ -42,7 +42,7 @@ class Breeder:
         change = self.toolbox.burst if burst else self.toolbox.mutate
         genes = np.empty((count, self.genome.size), self.genome.dtype)
         with self._seeded_random():
-            parents = self.toolbox.select(members, 2 * count)
+            parents = self._parents(members, 2 * count)
             for row in range(count):
                 # Operators such as selBest return fewer than were asked for.
                 one, other = (parents[index % len(parents)].genes.copy() for index in (2 * row, 2 * row + 1))
@@ -52,6 +52,17 @@ class Breeder:
     def mutants(self, genes: np.ndarray) -> np.ndarray:
         with self._seeded_random():
             return np.array([self.toolbox.mutate(row.copy())[0] for row in genes])
+
+    def _parents(self, members: Sequence[Individual], count: int) -> Sequence[Individual]:
+        """The operator gets a list of its own, because it may sort it, and a queue's order is its members' age."""
+        chosen = self.toolbox.select(list(members), count)
+        parents = list(chosen) if isinstance(chosen, Iterable) else []
+        if not (parents and all(isinstance(parent, Individual) for parent in parents)):
+            raise EvolutionError(
+                "selection must return a list of some of the members that it was given. "
+                'DEAP\'s selRoulette returns none when every fitness is 0: use selection = "roulette".'
+            )
+        return parents
 
     @contextmanager
     def _seeded_random(self) -> Iterator[None]:

@@ -64,7 +64,8 @@ def mutate(
     An integer also jumps to a new value with chance `jump_rate`. In a burst the chances are five times as
     high, and a real moves by ±log(n)²/10.
     """
-    draws = rng.random(len(genes)) / (BURST_FACTOR if burst else 1)
+    factor = BURST_FACTOR if burst else 1
+    draws = rng.random(len(genes)) / factor
     chosen = np.flatnonzero(draws < rate)
     if genome.kind == "bits":
         genes[chosen] ^= 1
@@ -73,9 +74,9 @@ def mutate(
         genes[chosen] += (moves * np.abs(moves) if burst else moves) / 10
     else:
         low, high = int(genome.low), int(genome.high)
-        steps = np.where(draws[chosen] < rate / 2, -1, 1)
+        steps = np.where(draws[chosen] < min(rate, 1 / factor) / 2, -1, 1)
         genes[chosen] = np.minimum(np.maximum(genes[chosen] + steps, low), high)
-        jumping = np.flatnonzero(rng.random(len(genes)) < jump_rate * (BURST_FACTOR if burst else 1))
+        jumping = np.flatnonzero(rng.random(len(genes)) < jump_rate * factor)
         if len(jumping):
             genes[jumping] = rng.integers(low, high + 1, len(jumping))
     return (genes,)

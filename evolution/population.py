@@ -17,6 +17,7 @@ class Population:
     """
 
     overlaps = True  # whether the next generation's children may be bred before this one's are all scored
+    keeps_members = False  # whether a member may stay for ever, on the strength of an old score
     _SAVED = ("waiting", "awaited", "asked", "told", "generation", "recent_means", "burst_left")
 
     def __init__(self, breeder: Breeder, size: int, bursts: bool = False) -> None:
@@ -66,7 +67,7 @@ class Population:
         return self.told >= self._births_due and not self.awaited and not len(self.waiting)
 
     def next_generation(self, stale: bool) -> None:
-        """Move on. `stale` says that the members' scores no longer hold, because the opponents changed."""
+        """Move on. `stale` says that the members' scores no longer hold, because the game has changed."""
         self.generation += 1
         if self.bursts:
             self._watch_for_stagnation()

@@ -5,6 +5,7 @@ give one result for one seed, however many workers played them.
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -70,7 +71,7 @@ class Search:
         self.level = 0  # steps of shaping
 
     def begin(self, founders: Sequence[np.ndarray | None] = ()) -> None:
-        """Start from random genes, or from some given ones. Generation 0 plays members of the other species."""
+        """Start from random genes, or from some given ones. Generation 0 plays random or given rivals."""
         founders = founders or [None] * len(self.species)
         for population, genes in zip(self.species, founders, strict=True):
             population.found(genes)
@@ -109,19 +110,21 @@ class Search:
             return None
         ended = None if brood.purpose == "bout" else self._end_generation()
         if not self._between_generations:
-            self._start_generation()
+            self._start_generation(harder=ended is not None and ended.difficulty < self.difficulty)
         return ended
 
     def state(self) -> dict[str, Any]:
-        """All that changes, as numbers, text, lists, dictionaries and arrays."""
-        return {name: getattr(self, name) for name in self._SAVED} | {
+        """A copy of all that changes, as numbers, text, lists, dictionaries and arrays."""
+        state = {name: getattr(self, name) for name in self._SAVED} | {
             "species": [population.state() for population in self.species],
             "opponents": self.opponents and self.opponents.state(),
             "pending": [vars(brood) for brood in self.pending],
             "rng": self.rng.bit_generator.state,
         }
+        return deepcopy(state)
 
     def restore(self, state: dict[str, Any]) -> None:
+        state = deepcopy(state)
         for name in self._SAVED:
             setattr(self, name, state[name])
         for population, saved in zip(self.species, state["species"], strict=True):
@@ -140,7 +143,8 @@ class Search:
         out = sum(len(brood.genes) for brood in self.pending if brood.species == index)
         if out + most > self.plan.in_flight and not len(population.waiting):
             return False
-        asked = population.ask(most, overlap=self.opponents is None)
+        may_go_stale = self.opponents is not None or (population.keeps_members and self.difficulty < 1)
+        asked = population.ask(most, overlap=not may_go_stale)
         if asked:
             genes, newborn = asked
             self._send(index, "birth" if newborn else "scoring", genes, self.rivals[index] if self.rivals else None)
@@ -176,10 +180,11 @@ class Search:
                 self._send(index, "bout", genes[np.newaxis], rivals)
         return ended
 
-    def _start_generation(self) -> None:
+    def _start_generation(self, harder: bool) -> None:
         for index, population in enumerate(self.species):
-            stale = False
+            stale = harder and population.keeps_members
             if self.opponents:
                 rivals = self.opponents.choose(1 - index, self.plan.trials, self.rng)
-                stale, self.rivals[index] = not np.array_equal(rivals, self.rivals[index]), rivals
+                stale |= not np.array_equal(rivals, self.rivals[index])
+                self.rivals[index] = rivals
             population.next_generation(stale)

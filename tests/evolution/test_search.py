@@ -1,0 +1,197 @@
+"""Whole searches on a toy game, in which a genome scores its share of ones, less its rival's, and some luck."""
+
+from functools import partial
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from evolution import Breeder, Generational, HallOfFame, LastChampion, Nash, Plan, Queue, Search, Tournament, population
+from evolution.seeds import generator
+from gridvision import Genome
+
+ALGORITHMS = {
+    "tournament": Tournament,
+    "mutate-all": partial(Tournament, mutate_all=True),
+    "queue": partial(Queue, warm_up=2),
+    "generational": partial(Generational, elites=1),
+}
+OPPONENTS = {"alone": None, "last-champion": LastChampion, "hall-of-fame": HallOfFame, "nash": Nash}
+
+every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
+every_scheme = pytest.mark.parametrize("opponents", OPPONENTS)
+
+
+def new_search(algorithm="tournament", opponents="alone", size=5, seed=1, bursts=False, **plan):
+    scheme = OPPONENTS[opponents]
+    breeders = [Breeder(Genome("bits", 24), generator(seed, side), 0.04) for side in range(2 if scheme else 1)]
+    species = [ALGORITHMS[algorithm](breeder, size, bursts) for breeder in breeders]
+    return Search(species, Plan(**{"trials": 2, "brood": 3, "in_flight": 6} | plan), seed, scheme and scheme(2))
+
+
+def begun(*arguments, **options):
+    search = new_search(*arguments, **options)
+    search.begin()
+    return search
+
+
+def toy_game(brood):
+    own = brood.genes.mean(axis=1, keepdims=True) + brood.seeds % 100 / 1000
+    if brood.rivals is None:
+        return own[..., np.newaxis]
+    lead = own - brood.rivals.mean(axis=1)
+    return np.stack([lead, -lead][:: -1 if brood.species else 1], axis=-1)
+
+
+def generations(search, count, game=toy_game, turn=0):
+    """Tell the oldest brood each time, or with a `turn` of -1 the newest."""
+
+    def endless():
+        while True:
+            brood = search.ask()[turn]
+            if ended := search.tell(brood, game(brood)):
+                yield ended
+
+    return list(islice(endless(), count))
+
+
+def figures(ended):
+    return ended and vars(ended) | {"champions": np.array(ended.champions).tolist()}
+
+
+def take_turn(search):
+    """Tell the oldest brood. Return all that was out, and the generation that it ended, if any."""
+    broods = search.ask()
+    out = [(brood.genes.tolist(), brood.seeds.tolist(), np.array(brood.rivals).tolist()) for brood in broods]
+    return out, figures(search.tell(broods[0], toy_game(broods[0]))), search.generation
+
+
+@every_algorithm
+@pytest.mark.parametrize("opponents", ["alone", "last-champion"])
+def test_every_species_learns(algorithm, opponents):
+    search = begun(algorithm, opponents, size=20, brood=10, in_flight=10)
+    assert min(champion.mean() for champion in generations(search, 20)[-1].champions) > 0.9
+
+
+@every_algorithm
+@every_scheme
+def test_a_search_restored_at_every_tell_equals_an_unbroken_one(algorithm, opponents, monkeypatch):
+    monkeypatch.setattr(population, "STAGNATION_WINDOW", 1)
+    make = partial(new_search, algorithm, opponents, bursts=True, shaping_bar=0.0, shaping_step=0.3)
+    unbroken = make()
+    unbroken.begin()
+    state = unbroken.state()
+    while unbroken.generation < 6:
+        restored = make()
+        restored.restore(state)
+        assert take_turn(restored) == take_turn(unbroken)
+        state = restored.state()
+
+
+@every_scheme
+def test_a_state_is_not_changed_by_what_the_search_does_next(opponents):
+    search = begun(opponents=opponents)
+    generations(search, 2)
+    state, futures = search.state(), []
+    for _ in range(3):
+        futures.append([take_turn(search) for _ in range(12)])
+        search.restore(state)
+    assert futures[0] == futures[1] == futures[2]
+
+
+def test_one_seed_gives_one_search_and_another_seed_another():
+    one, again, other = ([*map(figures, generations(begun(seed=seed), 3))] for seed in (1, 1, 2))
+    assert one == again != other
+
+
+@every_algorithm
+@pytest.mark.parametrize("size", [2, 3, 5])
+@pytest.mark.parametrize("in_flight", [1, 64])
+def test_a_tiny_population_runs_at_exactly_its_size(algorithm, size, in_flight):
+    search = begun(algorithm, size=size, brood=16, in_flight=in_flight)
+    assert [ended.number for ended in generations(search, 5)] == [0, 1, 2, 3, 4]
+    assert len(search.ranked[0]) == size
+
+
+@pytest.mark.parametrize("algorithm", ["tournament", "queue", "generational"])
+def test_a_generation_costs_its_members_times_their_trials(algorithm):
+    assert [ended.episodes for ended in generations(begun(algorithm), 4)] == [10, 20, 30, 40]
+
+
+@every_algorithm
+@every_scheme
+def test_broods_may_be_told_in_any_order(algorithm, opponents):
+    assert [ended.number for ended in generations(begun(algorithm, opponents), 4, turn=-1)] == [0, 1, 2, 3]
+
+
+def test_as_many_children_are_out_as_the_plan_allows():
+    search = begun(size=20, brood=4, in_flight=9)
+    generations(search, 1)
+    assert [len(brood.genes) for brood in search.ask()] == [4, 4]
+
+
+@every_scheme
+def test_no_episode_seed_is_used_twice(opponents):
+    seeds = []
+    generations(begun("queue", opponents), 5, lambda brood: seeds.extend(brood.seeds.ravel()) or toy_game(brood))
+    assert len(set(seeds)) == len(seeds) >= 50
+
+
+@pytest.mark.parametrize(("caution", "fitness"), [(0, 30), (0.5, 30 - 0.5 * np.std([10, 20, 60])), (5, 10)])
+def test_fitness_is_the_mean_less_some_of_the_spread_but_no_less_than_the_worst(caution, fitness):
+    def game(brood):
+        return np.tile([[10.0], [20], [60]], (len(brood.genes), 1, 1))
+
+    assert generations(begun(trials=3, caution=caution), 1, game)[0].means == pytest.approx((fitness,))
+
+
+@every_algorithm
+def test_each_species_plays_the_others_last_champion(algorithm):
+    search = begun(algorithm, "last-champion")
+    (last,) = generations(search, 1)
+
+    def game(brood):
+        assert (brood.rivals == last.champions[1 - brood.species]).all()
+        return toy_game(brood)
+
+    for _ in range(4):
+        (last,) = generations(search, 1, game)
+
+
+def test_members_are_scored_afresh_only_when_their_opponent_changes():
+    search, changes = begun("tournament", "last-champion", size=2), set()
+    (before,) = generations(search, 1)
+    for _ in range(20):
+        (ended,) = generations(search, 1)
+        changed = not np.array_equal(ended.champions[1], before.champions[1])
+        assert any(brood.purpose == "scoring" and brood.species == 0 for brood in search.ask()) == changed
+        changes.add(changed)
+        before = ended
+    assert changes == {True, False}
+
+
+def copes_up_to(limit):
+    return lambda brood: np.full((*brood.seeds.shape, 1), 400.0 if brood.difficulty <= limit else 399.0)
+
+
+@every_algorithm
+def test_shaping_raises_the_difficulty_only_while_the_mean_reaches_the_bar(algorithm):
+    search = begun(algorithm, shaping_bar=400, shaping_step=0.02, brood=1, in_flight=1)
+    assert [ended.difficulty for ended in generations(search, 6, copes_up_to(0.04))] == [0, 0.02, 0.04, *[0.06] * 3]
+
+
+def test_a_tournaments_old_scores_do_not_carry_it_to_a_difficulty_it_cannot_cope_with():
+    def game(brood):
+        return np.full((*brood.seeds.shape, 1), 0.0 if brood.difficulty else 9000.0)
+
+    assert generations(begun(size=20, shaping_bar=400), 6, game)[-1].difficulty == 0.02
+
+
+@every_algorithm
+def test_shaping_stops_at_full_difficulty(algorithm):
+    search = begun(algorithm, shaping_bar=400, shaping_step=0.4)
+    assert [ended.difficulty for ended in generations(search, 5, copes_up_to(1))] == [0, 0.4, 0.8, 1, 1]
+
+
+def test_without_shaping_the_difficulty_is_full_from_the_start():
+    assert {brood.difficulty for brood in begun().ask()} == {1}
