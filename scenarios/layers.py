@@ -106,10 +106,16 @@ def overriding(overrides: Overrides | None, label: str = "--set", folder: Path =
             inner = inner.setdefault(part, {})
             if not isinstance(inner, dict):
                 raise GridvisionError(f"{label}: {dotted}: {part} is set both as a value and as a table.")
-        inner[last] = str(value) if isinstance(value, Path) else value
+        inner[last] = _as_in_a_file(value)
     if "extends" in table:
         raise GridvisionError(f"{label}: extends: belongs at the top of a scenario file.")
     return Layer(table, label, folder, asked=True)
+
+
+def _as_in_a_file(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_as_in_a_file(item) for item in value]
+    return str(value) if isinstance(value, Path) else value
 
 
 def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

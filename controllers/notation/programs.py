@@ -73,10 +73,10 @@ class ProgramNotation(Notation[Cyclic]):
         looks = (
             "a square of the 320 x 240 picture (x, y, and size from 2 to 41), whose mean is from 0 to 1"
             if self.spec.picture
-            else f"an arc (centre, width) for a kind: {', '.join(KINDS)}.\nNone reads 0, and the nearer the higher, to 1"
+            else f"an arc (centre, width) for a kind: {', '.join(KINDS)}.\nNone reads 0, and one at hand nearly 1"
         )
         return (
-            "op: jump, weak or strong. Instructions are numbered from 0, so mind the targets if you add or remove one.\n"
+            "op: jump, weak or strong. Instructions count from 0, so mind the targets if you add or remove one.\n"
             f"A jump looks at {looks}.\n"
             "It goes to its target if the value is at_least, or at_most, a number.\n"
             "An action has forward and strafe (-1 to 1), turn (-10 to 10 degrees) and shoot."

@@ -1,0 +1,60 @@
+"""An agent in words, and as a file to edit."""
+
+import json
+import textwrap
+from pathlib import Path
+
+from gridvision.errors import GridvisionError
+from gridvision.files import read_text
+from scenarios.agents import Agent
+from scenarios.examination import examine
+from scenarios.layers import is_file
+from scenarios.library import AgentLike, load_agent
+from scenarios.usage import EPISODES, count_use
+
+MOST_GENES = 200  # that are printed, of a controller with no notation
+
+
+def explain(agent: AgentLike, out: str | Path | None = None, *, trials: bool = True) -> str:
+    """Return an agent in words. `out` also gets it as named fields, in a .toml agent file to edit.
+
+    With `trials`, the text ends with its marks in the skill trials and its score with each rule switched off.
+    """
+    agent = load_agent(agent)
+    if out is not None:
+        _write_editable(agent, Path(out))
+    lines = [_heading(agent), "", *_body(agent)]
+    if trials and (examination := examine(agent).lines()):
+        lines += ["", *examination]
+    return "\n".join(lines)
+
+
+def _write_editable(agent: Agent, path: Path) -> None:
+    if path.suffix.lower() != ".toml":
+        raise GridvisionError(f"{path}: the editable form is TOML, so the name must end in .toml.")
+    if is_file(path) and read_text(path) != agent.as_toml():
+        raise GridvisionError(f"{path}: already exists, and may hold your edits. Choose another name, or remove it.")
+    agent.save(path)
+
+
+def _heading(agent: Agent) -> str:
+    role = agent.scenario.roles[agent.role]
+    options = ", ".join(f"{key} = {json.dumps(value, default=str)}" for key, value in role.options.items())
+    generation = "" if agent.generation is None else f", generation {agent.generation}"
+    return f"{agent.scenario.name}/{agent.role}{generation}: {role.controller}{f' ({options})' if options else ''}"
+
+
+def _body(agent: Agent) -> list[str]:
+    if notation := agent.notation:
+        use = count_use(agent)
+        counted = [f"Use was counted over {use.thoughts:,} thoughts, in {EPISODES} games."] if use else []
+        return [*notation.lines(agent.genes, use), *counted]
+    design, controller = agent.scenario.design(agent.role), agent.controller
+    about = controller.act.__doc__ if design is controller else type(design).__doc__
+    lines = [" ".join(about.split())] if about else []
+    if controller.genome is None:
+        return [*lines, "It is scripted, and has no genes."]
+    genes = agent.genes
+    shown = " ".join(f"{gene:.3g}" for gene in genes[:MOST_GENES]) + " ..." * (len(genes) > MOST_GENES)
+    lines.append(f"Its genes have no names. They are {controller.genome}:")
+    return [*lines, *textwrap.wrap(shown, 100, initial_indent="  ", subsequent_indent="  ")]
