@@ -106,9 +106,10 @@ def _parse_xpilot(lines: list[str], name: str) -> Map:
         key, value = "".join(key.lower().split()), value.strip()
         options[key] = value
         if value.lower().startswith("\\multiline:"):
-            tag, block = value.partition(":")[2].strip(), []
+            whole = line.split(":", 2)[2].strip()  # a # after the colon may be a comment, or part of the tag
+            tags, block = {whole, value.partition(":")[2].strip() or whole}, []
             for row in remaining:
-                if row.rstrip() == tag:
+                if row.rstrip() in tags:
                     break
                 block.append(row)
             if key == "mapdata":
