@@ -1,7 +1,12 @@
 """Experiments: scenarios and their presets, runs, agents and scores."""
 
+from importlib import import_module as _import_module
+from types import ModuleType as _ModuleType
+
 from scenarios.agents import Agent
+from scenarios.checking import check
 from scenarios.evolving import Progress, evolve, resume
+from scenarios.exporting import export
 from scenarios.library import bundled_agents, load_agent, trust
 from scenarios.loading import load_scenario, presets
 from scenarios.runs import Run
@@ -21,8 +26,10 @@ __all__ = [
     "Study",
     "StudyProgress",
     "bundled_agents",
+    "check",
     "evaluate",
     "evolve",
+    "export",
     "load_agent",
     "load_scenario",
     "presets",
@@ -32,3 +39,10 @@ __all__ = [
     "study",
     "trust",
 ]
+
+
+def __getattr__(name: str) -> _ModuleType:
+    """`scenarios.envs` needs the `rl` extra, so it is imported when it is first used."""
+    if name != "envs":
+        raise AttributeError(f"module 'scenarios' has no attribute {name!r}")
+    return _import_module("scenarios.envs")

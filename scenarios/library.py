@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, suggest
@@ -98,13 +99,16 @@ def trust(what: str | Path) -> None:
     for replicate in Study(path).replicates() if is_study(path) else ():
         if replicate.run:
             trust(replicate.path)
-    if is_file(path) and "controller" in (table := read_table(path)):
+    table = {}
+    with suppress(GridvisionError):  # only an agent's file carries code, and whoever opens it will name any fault
+        table = read_table(path)
+    if "controller" in table:
         files = read_agent(table, path).scenario.files
     else:
         folders = (path, Path(re.sub(r"@[0-9]+$", "", str(path))), path.parent)
         files = next((Run(folder).scenario.files for folder in folders if is_run(folder)), {})
     for name, source in files.items():
-        if name.startswith("code/"):
+        if name.startswith("code/") and plugins.trusted_origin(source) is None:  # resume looks there for a mend
             plugins.trust(source)
 
 

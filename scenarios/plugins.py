@@ -61,16 +61,26 @@ def trusted_origin(source: Source) -> str | None:
 
 
 def load(source: Source, attribute: str) -> Any:
-    """Run a file, once, under a private name that can hide no package, and return one of its attributes."""
+    """Return one of a file's attributes."""
+    found = vars(run(source))
+    if attribute not in found:
+        names = [key for key in found if not key.startswith("_")]
+        raise GridvisionError(f"{found['__file__']}: defines no {attribute!r}. {suggest(attribute, names)}")
+    return found[attribute]
+
+
+def run(source: Source) -> types.ModuleType:
+    """Run a file, once, under a private name that can hide no package."""
     origin = trusted_origin(source)
     if origin is None:
         raise GridvisionError(
             f"{source.origin}: is Python code that has not been run here before. "
             "Read it, and if you trust it, give --trust (in Python, call scenarios.trust)."
         )
-    name, filename = f"_gridvision_user_{source.digest}", origin if Path(origin).is_file() else source.origin
+    name = f"_gridvision_user_{source.digest}"
     with _loading:
         if name not in sys.modules:
+            filename = origin if _still_holds(Path(origin), source.text) else source.origin
             module = sys.modules[name] = types.ModuleType(name)
             module.__file__ = filename
             linecache.cache[filename] = (len(source.text), None, source.text.splitlines(True), filename)
@@ -79,8 +89,12 @@ def load(source: Source, attribute: str) -> Any:
             except (Exception, SystemExit) as error:
                 del sys.modules[name]
                 raise blame(error, filename) from error
-    found = vars(sys.modules[name])
-    if attribute not in found:
-        names = [key for key in found if not key.startswith("_")]
-        raise GridvisionError(f"{filename}: defines no {attribute!r}. {suggest(attribute, names)}")
-    return found[attribute]
+        return sys.modules[name]
+
+
+def _still_holds(path: Path, text: str) -> bool:
+    """Messages and debuggers should name the user's own file, unless its lines have changed."""
+    try:
+        return read_text(path) == text
+    except GridvisionError:
+        return False
