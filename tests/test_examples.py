@@ -1,0 +1,69 @@
+"""The examples run against the built wheel, and the manual quotes them as they are."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = sorted(path.name for path in (ROOT / "examples").iterdir() if path.suffix in (".py", ".toml"))
+QUOTE = re.compile(r"^<!-- (examples/\S+) -->\n```\w*\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+QUOTES = [quote for page in sorted(ROOT.glob("docs/*.md")) for quote in QUOTE.findall(page.read_text(encoding="utf-8"))]
+
+# One process for all of them, since the installed copy has to compile.
+RUN_ALL = """
+import runpy, sys
+from pathlib import Path
+
+from gridvision_cli.entry import app
+
+installed, *examples = sys.argv[1:]
+for example in examples:
+    print("== running", Path(example).name)
+    if example.endswith(".py"):
+        sys.argv = [example]
+        runpy.run_path(example, run_name="__main__")
+    else:
+        app(["check", example], standalone_mode=False)
+        app(["evolve", example, "--generations", "2"], standalone_mode=False)
+for package in ("gridvision", "gridvision_cli", "controllers", "evolution", "scenarios"):
+    assert Path(sys.modules[package].__file__).is_relative_to(installed), package
+"""
+
+
+def python(*arguments, **options):
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, encoding="utf-8", check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize(("name", "text"), QUOTES, ids=[name for name, _ in QUOTES])
+def test_the_manual_quotes_an_example_as_it_is(name, text):
+    assert text == (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_the_manual_quotes_the_examples_of_extending():
+    assert {"examples/reflex.py", "examples/own_maps.py", "examples/gymnasium_room.py"} <= dict(QUOTES).keys()
+
+
+def test_every_example_runs_from_another_folder_against_the_built_wheel(tmp_path):
+    installed, elsewhere = tmp_path / "installed", tmp_path / "elsewhere"
+    python("-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
+    python("-m", "pip", "install", "--no-deps", "--no-index", "--target", installed, *tmp_path.glob("*.whl"))
+    assert not (installed / "tests").exists()
+    examples = shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    elsewhere.mkdir()
+    settings = {"PYTHONPATH": str(installed), "GRIDVISION_CACHE": str(tmp_path / "cache"), "PYTHONUTF8": "1"}
+    files = [examples / name for name in EXAMPLES]
+    output = python("-c", RUN_ALL, installed, *files, cwd=elsewhere, env=os.environ | settings)
+    printed = dict(section.split("\n", 1) for section in output.split("== running ")[1:])
+    assert list(printed) == EXAMPLES
+    assert all("The champions on fresh seeds" in text for name, text in printed.items() if name.endswith(".toml"))
+    assert float(re.search(r"kills on fresh seeds: (.*)", printed["cma_es.py"])[1]) > 0
+    assert len(re.findall(r"(known|new) +[0-9.]+ kills", printed["own_maps.py"])) == 4
+    assert len(re.findall(r"seed \d: [1-9]\d* kills", printed["gymnasium_room.py"])) == 3
+    assert printed["pettingzoo_arena.py"].count("fitness") == 3
