@@ -13,9 +13,9 @@ from machine import describe
 import scenarios
 import viewer
 from scenarios.library import lineup
+from viewer.controls.spectator import KEYS
+from viewer.drawing.screen import Screen
 from viewer.replay import Replay
-from viewer.screen import Screen
-from viewer.spectator import KEYS
 
 BUDGET = 1000 / 60 / 2  # milliseconds
 LONG_GAME = {"world.ticks": 1_000_000}

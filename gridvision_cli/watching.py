@@ -37,7 +37,7 @@ def watch(
 ) -> None:
     """Watch a game, with an agent's view and mind."""
     import viewer
-    from viewer.scoreboard import in_words
+    from viewer.drawing.scoreboard import in_words
 
     grant_trust(trust, what, against)
     cast = {"generation": generation, "against": against, "scenario": scenario, "settings": overrides(settings)}

@@ -11,9 +11,9 @@ import pygame
 
 from gridvision.errors import GridvisionError
 from gridvision.files import replacing
-from viewer.layout import SIZE
+from viewer.drawing.layout import SIZE
+from viewer.drawing.screen import Screen
 from viewer.replay import Replay
-from viewer.screen import Screen
 from viewer.video import VIDEO_SUFFIXES, write_video
 
 MIN_SIDE, MAX_SIDE = 120, 4096

@@ -11,15 +11,15 @@ from pathlib import Path
 from gridvision.errors import GridvisionError
 from scenarios.layers import Overrides
 from scenarios.library import Watchable
-from viewer.contest import Contest
-from viewer.events import run_window
+from viewer.controls.contest import Contest
+from viewer.controls.events import run_window
+from viewer.drawing.layout import SIZE
+from viewer.drawing.scoreboard import in_words
+from viewer.drawing.screen import Screen
 from viewer.filming import Shot, film
-from viewer.layout import SIZE
 from viewer.programme import Programme, check_seed
 from viewer.replay import Replay
 from viewer.results import append_result, check_results
-from viewer.scoreboard import in_words
-from viewer.screen import Screen
 from viewer.window import open_window
 
 log = logging.getLogger("gridvision")

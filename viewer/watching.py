@@ -10,13 +10,13 @@ from gridvision.settings import canonical
 from scenarios import Scenario
 from scenarios.layers import Overrides
 from scenarios.library import AgentLike, Watchable
-from viewer.events import run_window
+from viewer.controls.events import run_window
+from viewer.controls.spectator import Spectator
+from viewer.drawing.layout import SIZE
+from viewer.drawing.screen import Screen
 from viewer.filming import Shot, film
-from viewer.layout import SIZE
 from viewer.programme import Programme, check_seed
 from viewer.replay import Replay
-from viewer.screen import Screen
-from viewer.spectator import Spectator
 from viewer.viewing import Viewing, in_notebook
 from viewer.window import open_window
 
@@ -55,7 +55,7 @@ def watch(
     blinded = [programme.role or programme.scenario.world.roles[0]] if blind else []
     if shot.out is None and not (in_notebook() if inline is None else inline):
         with open_window(f"gridvision: {programme.scenario.name}", size):
-            pygame.key.set_repeat(300, 40)
+            pygame.key.set_repeat(400, 40)
             replay = Replay(programme.scenario, first_seed, blinded)
             spectator = Spectator(programme, replay, screen, shot, onward=seed is None)
             run_window(spectator)

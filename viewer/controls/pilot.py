@@ -6,8 +6,8 @@ import pygame
 
 from gridvision.maths import wrap
 from gridvision.sight.eye import Spec
+from viewer.drawing.scoreboard import Keys
 from viewer.replay import Order
-from viewer.scoreboard import Keys
 
 KEY_TURN = 200.0  # degrees a second, for the arrow keys
 MOUSE_TURN = 0.15  # degrees a pixel, in the first person

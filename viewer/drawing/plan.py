@@ -8,10 +8,10 @@ import pygame
 from pygame.draw import aacircle, aaline
 
 from gridvision.scene import NOBODY, Kind
-from viewer.camera import Camera
-from viewer.ground import Ground
+from viewer.drawing.camera import Camera
+from viewer.drawing.ground import Ground
+from viewer.drawing.sprites import Shape, body_sprite
 from viewer.replay import Moment, Replay
-from viewer.sprites import Shape, body_sprite
 from viewer.theme import ACCENT, GROUND, LINE, MISSILES, MUTED, SIDES, kind_colours, mix
 
 TRAIL_SECONDS, TRAIL_SHADES = 2.5, 7

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
-from viewer import scoreboard
-from viewer.first_person import as_surface, draw_first_person
-from viewer.layout import Layout
-from viewer.panels import Panels
-from viewer.plan import Plan
+from viewer.drawing import scoreboard
+from viewer.drawing.first_person import as_surface, draw_first_person
+from viewer.drawing.layout import Layout
+from viewer.drawing.panels import Panels
+from viewer.drawing.plan import Plan
+from viewer.drawing.scoreboard import Keys
 from viewer.replay import Replay
-from viewer.scoreboard import Keys
 from viewer.theme import BACKGROUND
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pygame
 
-from viewer.camera import Camera
+from viewer.drawing.camera import Camera
 from viewer.theme import BACKGROUND, GROUND, LINE, WALL, mix
 
 GRID = mix(GROUND, LINE, 0.3)

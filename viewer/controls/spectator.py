@@ -5,11 +5,11 @@ import math
 import pygame
 
 from gridvision.errors import GridvisionError
+from viewer.drawing.scoreboard import timeline_span, timeline_track
+from viewer.drawing.screen import Screen
 from viewer.filming import MAX_SPEED, MIN_SPEED, Shot
 from viewer.programme import MAX_SEED, Programme
 from viewer.replay import Replay
-from viewer.scoreboard import timeline_span, timeline_track
-from viewer.screen import Screen
 
 INTERVAL = 4.0  # seconds between one game and the next
 LOOK_AHEAD = 10_000  # bodies × ticks that may be played at once, to find a game's end or to jump toward it
@@ -23,11 +23,12 @@ KEYS = (
     ("↑ ↓", "speed"),
     ("Home", "again"),
     ("N", "next game"),
-    ("Click", "mind"),
+    ("Click, Tab", "mind"),
     ("Wheel", "zoom"),
     ("Drag", "pan"),
     ("F", "track"),
     ("0", "fit"),
+    ("F11", "full screen"),
     ("Esc", "quit"),
 )
 GENERATION_KEYS = (("[ ]", "generation"),)

@@ -7,9 +7,9 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from viewer.lettering import line, write
+from viewer.drawing.lettering import line, write
+from viewer.drawing.sprites import body_sprite
 from viewer.replay import Replay
-from viewer.sprites import body_sprite
 from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, PANEL, SIDES, TEXT
 
 Keys = tuple[tuple[str, str], ...]  # each key's name, and what it does

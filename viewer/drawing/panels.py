@@ -11,10 +11,10 @@ from pygame import Rect, Surface
 from gridvision.mind import Arcs, Bars, Blocks, Panel, Steps, Strip
 from gridvision.scene import Kind
 from gridvision.sight.eye import HEIGHT, WIDTH, Spec
-from viewer.layout import Layout
-from viewer.lettering import line, write
+from viewer.drawing.layout import Layout
+from viewer.drawing.lettering import line, write
+from viewer.drawing.sprites import body_sprite
 from viewer.replay import Sight
-from viewer.sprites import body_sprite
 from viewer.theme import (
     ACCENT,
     BACKGROUND,

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import pygame
 
 from scenarios import Scenario
-from viewer.pilot import Pilot
+from viewer.controls.pilot import Pilot
+from viewer.drawing.screen import Screen
 from viewer.programme import MAX_SEED
 from viewer.replay import Replay
-from viewer.screen import Screen
 
 KEYS = (("P", "pause"), ("N", "new game"), ("Esc", "quit"))
 
