@@ -3,17 +3,17 @@
 An episode of a trial is several short rounds whose facts are pooled, so that luck in one is worth little.
 """
 
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
-from controllers.scripted import Idle
 from evolution.seeds import Stream, episode_seeds
 from gridvision import Controller
-from gridvision.game import Game, name_facts
+from gridvision.game import PUPPET, Game, name_facts
 from gridvision.maps import Map, Mark
 from gridvision.stage import Stage
 from gridvision.world import Facts
@@ -110,6 +110,7 @@ class _Sitting:
     stage: Stage
     candidate: Candidate
     seeds: np.ndarray
+    spare: threading.local = field(default_factory=threading.local)  # a game costs more to set up than many rounds
 
     def __len__(self) -> int:
         return len(self.seeds)
@@ -118,9 +119,11 @@ class _Sitting:
         return replace(self, seeds=self.seeds[start:stop])
 
     def run(self) -> np.ndarray:
-        candidate, partner = self.candidate, Idle().build(self.stage.world.spec())
-        game = Game(self.stage, [candidate.controller, partner], [CANDIDATE] if candidate.blind else [])
-        return game.play([candidate.params, partner.params()], np.zeros((len(self), 2), np.int64), self.seeds)
+        candidate = self.candidate
+        if not hasattr(self.spare, "game"):
+            self.spare.game = Game(self.stage, [candidate.controller, PUPPET], [CANDIDATE] if candidate.blind else [])
+        picks = np.zeros((len(self), 2), np.int64)
+        return self.spare.game.play([candidate.params, PUPPET.params()], picks, self.seeds)
 
 
 @lru_cache(maxsize=32)
