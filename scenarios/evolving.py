@@ -1,13 +1,11 @@
 """Evolve and resume: the loop that joins a search, the workers and a run folder."""
 
 import logging
-import re
 import secrets
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +22,16 @@ from scenarios.finals import crown
 from scenarios.jobs import Crew, Job, hire, trials_job
 from scenarios.layers import Overrides, is_file, layers_of, overriding
 from scenarios.loading import load_scenario, resolve
-from scenarios.recorder import Founders, Recorder, found_run, holding, read_checkpoint, refuse_if_used, write_settings
+from scenarios.recorder import (
+    Founders,
+    Recorder,
+    found_run,
+    holding,
+    new_folder,
+    read_checkpoint,
+    refuse_if_used,
+    write_settings,
+)
 from scenarios.runs import SETTINGS, Run
 from scenarios.scenario import Scenario
 from scenarios.stopping import Stopped, deferring_signals
@@ -71,9 +78,13 @@ def evolve(
     if scenario.seed is None:
         scenario = replace(scenario, seed=secrets.randbelow(2**32))
     founders = () if start_from is None else _founders(_as_run(start_from), scenario)
-    folder = _free_folder(scenario.name) if out is None else Path(out)
-    refuse_if_used(folder)
-    with hire(workers, cluster) as crew, holding(folder), deferring_signals(folder) as crew.check:
+    if out is not None:
+        refuse_if_used(Path(out))
+    with (
+        hire(workers, cluster) as crew,
+        holding(folder := new_folder(scenario.name) if out is None else Path(out)),
+        deferring_signals(folder) as crew.check,
+    ):
         run = found_run(folder, scenario, founders)
         run.scenario = scenario
         log.info("Evolving %s with seed %d, into %s", scenario.name, scenario.seed, folder)
@@ -185,11 +196,6 @@ def _breed(run: Run, search: Search, recorder: Recorder, crew: Crew, progress: L
 
 def _as_run(run: Run | str | Path) -> Run:
     return run if isinstance(run, Run) else Run(run)
-
-
-def _free_folder(name: str) -> Path:
-    stem = re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "run"
-    return next(folder for number in count(1) if not (folder := Path("runs", f"{stem}-{number}")).exists())
 
 
 def _founders(old: Run, scenario: Scenario) -> Founders:

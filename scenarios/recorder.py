@@ -6,9 +6,10 @@ so nothing that a spreadsheet does to it can harm a run.
 
 import logging
 import platform
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -27,10 +28,25 @@ from scenarios.runs import FORMAT, LOG, MANIFEST, RESULT, SETTINGS, Run
 from scenarios.scenario import Scenario
 
 CHECKPOINT, EARLIER_CHECKPOINT, FOUNDERS, LOCK = ("checkpoint.npz", "checkpoint-earlier.npz", "founders.npz", ".lock")
+START_AGAIN = "Delete the checkpoints to play the same run again from its start."
 
 log = logging.getLogger("gridvision")
 
 Founders = Sequence[np.ndarray | None]  # for each evolving role, the genes to start from
+
+
+def new_folder(name: str) -> Path:
+    """Make the next free folder under `runs/`. Of several processes that start together, each gets its own."""
+    stem, number = re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "run", 1
+    while True:
+        folder = Path("runs", f"{stem}-{number}")
+        try:
+            folder.mkdir(parents=True)
+            return folder
+        except OSError as error:
+            if not folder.exists():
+                raise GridvisionError(f"{folder}: cannot be written: {reason(error)}. Choose another --out.") from None
+        number += 1
 
 
 @contextmanager
@@ -98,9 +114,11 @@ def read_checkpoint(run: Run) -> Table | None:
             continue
         if problems:
             log.warning("%s Using the earlier checkpoint.", problems[0])
+        elif path.name == EARLIER_CHECKPOINT:
+            log.warning("%s: the last save did not finish. Using the earlier checkpoint.", run.path)
         return checkpoint
     if problems:
-        raise GridvisionError(f"{' '.join(problems)} Delete the checkpoints to play the same run again from its start.")
+        raise GridvisionError(" ".join([*problems, START_AGAIN]))
     return None
 
 
@@ -112,7 +130,7 @@ class Recorder:
         self.search = search
         self.unsaved: list[Generation] = []
         self._fingerprint = _fingerprint(run.scenario)
-        self._newest_is_whole = False
+        self._newest_is_whole = self._log_is_whole = False
 
     def restore(self) -> None:
         """Put the search where it was last saved, or at its start. The folder is not changed."""
@@ -128,34 +146,60 @@ class Recorder:
                 f"or start a new run from this one with: gridvision evolve SCENARIO --from {self.run.path}"
             )
         self.search.restore(checkpoint["search"])
+        try:
+            for number in range(self.search.generation):
+                _ = self.run.history[number]
+        except GridvisionError as error:
+            raise GridvisionError(f"{error} {START_AGAIN}") from None
 
     def rewind(self) -> None:
         """Make the folder agree with the search, and save it."""
-        folder = self.run.path
-        (folder / RESULT).unlink(missing_ok=True)
-        for draft in list(folder.rglob(".draft-*")):
-            draft.unlink()
-        self.run.history.cut(self.search.generation)
-        self.rewrite_log()
+        with self._writing():
+            for outdated in [self.run.path / RESULT, *self.run.path.rglob(".draft-*")]:
+                outdated.unlink(missing_ok=True)
+            self.run.history.cut(self.search.generation)
         self.save()
 
     def save(self) -> None:
-        folder = self.run.path
-        self.run.history.extend(self.unsaved)
-        if self.unsaved:
-            self._write_log(self.unsaved, append=(folder / LOG).exists())
+        with self._writing():
+            self.run.history.extend(self.unsaved)
+            self._save_checkpoint()
+        self._update_log()
         self.unsaved = []
-        state = {"fingerprint": self._fingerprint, "search": self.search.state()}
-        if self._newest_is_whole:
-            (folder / CHECKPOINT).replace(folder / EARLIER_CHECKPOINT)
-        elif not (folder / EARLIER_CHECKPOINT).exists():
-            save_archive(folder / EARLIER_CHECKPOINT, state)
-        self._newest_is_whole = False
-        save_archive(folder / CHECKPOINT, state)
-        self._newest_is_whole = True
 
     def rewrite_log(self) -> None:
-        self._write_log(self.run.history, append=False)
+        with self._writing():
+            self._write_log(self.run.history, append=False)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        cure = f"What was saved is safe. When that is put right: gridvision resume {self.run.path}"
+        try:
+            yield
+        except OSError as error:
+            raise GridvisionError(f"{self.run.path}: cannot be written: {reason(error)}.\n{cure}") from None
+        except GridvisionError as error:
+            raise GridvisionError(f"{error}\n{cure}") from None
+
+    def _save_checkpoint(self) -> None:
+        newest, earlier = self.run.path / CHECKPOINT, self.run.path / EARLIER_CHECKPOINT
+        state = {"fingerprint": self._fingerprint, "search": self.search.state()}
+        if self._newest_is_whole and newest.exists():
+            newest.replace(earlier)
+        elif not earlier.exists():
+            save_archive(earlier, state)
+        self._newest_is_whole = False
+        save_archive(newest, state)
+        self._newest_is_whole = True
+
+    def _update_log(self) -> None:
+        """On Windows a spreadsheet locks the file that it shows. The run goes on, and the log catches up later."""
+        append = self._log_is_whole and (self.run.path / LOG).exists()
+        if self.unsaved or not append:
+            self._log_is_whole = False
+            with suppress(GridvisionError):
+                self._write_log(self.unsaved if append else self.run.history, append)
+                self._log_is_whole = True
 
     def _write_log(self, generations: Iterable[Generation], append: bool) -> None:
         with replacing(self.run.path / LOG) as draft:

@@ -1,5 +1,6 @@
 """How good an agent is, on seeds that it has never met."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,8 +73,8 @@ def score(
     With `blind`, the agent sees an empty, unchanging view.
     """
     for name, value, least, most in (("episodes", episodes, 1, MAX_EPISODES), ("seed", seed, 0, MAX_SEED)):
-        if not least <= value <= most:
-            raise GridvisionError(f"{name}: must be from {least} to {most:,}, but is {value}.")
+        if not (isinstance(value, int | np.integer) and least <= value <= most):
+            raise GridvisionError(f"{name}: must be a whole number from {least} to {most:,}, but is {value}.")
     game, role = matchup(load_agent(agent), against, scenario, settings)
     with hire(workers) as crew:
         return score_role(game, role, fresh_seeds(game, seed, episodes), crew, blind)
@@ -107,10 +108,16 @@ def evaluate(
     role = scenario.evolving[0]
     genome = scenario.controllers[role].genome
     assert genome
-    genes, given = np.atleast_2d(genome.check(genomes)), np.atleast_2d(np.asarray(seeds))
-    if given.dtype.kind not in "iu" or given.ndim != 2 or len(given) not in (1, len(genes)) or (given < 0).any():
-        raise GridvisionError("seeds: must be a list of whole numbers from 0 up, or one such list for each genome.")
-    table = np.broadcast_to(given.astype(np.uint64), (len(genes), given.shape[1]))
+    genes = np.atleast_2d(genome.check(genomes))
+    table = _seed_table(seeds, len(genes))
     job = Job(scenario, table.ravel(), {role: genes}, {role: np.repeat(np.arange(len(genes)), table.shape[1])})
     with hire(workers) as crew:
         return scenario.fitness(crew.play(job), role).reshape(table.shape) if len(job) else np.zeros(table.shape)
+
+
+def _seed_table(seeds: object, rows: int) -> np.ndarray:
+    with suppress(ValueError):  # the lists are of unequal lengths, or there is not one for each genome
+        given = np.atleast_2d(np.asarray(seeds))
+        if given.dtype.kind in "iu" and (given >= 0).all():
+            return np.broadcast_to(given.astype(np.uint64), (rows, given.shape[1]))
+    raise GridvisionError("seeds: must be a list of whole numbers from 0 up, or one such list for each genome.")

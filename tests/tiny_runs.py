@@ -1,0 +1,23 @@
+"""Runs that take a few hundredths of a second."""
+
+import scenarios
+
+TINY = {"world.ticks": 40, "evolution.population": 4, "evolution.brood": 2, "evolution.in_flight": 4}
+TINY_FLAGS = [word for key, value in TINY.items() for word in ("--set", f"{key}={value}")]
+
+
+def tiny_run(out, preset="xpilot", settings=None, **options):
+    options = {"seed": 3, "generations": 3, "workers": 1} | options
+    return scenarios.evolve(preset, out, settings=TINY | (settings or {}), **options)
+
+
+def outcome(run):
+    """The bytes of all that a finished run says: its settings, log, champions and scores, and their history."""
+    names = ["scenario.toml", "log.csv", "result.json", *(f"{role}.json" for role in run.roles)]
+    history = [genes.tobytes() for generation in run.history for genes in generation.champions]
+    return {name: (run.path / name).read_bytes() for name in names} | {"history": history}
+
+
+def contents(folder):
+    """Every file but the lock."""
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".lock"}
