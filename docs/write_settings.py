@@ -1,0 +1,78 @@
+"""Write settings.md from the definitions of the settings."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from controllers import DESIGNS
+from gridvision.settings import Settings, allowed
+from gridvision.worlds import WORLDS
+from scenarios.loading import Heading
+from scenarios.methods import METHODS, Method
+
+INTRODUCTION = """\
+# Settings
+
+A scenario is a TOML file. Presets are files of the same kind, and `gridvision check` prints any scenario with every
+setting filled in.
+
+```toml
+extends = "arena"              # a preset, or another file
+
+[world]
+ticks = 300
+
+[roles.animals]
+controller = "cyclic"
+
+[evolution]
+opponents = "hall-of-fame"
+```
+
+`--set world.ticks=200` overrides any key, and text needs no quotes there. Files are named relative to the file that
+names them. Changing the world, a controller or the algorithm drops the inherited settings of the old one. The defaults
+below are those of a bare scenario; a preset sets its own. `docs/write_settings.py` writes this page.
+"""
+
+ROLES = """\
+## `[roles.ROLE]`
+
+The roles are `animals` and `avatar` in the arena, `shooter` in the room, and `ship` in Xpilot. A role evolves if its
+controller has a genome and it is given no genes.
+
+| Key | Meaning |
+|---|---|
+| `controller` | One of those below, or `file.py:attribute`. By default `scripted` |
+| `agent` | An agent that plays this role as it is, in place of `controller` |
+| `genes` | The controller's genes, fixed. They may be given as [named fields](explaining.md) instead |
+| `fitness` | Your own fitness function, as `file.py:attribute` |
+"""
+
+
+def table(settings: type[Settings], keys: Iterable[str] | None = None) -> str:
+    rows = ["| Key | Default | May be | Meaning |", "|---|---|---|---|"]
+    for key in settings.model_fields if keys is None else keys:
+        field = settings.model_fields[key]
+        default = "" if settings is Heading else f"`{json.dumps(field.default)}`"
+        rows.append(f"| `{key}` | {default} | {allowed(field)} | {field.description} |")
+    return "\n".join(rows) + "\n"
+
+
+def page() -> str:
+    parts = [INTRODUCTION, "## Above the first table\n", table(Heading), "## `[world]`\n"]
+    for kind, world in WORLDS.items():
+        parts += [f'### `kind = "{kind}"`\n', table(world)]
+    parts.append(ROLES)
+    for name, design in DESIGNS.items():
+        parts += [f'### `controller = "{name}"`\n', f"{design.__doc__}\n"]
+        parts += [table(design)] if design.model_fields else []
+    parts += ["## `[evolution]`\n", "`algorithm` is one of those below, by default `tournament`.\n", table(Method)]
+    shared = {key: field.default for key, field in Method.model_fields.items()}
+    for name, method in METHODS.items():
+        own = [key for key, field in method.model_fields.items() if shared.get(key, ...) != field.default]
+        parts += [f'### `algorithm = "{name}"`\n', f"{method.__doc__}\n", table(method, own)]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("settings.md").write_text(page(), encoding="utf-8", newline="\n")
