@@ -4,6 +4,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterable
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -31,21 +32,6 @@ _SURFACES = {
 
 def render(blueprint: Blueprint, world: World, language: str, name: str, **facts: Any) -> dict[str, str]:
     """Return each file's text by its name. `facts` are the agent's `origin`, and its test's `steps` and `tag`."""
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(lambda path: _template(path, name)),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(
-        rows=_rows,
-        in_ascii=lambda text: text.translate(_IN_ASCII),
-        python_text=ascii,
-        c_text=_c_text,
-        markdown_text=_markdown_text,
-        engine_source=_engine_source,
-    )
     channels = sorted({block.channel for block in blueprint.blocks})
     context = {
         **vars(blueprint),
@@ -70,7 +56,27 @@ def render(blueprint: Blueprint, world: World, language: str, name: str, **facts
         "selftest" + test: f"{language}/selftest{test}",
         "SENSES.md": "SENSES.md",
     }
-    return {file: environment.get_template(f"{path}.jinja").render(context) for file, path in templates.items()}
+    return {file: _environment(name).get_template(f"{path}.jinja").render(context) for file, path in templates.items()}
+
+
+@lru_cache(maxsize=4)
+def _environment(name: str) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(lambda path: _template(path, name)),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        rows=_rows,
+        in_ascii=lambda text: text.translate(_IN_ASCII),
+        python_text=ascii,
+        c_text=_c_text,
+        markdown_text=_markdown_text,
+        engine_source=_engine_source,
+    )
+    return environment
 
 
 def _template(path: str, name: str) -> str:

@@ -22,7 +22,10 @@ class Supply:
 KINDS = Supply("kinds", "int", "what each ray hits first", lambda view: retina(view)[0], per_ray=True)
 DISTANCES = Supply("distances", "float", "how far each ray goes, in cells", lambda view: retina(view)[1], per_ray=True)
 HEADING = Supply(
-    "heading", "float", "where the body faces, in degrees from east", lambda view: view.bodies[view.eye.body].heading
+    "heading",
+    "float",
+    "where it faces, in degrees clockwise from east",
+    lambda view: view.bodies[view.eye.body].heading,
 )
 WEAPON_READY = Supply("weapon_ready", "bool", "whether a shot would leave now", weapon_ready)
 VELOCITY = (
