@@ -111,7 +111,7 @@ def judge_runs(tournaments: Sequence[MasterTournament], plays: Sequence[Play], s
     runs = [_against_recent_rivals(play, each.last) for each, play in zip(tournaments, plays, strict=True)]
     recent = {lag: np.array([run[lag].mean() for run in runs]) for lag in min(runs, key=len)}
     older = float(np.mean([each.against_older for each in tournaments]))
-    return _verdict(estimate_of_pairs(strangers - 0.5), older, recent)
+    return _verdict(estimate_of_pairs(strangers) + -0.5, older, recent)
 
 
 def estimate(values: np.ndarray, tries: int = 1) -> Estimate:
@@ -121,7 +121,7 @@ def estimate(values: np.ndarray, tries: int = 1) -> Estimate:
 
 
 def estimate_of_pairs(table: np.ndarray) -> Estimate:
-    """The mean of a table of runs against runs, off its diagonal, with the run as the unit.
+    """The mean of a table of runs' shares against runs, off its diagonal, with the run as the unit.
 
     Each run appears in a row and a column, so the cells are not independent. The jackknife allows for that.
     """
@@ -131,15 +131,15 @@ def estimate_of_pairs(table: np.ndarray) -> Estimate:
     if count < 3:
         return Estimate(float(mean))
     without_each = (cells.sum() - cells.sum(axis=0) - cells.sum(axis=1)) / ((count - 1) * (count - 2))
-    return _around(mean, (count - 1) * np.var(without_each), count - 1)
+    return _as_share(_around(mean, (count - 1) * np.var(without_each), count - 1))
 
 
 def estimate_of_meetings(table: np.ndarray) -> Estimate:
-    """The mean of a table of some runs against other runs, with the run as the unit."""
+    """The mean of a table of some runs' shares against other runs, with the run as the unit."""
     if min(table.shape) < 2:
         return Estimate(float(table.mean()))
     variance = sum(np.var(means, ddof=1) / len(means) for means in (table.mean(axis=0), table.mean(axis=1)))
-    return _around(table.mean(), variance, min(table.shape) - 1)
+    return _as_share(_around(table.mean(), variance, min(table.shape) - 1))
 
 
 def rise(series: np.ndarray) -> Estimate:
@@ -151,7 +151,7 @@ def rise(series: np.ndarray) -> Estimate:
     count, steps = len(series), np.arange(len(series))
     line = np.column_stack([np.ones(count), steps / (count - 1)])
     fits = []
-    for walk in np.linspace(0, 1, 11):
+    for walk in np.linspace(0, 1, 11) ** 2:  # its share of the variance
         root = np.linalg.cholesky(walk * (np.minimum.outer(steps, steps) + 1) + (1 - walk) * np.eye(count))
         x, y = np.linalg.solve(root, line), np.linalg.solve(root, series)
         inverse = np.linalg.inv(x.T @ x)
@@ -165,7 +165,7 @@ def rise(series: np.ndarray) -> Estimate:
 
 
 def _verdict(gain: Estimate, older: float, by_lag: dict[int, np.ndarray]) -> Verdict:
-    estimates = {lag: estimate(shares, tries=len(by_lag)) for lag, shares in by_lag.items()}
+    estimates = {lag: _as_share(estimate(shares, tries=len(by_lag))) for lag, shares in by_lag.items()}
     lag = max(estimates, key=lambda lag: estimates[lag].low)
     chasing = estimates[lag].low > max(older, 0.5) + CLEAR_EDGE
     return Verdict("improving" if gain.low > 0 else "cycling" if chasing else "level", gain, older, estimates[lag], lag)
@@ -178,6 +178,10 @@ def _against_recent_rivals(play: Play, last: int) -> dict[int, np.ndarray]:
         earlier = earlier[sample_generations(len(earlier) - 1, ANCHORS)]
         shares[lag] = (play(earlier + lag, earlier) + 1 - play(earlier, earlier + lag)) / 2
     return shares
+
+
+def _as_share(share: Estimate) -> Estimate:
+    return Estimate(*np.clip([share.value, share.low, share.high], 0, 1).tolist())
 
 
 def _around(value: float, variance: float, freedom: int, tries: int = 1) -> Estimate:

@@ -62,9 +62,9 @@ def _ground_covered(facts: Facts) -> np.ndarray:
 
 
 def _clean_going(facts: Facts) -> np.ndarray:
-    """New blocks against bumps. Covering under a quarter of the ground costs marks, so keeping still earns none."""
+    """New blocks against bumps. Few blocks cost marks, and the three that a tight circle can touch earn none."""
     blocks, bumps = facts["blocks"].sum(axis=1), facts["bumps"].sum(axis=1)
-    return blocks / np.maximum(blocks + bumps, 1) * np.minimum(4 * _ground_covered(facts), 1)
+    return blocks / np.maximum(blocks + bumps, 1) * np.clip((blocks - 3) / 7, 0, 1)
 
 
 def _ground_gained(facts: Facts) -> np.ndarray:

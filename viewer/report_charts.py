@@ -150,7 +150,7 @@ def _shares_over_time(findings: Findings, shares_of: Callable[[Condition], np.nd
         axes.set_ylim(0, 1)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.label_outer()
-    return _with_key(figure, findings)
+    return _with_key(figure, findings, shown=[condition for condition, _ in shown])
 
 
 def _panels(titles: Sequence[str], x: str, y: str, height: float = PANEL, sharey: bool = False) -> Figure:
@@ -168,9 +168,9 @@ def _title(axes: Axes, text: str) -> None:
 
 
 def _band(axes: Axes, x: np.ndarray, values: np.ndarray, look: dict) -> None:
-    """Draw the mean of each row of values, in its 95% interval."""
+    """Draw the mean of each row of values, in its 95% interval, which is cut off where no value ever reached."""
     means = [estimate(row) for row in values]
-    low, high = [mean.low for mean in means], [mean.high for mean in means]
+    low, high = np.clip([(mean.low, mean.high) for mean in means], values.min(), values.max()).T
     axes.fill_between(x, low, high, color=look["color"], alpha=0.14, linewidth=0)
     axes.plot(x, [mean.value for mean in means], linewidth=1.8, marker=_marker(x), **look)
 
@@ -195,16 +195,24 @@ def _look(findings: Findings, condition: Condition, role: str = "") -> dict:
     return {"color": COLOURS[index], "linestyle": DASHES[lap % len(DASHES)]}
 
 
-def _with_key(figure: Figure, findings: Findings, signs: Sequence[Line2D] = ()) -> Figure:
-    handles = [*_lines_of(findings), *signs]
+def _with_key(
+    figure: Figure, findings: Findings, signs: Sequence[Line2D] = (), shown: Sequence[Condition] = ()
+) -> Figure:
+    handles = [*_lines_of(findings, shown or findings.conditions), *signs]
     if handles:
         labels = [str(handle.get_label()) for handle in handles]
-        figure.legend(handles, labels, loc="outside lower center", ncols=min(len(handles), 4), frameon=False)
+        figure.legend(
+            handles,
+            labels,
+            loc="outside lower center",
+            ncols=min(len(handles), 5 if max(map(len, labels)) < 17 else 3),
+            frameon=False,
+        )
     return figure
 
 
-def _lines_of(findings: Findings) -> Iterator[Line2D]:
-    for condition in findings.conditions if findings.is_study else ():
+def _lines_of(findings: Findings, conditions: Sequence[Condition]) -> Iterator[Line2D]:
+    for condition in conditions if findings.is_study else ():
         # A legend would leave out a label that starts with an underscore.
         yield Line2D([], [], linewidth=3, label=f" {_label(condition.name)}", **_look(findings, condition))
 

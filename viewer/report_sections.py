@@ -13,6 +13,8 @@ from scenarios.crossplay import same_world
 from scenarios.findings import Condition, Findings
 from viewer import report_charts as charts
 
+WORTH_FINDING = 0.1  # a gain in the share of wins
+
 
 @dataclass(frozen=True)
 class Headline:
@@ -108,6 +110,8 @@ def _verdict(condition: Condition) -> Headline:
     if verdict.word == "cycling":
         rivals = "the generation before" if verdict.lag == 1 else f"{verdict.lag} generations before"
         text += f" They win {verdict.recent:.0%} against rivals of {rivals}, but {verdict.older:.0%} against all older."
+    if verdict.word == "level" and verdict.gain.high > WORTH_FINDING:
+        text += " That does not rule out progress: more runs could tell."
     if len(condition.runs) > 1 and not condition.pooled:
         text += f" This is run {condition.runs[0].number} alone: two runs are too few to pool."
     return Headline(verdict.word, condition.name, text)
