@@ -11,12 +11,12 @@ import pygame
 
 from gridvision.errors import GridvisionError
 from gridvision.files import replacing
-from viewer.drawing.layout import SIZE
+from viewer.drawing.layout import MIN_SIDE, SIZE
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
 from viewer.video import VIDEO_SUFFIXES, write_video
 
-MIN_SIDE, MAX_SIDE = 120, 4096
+MAX_SIDE = 4096
 MIN_SPEED, MAX_SPEED = 1 / 16, 64.0
 
 

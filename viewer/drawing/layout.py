@@ -7,6 +7,7 @@ from pygame import Rect
 from gridvision.sight.eye import HEIGHT, WIDTH
 
 SIZE = (1280, 720)  # at which the scale is 1
+MIN_SIDE = 120  # a smaller window shows a corner of this much
 MIN_SCALE = 0.6  # below this, text could not be read
 
 
@@ -29,7 +30,7 @@ class Layout:
         """With a picture, that leads and the plan is beside it. The mind is left out where it could not be read."""
         scale = max(min(size[0] / SIZE[0], size[1] / SIZE[1]), MIN_SCALE)
         gap, nowhere = round(12 * scale), Rect()
-        rest = Rect((0, 0), size).inflate(-2 * gap, -gap)
+        rest = Rect(0, 0, max(size[0], MIN_SIDE), max(size[1], MIN_SIDE)).inflate(-2 * gap, -gap)
         header = _cut_top(rest, 56 * scale, 8 * scale)
         keys_at = _cut_bottom(rest, 26 * scale) if keys else nowhere
         timeline = _cut_bottom(rest, 28 * scale)

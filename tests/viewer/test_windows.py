@@ -1,0 +1,291 @@
+"""`watch` and `play` in a window that nobody sees, worked by key and mouse events through SDL's own queue."""
+
+import csv
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+
+import imageio_ffmpeg
+import numpy as np
+import pygame
+import pytest
+
+import scenarios
+from viewer import play, playing, theme, watch, watching
+from viewer.controls.events import run_window
+from viewer.controls.spectator import INTERVAL
+
+FRAME = 0.05  # seconds, which is one tick of the arena
+SIZE = (800, 450)
+PEACE = {"roles.animals.controller": "idle"}
+
+
+class Person:
+    """Acts between frames. A script is a generator, and each `yield` waits for so many frames."""
+
+    def __init__(self, monkeypatch):
+        self.monkeypatch = monkeypatch
+
+    def does(self, script):
+        def frames():
+            for wait in script():
+                yield from range(wait or 1)
+
+        def serve(audience):
+            self.sees = audience
+            run_window(audience)
+
+        def flip():
+            if next(pending, None) is None:
+                self.post(pygame.QUIT)
+
+        pending = frames()
+        self.monkeypatch.setattr(pygame.display, "flip", flip)
+        for module in (watching, playing):
+            self.monkeypatch.setattr(module, "run_window", serve)
+
+    @property
+    def tick(self):
+        return self.sees.replay.now.tick
+
+    def post(self, kind, **details):
+        pygame.event.post(pygame.Event(kind, details))
+
+    def hold(self, key, mod=0):
+        self.post(pygame.KEYDOWN, key=key, mod=mod)
+
+    def press(self, *keys, mod=0):
+        for key in keys:
+            self.hold(key, mod)
+            self.post(pygame.KEYUP, key=key, mod=mod)
+
+    def click(self, pos):
+        self.post(pygame.MOUSEBUTTONDOWN, pos=pos, button=1)
+        self.post(pygame.MOUSEBUTTONUP, pos=pos, button=1)
+
+    def pixel_of(self, body):
+        return tuple(self.sees.screen.plan.camera.to_screen(self.sees.replay.now.places[body]).astype(int).tolist())
+
+    def pixels(self, area=None):
+        surface = pygame.display.get_surface()
+        return pygame.surfarray.array3d(surface.subsurface(area or surface.get_rect()))
+
+
+@pytest.fixture
+def person(monkeypatch, tmp_path):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(pygame, "Clock", lambda: SimpleNamespace(tick=lambda rate: 1000 * FRAME))
+    monkeypatch.chdir(tmp_path)
+    return Person(monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    settings = {"evolution.population": 6, "world.ticks": 10}
+    folder = tmp_path_factory.mktemp("runs") / "run"
+    return scenarios.evolve("xpilot-generational", folder, seed=1, generations=3, settings=settings, workers=1)
+
+
+def test_pause_step_rewind_and_speed(person):
+    @person.does
+    def _():
+        yield 10
+        person.press(pygame.K_SPACE)
+        yield 3
+        assert person.tick == 10
+        before = person.pixels(person.sees.screen.layout.plan)
+        person.press(pygame.K_RIGHT, mod=pygame.KMOD_LSHIFT)
+        person.press(pygame.K_LEFT)
+        yield
+        assert person.tick == 19
+        assert (person.pixels(person.sees.screen.layout.plan) != before).any()
+        person.press(pygame.K_r)
+        yield 9
+        assert person.tick == 10
+        np.testing.assert_array_equal(person.pixels(person.sees.screen.layout.plan), before)
+        person.press(pygame.K_HOME, pygame.K_UP, pygame.K_UP, pygame.K_UP, pygame.K_DOWN)
+        yield 3
+        assert person.tick == 12
+
+    assert watch("arena", size=SIZE).facts["ticks"] == 12
+
+
+def test_clicking_a_body_shows_its_rays_and_mind(person):
+    @person.does
+    def _():
+        assert not person.sees.screen.layout.mind
+        person.click(person.pixel_of(6))
+        yield
+        assert person.sees.screen.followed == 6
+        assert (person.pixels(person.sees.screen.layout.mind) == theme.PANEL).all(axis=2).mean() > 0.3
+        person.press(pygame.K_TAB, pygame.K_TAB, pygame.K_TAB)
+        yield
+        assert person.sees.screen.followed == 1
+
+    watch("arena", follow="none", tick=2, size=SIZE)
+
+
+def test_wheel_zooms_and_dragging_pans(person):
+    @person.does
+    def _():
+        camera, start = person.sees.screen.plan.camera, person.pixel_of(6)
+        zoom, (x, y) = camera.zoom, camera.frame.center
+        person.post(pygame.MOUSEWHEEL, x=0, y=4)
+        yield
+        assert camera.zoom > 2 * zoom
+        before = person.pixel_of(6)
+        person.post(pygame.MOUSEBUTTONDOWN, pos=(x, y), button=1)
+        person.post(pygame.MOUSEMOTION, pos=(x + 30, y - 20), rel=(30, -20))
+        person.post(pygame.MOUSEBUTTONUP, pos=(x + 30, y - 20), button=1)
+        yield
+        assert person.pixel_of(6) == (before[0] + 30, before[1] - 20)
+        person.press(pygame.K_f)
+        yield
+        assert person.pixel_of(6) == pytest.approx((x, y), abs=1)
+        person.press(pygame.K_0)
+        yield
+        assert person.pixel_of(6) == start
+
+    watch("arena", follow="avatar", tick=0, size=SIZE)
+
+
+def test_clicking_the_timeline_jumps(person):
+    @person.does
+    def _():
+        person.click(person.sees.screen.layout.timeline.move(-1, 0).midright)
+        yield
+
+    assert watch("room", tick=0, settings={"world.ticks": 50}, size=SIZE).over
+
+
+def test_resized_window_is_filled(person):
+    @person.does
+    def _():
+        pygame.display.set_mode((1000, 700), pygame.RESIZABLE)
+        yield
+        assert person.sees.screen.layout.keys.bottom > 680
+        assert (person.pixels((800, 450, 200, 200)) == theme.PANEL).all(axis=2).any()
+
+    watch("arena", size=SIZE)
+
+
+def test_escape_closes_the_window(person):
+    @person.does
+    def _():
+        person.press(pygame.K_ESCAPE)
+        yield 50
+
+    assert watch("arena", size=SIZE).facts["ticks"] == 0
+
+
+@pytest.mark.parametrize(("seed", "last"), [(None, 1), (7, 7)])
+def test_games_follow_one_another_unless_a_seed_was_named(person, seed, last):
+    @person.does
+    def _():
+        yield round(INTERVAL / FRAME) + 5
+
+    assert watch("arena", seed=seed, settings={"world.ticks": 2}, size=(160, 120)).seed == last
+
+
+def test_two_keys_move_through_generations(person, run):
+    def shows(generation):
+        return person.sees.replay.scenario.roles["ship"].genes == tuple(run.champion(None, generation).genes)
+
+    @person.does
+    def _():
+        assert shows(1) and person.sees.screen.caption == "generation 1 of 3"
+        person.press(pygame.K_RIGHTBRACKET)
+        yield
+        assert shows(2)
+        person.press(pygame.K_LEFTBRACKET, mod=pygame.KMOD_LSHIFT)
+        yield
+        assert shows(0)
+        person.press(pygame.K_RIGHTBRACKET, mod=pygame.KMOD_LSHIFT)
+        yield
+        assert shows(None) and person.sees.screen.caption.startswith("final")
+
+    watch(f"{run.path}/ship@1", size=SIZE)
+
+
+def test_run_still_evolving_shows_its_newest_champion_in_each_game(person, run):
+    shutil.copytree(run.path, "live")
+    live, last = scenarios.Run("live"), run.history[3]
+    (live.path / "result.json").unlink()
+    live.history.cut(3)
+
+    @person.does
+    def _():
+        assert person.sees.screen.caption == "generation 2 of 2 so far"
+        live.history.extend([last])
+        yield round(INTERVAL / FRAME) + 5
+        assert person.sees.screen.caption == "generation 3 of 3 so far"
+
+    watch("live", seed=0, speed=16, size=(160, 120))
+
+
+def test_avatar_walks_on_the_map_and_shoots_at_the_pointer(person):
+    @person.does
+    def _():
+        yield 3
+        assert person.tick == 0
+        (x, y), start = person.pixel_of(6), person.sees.replay.now.places[6]
+        person.click((x, y))
+        person.post(pygame.MOUSEMOTION, pos=(x - 300, y), rel=(0, 0))
+        yield 2
+        person.click((x - 300, y))
+        person.hold(pygame.K_w)
+        yield 6
+        now = person.sees.replay.now
+        assert now.places[6][0] == pytest.approx(start[0]) and now.places[6][1] < start[1] - 0.5
+        assert now.missiles["vx"].tolist() == pytest.approx([-1], abs=0.01)
+
+    assert play("arena", seed=0, settings=PEACE, size=SIZE) == []
+
+
+def test_mouse_turns_the_shooter_and_losing_focus_pauses(person):
+    @person.does
+    def _():
+        heading = person.sees.replay.now.bodies["heading"][0]
+        person.press(pygame.K_SPACE)
+        person.post(pygame.MOUSEMOTION, pos=(0, 0), rel=(100, 0))
+        yield 2
+        assert (person.sees.replay.now.bodies["heading"][0] - heading) % 360 == pytest.approx(15)
+        person.post(pygame.WINDOWFOCUSLOST)
+        yield 3
+        assert person.tick == 4
+
+    play("room", seed=0, size=SIZE)
+
+
+def test_ship_thrusts_while_the_button_is_held(person):
+    @person.does
+    def _():
+        person.press(pygame.K_SPACE)
+        yield 2
+        assert person.sees.replay.now.bodies["vx"][0] == 0
+        person.post(pygame.MOUSEBUTTONDOWN, pos=(0, 0), button=1)
+        yield 2
+        ship = person.sees.replay.now.bodies[0]
+        assert ship["vx"] * ship["ahead_x"] + ship["vy"] * ship["ahead_y"] > 0.1
+
+    play("xpilot", seed=0, size=SIZE)
+
+
+def test_each_finished_game_is_kept_beside_the_agents_and_the_last_is_filmed(person):
+    settings = {"world.ticks": 20}
+
+    @person.does
+    def _():
+        for _game in range(2):
+            person.press(pygame.K_RETURN)
+            person.hold(pygame.K_SPACE)
+            yield 13
+            person.press(pygame.K_n)
+
+    returned = play("room", "mine.mp4", seed=4, settings=settings, player="Ada", results="r.csv", size=(320, 240))
+    with Path("r.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["player"], row["seed"], row["shots"]) for row in rows] == [("Ada", "4", "5.0"), ("Ada", "5", "5.0")]
+    agent = watch("room", "agent.png", seed=5, settings=settings, size=SIZE).results["shooter"]
+    assert (returned[1]["agent_fitness"], returned[1]["agent_shots"]) == (agent["fitness"], agent["shots"])
+    assert imageio_ffmpeg.count_frames_and_secs("mine.mp4")[0] == 21
