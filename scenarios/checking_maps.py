@@ -38,7 +38,7 @@ def _refusals(grid: Map) -> dict[str, str]:
     refusals = {}
     for kind, world in WORLDS.items():
         try:
-            world().zones(grid)
+            world.read({}, "world").zones(grid)
         except GridvisionError as error:
             refusals[kind] = str(error)
     return refusals

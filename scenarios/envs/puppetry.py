@@ -68,5 +68,6 @@ def _order(memory: np.ndarray, bodies: np.ndarray, actions: np.ndarray, turn_sca
 @kernel
 def _tick(cast: Packed, scenery: Packed, packed: Packed, players: tuple[np.ndarray, np.ndarray]) -> bool:
     scene, view = Scene(scenery[0][0], *scenery[1:]), View(packed[0][0], packed[1][0], *packed[2:])
-    episodes.step(Cast(*cast), scene, view, players, np.bool_(True), np.bool_(True))
+    playing = not scene.status.over
+    episodes.step(Cast(*cast), scene, view, players, playing, playing)
     return scene.status.over

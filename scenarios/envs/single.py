@@ -82,7 +82,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
         observations, rewards, terminations, truncations, infos = self._env.step({agent: action})
         return observations[agent], rewards[agent], terminations[agent], truncations[agent], infos[agent]
 
-    def render(self) -> np.ndarray | None:  # type: ignore[override]
+    def render(self) -> np.ndarray | None:
         return self._env.render()
 
 
