@@ -5,6 +5,7 @@ only bytes and functions of the standard library, so it needs nothing but dask.
 """
 
 import asyncio
+import logging
 import pickle
 import pkgutil
 import threading
@@ -23,6 +24,7 @@ from evolution.evaluators import ClusterError, Job, outcome_of
 
 CONNECTING, SILENCE, CLOSING = 10.0, 60.0, 1.0  # seconds that the scheduler is given
 ROLL_CALL, TICK = 0.5, 0.1  # seconds between looks at who is there, and at what is overdue
+THREAD = "gridvision-cluster"
 
 Result = TypeVar("Result")
 
@@ -46,7 +48,7 @@ class Cluster:
         self._lost: ClusterError | None = None
         self._ready: Future[None] = Future()
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=asyncio.run, args=(self._serve(),), name="cluster", daemon=True)
+        self._thread = threading.Thread(target=asyncio.run, args=(self._serve(),), name=THREAD, daemon=True)
         self._thread.start()
         try:
             while not self._ready.done():
@@ -76,14 +78,14 @@ class Cluster:
 
     async def _serve(self) -> None:
         self._loop = asyncio.get_running_loop()
+        logging.getLogger("distributed.client").addFilter(_is_news)
         try:
             self._client = Client(self.address, asynchronous=True, set_as_default=False, timeout=CONNECTING)
             await asyncio.wait_for(self._client, CONNECTING + 1)
         except Exception as error:
-            why = "" if isinstance(error, OSError) and not error.__cause__ else f" ({error.__cause__ or error})"
-            self._ready.set_exception(
-                ClusterError(f"no scheduler answers at {self.address}{why}. Start one with: dask scheduler")
-            )
+            why = str(error.__cause__ or error).rpartition(">: ")[2] or "timed out"  # dask begins with its socket
+            cure = "Check the address, or start one with: dask scheduler"
+            self._ready.set_exception(ClusterError(f"no scheduler answers at {self.address} ({why}). {cure}"))
             return
         roll_calls = asyncio.create_task(self._call_the_roll())
         while not self._closing.is_set():
@@ -207,6 +209,11 @@ def _perform(package: str, version: str, requests: list[bytes]) -> tuple[list[by
         raise ClusterError(f"it now has {package} {_version_of(package)}.")
     began = time.perf_counter()
     return [outcome_of(request) for request in requests], time.perf_counter() - began
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """dask logs a long traceback if it is closed while it looks for a lost scheduler."""
+    return not (record.threadName == THREAD and record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 
 
 def _version_of(package: str) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 
 from evolution.evaluators import MOST_DEATHS, FatalWork, Job, Pace, result_of
 
-SHORTEST_TASK, LONGEST_TASK = 0.08, 0.4  # seconds. Sending one costs a few thousandths
+SHORTEST_TASK, LONGEST_TASK = 0.06, 0.4  # seconds. Sending one costs a few thousandths
 DEPTH = 2  # tasks for each thread, so that the next is at hand when one ends
 OVERDUE = 3  # times what an idle worker would need for the same task
 MOST_COPIES = 3  # of one piece, out at once

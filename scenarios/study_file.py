@@ -85,6 +85,8 @@ def _conditions(table: Table) -> Table:
 
 def _condition(name: str, own: Any, usual: Any, folder: Path, shared: Layer, last: Layer) -> Scenario:
     own = dict(_table(f"conditions.{name}", own))
+    if rest := next((key for key in own if key[:1].isdigit() and isinstance(own[key], dict)), None):
+        raise SettingError("conditions", f'a name with a dot needs quotes, as in [conditions."{name}.{rest}"].')
     base = own.pop("scenario", usual)
     if not isinstance(base, str):
         given = "is missing" if base is None else f"is {brief(base)}"

@@ -1,8 +1,10 @@
 """Running a study: workers play stints of whole runs, and this process alone writes their folders."""
 
 import logging
+import math
 import secrets
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
@@ -30,6 +32,7 @@ from scenarios.study_file import StudyFile, load_study
 from scenarios.study_folder import FORMAT, MANIFEST, Replicate, Study, folder_name, is_study, replicate_seed
 
 SAVES_A_SECOND = 10  # with many workers, stints grow longer than SAVE_EVERY so that the disk keeps up
+SLOW_START = 15.0  # seconds without a stint, after which the pause is explained
 
 log = logging.getLogger("gridvision")
 
@@ -94,6 +97,7 @@ class _Foreman:
         self.total = total
         self.shares: dict[Path, float] = {}  # of each run in progress
         self.stopping = threading.Event()
+        self.explain_at = time.monotonic() + SLOW_START
 
     def see_through(
         self, left: list[Replicate], check: Callable[[], None], progress: Callable[[StudyProgress], None] | None
@@ -104,13 +108,14 @@ class _Foreman:
             try:
                 while waiting or active:
                     check()
+                    self._explain_slow_start()
                     while waiting and len(active) <= self.evaluator.workers:  # one to spare, while others are saved
                         replicate = waiting.popleft()
                         active[pool.submit(self._attempt, replicate)] = replicate.path
                     for future in wait(active, PATIENCE, FIRST_COMPLETED).done:
                         del active[future]
                         finished, failed = finished + future.result(), failed + (not future.result())
-                    partly = sum(min(self.shares.get(path, 0.0), 0.99) for path in active.values())
+                    partly = sum(0.95 * self.shares.get(path, 0.0) for path in active.values())  # the rest is finals
                     now = StudyProgress(finished, failed, self.total, (finished + failed + partly) / self.total)
                     if progress and now != shown:
                         progress(shown := now)
@@ -144,11 +149,17 @@ class _Foreman:
             seconds = max(SAVE_EVERY, self.evaluator.workers / SAVES_A_SECOND)
             stint = Stint(scenario, search.state(), seconds, self.threads)
             state, recorder.unsaved = crew.wait(self.evaluator.call(stint.run)).result()
+            self.explain_at = math.inf
             search.restore(state)
             recorder.save()
         self.shares[folder] = 1.0
         recorder.rewrite_log()
         crown(run, search, crew)
+
+    def _explain_slow_start(self) -> None:
+        if self.evaluator.workers and time.monotonic() > self.explain_at:
+            self.explain_at = math.inf
+            log.info("The workers are starting. The first time, they have to compile, which takes a while.")
 
     def _check(self) -> None:
         if self.stopping.is_set():
