@@ -12,7 +12,7 @@ import numpy as np
 from controllers.action_rules import DEEDS, GENES_PER_RULE, MAX_MASK, NONE, RANGES, STATE, ActionRules, Deed, Gene
 from controllers.notation.base import Notation, Number, Part, Use, by_name, within
 from controllers.notation.masks import spectrum_in_brief
-from gridvision.errors import SettingError
+from gridvision.errors import SettingError, brief
 from gridvision.scene import Kind
 from gridvision.settings import Settings, setting, worded
 
@@ -165,5 +165,6 @@ def _gene(key: str, value: object, values: Sequence) -> int:
     """The gene that stands for a value; of several that do, the middle one."""
     genes = [gene for gene, each in zip(GENES, values, strict=True) if each == value]
     if not genes:
-        raise SettingError(key, f"must be one of {', '.join(f'{each:g}' for each in values)}, but is {value:g}.")
+        choices = ", ".join(f"{each:g}" for each in values)
+        raise SettingError(key, f"must be one of {choices}, but is {brief(value).removesuffix('.0')}.")
     return genes[len(genes) // 2]
