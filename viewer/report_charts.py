@@ -47,7 +47,7 @@ def fitness_of_study(findings: Findings) -> Figure:
         for condition in findings.with_role(role):
             curves = [[_thinned(_column(run, role, name)) for name in ("episodes", column)] for run in condition.runs]
             x = min((x for x, _ in curves), key=lambda x: x[-1])
-            _band(axes, x, np.transpose([np.interp(x, *curve) for curve in curves]), _look(findings, condition))
+            _band(axes, x, np.transpose([np.interp(x, own, y) for own, y in curves]), _look(findings, condition))
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         if column != "mean":
             axes.set_ylabel("")
