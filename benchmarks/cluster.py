@@ -117,12 +117,12 @@ def report_overheads(dask: Dask, seconds: float) -> None:
     """Episodes of one tick cost next to nothing, so what is left is overhead."""
     free = {"world.ticks": 1}
     local, _ = per_child("xpilot", free, seconds, workers=1)
-    print(f"\nA child whose episode is free, on one local thread: {local * 1e6:,.0f} µs")
+    print(f"\nA child whose episode is free, on one local thread: {local * 1e3:.2f} ms")
     for in_flight in (48, 1024):
         clock, child = per_child("xpilot", free | {"evolution.in_flight": in_flight}, seconds, cluster=dask.address)
         print(
-            f"On the cluster, {in_flight:,} in flight: {clock * 1e6:,.0f} µs a child, and {child * 1e6:,.0f} µs of the "
-            f"client's processor. Break-even episode cost, for each local core: {max(clock - local, 0) * 1e6:,.0f} µs"
+            f"On the cluster, {in_flight:,} in flight: {clock * 1e3:.2f} ms a child, and {child * 1e3:.2f} ms of the "
+            f"client's processor. Break-even episode cost, for each local core: {max(clock - local, 0) * 1e3:.2f} ms"
         )
     task, scheduler = per_task(dask)
     print(f"A task costs the client {task * 1e3:.1f} ms, and the scheduler {scheduler * 1e3:.1f} ms")
