@@ -25,10 +25,12 @@ def _decisions(scenario: Scenario, role: str, blueprint: Blueprint, most: int) -
     side, memory_size = scenario.world.roles.index(role), scenario.controllers[role].memory
     for seed in count():
         game = scenario.start(seed)
-        bodies, lines = game.scene.bodies, dict[int, list[str]]()
+        bodies = game.scene.bodies
+        lines: dict[int, list[str]] = {}
         ours, recorded = bodies["side"] == side, 0
         while not game.over and recorded < most:
             thinking = np.flatnonzero(ours & bodies["thinks"]).tolist()
+            # A new life begins with a memory of zeros.
             newborn = [not game.memory[body].view(np.uint64).any() for body in thinking]
             game.step(advance=False)
             for body, reset in zip(thinking, newborn, strict=True):
@@ -40,7 +42,8 @@ def _decisions(scenario: Scenario, role: str, blueprint: Blueprint, most: int) -
 
 
 def _step(game: Game, body: int, blueprint: Blueprint, memory_size: int) -> str:
-    view, numbers = game.view(body), []
+    view = game.view(body)
+    numbers: list[float] = []
     for sense in blueprint.senses:
         value = sense.read(view)
         numbers += value.tolist() if sense.per_ray else [float(value)]

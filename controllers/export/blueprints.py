@@ -60,7 +60,7 @@ def of_action_rules(design: action_rules.ActionRules, spec: Spec, params: np.nda
 def of_cyclic(design: cyclic.Cyclic, spec: Spec, params: np.ndarray) -> Blueprint:
     decoded = params.view(cyclic.INSTRUCTION)
     jumps = np.flatnonzero(decoded["op"] == cyclic.Op.JUMP).tolist()
-    program = [
+    program: list[dict[str, Any]] = [
         _fields(each) | {"op": cyclic.Op(each.op).name, "words": cyclic.in_words(each, spec.picture)}
         for each in decoded
     ]
