@@ -3,10 +3,10 @@
 The level is a WAD file made here, byte by byte. It borrows no picture or sound from any game.
 """
 
-import atexit
 import contextlib
 import struct
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -145,18 +145,23 @@ actor Enemy 20000 {{
 """
 
 
-def new_game(*, colour: bool = False, window: bool = False) -> Any:
-    """Return a running `vizdoom.DoomGame` in the room, with 320 × 240 frames. Close it when you are done.
+@contextlib.contextmanager
+def open_room(*, colour: bool = False, window: bool = False) -> Iterator[Any]:
+    """Yield a running `vizdoom.DoomGame` in the room, with 320 × 240 frames, grey unless `colour` is set.
 
-    Frames are grey unless `colour` is set. Make its actions with `buttons`. Its one game variable is the kills.
+    Make its actions with `buttons`. Its one game variable is the kills.
     """
+    scratch = tempfile.TemporaryDirectory(prefix="doom-room-", ignore_cleanup_errors=True)
+    with scratch as folder, contextlib.closing(_set_up(Path(folder), colour, window)) as game:
+        with contextlib.chdir(folder):  # the engine leaves a folder of its own wherever it is started
+            game.init()
+        yield game
+
+
+def _set_up(folder: Path, colour: bool, window: bool) -> Any:
     import vizdoom
 
-    scratch = tempfile.TemporaryDirectory(prefix="doom-room-", ignore_cleanup_errors=True)
-    atexit.register(scratch.cleanup)
-    folder = Path(scratch.name)
     (folder / "room.wad").write_bytes(room_wad())
-
     game = vizdoom.DoomGame()
     game.set_doom_scenario_path(str(folder / "room.wad"))
     game.set_doom_config_path(str(folder / "vizdoom.ini"))
@@ -171,8 +176,6 @@ def new_game(*, colour: bool = False, window: bool = False) -> Any:
     game.set_available_buttons([getattr(vizdoom.Button, name) for name in names])
     game.set_available_game_variables([vizdoom.GameVariable.KILLCOUNT])
     game.set_episode_timeout(TICS)
-    with contextlib.chdir(folder):  # the engine leaves a folder of its own wherever it is started
-        game.init()
     return game
 
 

@@ -63,13 +63,10 @@ def main() -> None:
         sys.exit("This example needs ViZDoom: pip install vizdoom")
 
     exported = load(options.agent)
-    game = doom_room.new_game(colour=exported.BYTES_PER_PIXEL == 3, window=options.window)
-    try:
+    with doom_room.open_room(colour=exported.BYTES_PER_PIXEL == 3, window=options.window) as game:
         for label, blind in (("sighted", False), ("blindfolded", True)):
             kills = sum(kills_in_episode(game, exported, seed, blind) for seed in range(options.episodes))
             print(f"{label}: {kills} kills in {options.episodes} episodes", flush=True)
-    finally:
-        game.close()
 
 
 if __name__ == "__main__":

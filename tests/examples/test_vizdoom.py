@@ -111,10 +111,7 @@ def test_the_champion_kills_by_sight_in_vizdoom_and_leaves_no_files(play, champi
         pytest.skip("only the example's own folder is called vizdoom")
     monkeypatch.chdir(tmp_path)
     exported = play.load(champion)
-    game = doom_room.new_game(colour=exported.BYTES_PER_PIXEL == 3)
-    try:
+    with doom_room.open_room(colour=exported.BYTES_PER_PIXEL == 3) as game:
         sighted, blindfolded = (play.kills_in_episode(game, exported, 0, blind) for blind in (False, True))
-    finally:
-        game.close()
     assert sighted >= max(2 * blindfolded, 2)
     assert not list(tmp_path.iterdir())
