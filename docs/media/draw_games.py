@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from gridvision.scene import Kind
+from gridvision.senses import retina
 from scenarios.library import lineup
 from viewer import watch
 
@@ -14,23 +16,26 @@ def lively_seed() -> int:
 
     def hits(seed: int) -> float:
         game = scenario.start(seed)
-        while not game.over and game.facts["ticks"] < 160:
+        while not game.over and game.facts["ticks"] < 140:
             game.step()
         return game.over * min(game.facts["animals_hits"][0], game.facts["avatar_hits"][0])
 
     return max(range(30), key=hits)
 
 
-def first_tick_of(preset: str, fact: str, value: int) -> int:
-    """When a fact first reaches a value in the game of seed 0, or else when that game ends."""
+def first_tick_with_a_foe_in_sight(preset: str, body: int, least: int, most: int) -> int:
+    """Once there are trails to see, when a body has a foe on so many rays, in the game of seed 0."""
     game = lineup(preset).start(0)
-    while not game.over and game.facts[fact] < value:
+    while not game.over:
+        rays = (retina(game.view(body))[0] == Kind.FOE).sum()
+        if game.facts["ticks"] > 50 and least <= rays <= most:
+            break
         game.step()
     return int(game.facts["ticks"][0])
 
 
 if __name__ == "__main__":
-    watch("arena", HERE / "arena.gif", seed=lively_seed(), size=(896, 504), until=160)
-    watch("arena", HERE / "watch-arena.png", tick=first_tick_of("arena", "animals_hits", 2) + 2)
-    watch("room", HERE / "watch-room.png", tick=max(first_tick_of("room", "kills", 2) - 3, 0))
-    watch("xpilot", HERE / "watch-xpilot.png", tick=first_tick_of("xpilot", "life_points", 1000))
+    watch("arena", HERE / "arena.gif", seed=lively_seed(), size=(896, 504), tick=20, until=140)
+    watch("arena", HERE / "watch-arena.png", follow=6, tick=first_tick_with_a_foe_in_sight("arena", 6, 2, 20))
+    watch("room", HERE / "watch-room.png", tick=first_tick_with_a_foe_in_sight("room", 0, 7, 12))
+    watch("xpilot", HERE / "watch-xpilot.png", tick=first_tick_with_a_foe_in_sight("xpilot", 0, 2, 4))

@@ -28,6 +28,8 @@ class Contest:
         self._scenario, self._role, self.screen, self._speed, self._finish = scenario, role, screen, speed, finish
         self.pilot = Pilot(scenario.world.spec(), scenario.world.ticks_per_second)
         screen.keys = self.pilot.keys + KEYS
+        self.running = False
+        self._notice: tuple[str, ...] = ()
         self._begin(seed)
         self.last_played = self.replay
 

@@ -46,6 +46,8 @@ class Spectator:
         self._stop = math.inf if shot.stop is None else shot.stop
         self._pressed_at: tuple[int, int] | None = None
         self._dragging = False
+        self._waited = 0.0  # seconds since the game ended
+        self._trouble: tuple[str, ...] = ()
         self._show(replay)
         self._go_to(shot.start or 0)
 
@@ -172,6 +174,6 @@ class Spectator:
 
     def _show(self, replay: Replay) -> None:
         self.replay, self.backward, self._waited = replay, False, 0.0
-        self._trouble: tuple[str, ...] = ()
+        self._trouble = ()
         replay.seek(self._leap)  # most games end sooner, and then the timeline knows their length
         self._go_to(0)

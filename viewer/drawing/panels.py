@@ -34,6 +34,7 @@ GAP, PAD, TITLE, ROW, LETTERS = 8, 12, 30, 22, 14
 RETINA_HEIGHT, STRIP_HEIGHT, TILE_HEIGHT = 110, 130, 260
 MAX_STRETCH = 1.8
 DIAL, MAX_ARCS = 0.68, 8  # the share of a dial that is inside its arcs, and how many fit round it
+_ABOVE, _BELOW = mix(PANEL, POSITIVE, 0.55), mix(PANEL, NEGATIVE, 0.55)  # dim, for whole strips change at once
 _SWEEP = np.linspace(-0.5, 0.5, 25)
 
 _LEGEND = {
@@ -141,7 +142,7 @@ class Panels:
         for index, ((left, width), height) in enumerate(zip(slots, heights, strict=True)):
             if index == marked:
                 pygame.draw.rect(surface, mix(PANEL, ACCENT, 0.25), (left, area.top, width, area.height))
-            colour = ACCENT if index == marked else POSITIVE if height > 0 else NEGATIVE
+            colour = ACCENT if index == marked else _ABOVE if height > 0 else _BELOW
             column = (left, base - height, width, height) if height > 0 else (left, base, width, -height)
             pygame.draw.rect(surface, colour, column)
 
