@@ -82,7 +82,7 @@ def _course(file: CourseFile, path: Path) -> Course:
     grid, stops = parse_map(source.text, source.origin), _stops(file.path)
     if stops[0, 0] != 0 or stops[-1, 0] >= MAX_FRAMES:
         raise SettingError("path", f"must begin at frame 0, and end before frame {MAX_FRAMES:,}.")
-    if len(file.thing) > (most := min(MAX_THINGS, np.count_nonzero(~grid.walls) - 1)):
+    if len(file.thing) > (most := min(MAX_THINGS, int(np.sum(~grid.walls)) - 1)):
         raise SettingError("thing", f"there are {len(file.thing)}, and the limit on this map is {max(most, 0)}.")
     frames = np.arange(int(stops[-1, 0]) + 1)
     dummy, things = _in_the_open("path", _places(stops, frames), grid), []

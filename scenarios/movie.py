@@ -78,6 +78,7 @@ def record(course: Course, agent: Agent | None = None) -> Movie:
     game = Game(_FilmSet(world, course, side), [controller] * len(world.roles))
     game.begin([params], seed=0)
     velocities = np.gradient(course.path, axis=0)
+    velocities /= np.maximum(np.linalg.norm(velocities, axis=1, keepdims=True) / spec.speed, 1)  # no more than brisk
     kinds, distances, pictures, minds, actions = [], [], [], [], []
     for frame, heading in enumerate(course.headings):
         _pose_things(game.scene, course, frame)

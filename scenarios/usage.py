@@ -39,7 +39,9 @@ def count_use(agent: Agent, episodes: int = EPISODES, seed: int = 0) -> Use | No
         while not game.over:
             game.step(advance=False)
             thinking = own & bodies["thinks"]
-            calls += np.sum(notation.used(game.memory[thinking, :size]), axis=0)
+            used = notation.used(game.memory[thinking, :size])
+            assert used is not None
+            calls += used.sum(axis=0)
             thoughts += int(thinking.sum())
             game.step(think=False)
     return Use(calls, thoughts)

@@ -10,9 +10,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from controllers.notation.rules import kinds_in_papers_order
 from gridvision.scene import Kind
 from scenarios.agents import Agent
-from scenarios.course import Course, load_course
+from scenarios.course import load_course
 from scenarios.library import AgentLike, load_agent
 from scenarios.movie import Movie, record
 from viewer.charts import COLOURS, INK, MUTED, new_figure, save_figure
@@ -22,7 +23,7 @@ from viewer.video import VIDEO_SUFFIXES, write_video
 
 FPS = 15
 # The layout, in inches.
-WIDTH, MAP_SIDE, LEFT, GAP, EDGE = 13.0, 3.9, 5.05, 0.3, 0.15
+WIDTH, MAP_SIDE, PICTURE_HEIGHT, LEFT, GAP, EDGE = 13.0, 3.9, 2.4, 5.05, 0.3, 0.15
 DPI = 100
 
 
@@ -58,8 +59,9 @@ class Sheet:
         if agent:
             captions = agent.notation.captions(agent.genes) if agent.notation else []
             thought = list(mind_timelines(movie, captions))
-        # The movie's rows stretch to the foot of the map and its legend, so that masks have room below.
-        each = (MAP_SIDE + 0.75) / len(seen) - GAP
+        # The movie's rows stretch past the map, and past any picture that masks would otherwise run into.
+        crowded = movie.pictures is not None and any(timeline.mask is not None for timeline in thought)
+        each = (MAP_SIDE + 0.75 + crowded * (PICTURE_HEIGHT + 2 * GAP)) / len(seen) - GAP
         heights = [each] * len(seen) + [timeline.height for timeline in thought]
         self.height = sum(heights) + GAP * len(heights) + 0.55
         self.figure = new_figure(WIDTH, self.height, rows=0)
@@ -68,7 +70,7 @@ class Sheet:
         self.map = self.place(EDGE, GAP, MAP_SIDE, MAP_SIDE)
         name = f"{agent.scenario.name}/{agent.role}" if agent else "a dummy"
         self.map.set_title(f"The course, with {name}"[:56], loc="left", fontsize=9, pad=4)
-        _draw_course(self.map, movie.course)
+        _draw_course(self.map, movie)
         tops = np.cumsum([GAP, *(height + GAP for height in heights)])
         self.rows = [self._row(*each) for each in zip(seen + thought, tops, heights, strict=False)]
         self.rows[-1].tick_params(labelbottom=True)
@@ -120,7 +122,8 @@ def _style(side: int, missile: bool) -> dict:
     return {"color": COLOURS[side], "marker": "*" if missile else SHAPES[side], "ms": 6, "ls": ""}
 
 
-def _draw_course(axes: Axes, route: Course) -> None:
+def _draw_course(axes: Axes, movie: Movie) -> None:
+    route = movie.course
     draw_map(axes, route.map)
     axes.plot(*route.path.T, color=INK, lw=1)
     spacing = 25 * (len(route.path) // 400 + 1)
@@ -132,9 +135,9 @@ def _draw_course(axes: Axes, route: Course) -> None:
         axes.plot(*np.unique(there, axis=0).T, ".", color=COLOURS[thing.side], ms=1.5)
         axes.plot(*there[:1].T, **_style(thing.side, thing.missile), mfc="white")
     handles = [
-        Line2D([], [], label=f"{species}{' missile' * missile}", **_style(side, missile))
-        for side, species in enumerate(("animal", "avatar"))
-        for missile in (False, True)
+        Line2D([], [], label=name, **_style(movie.side ^ (kind < Kind.FRIEND), kind.name.endswith("MISSILE")))
+        for kind, name in kinds_in_papers_order(movie.role).items()
+        if kind > Kind.OBSTACLE
     ]
     spread = {"ncols": 4, "columnspacing": 0.6, "handletextpad": 0, "borderaxespad": 0.2}
     axes.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), fontsize=8, frameon=False, **spread)
@@ -153,7 +156,9 @@ class Cursor:
         self.lines = [axes.axvline(0, color="#d81b60", lw=1.2) for axes in sheet.rows]
         self.picture = None
         if movie.pictures is not None:
-            axes = sheet.place(EDGE, MAP_SIDE + 1.1, MAP_SIDE, max(min(sheet.height - MAP_SIDE - 1.3, 2.9), 0.1))
+            axes = sheet.place(
+                EDGE, MAP_SIDE + 1.1, MAP_SIDE, max(min(sheet.height - MAP_SIDE - 1.3, PICTURE_HEIGHT), 0.1)
+            )
             axes.set_axis_off()
             self.picture = axes.imshow(movie.pictures[0], "gray", vmin=0, vmax=255)
         foe, friend = COLOURS[1 - movie.side], COLOURS[movie.side]

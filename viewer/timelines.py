@@ -210,12 +210,9 @@ _OTHERS: dict[type, Callable[[Movie, str, Any], Timeline]] = {Blocks: _blocks, A
 
 def _actions(axes: Axes, movie: Movie) -> None:
     actions, most = movie.actions, max(movie.spec.max_turn, 1)
-    for label, values in (
-        ("forward", actions["forward"]),
-        ("strafe", actions["strafe"]),
-        (f"turn / {most:g}°", actions["turn"] / most),
-    ):
-        axes.plot(np.clip(values, -1, 1), lw=1, drawstyle="steps-mid", label=label)
+    lines = {"forward": actions["forward"], "strafe": actions["strafe"], f"turn / {most:g}°": actions["turn"] / most}
+    for (label, values), colour in zip(lines.items(), COLOURS, strict=False):
+        axes.plot(np.clip(values, -1, 1), color=colour, lw=1, drawstyle="steps-mid", label=label)
     shots = np.flatnonzero(actions["shoot"] > 0)
     axes.plot(shots, np.full(len(shots), 1.25), "x", color=INK, ms=3, mew=0.8, label="shoot")
     axes.set(ylim=(-1.15, 1.45), yticks=[-1, 0, 1])

@@ -63,7 +63,7 @@ class PerceptronNotation(Notation[perceptron.Perceptron]):
                     if abs(weight) > 1:
                         raise SettingError(f"weights.{name}", f"must be a number from -1 to 1, but is {weight:g}.")
                 weights[_claim(unit.output, self.outputs, free)] = list(table.values())
-        return np.unpackbits(np.round((weights + 1) * 127.5).astype(np.uint8)).tolist()
+        return [int(bit) for bit in np.unpackbits(np.round((weights + 1) * 127.5).astype(np.uint8))]
 
     def guide(self) -> str:
         return (

@@ -14,7 +14,11 @@ def measure(preset, measure_game):
     """What each of the preset's two variants gives on each seed."""
     results = []
     for caption, scenario in variants(preset):
-        results.append(np.array([measure_game(scenario.start(seed)) for seed in SEEDS]))
+        game, params, values = scenario.new_game(), [scenario.params(role)[0] for role in scenario.roles], []
+        for seed in SEEDS:
+            game.begin(params, seed)
+            values.append(measure_game(game))
+        results.append(np.array(values))
         print(f"\n{caption}: {results[-1].mean():.1f}, from {results[-1].min()} to {results[-1].max()}")
     return results
 
