@@ -1,0 +1,57 @@
+"""What the experiments share: their arguments, and runs that are made once and then kept."""
+
+import argparse
+from pathlib import Path
+
+import scenarios
+from scenarios.runs import is_run
+
+
+class Experiment:
+    """An experiment's folder and size. Given again, an experiment carries on where it stopped."""
+
+    def __init__(self, about: str | None, arguments: list[str] | None, runs: int) -> None:
+        parser = argparse.ArgumentParser(description=about)
+        parser.add_argument("--out", type=Path, default=Path("runs"), help="where the runs are kept")
+        parser.add_argument("--runs", type=int, default=runs, help="how many of each")
+        parser.add_argument("--generations", type=int, help="in place of the presets' own")
+        parser.add_argument("--population", type=int, help="in place of the presets' own")
+        parser.add_argument("--episodes", type=int, default=400, help="in each score")
+        parser.add_argument("--workers", type=int)
+        self.options = options = parser.parse_args(arguments)
+        sizes = {"evolution.generations": options.generations, "evolution.population": options.population}
+        self.settings = {key: value for key, value in sizes.items() if value is not None}
+
+    def runs(self, preset: str) -> list[scenarios.Run]:
+        """Runs of a preset with the seeds 1, 2, 3 and so on."""
+        return [self.run(preset, seed) for seed in range(1, self.options.runs + 1)]
+
+    def run(self, preset: str, seed: int) -> scenarios.Run:
+        folder, workers = self.options.out / f"{preset}-seed-{seed}", self.options.workers
+        if not is_run(folder):
+            return scenarios.evolve(preset, folder, seed=seed, settings=self.settings, workers=workers)
+        run = scenarios.Run(folder)
+        return run if run.result else scenarios.resume(run, workers=workers)
+
+    def study(self, name: str) -> dict[str, list[scenarios.Run]]:
+        """Each condition's runs in a shipped study."""
+        options = self.options
+        study = scenarios.study(
+            name, options.out / name, settings=self.settings, replicates=options.runs, workers=options.workers
+        )
+        runs: dict[str, list[scenarios.Run]] = {condition: [] for condition in study.conditions}
+        for replicate in study.replicates():
+            if replicate.run is None:
+                raise SystemExit(f"{replicate.path}: {replicate.problem}")
+            runs[replicate.condition].append(replicate.run)
+        return runs
+
+    def score(self, agent: scenarios.Agent, **how: object) -> dict[str, float]:
+        return scenarios.score(agent, episodes=self.options.episodes, workers=self.options.workers, **how).summary()
+
+
+def print_table(title: str, heading: list[str], rows: list[list[object]]) -> None:
+    """Print a table in Markdown, as the manual has it."""
+    print(f"\n{title}\n")
+    for row in (heading, ["---"] * len(heading), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)

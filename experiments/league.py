@@ -1,0 +1,36 @@
+"""Does progress go on in the league, and what can its champions do that the plain arena's cannot?"""
+
+import numpy as np
+from kept import Experiment, print_table
+from scipy.stats import ttest_ind
+
+from scenarios.crossplay import between_runs
+from scenarios.examination import TRIALS, candidate_of
+from scenarios.jobs import hire
+
+
+def main(arguments: list[str] | None = None) -> None:
+    experiment = Experiment(__doc__, arguments, runs=8)
+    league, plain = experiment.study("league")["league"], experiment.runs("arena")
+    episodes, rows = experiment.options.episodes, []
+    with hire(experiment.options.workers) as crew:
+        meetings = between_runs(league, crew, games=25 * episodes)
+        print(f"Final champions against other runs' from a quarter of the way: {meetings.progress:.1%}")
+        print(f"The animals' share between final champions of different runs: {meetings.balance:.1%}")
+        for trial in TRIALS:
+            ours, theirs = (
+                [
+                    np.mean(
+                        [trial.marks(candidate_of(run.champion(role)), 1 + episodes // 8, crew) for role in run.roles]
+                    )
+                    for run in runs
+                ]
+                for runs in (league, plain)
+            )
+            low, high = ttest_ind(ours, theirs, equal_var=False).confidence_interval()
+            rows.append([trial.skill, f"{np.mean(ours):.2f}", f"{np.mean(theirs):.2f}", f"{low:+.2f} to {high:+.2f}"])
+    print_table("Marks in the trials, a run as the unit", ["Trial", "League", "Arena", "Difference, 95%"], rows)
+
+
+if __name__ == "__main__":
+    main()
