@@ -88,8 +88,8 @@ class SlowAgent:
 @pytest.mark.parametrize(
     ("world", "rules", "games"),
     [
-        pytest.param(Arena(n_animals=1, sight=2), 2, 2, id="small ring", marks=pytest.mark.kernels),
-        pytest.param(Room(rays=5), 2, 2, id="small room", marks=pytest.mark.kernels),
+        pytest.param(Arena(n_animals=1, sight=2, ticks=8), 2, 2, id="small ring", marks=pytest.mark.kernels),
+        pytest.param(Room(rays=5, ticks=8), 2, 2, id="small room", marks=pytest.mark.kernels),
         pytest.param(Arena(n_animals=3, animal_refractory=4), 4, 25, id="ring"),
         pytest.param(Room(), 4, 25, id="room"),
         pytest.param(Arena(n_animals=3), 1, 5, id="one rule"),

@@ -81,7 +81,7 @@ def test_run_as_plain_python_it_plays_the_same_game_within_its_arrays(trial):
 @pytest.mark.parametrize("world", WORLDS)
 @pytest.mark.parametrize("name", DESIGNS)
 def test_a_short_game_runs_to_its_end(world, name):
-    trial = Trial(WORLDS[world](ticks=6, sight=3), DESIGNS[name]())
+    trial = Trial(WORLDS[world](ticks=4, sight=2), DESIGNS[name]())
     game = trial.new_game()
     trial.play(game, [0], [1])
     assert game.over

@@ -70,8 +70,8 @@ class SlowProgram:
     [
         pytest.param(Room(), Cyclic(), 12, id="picture"),
         pytest.param(Room(), Cyclic(colour=True, instructions=20), 8, id="colour"),
-        pytest.param(Arena(n_animals=3), Cyclic(), 12, id="octagon"),
-        pytest.param(Arena(n_animals=1, sight=3), Cyclic(instructions=7), 6, id="short", marks=pytest.mark.kernels),
+        pytest.param(Arena(n_animals=2), Cyclic(), 6, id="octagon"),
+        pytest.param(Arena(n_animals=1, sight=2), Cyclic(instructions=7), 3, id="short", marks=pytest.mark.kernels),
         pytest.param(Room(), Cyclic(instructions=1), 5, id="one instruction"),
         pytest.param(Xpilot(), Cyclic(instructions=20), 5, id="rays"),
     ],

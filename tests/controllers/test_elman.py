@@ -26,7 +26,7 @@ def sectors(game, body, edges):
 @pytest.mark.parametrize("design", [Elman(), Elman(retina="uniform", hidden=1)], ids=["graduated", "uniform"])
 @pytest.mark.parametrize(
     ("world", "read", "turn"),
-    [(Room(), blocks, 10), pytest.param(Arena(n_animals=2, sight=5), sectors, 30, marks=pytest.mark.kernels)],
+    [(Room(), blocks, 10), (Arena(n_animals=2, sight=5), sectors, 30)],
     ids=["picture", "ring"],
 )
 def test_the_network_equals_its_twin_in_numpy(world, read, turn, design):

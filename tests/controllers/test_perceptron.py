@@ -20,17 +20,16 @@ def slow_inputs(view, spec):
     return [*walls, *speeds, *unit(bearing)[::-1], distance / (distance + spec.radius), 1]
 
 
-@pytest.mark.kernels
-def test_the_network_equals_its_twin_in_numpy():
-    rng, world = np.random.default_rng(0), Xpilot()
-    controller = Perceptron().build(world.spec())
-    for seed in range(6):
-        bits = random_genes(controller, rng)
-        weights = bits.reshape(2, 16, 8) @ 2 ** np.arange(7, -1, -1) / 255 * 2 - 1
-        game = start(world, random_map(rng, 20, 20, 0.05), controller, bits, seed)
-        for body in thoughts(game, 20):
-            thrust, turn = weights @ slow_inputs(game.view(body), world.spec())
-            assert action_of(game, body) == pytest.approx((float(thrust >= 0), 0, 15 * math.tanh(turn), 0), abs=1e-6)
+@pytest.mark.parametrize("seed", [pytest.param(0, marks=pytest.mark.kernels), *range(1, 6)])
+def test_the_network_equals_its_twin_in_numpy(seed):
+    rng, spec = np.random.default_rng(seed), Xpilot().spec()
+    controller = Perceptron().build(spec)
+    bits = random_genes(controller, rng)
+    weights = bits.reshape(2, 16, 8) @ 2 ** np.arange(7, -1, -1) / 255 * 2 - 1
+    game = start(Xpilot(), random_map(rng, 20, 20, 0.05), controller, bits, seed)
+    for body in thoughts(game, 20):
+        thrust, turn = weights @ slow_inputs(game.view(body), spec)
+        assert action_of(game, body) == pytest.approx((float(thrust >= 0), 0, 15 * math.tanh(turn), 0), abs=1e-6)
 
 
 def test_the_papers_genome_is_256_bits():

@@ -65,7 +65,7 @@ def test_every_rim_is_a_closed_ring_of_neighbours():
     ("sight", "side", "density"),
     [
         pytest.param(2, 6, 0.2, marks=pytest.mark.kernels),
-        pytest.param(5, 9, 0.1, marks=pytest.mark.kernels),
+        (5, 9, 0.1),
         (5, 25, 0),
         (12, 14, 0.25),
         (12, 30, 0.03),

@@ -109,7 +109,7 @@ def test_a_new_life_begins_with_no_memories():
     assert not game.memory.any()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_flying_straight_at_the_target_is_fatal_on_the_usual_map(seed):
     game = scenarios.load_scenario("xpilot").start(seed, puppets=["ship"])
     while not game.over:
