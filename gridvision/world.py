@@ -71,6 +71,10 @@ class World(Settings):
         """The health with which each body starts."""
         return [1] * len(self.sides())
 
+    def reload(self, role: str) -> int:
+        """How many thoughts after a shot the weapon is next ready, at the soonest."""
+        return 1
+
     def max_missiles(self) -> int:
         return 0
 

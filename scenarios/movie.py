@@ -1,7 +1,7 @@
 """The course's movie: what a dummy sees as it is carried along, and what an agent makes of that.
 
-The world never advances. Bodies and missiles are posed for each frame, and the dummy thinks once in it, with
-its weapon always ready. So every agent of a role meets exactly the same retinas.
+The world never advances. Bodies and missiles are posed for each frame, and the dummy thinks once in it. Its
+shots only start its refractory period. So every agent of a role meets exactly the same retinas.
 """
 
 from collections.abc import Sequence
@@ -80,10 +80,14 @@ def record(course: Course, agent: Agent | None = None) -> Movie:
     velocities = np.gradient(course.path, axis=0)
     velocities /= np.maximum(np.linalg.norm(velocities, axis=1, keepdims=True) / spec.speed, 1)  # no more than brisk
     kinds, distances, pictures, minds, actions = [], [], [], [], []
+    ready_at = 0
     for frame, heading in enumerate(course.headings):
         _pose_things(game.scene, course, frame)
         _pose_dummy(game.scene, course.path[frame], velocities[frame], heading, spec)
+        game.scene.bodies[DUMMY].ready = ready = spec.armed and frame >= ready_at
         game.step(advance=False)
+        if ready and game.scene.actions[DUMMY].shoot > 0:
+            ready_at = frame + world.reload(role)
         minds.append(game.mind(DUMMY))
         actions.append(game.scene.actions[DUMMY].copy())
         seen, far = retina(game.view(DUMMY))
@@ -116,7 +120,7 @@ def _pose_dummy(scene: Scene, place: np.ndarray, velocity: np.ndarray, heading: 
     bodies, dummy = scene.bodies, scene.bodies[DUMMY]
     (dummy.x, dummy.y), (dummy.vx, dummy.vy) = place, velocity
     face(dummy, heading)
-    dummy.health, dummy.thinks, dummy.ready = 1, True, spec.armed
+    dummy.health, dummy.thinks = 1, True
     foes = np.flatnonzero((bodies["health"] > 0) & (bodies["side"] != dummy.side))
     gaps = np.hypot(bodies["x"][foes] - dummy.x, bodies["y"][foes] - dummy.y)
     scene.status.goal = foes[gaps.argmin()] if spec.goal and len(foes) else NOBODY

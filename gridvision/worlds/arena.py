@@ -196,6 +196,9 @@ class Arena(World):
     def full_health(self) -> list[int]:
         return [self.animal_health] * self.n_animals + [self.avatar_health]
 
+    def reload(self, role: str) -> int:
+        return math.ceil((self.animal_refractory if role == "animals" else self.avatar_refractory) / 2)
+
     def max_missiles(self) -> int:
         flight = self.missile_range / self.missile_speed
         return (self.n_animals + 1) * (int(flight / min(self.animal_refractory, self.avatar_refractory)) + 2)

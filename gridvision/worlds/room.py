@@ -221,6 +221,9 @@ class Room(World):
     def sides(self) -> list[int]:
         return [SHOOTER, ENEMY]
 
+    def reload(self, role: str) -> int:
+        return self.shot_gap
+
     def max_missiles(self) -> int:
         return int(BOLT_RANGE / BOLT_SPEED / self.shot_gap) + 2
 

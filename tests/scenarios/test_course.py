@@ -49,9 +49,13 @@ def test_the_avatar_sees_the_same_movie_with_friend_and_foe_swapped():
     assert np.mean(np.array([0, 1, 4, 5, 2, 3])[avatar.kinds] == animal.kinds) > 0.999
 
 
-def test_a_rule_shoots_in_just_the_frames_that_show_a_foe():
+def test_a_rule_shoots_in_the_frames_that_show_a_foe_once_it_has_reloaded():
     movie = record(load_course(), agent("arena", "animals", rule=[{"action": "shoot", "colours": {"foe": 1}}]))
-    np.testing.assert_array_equal(movie.actions["shoot"] > 0, (movie.kinds == Kind.FOE).any(axis=1))
+    expected = []
+    for frame in np.flatnonzero((movie.kinds == Kind.FOE).any(axis=1)):
+        if not expected or frame - expected[-1] >= 6:  # 12 ticks, thinking on every second one
+            expected.append(frame)
+    assert np.flatnonzero(movie.actions["shoot"]).tolist() == expected
 
 
 def test_a_room_agent_sees_the_course_in_its_picture(course):
