@@ -5,7 +5,9 @@ from importlib.util import find_spec
 from gridvision import GridvisionError
 
 if not (find_spec("gymnasium") and find_spec("pettingzoo")):
-    raise GridvisionError('environments need Gymnasium and PettingZoo. Install them with: pip install "gridvision[rl]"')
+    raise GridvisionError(
+        'environments need Gymnasium and PettingZoo. In gridvision\'s own folder, run: pip install ".[rl]"'
+    )
 
 from scenarios.envs.parallel import parallel_env
 from scenarios.envs.single import gym_env, register_presets

@@ -276,5 +276,5 @@ def test_a_bad_request_is_refused(mistake, message):
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     monkeypatch.delitem(sys.modules, "scenarios.envs")
-    with pytest.raises(GridvisionError, match=r"gridvision\[rl\]"):
+    with pytest.raises(GridvisionError, match=r"\.\[rl\]"):
         import scenarios.envs  # noqa: F401
