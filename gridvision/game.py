@@ -46,7 +46,7 @@ def guarded(act: Act) -> Act:
         return act
 
     def checked(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-        if act(read_only(params), memory, view, action) is not None:
+        if act(read_only(params), memory, view, action) is not None:  # type: ignore[func-returns-value]
             raise blame_return(act)
 
     return checked

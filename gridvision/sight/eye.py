@@ -40,6 +40,7 @@ EYE = record(
     floor_top=("i4", WIDTH),
     shaded=("i4", WIDTH),  # 1 where the wall runs across the map
     nearness=("f8", WIDTH),  # one over the wall's depth
+    drawn=("u1", (4, WIDTH)),  # for drawing: each column's three row numbers, and its wall's shade
 )
 
 

@@ -39,9 +39,7 @@ def mean_of_block(view: View, channel: int, x: int, y: int, width: int, height: 
     top, bottom = max(y, 0), min(y + height, HEIGHT)
     if left >= right or top >= bottom:
         return 0.0
-    for strip in range((left + SHIFT) // STRIP, (right - 1 + SHIFT) // STRIP + 1):
-        if not eye.strips_done >> strip & 1:
-            _work_out_strip(view, strip)
+    _work_out_columns(view, left, right)
     low, high = np.int32(top), np.int32(bottom)
     above_wall = above_foe = above_floor = shaded = np.int32(0)
     for column in range(np.uint64(left), np.uint64(right)):
@@ -64,19 +62,28 @@ def mean_of_block(view: View, channel: int, x: int, y: int, width: int, height: 
 
 @kernel
 def draw_channel(view: View, channel: int, pixels: np.ndarray) -> None:
-    """Fill a (240, 320) array of bytes with one channel of the frame."""
-    eye = view.eye
-    for strip in range((WIDTH - 1 + SHIFT) // STRIP + 1):
-        _work_out_strip(view, strip)
-    ceiling, foe, floor = PALETTE[CEILING, channel], PALETTE[FOE, channel], PALETTE[FLOOR, channel]
-    lit, shaded = PALETTE[WALL, channel], PALETTE[SHADED_WALL, channel]
+    """Fill a (240, 320) array of bytes with one channel of the frame. Working in bytes draws more pixels at once."""
+    eye, shades = view.eye, PALETTE[:, channel]
+    _work_out_columns(view, 0, WIDTH)
+    wall_top, foe_top, floor_top, wall = eye.drawn[0], eye.drawn[1], eye.drawn[2], eye.drawn[3]
+    for x in range(WIDTH):
+        wall_top[x], foe_top[x], floor_top[x] = eye.wall_top[x], eye.foe_top[x], eye.floor_top[x]
+        wall[x] = shades[SHADED_WALL if eye.shaded[x] else WALL]
+    ceiling, foe, floor = np.uint8(shades[CEILING]), np.uint8(shades[FOE]), np.uint8(shades[FLOOR])
     for y in range(HEIGHT):
-        row, at = pixels[y], np.int32(y)
+        row, at = pixels[y], np.uint8(y)
         for x in range(WIDTH):
-            value = shaded if eye.shaded[x] else lit
-            value = ceiling if at < eye.wall_top[x] else value
-            value = foe if at >= eye.foe_top[x] else value
-            row[x] = floor if at >= eye.floor_top[x] else value
+            value = wall[x]
+            value = ceiling if at < wall_top[x] else value
+            value = foe if at >= foe_top[x] else value
+            row[x] = floor if at >= floor_top[x] else value
+
+
+@inline
+def _work_out_columns(view: View, left: int, right: int) -> None:
+    for strip in range((left + SHIFT) // STRIP, (right - 1 + SHIFT) // STRIP + 1):
+        if not view.eye.strips_done >> strip & 1:
+            _work_out_strip(view, strip)
 
 
 @kernel

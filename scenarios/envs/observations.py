@@ -6,11 +6,11 @@ from typing import Any, Protocol
 import numpy as np
 from gymnasium import spaces
 
-from gridvision import GridvisionError, Kind, View, bearing, goal, grey, retina, velocity, weapon_ready
+from gridvision import GridvisionError, Kind, View, bearing, goal, retina, velocity, weapon_ready
 from gridvision.errors import brief, suggest
 from gridvision.kernels import kernel
 from gridvision.sight.eye import HEIGHT, WIDTH, look_from
-from gridvision.sight.picture import CEILING, FLOOR, FOE, PALETTE, SHADED_WALL, WALL, Channel
+from gridvision.sight.picture import Channel, draw_channel
 from scenarios.envs.puppetry import Packed, PuppetGame, is_newborn
 from scenarios.scenario import Scenario
 
@@ -37,14 +37,13 @@ class Frame:
 
     def __init__(self, colour: bool) -> None:
         self._channels = np.array([Channel.RED, Channel.GREEN, Channel.BLUE] if colour else [Channel.GREY], np.int64)
-        self._columns = np.empty((4, WIDTH), np.uint8)
 
     def space(self) -> spaces.Space[Any]:
         return spaces.Box(0, 255, (HEIGHT, WIDTH, len(self._channels)), np.uint8)
 
     def observe(self, game: PuppetGame, bodies: np.ndarray) -> np.ndarray:
         planes = np.empty((len(bodies), len(self._channels), HEIGHT, WIDTH), np.uint8)
-        _draw(game.packed_view, bodies, self._channels, self._columns, planes)
+        _draw(game.packed_view, bodies, self._channels, planes)
         return planes.transpose(0, 2, 3, 1)
 
 
@@ -68,26 +67,12 @@ class Retina:
 
 
 @kernel
-def _draw(packed: Packed, bodies: np.ndarray, channels: np.ndarray, columns: np.ndarray, planes: np.ndarray) -> None:
-    """Draw what `draw_channel` does. With the columns' edges as bytes, four times as many pixels go at once."""
+def _draw(packed: Packed, bodies: np.ndarray, channels: np.ndarray, planes: np.ndarray) -> None:
     view = View(packed[0][0], packed[1][0], *packed[2:])
-    eye, wall_top, foe_top, floor_top, wall = view.eye, columns[0], columns[1], columns[2], columns[3]
     for row in range(len(bodies)):
-        look_from(eye, bodies[row])
-        grey(view, 0, 0, WIDTH, HEIGHT)  # has every column worked out
+        look_from(view.eye, bodies[row])
         for plane in range(len(channels)):
-            shades = PALETTE[:, channels[plane]]
-            ceiling, foe, floor = np.uint8(shades[CEILING]), np.uint8(shades[FOE]), np.uint8(shades[FLOOR])
-            for x in range(WIDTH):
-                wall_top[x], foe_top[x], floor_top[x] = eye.wall_top[x], eye.foe_top[x], eye.floor_top[x]
-                wall[x] = shades[SHADED_WALL if eye.shaded[x] else WALL]
-            for y in range(HEIGHT):
-                pixels, at = planes[row, plane, y], np.uint8(y)
-                for x in range(WIDTH):
-                    value = wall[x]
-                    value = ceiling if at < wall_top[x] else value
-                    value = foe if at >= foe_top[x] else value
-                    pixels[x] = floor if at >= floor_top[x] else value
+            draw_channel(view, channels[plane], planes[row, plane])
 
 
 @kernel
