@@ -172,6 +172,7 @@ class Arena(World):
     missile_speed: float = setting(1.0, "Cells a tick, a diagonal step counting as one.", 0.05, 1)
     missile_range: float = setting(60.0, "Cells that a missile flies, if it hits nothing.", 1, 200)
     sight: int = setting(12, "The radius of the retina's octagon; 12 gives 68 rays.", 2, MAX_RADIUS)
+    defence: float = setting(0.0, "Fitness for keeping all of one's own health; the paper gives none.", 0, 1000)
 
     def spec(self) -> Spec:
         return Spec(
@@ -211,10 +212,10 @@ class Arena(World):
         return [places.edge(self.n_animals, taken=avatar) if animals is None else animals, avatar]
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
-        """100 × the share of health removed, plus up to 10 for a quick win or for a long life."""
+        """100 × the share of health removed, plus up to 10 for a quick win or a long life, plus any defence."""
         dealt, taken = self._shares(facts, role)
         early = 1 - facts["ticks"] / self.ticks
-        return 100 * dealt + 5 + 5 * early * ((dealt == 1) * 1.0 - (taken == 1))
+        return 100 * dealt + 5 + 5 * early * ((dealt == 1) * 1.0 - (taken == 1)) + self.defence * (1 - taken)
 
     def headlines(self, facts: Facts, role: str) -> Facts:
         dealt, taken = self._shares(facts, role)
