@@ -75,7 +75,7 @@ def matchup(
         )
     if against is not None:
         layers.append(load_agent(against).layer(others[0]))
-    return _filled(resolve([*layers, overriding(settings)])), role
+    return _completed(layers, settings), role
 
 
 def lineup(what: Watchable, settings: Overrides | None = None, generation: int | None = None) -> Scenario:
@@ -125,11 +125,17 @@ def find(name: str | Path) -> Agent | Run | Scenario:
 
 
 def _with_players(scenario: Scenario, agents: Iterable[Agent], settings: Overrides | None) -> Scenario:
-    return _filled(resolve([layer_of(scenario), *(agent.layer(agent.role) for agent in agents), overriding(settings)]))
+    return _completed([layer_of(scenario), *(agent.layer(agent.role) for agent in agents)], settings)
+
+
+def _completed(layers: list[Layer], settings: Overrides | None) -> Scenario:
+    """Open roles are filled first, so that the settings can reach the scripted players too."""
+    scenario = _filled(resolve(layers, thorough=not settings))
+    return _filled(resolve([layer_of(scenario), overriding(settings)])) if settings else scenario
 
 
 def _filled(scenario: Scenario) -> Scenario:
     if not scenario.evolving:
         return scenario
     scripted = {role: {"controller": "scripted"} for role in scenario.evolving}
-    return resolve([layer_of(scenario), Layer({"roles": scripted}, scenario.name)])
+    return resolve([layer_of(scenario), Layer({"roles": scripted}, scenario.name)], thorough=False)

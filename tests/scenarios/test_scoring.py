@@ -113,3 +113,11 @@ def test_evaluate_refuses_seeds_of_the_wrong_kind_or_shape(ships, seeds):
 def test_evaluate_needs_exactly_one_open_role():
     with pytest.raises(GridvisionError, match="has 2 evolving roles"):
         evaluate("arena", np.zeros(180), [0])
+
+
+def test_settings_reach_the_scripted_opponent():
+    usual, circling = (
+        score("arena/animals", episodes=4, settings={"roles.avatar.sidestep": sidestep})
+        for sidestep in (False, True)
+    )
+    assert usual.facts["ticks"].tolist() != circling.facts["ticks"].tolist()

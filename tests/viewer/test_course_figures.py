@@ -57,8 +57,8 @@ def test_bands_show_where_a_rule_was_active_and_where_it_could_have_been(file):
         return pytest.approx(tuple(image[len(image) - round(y), round(x)]), abs=0.01)
 
     assert titles(sheet)[1].startswith("1. Shoot: I = 6")
-    assert [colour(1, 1), colour(1, 4)] == [to_rgb("white"), to_rgb(ACTIVE)]
-    assert [colour(2, 1), colour(2, 4)] == [to_rgb(ACTIVE), to_rgb(ABLE)]
+    assert [colour(1, 1), colour(1, 3)] == [to_rgb("white"), to_rgb(ACTIVE)]
+    assert [colour(2, 1), colour(2, 3)] == [to_rgb(ACTIVE), to_rgb(ABLE)]
 
 
 @pytest.mark.parametrize(
