@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import time
 import uuid
 import zlib
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from pathlib import Path
 from gridvision.errors import GridvisionError
 
 MAX_BYTES = 16 * 2**20
+PATIENCE = 5.0  # seconds to wait for a file that another program has open
 
 
 def read_text(path: Path) -> str:
@@ -50,7 +52,7 @@ def _guess(data: bytes) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, patience: float = PATIENCE) -> Iterator[Path]:
     """Yield a path to write to. It becomes `path` in one step, and only if all went well."""
     draft = path.with_name(f".draft-{uuid.uuid4().hex[:8]}{path.suffix}")
     try:
@@ -59,17 +61,30 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
-            draft.replace(path)
+            move(draft, path, patience)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise GridvisionError(f"{path}: cannot be written: {reason(error)}.") from None
 
 
+def move(source: Path, target: Path, patience: float = PATIENCE) -> None:
+    """Rename a file over another. Windows refuses while a viewer or a virus scanner is reading either."""
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.02)
+
+
 def write_text(path: Path, text: str) -> None:
     """Write UTF-8 with plain newlines, so that equal text gives equal bytes on every system."""
     with replacing(path) as draft:
-        draft.write_bytes(text.encode("utf-8"))
+        draft.write_bytes(text.encode("utf-8", "replace"))  # a file's name may hold bytes that are no text
 
 
 def reason(error: Exception) -> str:

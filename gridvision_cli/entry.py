@@ -40,6 +40,9 @@ def main() -> None:
     _refuse_hidden_packages()
     try:
         app(prog_name="gridvision")
+    except MemoryError:
+        tell("error: out of memory. What was saved is safe. Use fewer --workers, or a machine with more memory.")
+        leave(1)
     except Exception as error:
         from gridvision import GridvisionError
 
@@ -54,7 +57,7 @@ def _refuse_hidden_packages() -> None:
     home = Path(__file__).parents[1]
     for name in ("gridvision", "controllers", "evolution", "scenarios", "viewer"):
         spec = find_spec(name)
-        if spec and spec.origin and Path(spec.origin).parents[1] != home:
+        if spec and spec.origin and Path(spec.origin).resolve() != (home / name / "__init__.py").resolve():
             tell(
                 f"error: {spec.origin} hides gridvision's own package '{name}'. Rename it, or run from another folder."
             )

@@ -1,5 +1,6 @@
 """Results go to standard output, and everything else to standard error. Users' text is never markup."""
 
+import errno
 import io
 import logging
 import os
@@ -9,7 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 PLAIN_EVERY = 2.0  # seconds between lines of progress, where there is no terminal
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
@@ -32,12 +33,25 @@ def prepare() -> None:
 
 def say(text: str = "") -> None:
     """Print a result."""
-    print(text.translate(_CONTROLS))
+    try:
+        print(text.translate(_CONTROLS), flush=True)
+    except OSError as error:
+        _discard(sys.stdout)
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # as Windows says that the reader has gone
+            tell(f"error: the output cannot be written: {error.strerror}.")
+            leave(2)
 
 
 def tell(text: str) -> None:
-    """Print a notice."""
-    print(text.translate(_CONTROLS), file=sys.stderr, flush=True)
+    """Print a notice. A run goes on when nobody is left to read it."""
+    try:
+        print(text.translate(_CONTROLS), file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def say_table(rows: Sequence[Sequence[str]]) -> None:

@@ -2,9 +2,7 @@
 
 import json
 import zipfile
-import zlib
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -32,10 +30,13 @@ def load_archive(path: Path) -> dict[str, Any]:
     """The zip's checksums catch a file that was cut short or altered."""
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            return json.loads(
+            if any(member.compress_type != zipfile.ZIP_STORED for member in arrays.zip.infolist()):
+                raise ValueError("ours are not compressed, so they take no more memory than disk")
+            data = json.loads(
                 arrays["index"].tobytes(), object_hook=lambda each: arrays[each[_ARRAY]] if _ARRAY in each else each
             )
+            return {**data}
     except OSError as error:
         raise GridvisionError(f"{path}: cannot be read: {reason(error)}.") from None
-    except (ValueError, KeyError, EOFError, RuntimeError, SyntaxError, TokenError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # an array's header is parsed before its checksum is known, and may fail in any way
         raise GridvisionError(f"{path}: is damaged.") from None

@@ -21,7 +21,7 @@ from filelock import FileLock, Timeout
 from evolution import Generation, Search
 from gridvision import __version__
 from gridvision.errors import GridvisionError
-from gridvision.files import reason, replacing, write_text
+from gridvision.files import PATIENCE, move, reason, replacing, write_text
 from scenarios.archives import load_archive, save_archive
 from scenarios.documents import Table, to_json
 from scenarios.runs import FORMAT, LOG, MANIFEST, RESULT, SETTINGS, Run
@@ -60,6 +60,8 @@ def holding(folder: Path) -> Iterator[None]:
         raise GridvisionError(
             f"{folder}: another process is working on it. Wait for that to end, or stop it."
         ) from None
+    except NotImplementedError:
+        log.warning("%s: this file system has no locks, so see that only one process works on it.", folder)
     except (OSError, ValueError) as error:
         raise GridvisionError(f"{folder}: cannot be written: {reason(error)}.") from None
     try:
@@ -136,8 +138,7 @@ class Recorder:
         """Put the search where it was last saved, or at its start. The folder is not changed."""
         checkpoint = read_checkpoint(self.run)
         if checkpoint is None:
-            founded = self.run.manifest.get("founded")
-            self.search.begin(load_archive(self.run.path / FOUNDERS)["founders"] if founded else ())
+            self.search.begin(self._founders() if self.run.manifest.get("founded") else ())
             return
         then, now = checkpoint["fingerprint"], self._fingerprint
         if changed := sorted(key for key in then if then[key] != now.get(key)):
@@ -145,12 +146,34 @@ class Recorder:
                 f"{self.run.path / SETTINGS}: {', '.join(changed)} changed since the run was saved. Change it back, "
                 f"or start a new run from this one with: gridvision evolve SCENARIO --from {self.run.path}"
             )
-        self.search.restore(checkpoint["search"])
+        if self.run.roles != self.run.scenario.evolving:
+            raise GridvisionError(f"{self.run.path / MANIFEST}: roles: must be {list(self.run.scenario.evolving)}.")
         try:
-            for number in range(self.search.generation):
-                _ = self.run.history[number]
+            self._go_back_to(checkpoint)
         except GridvisionError as error:
-            raise GridvisionError(f"{error} {START_AGAIN}") from None
+            self._try_earlier_checkpoint(error)
+
+    def _founders(self) -> Founders:
+        founders = load_archive(self.run.path / FOUNDERS).get("founders")
+        if founders is None:
+            raise GridvisionError(f"{self.run.path / FOUNDERS}: holds no founders. Start the run again with --from.")
+        return founders
+
+    def _go_back_to(self, checkpoint: Table) -> None:
+        self.search.restore(checkpoint["search"])
+        for number in range(self.search.generation):
+            _ = self.run.history[number]
+
+    def _try_earlier_checkpoint(self, problem: GridvisionError) -> None:
+        """In a copy that was made while the run went on, the newest checkpoint may be ahead of the history."""
+        try:
+            earlier = load_archive(self.run.path / EARLIER_CHECKPOINT)
+            if earlier.get("fingerprint") != load_archive(self.run.path / CHECKPOINT).get("fingerprint"):
+                raise problem
+            self._go_back_to(earlier)
+        except GridvisionError:
+            raise GridvisionError(f"{problem} {START_AGAIN}") from None
+        log.warning("%s Using the earlier checkpoint.", problem)
 
     def rewind(self) -> None:
         """Make the folder agree with the search, and save it."""
@@ -168,8 +191,11 @@ class Recorder:
         self.unsaved = []
 
     def rewrite_log(self) -> None:
-        with self._writing():
-            self._write_log(self.run.history, append=False)
+        """If a spreadsheet still holds it, that must not keep the run from its champions."""
+        try:
+            self._write_log(self.run.history, append=False, patience=PATIENCE)
+        except GridvisionError as error:
+            log.warning("%s To bring it up to date: gridvision resume %s", error, self.run.path)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -185,7 +211,7 @@ class Recorder:
         newest, earlier = self.run.path / CHECKPOINT, self.run.path / EARLIER_CHECKPOINT
         state = {"fingerprint": self._fingerprint, "search": self.search.state()}
         if self._newest_is_whole and newest.exists():
-            newest.replace(earlier)
+            move(newest, earlier)
         elif not earlier.exists():
             save_archive(earlier, state)
         self._newest_is_whole = False
@@ -198,11 +224,11 @@ class Recorder:
         if self.unsaved or not append:
             self._log_is_whole = False
             with suppress(GridvisionError):
-                self._write_log(self.unsaved if append else self.run.history, append)
+                self._write_log(self.unsaved if append else self.run.history, append, patience=0)
                 self._log_is_whole = True
 
-    def _write_log(self, generations: Iterable[Generation], append: bool) -> None:
-        with replacing(self.run.path / LOG) as draft:
+    def _write_log(self, generations: Iterable[Generation], append: bool, patience: float) -> None:
+        with replacing(self.run.path / LOG, patience) as draft:
             if append:
                 shutil.copyfile(self.run.path / LOG, draft)
             with draft.open("a", encoding="utf-8", newline="\n") as file:

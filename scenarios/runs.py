@@ -21,6 +21,14 @@ def is_run(path: Path) -> bool:
     return is_file(path / SETTINGS) and is_file(path / MANIFEST)
 
 
+def _is_result(result: Table, roles: object) -> bool:
+    scores = result.get("scores")
+    if not (isinstance(scores, dict) and list(scores) == roles and all(type(each) is dict for each in scores.values())):
+        return False
+    figures = [result.get("generation"), result.get("episodes"), *(each.get("fitness") for each in scores.values())]
+    return all(isinstance(figure, int | float) and abs(figure) < 1e200 for figure in figures)
+
+
 class Run:
     """The folder that `evolve` writes."""
 
@@ -46,7 +54,7 @@ class Run:
     def roles(self) -> tuple[str, ...]:
         """The roles that evolve, in the order of each generation's figures."""
         roles = self.manifest.get("roles")
-        if not (isinstance(roles, list) and roles and all(role in self.scenario.world.roles for role in roles)):
+        if not (isinstance(roles, list) and roles and roles == [role for role in self.scenario.roles if role in roles]):
             raise GridvisionError(
                 f"{self.path / MANIFEST}: roles: must list the roles that evolve, not {brief(roles)}."
             )
@@ -60,7 +68,13 @@ class Run:
     @property
     def result(self) -> Table | None:
         """The last generation, the episodes played and each champion's score; None until the run has ended."""
-        return read_table(self.path / RESULT) if is_file(self.path / RESULT) else None
+        if not is_file(self.path / RESULT):
+            return None
+        result = read_table(self.path / RESULT)
+        if not _is_result(result, self.manifest.get("roles")):
+            cure = f"To write it again: gridvision resume {self.path}"
+            raise GridvisionError(f"{self.path / RESULT}: is not a run's result. {cure}")
+        return result
 
     def champion(self, role: str | None = None, generation: int | None = None) -> Agent:
         """Return a generation's best. By default, the play-off's winner, or the latest if the run is unfinished."""

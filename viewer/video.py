@@ -3,7 +3,6 @@
 import subprocess
 import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -57,7 +56,10 @@ def _checked(frame: np.ndarray, shape: tuple[int, ...]) -> bytes:
 
 def _ffmpeg(*arguments: str | Path, feed: Iterable[bytes] = ()) -> int:
     """Run ffmpeg, and return how many pieces it was fed. Text is split at spaces; paths stay whole."""
-    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-y", "-loglevel", "error"]
+    try:
+        command = [imageio_ffmpeg.get_ffmpeg_exe(), "-y", "-loglevel", "error"]
+    except RuntimeError:  # on some systems the package comes without one
+        raise GridvisionError("ffmpeg was not found. Install it, or set IMAGEIO_FFMPEG_EXE to its path.") from None
     for argument in arguments:
         command += argument.split() if isinstance(argument, str) else [str(argument.absolute())]
     count = 0
@@ -65,10 +67,12 @@ def _ffmpeg(*arguments: str | Path, feed: Iterable[bytes] = ()) -> int:
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=complaints)
         assert process.stdin is not None
         try:
-            with suppress(BrokenPipeError):  # ffmpeg has given up, and says why below
-                for piece in feed:
+            for piece in feed:
+                try:
                     process.stdin.write(piece)
-                    count += 1
+                except OSError:  # ffmpeg has given up, and says why below. Windows does not call it a broken pipe
+                    break
+                count += 1
         except BaseException:
             process.kill()
             raise

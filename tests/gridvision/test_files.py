@@ -1,4 +1,5 @@
 import gzip
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -77,3 +78,16 @@ def test_a_place_that_cannot_be_written_is_refused_by_name(tmp_path):
     write_text(tmp_path / "file", "")
     with pytest.raises(GridvisionError, match="inside: cannot be written"):
         write_text(tmp_path / "file" / "inside", "")
+
+
+def test_a_file_that_windows_holds_for_a_reader_is_replaced_once_it_is_free(tmp_path, monkeypatch):
+    replace, refusals = Path.replace, [PermissionError(), PermissionError()]
+
+    def when_free(draft, path):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", when_free)
+    write_text(tmp_path / "log.csv", "new")
+    assert read_text(tmp_path / "log.csv") == "new"

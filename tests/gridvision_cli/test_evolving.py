@@ -13,6 +13,7 @@ import pytest
 
 import gridvision_cli
 from gridvision import GridvisionError
+from gridvision.kernels import cache_home
 from scenarios import Run, bundled_agents, presets, resume
 from tests.tiny_runs import TINY_FLAGS, outcome, tiny_run
 
@@ -157,3 +158,26 @@ def test_ctrl_c_saves_the_run_and_exits_with_130(gridvision, monkeypatch):
     status, output, notices = gridvision(*EVOLVE, "--out", "run")
     assert (status, output, Run("run").generation) == (130, "", 0)
     assert notices.endswith("gridvision resume run\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes any bytes as a file's name")
+def test_a_run_needs_no_locale_no_environment_and_nobody_to_read_its_output(tmp_path):
+    name = os.fsdecode(b"caf\xe9 \xe2\x82\xac.toml")
+    (tmp_path / name).write_text('extends = "xpilot"\ndescription = "é × €"', encoding="utf-8")
+    bare = {"PYTHONPATH": ENVIRONMENT["PYTHONPATH"], "GRIDVISION_CACHE": str(cache_home()), "LC_ALL": "C"}
+    command = [sys.executable, "-X", "utf8=0", "-m", "gridvision_cli", "evolve", name, *EVOLVE[2:], "--generations=3"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as broken:
+        subprocess.run([*command, "--out", "é"], env=bare, cwd=tmp_path, stdout=broken, stderr=broken, check=True)
+    run = Run(tmp_path / "é")
+    assert run.scenario.description == "é × €"
+    assert run.result == tiny_run(tmp_path / "usual").result
+
+
+def test_a_users_file_that_hides_one_of_our_packages_is_named(tmp_path):
+    (tmp_path / "controllers.py").touch()
+    command = [sys.executable, "-m", "gridvision_cli", "list"]
+    done = subprocess.run(command, env=ENVIRONMENT, cwd=tmp_path, capture_output=True, check=False)
+    assert done.returncode == 2
+    assert b"controllers.py hides gridvision's own package" in done.stderr

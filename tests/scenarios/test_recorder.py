@@ -1,4 +1,5 @@
 import errno
+import gc
 import os
 import shutil
 from itertools import count
@@ -6,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from evolution import Generation
+from evolution.individual import Individual
 from gridvision import GridvisionError
-from scenarios import Run, evolving, history, resume
+from scenarios import Run, evolving, history, recorder, resume
 from scenarios.recorder import holding, new_folder
 from scenarios.runs import is_run
 from tests.tiny_runs import contents, outcome, tiny_run
@@ -180,3 +183,50 @@ def test_a_checkpoint_does_not_grow_with_the_run(run):
     before = (run.path / "checkpoint.npz").stat().st_size
     resume(run, generations=30)
     assert (run.path / "checkpoint.npz").stat().st_size < before + 100
+
+
+def test_a_copy_whose_checkpoint_is_ahead_of_its_history_resumes_from_the_earlier_one(run, unbroken, caplog):
+    run.history.cut(3)
+    assert outcome(resume(run)) == outcome(unbroken)
+    assert "ends before generation 3. Using the earlier checkpoint." in caplog.text
+
+
+def test_a_log_that_is_locked_to_the_end_still_lets_the_champions_be_crowned(unbroken, tmp_path, caplog):
+    replace = Path.replace
+
+    def unless_locked(draft, path):
+        if path.name == "log.csv":
+            raise PermissionError(errno.EACCES, "In use by another process")
+        return replace(draft, path)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, "replace", unless_locked)
+        patch.setattr(recorder, "PATIENCE", 0)
+        assert evolve(tmp_path).result == unbroken.result
+    assert f"To bring it up to date: gridvision resume {tmp_path}" in caplog.text
+    assert outcome(resume(tmp_path)) == outcome(unbroken)
+
+
+def test_a_file_system_without_locks_is_used_with_a_warning(unbroken, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(recorder.FileLock, "acquire", failing(None, 0, NotImplementedError()))
+    assert outcome(evolve(tmp_path)) == outcome(unbroken)
+    assert "has no locks" in caplog.text
+
+
+def test_a_result_that_was_spoilt_is_named_with_a_cure_that_works(run, unbroken):
+    (run.path / "result.json").write_bytes(b'{"generation": 3, "episodes": 16, "scores": {"ship": {}}}')
+    with pytest.raises(GridvisionError, match=r"result\.json: is not a run's result.* gridvision resume"):
+        _ = run.result
+    assert outcome(resume(run)) == outcome(unbroken)
+
+
+def test_a_run_ten_times_as_long_holds_no_more_in_memory(tmp_path):
+    held = {}
+
+    def note(at):
+        if at.generation.number in (5, 50):
+            gc.collect()
+            held[at.generation.number] = sum(type(each) in (Generation, Individual) for each in gc.get_objects())
+
+    evolve(tmp_path, generations=50, progress=note)
+    assert held[50] <= held[5] + history.BLOCK

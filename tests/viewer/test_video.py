@@ -55,3 +55,13 @@ def test_failure_of_the_encoder_is_an_error_and_not_an_empty_file(tmp_path):
     with pytest.raises(GridvisionError, match=r"a\.mp4: cannot be written: ffmpeg failed"):
         write_video(reds(30), tmp_path / "a.mp4", -1)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_missing_encoder_is_named(tmp_path, monkeypatch):
+    def find_none():
+        raise RuntimeError("No ffmpeg exe could be found.")
+
+    monkeypatch.setattr(imageio_ffmpeg, "get_ffmpeg_exe", find_none)
+    with pytest.raises(GridvisionError, match=r"ffmpeg was not found.*IMAGEIO_FFMPEG_EXE"):
+        write_video(reds(1), tmp_path / "a.mp4", 20)
+    assert not list(tmp_path.iterdir())
