@@ -1,7 +1,11 @@
 """TOML and JSON as tables of plain values, or one message that says what is wrong with the file."""
 
 import json
+import re
 import tomllib
+from collections.abc import Iterable
+from datetime import date, time
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +15,11 @@ from gridvision.files import read_text
 Table = dict[str, Any]
 
 MAX_NESTING = 16
+MAX_DIGITS = 1000
+
+_ENDLESS_KEY = re.compile(r"^[ \t\[]*+(?:[\w-]++\.){2000}", re.MULTILINE)  # tomllib takes its length squared
+_NO_TEXT = re.compile("[\0\ud800-\udfff]")
+_TOO_LARGE = 10**MAX_DIGITS
 
 
 def read_table(path: Path) -> Table:
@@ -21,19 +30,40 @@ def parse_table(text: str, name: str) -> Table:
     """Read JSON if the text opens with a brace, else TOML."""
     is_json = text.lstrip().startswith("{")
     too_deep = GridvisionError(f"{name}: is nested deeper than the limit of {MAX_NESTING} levels.")
+    if not is_json and _ENDLESS_KEY.search(text):
+        raise too_deep
     try:
         table = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
         raise GridvisionError(f"{name}: is not valid {'JSON' if is_json else 'TOML'}: {error}.") from None
-    level: list[Any] = [table]
+    level: list[tuple[str, Any]] = [("", table)]
     for _ in range(MAX_NESTING):
-        inside = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
-        level = [item for item in inside if isinstance(item, dict | list)]
+        level = [(key, item) for each in level for key, item in _items(*each) if _is_container(item, key, name)]
     if level:
         raise too_deep
     return table
+
+
+def _items(key: str, container: Table | list[Any]) -> Iterable[tuple[str, Any]]:
+    """What is inside, each under the nearest key. A table's keys are text, and so are items too."""
+    if isinstance(container, list):
+        return zip(repeat(key), container)
+    return chain(zip(container, container, strict=True), container.items())
+
+
+def _is_container(item: object, key: str, name: str) -> bool:
+    """Refuse on the way the values that a parser takes, but that could not be printed or saved again."""
+    if isinstance(item, str) and (odd := _NO_TEXT.search(item)):
+        problem = f"holds {odd[0]!r}, which is no character. Take it out"
+    elif isinstance(item, int) and abs(item) >= _TOO_LARGE:
+        problem = f"is a number over the limit of {MAX_DIGITS:,} digits"
+    elif isinstance(item, date | time):
+        problem = "is a date or a time. If it is meant as text, put it in quotes"
+    else:
+        return isinstance(item, dict | list)
+    raise GridvisionError(f"{name}: {brief(key)} {problem}.")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Table:

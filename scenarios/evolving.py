@@ -17,7 +17,7 @@ from gridvision.errors import GridvisionError, PluginError
 from gridvision.files import read_text, write_text
 from gridvision.world import Facts
 from scenarios import plugins
-from scenarios.assembly import new_search
+from scenarios.assembly import check_evolvable, new_search
 from scenarios.finals import crown
 from scenarios.jobs import Crew, Job, hire, trials_job
 from scenarios.layers import Overrides, is_file, layers_of, overriding
@@ -73,8 +73,7 @@ def evolve(
     """
     given = {"seed": seed, "evolution.generations": generations}
     scenario = load_scenario(scenario, {**(settings or {}), **{k: v for k, v in given.items() if v is not None}})
-    if not scenario.evolving:
-        raise GridvisionError(f"{scenario.name}: nothing evolves in it. Give a role a controller that has a genome.")
+    check_evolvable(scenario, scenario.name)
     if scenario.seed is None:
         scenario = replace(scenario, seed=secrets.randbelow(2**32))
     founders = () if start_from is None else _founders(_as_run(start_from), scenario)

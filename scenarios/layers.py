@@ -18,6 +18,7 @@ from scenarios.scenario import FORMAT, Scenario
 PRESETS = Path(__file__).with_name("presets")
 MAPS = Path(__file__).with_name("maps")
 MAX_EXTENDS = 32
+MAX_SETTINGS = 2000  # in one layer. A list or a table of genes or fields is one
 
 Key = tuple[str, ...]
 Overrides = Mapping[str, Any]  # dotted keys, such as "world.ticks"
@@ -138,6 +139,8 @@ class Pile:
 
     def add(self, layer: Layer) -> None:
         given = dict(_flatten(layer, layer.table))
+        if len(given) > MAX_SETTINGS:
+            raise GridvisionError(f"{layer.label}: has {len(given):,} settings, over the limit of {MAX_SETTINGS:,}.")
         for key, value in given.items():
             for outdated in list(filter(self._outdated_by(key, value), self.values)):
                 del self.values[outdated]

@@ -1,5 +1,6 @@
 """From layers of settings to a checked scenario. Every refusal names the file and the key."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -167,6 +168,8 @@ class _Resolver:
             name = self._operator(key, str(value.get("name", "")))
             if name in OPERATORS[key]:
                 raise SettingError(f"evolution.{key}", f'{name} takes no arguments. Write {key} = "{name}".')
+            if odd := [argument for argument in value if not _can_be_saved(value[argument])]:
+                raise SettingError(f"evolution.{key}", f"{odd[0]} must be made of finite numbers, text, true or false.")
             return value | {"name": name}
         if plugins.split_reference(value):
             return self._keep_code(("evolution", key), value)
@@ -199,6 +202,13 @@ def _about(key: Key) -> Iterator[None]:
         yield
     except GridvisionError as error:
         raise SettingError(".".join(key), str(error)) from None
+
+
+def _can_be_saved(value: Any) -> bool:
+    """Whether both TOML and JSON can hold a value."""
+    if isinstance(value, dict | list | tuple):
+        return all(map(_can_be_saved, value.values() if isinstance(value, dict) else value))
+    return math.isfinite(value) if isinstance(value, float) else isinstance(value, str | int)
 
 
 def _choose(key: str, name: Any, choices: Mapping[str, Choice]) -> Choice:

@@ -7,6 +7,7 @@ from typing import Any
 
 from gridvision.errors import GridvisionError, SettingError, brief, suggest
 from gridvision.settings import canonical
+from scenarios.assembly import check_evolvable
 from scenarios.documents import Table, check_format, read_table
 from scenarios.layers import Layer, Overrides, is_file, layers_of, overriding
 from scenarios.loading import resolve
@@ -97,8 +98,7 @@ def _condition(name: str, own: Any, usual: Any, folder: Path, shared: Layer, las
         if seeded := next((layer for layer in layers if "seed" in layer.table), None):
             raise GridvisionError(f"{seeded.label}: seed: belongs at the top of the study, and decides every run's.")
         scenario = resolve([*layers_of(base, folder), *layers])
-        if not scenario.evolving:
-            raise GridvisionError("nothing evolves in it. Give a role a controller that has a genome.")
+        check_evolvable(scenario, label)
         if scenario.evolution.order == "arrival":
             raise GridvisionError(
                 'evolution.order: "arrival" cannot help in a study, where each run has one worker at a time. '
