@@ -29,8 +29,8 @@ def save_archive(path: Path, data: dict[str, Any]) -> None:
 def load_archive(path: Path) -> dict[str, Any]:
     """The zip's checksums catch a file that was cut short or altered."""
     try:
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            if any(member.compress_type != zipfile.ZIP_STORED for member in arrays.zip.infolist()):
+        with path.open("rb") as file, zipfile.ZipFile(file) as zipped, np.lib.npyio.NpzFile(file) as arrays:
+            if any(member.compress_type != zipfile.ZIP_STORED for member in zipped.infolist()):
                 raise ValueError("ours are not compressed, so they take no more memory than disk")
             data = json.loads(
                 arrays["index"].tobytes(), object_hook=lambda each: arrays[each[_ARRAY]] if _ARRAY in each else each

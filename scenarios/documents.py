@@ -37,7 +37,8 @@ def parse_table(text: str, name: str) -> Table:
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
-        raise GridvisionError(f"{name}: is not valid {'JSON' if is_json else 'TOML'}: {error}.") from None
+        hint = " It holds no-break spaces, as text from a web page may. Type plain ones." if "\xa0" in text else ""
+        raise GridvisionError(f"{name}: is not valid {'JSON' if is_json else 'TOML'}: {error}.{hint}") from None
     level: list[tuple[str, Any]] = [("", table)]
     for _ in range(MAX_NESTING):
         level = [(key, item) for each in level for key, item in _items(*each) if _is_container(item, key, name)]
@@ -88,7 +89,9 @@ def parse_value(text: str) -> Any:
 def check_format(table: Table, newest: int, name: str) -> None:
     """Refuse a file that a later release wrote."""
     version = table.get("format", 1)
-    if isinstance(version, bool) or version not in range(1, newest + 1):
+    if type(version) not in (int, float):
+        raise GridvisionError(f"{name}: format: must be a number, such as {newest}, but is {brief(version)}.")
+    if version not in range(1, newest + 1):
         raise GridvisionError(
             f"{name}: is in format {brief(version)}, and this release reads up to format {newest}. "
             "If a newer gridvision wrote it, upgrade."

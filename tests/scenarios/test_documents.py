@@ -26,8 +26,9 @@ def test_any_text_gives_a_table_or_our_own_error(text):
         ("a = " + "[" * 100_000, "is nested deeper than the limit of 16"),
         ('{"a":' * 100_000, "is nested deeper than the limit of 16"),
         ("a = " + "9" * 100_000, "is not valid TOML"),
+        ("a =\xa01", "is not valid TOML.*no-break spaces"),
     ],
-    ids=["TOML", "JSON", "repeated", "deep", "bottomless TOML", "bottomless JSON", "endless number"],
+    ids=["TOML", "JSON", "repeated", "deep", "bottomless TOML", "bottomless JSON", "endless number", "pasted"],
 )
 def test_a_bad_document_is_refused_with_the_cause(text, message):
     with pytest.raises(GridvisionError, match=f"file: {message}"):
@@ -53,5 +54,5 @@ def test_text_needs_no_quotes_on_the_command_line(text, value):
 
 @pytest.mark.parametrize("version", [3, 0, "1", True, [1]])
 def test_a_format_that_is_newer_or_no_number_is_refused(version):
-    with pytest.raises(GridvisionError, match="reads up to format 2"):
+    with pytest.raises(GridvisionError, match="reads up to format 2" if version in (3, 0) else "must be a number"):
         check_format({"format": version}, 2, "file")
