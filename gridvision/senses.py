@@ -35,6 +35,9 @@ def retina(view: View) -> tuple[np.ndarray, np.ndarray]:
 def bearing(view: View, ray: int) -> float:
     """Return the turn that would face the body along a ray."""
     eye = view.eye
+    if not -eye.n_rays <= ray < eye.n_rays:
+        raise IndexError("there is no such ray")
+    ray = ray if ray >= 0 else ray + eye.n_rays
     return wrap(eye.angles[ray] - view.bodies[eye.body].heading) if eye.ring else eye.angles[ray]
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from gridvision.kernels import Record, inline, kernel
 
-# The rectangle's edges as grid lines. A wall's are all zero.
-CELL = np.dtype((np.record, [("left", "i2"), ("top", "i2"), ("right", "i2"), ("bottom", "i2")]))
+# The rectangle's edges as grid lines, which for a wall are all zero; and whether wall runs all the way round it.
+CELL = np.dtype((np.record, [("left", "i2"), ("top", "i2"), ("right", "i2"), ("bottom", "i2"), ("shut", "i2")]))
 NEVER = 1e30
 SKIN = 1e-9  # the gap that a body keeps from a wall, so that rounding never puts it inside
 
@@ -18,12 +18,14 @@ SKIN = 1e-9  # the gap that a body keeps from a wall, so that rounding never put
 def survey(walls: np.ndarray) -> np.ndarray:
     """Return the (height, width) array of CELL for an array that is true at walls."""
     cells = np.zeros(walls.shape, CELL)
-    _cover_with_rectangles(np.array(walls, order="C"), cells)
+    _cover_with_rectangles(
+        np.array(walls, order="C"), np.ascontiguousarray(np.pad(walls, 1, constant_values=True)), cells
+    )
     return cells
 
 
 @kernel
-def _cover_with_rectangles(done: np.ndarray, cells: np.ndarray) -> None:
+def _cover_with_rectangles(done: np.ndarray, framed: np.ndarray, cells: np.ndarray) -> None:
     height, width = done.shape
     for top in range(height):
         for left in range(width):
@@ -34,11 +36,16 @@ def _cover_with_rectangles(done: np.ndarray, cells: np.ndarray) -> None:
                 right += 1
             while bottom < height and not _any_between(done[bottom], left, right):
                 bottom += 1
+            shut = True
+            for y in range(top + 1, bottom + 1):  # `framed` is the walls with one more all round
+                shut &= framed[y, left] & framed[y, right + 1]
+            for x in range(left + 1, right + 1):
+                shut &= framed[top, x] & framed[bottom + 1, x]
             for y in range(top, bottom):
                 for x in range(left, right):
                     done[y, x] = True
                     cell = cells[y, x]
-                    cell.left, cell.top, cell.right, cell.bottom = left, top, right, bottom
+                    cell.left, cell.top, cell.right, cell.bottom, cell.shut = left, top, right, bottom, shut
 
 
 @inline

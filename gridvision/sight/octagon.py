@@ -122,7 +122,7 @@ def _copy_walls(eye: Record, walls: np.ndarray) -> None:
 @inline
 def _paint(eye: Record, dx: int, dy: int, kind: int) -> None:
     """Show a thing on the rays through its cell. Of two things in one cell, the lower kind is seen."""
-    if max(abs(dx), abs(dy)) > MAX_RADIUS:
+    if max(abs(dx), abs(dy)) > int(eye.radius):
         return
     ray, count = (int(eye.cover[MAX_RADIUS + dy, MAX_RADIUS + dx, 0]), eye.cover[MAX_RADIUS + dy, MAX_RADIUS + dx, 1])
     distance = _distance(dx, dy)

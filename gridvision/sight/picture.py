@@ -112,21 +112,23 @@ def _find_walls(view: View, viewer: Record, left: int, right: int) -> None:
     """Fill in `nearness` and `shaded`, with as few rays as will do.
 
     If two rays meet one grid line less than a cell apart, no wall can stand between them, and the line is
-    wall all the way from one to the other. So the columns between need no ray.
+    wall all the way from one to the other. So the columns between need no ray. In a plain rectangular
+    room that holds however far apart they are.
     """
-    start = left
+    start, stride = left, STRIP
+    gap = NEVER if view.cells[int(viewer.y), int(viewer.x)].shut else 1.0
     face, spot = _column_ray(view, viewer, start)
     while True:
-        end = right - 1
+        end = min(start + stride, right - 1)
         end_face, end_spot = _column_ray(view, viewer, end)
-        while end > start + 1 and (end_face != face or abs(end_spot - spot) >= 1):
+        while end > start + 1 and (end_face != face or abs(end_spot - spot) >= gap):
             end = (start + end) // 2
             end_face, end_spot = _column_ray(view, viewer, end)
         if end == right - 1 and end_face == face:
             _lay_face(view.eye, viewer, face, start, right)
             return
         _lay_face(view.eye, viewer, face, start, end)
-        start, face, spot = end, end_face, end_spot
+        start, stride, face, spot = end, end - start + 1, end_face, end_spot
 
 
 @inline
