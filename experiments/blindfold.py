@@ -4,7 +4,7 @@ from kept import Experiment, print_table
 
 
 def main(arguments: list[str] | None = None) -> None:
-    experiment = Experiment(__doc__, arguments, runs=5)
+    experiment = Experiment(__doc__, arguments, runs=5, episodes=200)
     rows = []
     for preset in ("arena", "arena-cyclic", "room-rules"):
         runs = experiment.runs(preset)

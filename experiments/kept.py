@@ -10,13 +10,13 @@ from scenarios.runs import is_run
 class Experiment:
     """An experiment's folder and size. Given again, an experiment carries on where it stopped."""
 
-    def __init__(self, about: str | None, arguments: list[str] | None, runs: int) -> None:
+    def __init__(self, about: str | None, arguments: list[str] | None, runs: int, episodes: int = 400) -> None:
         parser = argparse.ArgumentParser(description=about)
         parser.add_argument("--out", type=Path, default=Path("runs"), help="where the runs are kept")
         parser.add_argument("--runs", type=int, default=runs, help="how many of each")
         parser.add_argument("--generations", type=int, help="in place of the presets' own")
         parser.add_argument("--population", type=int, help="in place of the presets' own")
-        parser.add_argument("--episodes", type=int, default=400, help="in each score")
+        parser.add_argument("--episodes", type=int, default=episodes, help="in each score")
         parser.add_argument("--workers", type=int)
         self.options = options = parser.parse_args(arguments)
         sizes = {"evolution.generations": options.generations, "evolution.population": options.population}
@@ -26,10 +26,10 @@ class Experiment:
         """Runs of a preset with the seeds 1, 2, 3 and so on."""
         return [self.run(preset, seed) for seed in range(1, self.options.runs + 1)]
 
-    def run(self, preset: str, seed: int) -> scenarios.Run:
+    def run(self, preset: str, seed: int, settings: dict[str, int] | None = None) -> scenarios.Run:
         folder, workers = self.options.out / f"{preset}-seed-{seed}", self.options.workers
         if not is_run(folder):
-            return scenarios.evolve(preset, folder, seed=seed, settings=self.settings, workers=workers)
+            return scenarios.evolve(preset, folder, seed=seed, settings=(settings or {}) | self.settings, workers=workers)
         run = scenarios.Run(folder)
         return run if run.result else scenarios.resume(run, workers=workers)
 

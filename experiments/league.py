@@ -4,18 +4,23 @@ import numpy as np
 from kept import Experiment, print_table
 from scipy.stats import ttest_ind
 
+from evolution.progress import estimate_of_pairs
 from scenarios.crossplay import between_runs
 from scenarios.examination import TRIALS, candidate_of
 from scenarios.jobs import hire
 
+PLAIN_RUNS = 5  # the same that arena.py makes
+
 
 def main(arguments: list[str] | None = None) -> None:
     experiment = Experiment(__doc__, arguments, runs=8)
-    league, plain = experiment.study("league")["league"], experiment.runs("arena")
+    league = experiment.study("league")["league"]
+    plain = [experiment.run("arena", seed) for seed in range(1, min(len(league), PLAIN_RUNS) + 1)]
     episodes, rows = experiment.options.episodes, []
     with hire(experiment.options.workers) as crew:
         meetings = between_runs(league, crew, games=25 * episodes)
         print(f"Final champions against other runs' from a quarter of the way: {meetings.progress:.1%}")
+        print(f"The last generations' champions, with no play-off: {estimate_of_pairs(meetings.late_v_quarter):.1%}")
         print(f"The animals' share between final champions of different runs: {meetings.balance:.1%}")
         for trial in TRIALS:
             ours, theirs = (

@@ -1,0 +1,56 @@
+"""A tiny version of each long experiment and benchmark, to keep them working."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+import scenarios
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def script(monkeypatch):
+    def load(name):
+        monkeypatch.syspath_prepend((ROOT / name).parent)
+        return runpy.run_path(str(ROOT / name))["main"]
+
+    return load
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    size = "--runs 2 --generations 1 --population 4 --episodes 4 --workers 1"
+    return ["--out", str(tmp_path_factory.mktemp("runs")), *size.split()]
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("arena", "| 2 | "),
+        ("blindfold", "| `room-rules` shooter | "),
+        ("room", "| 2 | "),
+        ("xpilot", "| generational | "),
+        ("league", "| dodge | "),
+    ],
+)
+def test_experiment_prints_its_table(name, row, script, tiny, capsys):
+    script(f"experiments/{name}.py")(tiny)
+    assert row in capsys.readouterr().out
+
+
+def test_every_bundled_champion_is_made_again(script, tiny, tmp_path):
+    script("experiments/champions.py")(tiny, tmp_path)
+    assert {f"{path.parent.name}/{path.stem}" for path in tmp_path.glob("*/*")} == set(scenarios.bundled_agents())
+
+
+def test_rivals_study_runs(tmp_path):
+    small = {"evolution.population": 4, "evolution.episodes": 100, "world.ticks": 10}
+    study = scenarios.study("league-rivals", tmp_path, settings=small, replicates=1, workers=1)
+    assert [replicate.problem for replicate in study.replicates()] == [None] * 5
+
+
+def test_speed_benchmark_times_every_world(script, capsys):
+    script("benchmarks/speed.py")(["--seconds", "0.01", "--rounds", "1"])
+    assert "xpilot, idle" in capsys.readouterr().out
