@@ -219,3 +219,8 @@ def test_there_is_room_for_every_missile_that_can_be_in_flight():
         game.order(body, *SHOOT)
     run(game, 60)
     assert 38 <= game.scene.status.n_missiles <= len(game.scene.missiles)
+
+
+def test_defence_pays_for_the_share_of_health_kept():
+    facts = {"animals_hits": np.array([4.0]), "avatar_hits": np.array([3.0]), "ticks": np.array([400.0])}
+    assert Arena(defence=80).fitness(facts, "animals") - Arena().fitness(facts, "animals") == [60]
