@@ -10,7 +10,6 @@ from gridvision.maths import angle_of, direction, length, wrap
 from gridvision.scene import Kind
 from gridvision.senses import bearing, goal, look, noise, retina, velocity
 from gridvision.settings import setting
-from gridvision.settings import setting
 from gridvision.sight.eye import Spec, View
 
 BUILD = record(ring="?", sidestep="?", max_turn="f8", speed="f8")

@@ -29,7 +29,9 @@ class Experiment:
     def run(self, preset: str, seed: int, settings: dict[str, int] | None = None) -> scenarios.Run:
         folder, workers = self.options.out / f"{preset}-seed-{seed}", self.options.workers
         if not is_run(folder):
-            return scenarios.evolve(preset, folder, seed=seed, settings=(settings or {}) | self.settings, workers=workers)
+            return scenarios.evolve(
+                preset, folder, seed=seed, settings=(settings or {}) | self.settings, workers=workers
+            )
         run = scenarios.Run(folder)
         return run if run.result else scenarios.resume(run, workers=workers)
 

@@ -63,5 +63,13 @@ def test_tutorial_runs_with_a_tenth_of_the_generations(tmp_path, monkeypatch):
         for words in commands(re.sub(r"(--generations \d+)0", r"\1", text)):
             result = CliRunner().invoke(app, words, catch_exceptions=False)
             assert result.exit_code == 0, result.output
-    made = ["arena.mp4", "first/avatar.json", "mine.toml", "course.png", "second.png", "animal/agent.py", "ships/log.csv"]
+    made = [
+        "arena.mp4",
+        "first/avatar.json",
+        "mine.toml",
+        "course.png",
+        "second.png",
+        "animal/agent.py",
+        "ships/log.csv",
+    ]
     assert all(Path(name).stat().st_size for name in made)

@@ -117,7 +117,6 @@ def test_evaluate_needs_exactly_one_open_role():
 
 def test_settings_reach_the_scripted_opponent():
     usual, circling = (
-        score("arena/animals", episodes=4, settings={"roles.avatar.sidestep": sidestep})
-        for sidestep in (False, True)
+        score("arena/animals", episodes=4, settings={"roles.avatar.sidestep": sidestep}) for sidestep in (False, True)
     )
     assert usual.facts["ticks"].tolist() != circling.facts["ticks"].tolist()
