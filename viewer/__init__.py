@@ -16,7 +16,7 @@ _HOMES = {
     "watch": "watching",
 }
 
-__all__ = ["course", "explain", "play", "report", "trail", "watch"]
+__all__ = ["course", "explain", "play", "report", "trail", "watch"]  # noqa: F822 (found by __getattr__)
 
 
 def __getattr__(name: str) -> Any:
