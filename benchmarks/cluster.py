@@ -44,7 +44,7 @@ class Dask:
     """The `dask scheduler` command, and single-threaded `dask worker` commands."""
 
     def __init__(self, folder: Path, stack: ExitStack) -> None:
-        self.folder, self.stack = folder, stack
+        self.folder = folder
         file = folder / "scheduler.json"
         self.scheduler = stack.enter_context(self._running("scheduler", "--port", "0", "--scheduler-file", str(file)))
         while not (file.exists() and file.read_bytes().rstrip().endswith(b"}")):
@@ -52,11 +52,15 @@ class Dask:
         self.address = json.loads(file.read_bytes())["address"]
         self.client = stack.enter_context(Client(self.address, set_as_default=False))
 
-    def add_worker(self) -> str:
+    @contextmanager
+    def worker(self) -> Iterator[str]:
+        """Yield the address of a new worker, which leaves afterwards."""
         before = self.client.nthreads()
-        self.stack.enter_context(self._running("worker", self.address, "--nthreads", "1", "--no-nanny"))
-        self.client.wait_for_workers(len(before) + 1)
-        return (self.client.nthreads().keys() - before.keys()).pop()
+        with self._running("worker", self.address, "--nthreads", "1", "--no-nanny"):
+            self.client.wait_for_workers(len(before) + 1)
+            yield (self.client.nthreads().keys() - before.keys()).pop()
+        while len(self.client.nthreads()) > len(before):
+            time.sleep(0.1)
 
     @contextmanager
     def _running(self, *words: str) -> Iterator[psutil.Popen]:
@@ -136,7 +140,7 @@ def report_overheads(dask: Dask, seconds: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=8, help="the length of each measurement")
-    parser.add_argument("--repeats", type=int, default=3, help="a rate is the median of so many")
+    parser.add_argument("--repeats", type=int, default=3, help="a ratio is the median of so many")
     options = parser.parse_args()
     logging.getLogger("gridvision").setLevel(logging.ERROR)
     print(describe())
@@ -150,26 +154,25 @@ def main() -> None:
         }
         dask = Dask(folder, stack)
 
-        def rate(name: str, order: str, base: float | None = None) -> float:
+        def rate(order: str) -> float:
             settings = costly | {"evolution.order": order}
-            runs = (
-                per_child("xpilot", settings, options.seconds, cluster=dask.address) for _ in range(options.repeats)
-            )
-            children = 1 / median(clock for clock, _ in runs)
-            ratio = f", {children / base:.2f} times one worker" if base else ""
-            print(f"{name}, in order of {order}: {children:.1f} children a second{ratio}", flush=True)
-            return children
+            return 1 / per_child("xpilot", settings, options.seconds, cluster=dask.address)[0]
 
-        print("Xpilot, 40 ticks a life, with a controller in plain Python")
-        dask.add_worker()
-        one = {order: rate("One worker", order) for order in ("birth", "arrival")}
-        second = dask.add_worker()
-        rate("Two workers", "birth", one["birth"])
-        report_overheads(dask, options.seconds / 2)
-        dask.client.run(slow_down, 10, workers=[second])
-        print()
-        for order in ("arrival", "birth"):
-            rate("One worker and another ten times slower", order, one[order])
+        # A machine's speed drifts, so each rate is set against one worker's from just before or just after.
+        two, with_slow = [], []
+        stack.enter_context(dask.worker())
+        for _ in range(options.repeats):
+            one = rate("birth")
+            with dask.worker() as second:
+                two.append(rate("birth") / one)
+                dask.client.run(slow_down, 10, workers=[second])
+                both = rate("arrival")
+            with_slow.append(both / rate("arrival"))
+        print("Xpilot, 40 ticks a life, with a controller in plain Python. Against one worker:")
+        for name, ratios in (("two workers", two), ("one and another ten times slower, by arrival", with_slow)):
+            print(f"  {name}: {median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})", flush=True)
+        with dask.worker():
+            report_overheads(dask, options.seconds / 2)
 
 
 if __name__ == "__main__":
