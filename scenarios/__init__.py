@@ -6,6 +6,7 @@ from types import ModuleType as _ModuleType
 from scenarios.agents import Agent
 from scenarios.checking import check
 from scenarios.evolving import Progress, evolve, resume
+from scenarios.examination import examine
 from scenarios.exporting import export
 from scenarios.library import bundled_agents, load_agent, trust
 from scenarios.loading import load_scenario, presets
@@ -29,6 +30,7 @@ __all__ = [
     "check",
     "evaluate",
     "evolve",
+    "examine",
     "export",
     "load_agent",
     "load_scenario",
