@@ -100,7 +100,7 @@ def layer_of(scenario: Scenario) -> Layer:
 def overriding(overrides: Overrides | None, label: str = "--set", folder: Path = Path()) -> Layer:
     """Return the layer for dotted keys. A value may itself be a table."""
     table: Table = {}
-    for dotted, value in _dotted(overrides or {}):
+    for dotted, value in dotted_items(overrides or {}):
         *path, last = dotted.split(".")
         inner = table
         for part in path:
@@ -119,10 +119,11 @@ def _as_in_a_file(value: Any) -> Any:
     return str(value) if isinstance(value, Path) else value
 
 
-def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def dotted_items(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each value of some nested tables, under its dotted key."""
     for key, value in table.items():
         if isinstance(value, Mapping) and value:
-            yield from _dotted(value, f"{prefix}{key.strip()}.")
+            yield from dotted_items(value, f"{prefix}{key.strip()}.")
         else:
             yield f"{prefix}{key.strip()}", value
 

@@ -18,11 +18,11 @@ from evolution.processes import Processes
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import write_text
 from scenarios.clusters import connect
-from scenarios.documents import Table, to_json
+from scenarios.documents import to_json
 from scenarios.evolving import FAILURE, SAVE_EVERY, reopen, share_saved
 from scenarios.finals import crown
 from scenarios.jobs import MAX_WORKERS, PATIENCE, Crew, check_workers
-from scenarios.layers import Overrides, is_file
+from scenarios.layers import Overrides, dotted_items, is_file
 from scenarios.recorder import found_run, holding, write_settings
 from scenarios.runs import Run, is_run
 from scenarios.scenario import Scenario
@@ -199,7 +199,7 @@ def _changes(folder: Path, now: Scenario) -> Iterator[str]:
     if not is_run(folder):
         return
     then = Run(folder).scenario
-    old, new = _flat(then.table()), _flat(now.table())
+    old, new = dict(dotted_items(then.table())), dict(dotted_items(now.table()))
     for key in old | new:
         if key not in ("name", "description") and old.get(key) != new.get(key):
             was, to = (brief(table[key]) if key in table else "unset" for table in (old, new))
@@ -208,10 +208,3 @@ def _changes(folder: Path, now: Scenario) -> Iterator[str]:
         mended = name.startswith("code/") and is_file(folder / FAILURE)
         if name in then.files and then.files[name].text != source.text and not mended:
             yield f"{source.origin} was edited"
-
-
-def _flat(table: Table, prefix: str = "") -> Table:
-    flat: Table = {}
-    for key, value in table.items():
-        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
-    return flat
