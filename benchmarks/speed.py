@@ -17,9 +17,9 @@ from statistics import median
 import adapters
 from machine import describe, on_cores
 
-from scenarios.jobs import Job
-from scenarios.library import lineup
-from scenarios.scoring import fresh_seeds
+from scenarios.library.finding import lineup
+from scenarios.playing.jobs import Job
+from scenarios.playing.scoring import fresh_seeds
 
 Timer = Callable[[float], float]  # works for about so many seconds, and returns its rate
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from controllers import DESIGNS
 from gridvision.settings import Settings, allowed
 from gridvision.worlds import WORLDS
-from scenarios.loading import Heading
-from scenarios.methods import METHODS, Method
+from scenarios.settings.loading import Heading
+from scenarios.settings.methods import METHODS, Method
 
 INTRODUCTION = """\
 # Settings

@@ -5,7 +5,7 @@ from pathlib import Path
 from kept import Experiment
 
 import scenarios
-from scenarios.library import CHAMPIONS
+from scenarios.library.finding import CHAMPIONS
 
 # A network reads the whole width of every frame, so these two would take longer than all the rest together.
 SHORTENED = {preset: {"evolution.generations": 150} for preset in ("room-elman", "room-elman-uniform")}

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 import scenarios
-from scenarios.runs import is_run
+from scenarios.library.runs import is_run
 
 
 class Experiment:

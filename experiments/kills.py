@@ -63,7 +63,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 def trial(preset: str, settings: dict[str, Any], kills: int, folder: Path, rng: random.Random) -> list[Any]:
     import scenarios
-    from scenarios.runs import is_run
+    from scenarios.library.runs import is_run
 
     unbroken, out = scenarios.evolve(preset, folder / "unbroken", settings=settings, workers=1), folder / "broken"
     flags = [f"--set={key}={str(value).lower()}" for key, value in settings.items()]
@@ -104,8 +104,8 @@ def contents(folder: Path) -> dict[str, bytes]:
 
 def be_victim() -> None:
     import gridvision_cli
-    from scenarios import evolving
-    from scenarios.recorder import Recorder
+    from scenarios.evolving import loop
+    from scenarios.evolving.recorder import Recorder
 
     stages = ["start-up"]
 
@@ -120,11 +120,11 @@ def be_victim() -> None:
 
         return wrapper
 
-    evolving.SAVE_EVERY = SAVE_EVERY
-    evolving.found_run = announced(evolving.found_run, "opening the folder")
-    evolving.reopen = announced(evolving.reopen, "opening the folder")
-    evolving._breed = announced(evolving._breed, "a generation", then="a save")  # of the whole log
-    evolving.crown = announced(evolving.crown, "the play-off", then="finished")
+    loop.SAVE_EVERY = SAVE_EVERY
+    loop.found_run = announced(loop.found_run, "opening the folder")
+    loop.reopen = announced(loop.reopen, "opening the folder")
+    loop._breed = announced(loop._breed, "a generation", then="a save")  # of the whole log
+    loop.crown = announced(loop.crown, "the play-off", then="finished")
     Recorder.save = announced(Recorder.save, "a save")
     gridvision_cli.main()
 

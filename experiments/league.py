@@ -5,9 +5,9 @@ from kept import Experiment, print_table
 from scipy.stats import ttest_ind
 
 from evolution.progress import estimate_of_pairs
-from scenarios.crossplay import between_runs
-from scenarios.examination import TRIALS, candidate_of
-from scenarios.jobs import hire
+from scenarios.analysis.crossplay import between_runs
+from scenarios.explaining.examination import TRIALS, candidate_of
+from scenarios.playing.jobs import hire
 
 PLAIN_RUNS = 5  # the same that arena.py makes
 

@@ -7,7 +7,7 @@ from kept import Experiment, print_table
 
 import scenarios
 from gridvision.maths import angle_of, wrap
-from scenarios.usage import instruction_use
+from scenarios.explaining.usage import instruction_use
 
 STILL = {"world.enemy_speed": 0}
 

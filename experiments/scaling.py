@@ -18,8 +18,8 @@ from kept import print_table
 
 import scenarios
 from gridvision.episodes import STEPS
-from scenarios.jobs import Job
-from scenarios.library import lineup
+from scenarios.library.finding import lineup
+from scenarios.playing.jobs import Job
 
 # The arena's games are cut short, which leaves the bookkeeping nowhere to hide.
 RUNS = {"xpilot": {}, "arena": {"world.ticks": 20}}

@@ -100,7 +100,7 @@ def score(
 
 def _follow(work: Callable[..., "Run"], cluster: str | None) -> None:
     """Show a run's progress, and then its champions' scores or how to carry it on."""
-    from scenarios.stopping import Stopped
+    from scenarios.evolving.stopping import Stopped
 
     try:
         with progress_display() as show:

@@ -20,7 +20,7 @@ Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that a
 
 def overrides(pairs: list[str] | None) -> dict[str, Any]:
     from gridvision import GridvisionError
-    from scenarios.documents import parse_value
+    from scenarios.settings.documents import parse_value
 
     for pair in pairs or ():
         if "=" not in pair:

@@ -26,7 +26,7 @@ def study(
 ) -> None:
     """Evolve several runs of each of a study's conditions. Given again, it carries on."""
     import scenarios
-    from scenarios.stopping import Stopped
+    from scenarios.evolving.stopping import Stopped
 
     options: dict[str, Any] = {"workers": workers, "cluster": cluster, "replicates": replicates}
     options["settings"] = overrides(settings)

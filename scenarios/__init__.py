@@ -3,19 +3,19 @@
 from importlib import import_module as _import_module
 from types import ModuleType as _ModuleType
 
-from scenarios.agents import Agent
-from scenarios.checking import check
-from scenarios.evolving import Progress, evolve, resume
-from scenarios.examination import examine
-from scenarios.exporting import export
-from scenarios.library import bundled_agents, load_agent, trust
-from scenarios.loading import load_scenario, presets
-from scenarios.runs import Run
-from scenarios.scenario import Scenario
-from scenarios.scoring import Score, evaluate, score
-from scenarios.study_file import shipped_studies
-from scenarios.study_folder import Replicate, Study
-from scenarios.studying import StudyProgress, study
+from scenarios.checking.files import check
+from scenarios.evolving.loop import Progress, evolve, resume
+from scenarios.explaining.examination import examine
+from scenarios.exporting.writing import export
+from scenarios.library.agents import Agent
+from scenarios.library.finding import bundled_agents, load_agent, trust
+from scenarios.library.runs import Run
+from scenarios.library.studies import Replicate, Study
+from scenarios.playing.scoring import Score, evaluate, score
+from scenarios.settings.loading import load_scenario, presets
+from scenarios.settings.scenario import Scenario
+from scenarios.studying.file import shipped_studies
+from scenarios.studying.running import StudyProgress, study
 
 __all__ = [
     "Agent",

@@ -11,18 +11,12 @@ import pytest
 
 from gridvision import GridvisionError, contract, files, maps, world
 from gridvision.worlds import xpilot
-from scenarios import (
-    assembly,
-    course,
-    documents,
-    evolve,
-    layers,
-    methods,
-    scoring,
-    study_file,
-    study_folder,
-    variants,
-)
+from scenarios import evolve
+from scenarios.explaining import course
+from scenarios.library import studies, variants
+from scenarios.playing import scoring
+from scenarios.settings import assembly, documents, layers, methods
+from scenarios.studying import file as study_file
 
 ROOT = Path(__file__).parents[1]
 ARENA = 'extends = "arena"\n'
@@ -103,7 +97,7 @@ def test_a_run_whose_champion_would_be_too_large_to_read_is_refused(monkeypatch,
         ("Estimated memory", f"{assembly.MAX_POPULATION_BYTES // 2**30} GB"),
         ("Episodes", scoring.MAX_EPISODES),
         ("Conditions", study_file.MAX_CONDITIONS),
-        ("Replicates", study_folder.MAX_REPLICATES),
+        ("Replicates", studies.MAX_REPLICATES),
         ("Frames", course.MAX_FRAMES),
         ("Things", course.MAX_THINGS),
     ],

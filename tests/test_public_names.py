@@ -14,11 +14,11 @@ from controllers import DESIGNS
 from gridvision.kernels import plain
 from gridvision.worlds import WORLDS
 from gridvision_cli.entry import app
-from scenarios.agents import AgentFile
-from scenarios.course import CourseFile, ThingTable
-from scenarios.loading import Heading
-from scenarios.methods import METHODS
-from scenarios.study_folder import Outline
+from scenarios.explaining.course import CourseFile, ThingTable
+from scenarios.library.agents import AgentFile
+from scenarios.library.studies import Outline
+from scenarios.settings.loading import Heading
+from scenarios.settings.methods import METHODS
 
 PINNED = Path(__file__).with_name("public_names.txt")
 PACKAGES = ["gridvision", "evolution", "controllers", "scenarios", "scenarios.envs", "viewer", "gridvision_cli"]

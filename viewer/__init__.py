@@ -8,11 +8,11 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 # Each public name, and the module that defines it. No module may be called as a public name is.
 _HOMES = {
-    "course": "course_figures",
+    "course": "figures.course",
     "explain": "explanation",
     "play": "playing",
-    "report": "reporting",
-    "trail": "trails",
+    "report": "reports.page",
+    "trail": "figures.trails",
     "watch": "watching",
 }
 

@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gridvision.errors import GridvisionError
-from scenarios.layers import Overrides
-from scenarios.library import Watchable
+from scenarios.library.finding import Watchable
+from scenarios.settings.layers import Overrides
 from viewer.controls.contest import Contest
 from viewer.controls.events import run_window
 from viewer.drawing.layout import SIZE

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError
 from scenarios import Agent, Run, Scenario, load_agent
-from scenarios.layers import Overrides, is_file
-from scenarios.library import AgentLike, Watchable, find, lineup, matchup
-from scenarios.runs import is_run
+from scenarios.library.finding import AgentLike, Watchable, find, lineup, matchup
+from scenarios.library.runs import is_run
+from scenarios.settings.layers import Overrides, is_file
 
 MAX_SEED = 2**64 - 1
 

@@ -8,8 +8,8 @@ import pygame
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.settings import canonical
 from scenarios import Scenario
-from scenarios.layers import Overrides
-from scenarios.library import AgentLike, Watchable
+from scenarios.library.finding import AgentLike, Watchable
+from scenarios.settings.layers import Overrides
 from viewer.controls.events import run_window
 from viewer.controls.spectator import Spectator
 from viewer.drawing.layout import SIZE

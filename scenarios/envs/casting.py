@@ -2,10 +2,10 @@
 
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.settings import canonical
-from scenarios.layers import Layer, layer_of
-from scenarios.library import AgentLike, load_agent
-from scenarios.loading import resolve
-from scenarios.scenario import Scenario
+from scenarios.library.finding import AgentLike, load_agent
+from scenarios.settings.layers import Layer, layer_of
+from scenarios.settings.loading import resolve
+from scenarios.settings.scenario import Scenario
 
 
 def cast(scenario: Scenario, role: str | None, against: AgentLike | None) -> tuple[Scenario, tuple[str, ...]]:

@@ -12,7 +12,7 @@ from gridvision.kernels import kernel
 from gridvision.sight.eye import HEIGHT, WIDTH, look_from
 from gridvision.sight.picture import Channel, draw_channel
 from scenarios.envs.puppetry import Packed, PuppetGame, is_newborn
-from scenarios.scenario import Scenario
+from scenarios.settings.scenario import Scenario
 
 
 class Observer(Protocol):

@@ -17,10 +17,10 @@ from scenarios.envs.observations import observer_for
 from scenarios.envs.plan import draw_plan
 from scenarios.envs.puppetry import PuppetGame
 from scenarios.envs.rewards import Purse
-from scenarios.layers import Overrides
-from scenarios.library import AgentLike
-from scenarios.loading import MAX_SEED, load_scenario
-from scenarios.scenario import Scenario
+from scenarios.library.finding import AgentLike
+from scenarios.settings.layers import Overrides
+from scenarios.settings.loading import MAX_SEED, load_scenario
+from scenarios.settings.scenario import Scenario
 
 RENDER_MODES = ["rgb_array"]
 

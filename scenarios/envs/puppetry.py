@@ -15,7 +15,7 @@ from gridvision.episodes import Cast
 from gridvision.game import PUPPET, Game
 from gridvision.kernels import inline, kernel
 from gridvision.scene import Scene
-from scenarios.scenario import Scenario
+from scenarios.settings.scenario import Scenario
 
 Packed = tuple[Any, ...]
 SHOOT = 3  # its place in an order

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gridvision.game import Game
-from scenarios.scenario import Scenario
+from scenarios.settings.scenario import Scenario
 
 COIN = 2.0**-16  # sums of whole coins are never rounded
 

@@ -12,10 +12,10 @@ from gridvision.errors import GridvisionError
 from gridvision.world import World
 from gridvision.worlds import WORLDS
 from scenarios.envs.parallel import RENDER_MODES, check_seed, parallel_env
-from scenarios.layers import PRESETS, Overrides, Pile, layers_of, preset_names
-from scenarios.library import AgentLike
-from scenarios.loading import load_scenario
-from scenarios.scenario import Scenario
+from scenarios.library.finding import AgentLike
+from scenarios.settings.layers import PRESETS, Overrides, Pile, layers_of, preset_names
+from scenarios.settings.loading import load_scenario
+from scenarios.settings.scenario import Scenario
 
 ENTRY_POINT = f"{__name__}:GymEnv"
 

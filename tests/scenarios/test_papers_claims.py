@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.stats import wilcoxon
 
-from scenarios.variants import variants
+from scenarios.library.variants import variants
 
 SEEDS = range(100)
 

@@ -1,0 +1,132 @@
+"""Check whatever a user has written, before any time is spent on it."""
+
+import re
+from pathlib import Path
+
+import tomli_w
+
+from gridvision import Controller, Design
+from gridvision.errors import GridvisionError
+from gridvision.files import read_text
+from gridvision.maps import parse_map
+from gridvision.settings import canonical
+from scenarios.checking.controllers import check_code, check_controller, is_candidate
+from scenarios.checking.maps import check_map
+from scenarios.explaining.course import Course, load_course
+from scenarios.library.agents import Agent
+from scenarios.library.finding import find
+from scenarios.library.runs import Run, is_run
+from scenarios.library.studies import Study, is_study
+from scenarios.settings import plugins
+from scenarios.settings.documents import parse_table
+from scenarios.settings.layers import MAPS, Layer, is_file, preset_names
+from scenarios.settings.loading import load_scenario
+from scenarios.settings.scenario import Scenario
+from scenarios.studying.file import StudyFile, load_study, shipped_studies
+
+_STUDY_KEYS = {"scenario", "conditions", "replicates"}
+_COURSE_KEYS = {"path", "thing"}
+
+
+def check(what: str | Path | Controller | Design | type[Design]) -> str:
+    """Check a map, a controller, a scenario, a study, a course, an agent or a run, and describe it.
+
+    A fault raises `GridvisionError`. A controller is `file.py`, `file.py:attribute`, or the object itself.
+    """
+    if not isinstance(what, str | Path):
+        if not is_candidate(what):
+            raise GridvisionError("check takes a file's name, a gridvision.Controller or a gridvision.Design.")
+        return check_controller(what, type(what).__name__ if not isinstance(what, type) else what.__name__)
+    name, path = str(what), Path(what)
+    if reference := plugins.split_reference(name) or plugins.split_reference(f"{name}:"):
+        return check_code(Layer({}, name).fetch(reference[0]), reference[1])
+    if is_file(path):
+        return _check_file(path)
+    if is_study(path):
+        return _describe_study_folder(Study(path))
+    if canonical(name) in shipped_studies():
+        return _describe_study(load_study(name))
+    if canonical(name) not in preset_names() and is_file(bundled := MAPS / f"{canonical(name)}.txt"):
+        return check_map(parse_map(read_text(bundled), name))
+    if path.suffix and not (is_run(path) or is_run(path.parent)) and "@" not in path.name:
+        raise GridvisionError(f"{name}: there is no such file.")
+    return _describe(find(name), name)
+
+
+def _check_file(path: Path) -> str:
+    text, name = read_text(path), str(path)
+    if not _holds_settings(path, text):
+        return check_map(parse_map(text, name))
+    keys = parse_table(text, name).keys()
+    if keys & _STUDY_KEYS and not keys & {"controller", "extends"}:
+        return _describe_study(load_study(path))
+    if keys & _COURSE_KEYS:
+        return _describe_course(load_course(path), name)
+    return _describe(find(path), name)
+
+
+def _holds_settings(path: Path, text: str) -> bool:
+    """Go by the suffix, or failing that, by the first line that is no comment."""
+    first = next((line for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")), "")
+    return path.suffix.lower() in (".toml", ".json") or bool(re.match(r"\s*(\{|\[\w|[\w.-]+\s*=)", first))
+
+
+def _describe(found: Agent | Run | Scenario, name: str) -> str:
+    if isinstance(found, Agent):
+        return _describe_agent(found, name)
+    if isinstance(found, Scenario):
+        return _describe_scenario(found, f"{name}: a scenario")
+    state = "finished" if found.result else "unfinished"
+    return _describe_scenario(load_scenario(found.scenario), f"{name}: a run, {state} at generation {found.generation}")
+
+
+def _describe_scenario(scenario: Scenario, heading: str) -> str:
+    """The remarks are comments, so the whole is TOML."""
+    remarks = [heading, *(_describe_role(scenario, role) for role in scenario.roles), *_describe_files(scenario)]
+    comments = "".join(f"# {line}\n" for remark in remarks for line in remark.splitlines())
+    return f"{comments}\n{tomli_w.dumps(scenario.table()).rstrip()}"
+
+
+def _describe_agent(agent: Agent, name: str) -> str:
+    scenario = agent.scenario
+    born = "" if agent.generation is None else f", from generation {agent.generation}"
+    heading = f"{name}: an agent of {scenario.name}, in the {scenario.world.kind} world{born}"
+    options = [f"{key}: {value}" for key, value in scenario.roles[agent.role].options.items()]
+    return "\n".join(
+        [heading, _describe_role(scenario, agent.role), *options, f"map: {', '.join(scenario.world.map_names)}"]
+    )
+
+
+def _describe_study(study: StudyFile) -> str:
+    runs = study.replicates * len(study.conditions)
+    lines = [f"{study.label}: a study of {runs} runs, {study.replicates} for each condition"]
+    for name, scenario in study.conditions.items():
+        method = scenario.evolution
+        length = f"{method.episodes:,} episodes" if method.episodes else f"{method.generations:,} generations"
+        lines.append(f"{name}: {scenario.name}, {method.algorithm}, population {method.population}, {length}")
+    return "\n".join(lines)
+
+
+def _describe_study_folder(study: Study) -> str:
+    replicates = study.replicates()
+    problems = [f"{each.condition} {each.number}: {each.problem}" for each in replicates if each.run is None]
+    heading = f"{study.path}: a study with {len(replicates) - len(problems)} of its {len(replicates)} runs finished"
+    return "\n".join([heading, *problems])
+
+
+def _describe_course(course: Course, name: str) -> str:
+    heading = f"{name}: a course of {len(course.path):,} frames, past {len(course.things)} things"
+    return f"{heading}\nmap: {course.map.name}"
+
+
+def _describe_role(scenario: Scenario, role: str) -> str:
+    genome = scenario.controllers[role].genome
+    genes = "no genes" if genome is None else f"{'evolving' if role in scenario.evolving else 'with'} {genome}"
+    return f"{role}: {scenario.roles[role].controller}, {genes}"
+
+
+def _describe_files(scenario: Scenario) -> list[str]:
+    return [
+        f"{name} is {'bundled' if Path(source.origin).parent == MAPS else source.origin}"
+        for name, source in scenario.files.items()
+    ]

@@ -1,0 +1,254 @@
+"""A run folder, for writing: making it, holding it, and saving to it so that a kill at any moment is safe.
+
+History is written before the checkpoint that counts on it. log.csv is only ever written, from the history,
+so nothing that a spreadsheet does to it can harm a run.
+"""
+
+import logging
+import platform
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+from filelock import FileLock, Timeout
+
+from evolution import Generation, Search
+from gridvision import __version__
+from gridvision.errors import GridvisionError
+from gridvision.files import PATIENCE, move, reason, replacing, write_text
+from scenarios.library.archives import load_archive, save_archive
+from scenarios.library.runs import FORMAT, LOG, MANIFEST, RESULT, SETTINGS, Run
+from scenarios.settings.documents import Table, to_json
+from scenarios.settings.scenario import Scenario
+
+CHECKPOINT, EARLIER_CHECKPOINT, FOUNDERS, LOCK = ("checkpoint.npz", "checkpoint-earlier.npz", "founders.npz", ".lock")
+START_AGAIN = "Delete the checkpoints to play the same run again from its start."
+
+log = logging.getLogger("gridvision")
+
+Founders = Sequence[np.ndarray | None]  # for each evolving role, the genes to start from
+
+
+def new_folder(name: str) -> Path:
+    """Make the next free folder under `runs/`. Of several processes that start together, each gets its own."""
+    stem, number = re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "run", 1
+    while True:
+        folder = Path("runs", f"{stem}-{number}")
+        try:
+            folder.mkdir(parents=True)
+            return folder
+        except OSError as error:
+            if not folder.exists():
+                raise GridvisionError(f"{folder}: cannot be written: {reason(error)}. Choose another --out.") from None
+        number += 1
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    """Keep other processes out of a folder. The system frees the lock if this one dies."""
+    lock = FileLock(folder / LOCK, blocking=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise GridvisionError(
+            f"{folder}: another process is working on it. Wait for that to end, or stop it."
+        ) from None
+    except NotImplementedError:
+        log.warning("%s: this file system has no locks, so see that only one process works on it.", folder)
+    except (OSError, ValueError) as error:
+        raise GridvisionError(f"{folder}: cannot be written: {reason(error)}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def refuse_if_used(folder: Path) -> None:
+    """A new run needs an empty folder, or one that holds only the start of a run that was killed at birth."""
+    names = {path.name for path in folder.glob("*") if not path.name.startswith(".")}
+    if SETTINGS in names and MANIFEST in names:
+        raise GridvisionError(f"{folder}: already holds a run. Resume it, or choose another --out.")
+    if names and not (MANIFEST in names and names <= {MANIFEST, FOUNDERS, "maps", "code"}):
+        raise GridvisionError(f"{folder}: is not empty. Choose a new folder for --out.")
+
+
+def found_run(folder: Path, scenario: Scenario, founders: Founders = ()) -> Run:
+    """Write a new run's settings into a folder that is held. It becomes a run with the last of them."""
+    refuse_if_used(folder)
+    versions = {name: metadata.version(name) for name in ("numpy", "numba", "deap", "scipy")}
+    manifest = {
+        "format": FORMAT,
+        "roles": scenario.evolving,
+        "world_version": scenario.world.version,
+        "founded": bool(founders),
+        "software": {"gridvision": __version__, "python": platform.python_version(), **versions},
+    }
+    write_text(folder / MANIFEST, to_json(manifest))
+    if founders:
+        save_archive(folder / FOUNDERS, {"founders": list(founders)})
+    write_settings(folder, scenario)
+    return Run(folder)
+
+
+def write_settings(folder: Path, scenario: Scenario) -> None:
+    for name, source in scenario.files.items():
+        write_text(folder / name, source.text)
+    write_text(folder / SETTINGS, tomli_w.dumps(scenario.table()))
+
+
+def read_checkpoint(run: Run) -> Table | None:
+    """Return the newest checkpoint that is whole, or None if the run has not come as far as saving one."""
+    problems = []
+    for path in filter(Path.exists, (run.path / CHECKPOINT, run.path / EARLIER_CHECKPOINT)):
+        try:
+            checkpoint = load_archive(path)
+            if checkpoint.keys() != {"fingerprint", "search"}:
+                raise GridvisionError(f"{path}: is not a checkpoint.")
+        except GridvisionError as error:
+            problems.append(str(error))
+            continue
+        if problems:
+            log.warning("%s Using the earlier checkpoint.", problems[0])
+        elif path.name == EARLIER_CHECKPOINT:
+            log.warning("%s: the last save did not finish. Using the earlier checkpoint.", run.path)
+        return checkpoint
+    if problems:
+        raise GridvisionError(" ".join([*problems, START_AGAIN]))
+    return None
+
+
+class Recorder:
+    """Saves a search into a run folder that is held."""
+
+    def __init__(self, run: Run, search: Search) -> None:
+        self.run = run
+        self.search = search
+        self.unsaved: list[Generation] = []
+        self._fingerprint = _fingerprint(run.scenario)
+        self._newest_is_whole = self._log_is_whole = False
+
+    def restore(self) -> None:
+        """Put the search where it was last saved, or at its start. The folder is not changed."""
+        checkpoint = read_checkpoint(self.run)
+        if checkpoint is None:
+            self.search.begin(self._founders() if self.run.manifest.get("founded") else ())
+            return
+        then, now = checkpoint["fingerprint"], self._fingerprint
+        if changed := sorted(key for key in then if then[key] != now.get(key)):
+            raise GridvisionError(
+                f"{self.run.path / SETTINGS}: {', '.join(changed)} changed since the run was saved. Change it back, "
+                f"or start a new run from this one with: gridvision evolve SCENARIO --from {self.run.path}"
+            )
+        if self.run.roles != self.run.scenario.evolving:
+            raise GridvisionError(f"{self.run.path / MANIFEST}: roles: must be {list(self.run.scenario.evolving)}.")
+        try:
+            self._go_back_to(checkpoint)
+        except GridvisionError as error:
+            self._try_earlier_checkpoint(error)
+
+    def _founders(self) -> Founders:
+        founders = load_archive(self.run.path / FOUNDERS).get("founders")
+        if founders is None:
+            raise GridvisionError(f"{self.run.path / FOUNDERS}: holds no founders. Start the run again with --from.")
+        return founders
+
+    def _go_back_to(self, checkpoint: Table) -> None:
+        self.search.restore(checkpoint["search"])
+        for number in range(self.search.generation):
+            _ = self.run.history[number]
+
+    def _try_earlier_checkpoint(self, problem: GridvisionError) -> None:
+        """In a copy that was made while the run went on, the newest checkpoint may be ahead of the history."""
+        try:
+            earlier = load_archive(self.run.path / EARLIER_CHECKPOINT)
+            if earlier.get("fingerprint") != load_archive(self.run.path / CHECKPOINT).get("fingerprint"):
+                raise problem
+            self._go_back_to(earlier)
+        except GridvisionError:
+            raise GridvisionError(f"{problem} {START_AGAIN}") from None
+        log.warning("%s Using the earlier checkpoint.", problem)
+
+    def rewind(self) -> None:
+        """Make the folder agree with the search, and save it."""
+        with self._writing():
+            for outdated in [self.run.path / RESULT, *self.run.path.rglob(".draft-*")]:
+                outdated.unlink(missing_ok=True)
+            self.run.history.cut(self.search.generation)
+        self.save()
+
+    def save(self) -> None:
+        with self._writing():
+            self.run.history.extend(self.unsaved)
+            self._save_checkpoint()
+        self._update_log()
+        self.unsaved = []
+
+    def rewrite_log(self) -> None:
+        """If a spreadsheet still holds it, that must not keep the run from its champions."""
+        try:
+            self._write_log(self.run.history, append=False, patience=PATIENCE)
+        except GridvisionError as error:
+            log.warning("%s To bring it up to date: gridvision resume %s", error, self.run.path)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        cure = f"What was saved is safe. When that is put right: gridvision resume {self.run.path}"
+        try:
+            yield
+        except OSError as error:
+            raise GridvisionError(f"{self.run.path}: cannot be written: {reason(error)}.\n{cure}") from None
+        except GridvisionError as error:
+            raise GridvisionError(f"{error}\n{cure}") from None
+
+    def _save_checkpoint(self) -> None:
+        newest, earlier = self.run.path / CHECKPOINT, self.run.path / EARLIER_CHECKPOINT
+        state = {"fingerprint": self._fingerprint, "search": self.search.state()}
+        if self._newest_is_whole and newest.exists():
+            move(newest, earlier)
+        elif not earlier.exists():
+            save_archive(earlier, state)
+        self._newest_is_whole = False
+        save_archive(newest, state)
+        self._newest_is_whole = True
+
+    def _update_log(self) -> None:
+        """On Windows a spreadsheet locks the file that it shows. The run goes on, and the log catches up later."""
+        append = self._log_is_whole and (self.run.path / LOG).exists()
+        if self.unsaved or not append:
+            self._log_is_whole = False
+            with suppress(GridvisionError):
+                self._write_log(self.unsaved if append else self.run.history, append, patience=0)
+                self._log_is_whole = True
+
+    def _write_log(self, generations: Iterable[Generation], append: bool, patience: float) -> None:
+        with replacing(self.run.path / LOG, patience) as draft:
+            if append:
+                shutil.copyfile(self.run.path / LOG, draft)
+            with draft.open("a", encoding="utf-8", newline="\n") as file:
+                if not append:
+                    print(*self.run.columns, sep=",", file=file)
+                for row in self.run.rows(generations):
+                    print(
+                        *(round(cell, 6) if isinstance(cell, float) else cell for cell in row.values()),
+                        sep=",",
+                        file=file,
+                    )
+
+
+def _fingerprint(scenario: Scenario) -> dict[str, Any]:
+    """All that decides the course of a run. How long it goes on does not, and users' code may be mended."""
+    table = scenario.table()
+    tables = {"world": table["world"], "evolution": table["evolution"]}
+    tables |= {f"roles.{role}": settings for role, settings in table["roles"].items()}
+    flat = {f"{name}.{key}": value for name, settings in tables.items() for key, value in settings.items()}
+    del flat["evolution.generations"], flat["evolution.episodes"]
+    maps = {name: stage.map.digest for name, stage in zip(scenario.world.map_names, scenario.stages, strict=True)}
+    genomes = {f"the genome of {role}": str(scenario.controllers[role].genome) for role in scenario.roles}
+    return flat | maps | genomes | {"seed": scenario.seed, "the evolving roles": list(scenario.evolving)}

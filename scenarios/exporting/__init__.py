@@ -1,0 +1,1 @@
+"""An agent as source code that needs nothing of ours."""

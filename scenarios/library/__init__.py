@@ -1,0 +1,1 @@
+"""Agents, runs and studies as they are kept on disk, and finding them by name."""

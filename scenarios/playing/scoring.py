@@ -1,0 +1,123 @@
+"""How good an agent is, on seeds that it has never met."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from evolution.seeds import Stream, episode_seeds
+from gridvision.errors import GridvisionError
+from gridvision.world import Facts
+from scenarios.library.finding import AgentLike, load_agent, matchup
+from scenarios.playing.jobs import Crew, Job, hire, on_maps_in_turn
+from scenarios.settings.documents import Table
+from scenarios.settings.layers import Overrides
+from scenarios.settings.loading import MAX_SEED, load_scenario
+from scenarios.settings.scenario import Scenario
+
+MAX_EPISODES = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """One role's results, episode by episode."""
+
+    role: str
+    seeds: np.ndarray  # watching with one of these shows that very episode
+    fitnesses: np.ndarray
+    headlines: Facts  # such as `win_rate` in the arena, `kills` in the room and `reached` in Xpilot
+    facts: Facts
+
+    @property
+    def fitness(self) -> float:
+        return float(self.fitnesses.mean())
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Student's 95% interval for the mean fitness. One episode gives none."""
+        from scipy.special import stdtrit
+
+        count = len(self.fitnesses)
+        if count < 2:
+            return None
+        margin = float(stdtrit(count - 1, 0.975) * self.fitnesses.std(ddof=1) / np.sqrt(count))
+        return self.fitness - margin, self.fitness + margin
+
+    def summary(self) -> Table:
+        """The means, as `score --json` prints them. `steps` is living bodies × ticks, summed."""
+        return {
+            "role": self.role,
+            "episodes": len(self.seeds),
+            "fitness": self.fitness,
+            "interval": self.interval and list(self.interval),
+            "steps": int(self.facts["steps"].sum()),
+            **{name: float(values.mean()) for name, values in self.headlines.items()},
+            "ticks": float(self.facts["ticks"].mean()),
+        }
+
+
+def score(
+    agent: AgentLike,
+    *,
+    against: AgentLike | None = None,
+    scenario: Scenario | str | Path | None = None,
+    settings: Overrides | None = None,
+    episodes: int = 200,
+    seed: int = 0,
+    workers: int | None = None,
+    blind: bool = False,
+) -> Score:
+    """Score an agent: by default under its own settings, at full difficulty, against a scripted opponent.
+
+    With `blind`, the agent sees an empty, unchanging view.
+    """
+    for name, value, least, most in (("episodes", episodes, 1, MAX_EPISODES), ("seed", seed, 0, MAX_SEED)):
+        if not (isinstance(value, int | np.integer) and least <= value <= most):
+            raise GridvisionError(f"{name}: must be a whole number from {least} to {most:,}, but is {value}.")
+    game, role = matchup(load_agent(agent), against, scenario, settings)
+    with hire(workers) as crew:
+        return score_role(game, role, fresh_seeds(game, seed, episodes), crew, blind)
+
+
+def fresh_seeds(scenario: Scenario, seed: int, count: int, stream: Stream = Stream.SCORE) -> np.ndarray:
+    """Episode seeds that no run trains on. Asking for more leaves the first ones as they were."""
+    return on_maps_in_turn(scenario, episode_seeds(seed, (stream,), 0, 1, count)[0])
+
+
+def score_role(scenario: Scenario, role: str, seeds: np.ndarray, crew: Crew, blind: bool = False) -> Score:
+    """Score one role of a scenario in which every role has a player."""
+    facts = crew.play(Job(scenario, seeds, blind=(role,) if blind else ()))
+    return Score(role, seeds, scenario.fitness(facts, role), scenario.world.headlines(facts, role), facts)
+
+
+def evaluate(
+    scenario: Scenario | str | Path, genomes: object, seeds: object, *, workers: int | None = None
+) -> np.ndarray:
+    """Return the fitness of each genome on each seed, as (genomes, seeds): the door for outside optimisers.
+
+    The scenario must leave exactly one role to evolve. Pass it loaded, to save reading it on every call.
+    `seeds` is a list of whole numbers for all the genomes, or a row for each.
+    """
+    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    if len(scenario.evolving) != 1:
+        raise GridvisionError(
+            f"{scenario.name}: has {len(scenario.evolving)} evolving roles, and evaluate needs one. "
+            "Give any other an agent or a scripted controller."
+        )
+    role = scenario.evolving[0]
+    genome = scenario.controllers[role].genome
+    assert genome
+    genes = np.atleast_2d(genome.check(genomes))
+    table = _seed_table(seeds, len(genes))
+    job = Job(scenario, table.ravel(), {role: genes}, {role: np.repeat(np.arange(len(genes)), table.shape[1])})
+    with hire(workers) as crew:
+        return scenario.fitness(crew.play(job), role).reshape(table.shape) if len(job) else np.zeros(table.shape)
+
+
+def _seed_table(seeds: object, rows: int) -> np.ndarray:
+    with suppress(ValueError):  # the lists are of unequal lengths, or there is not one for each genome
+        given = np.atleast_2d(np.asarray(seeds))
+        if given.dtype.kind in "iu" and (given >= 0).all():
+            return np.broadcast_to(given.astype(np.uint64), (rows, given.shape[1]))
+    raise GridvisionError("seeds: must be a list of whole numbers from 0 up, or one such list for each genome.")

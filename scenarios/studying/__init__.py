@@ -1,0 +1,1 @@
+"""Many runs, under conditions that are to be compared."""

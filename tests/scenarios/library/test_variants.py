@@ -1,0 +1,35 @@
+import pytest
+
+from gridvision import GridvisionError
+from scenarios.library.variants import variants
+
+
+def scenario_file(tmp_path, text):
+    (tmp_path / "mine.toml").write_text(f'extends = "wander"\n{text}', encoding="utf-8")
+    return tmp_path / "mine.toml"
+
+
+def test_each_variant_lies_over_the_file_and_the_overrides(tmp_path):
+    file = scenario_file(tmp_path, '[[variant]]\ncaption = "Short"\nworld.ticks = 7\n[[variant]]')
+    found = variants(file, {"world.ticks": 9, "world.force": 0.2})
+    assert [(caption, each.world.ticks, each.world.force) for caption, each in found] == [
+        ("Short", 7, 0.2),
+        ("Variant 2", 9, 0.2),
+    ]
+
+
+def test_variants_are_not_inherited(tmp_path):
+    assert [caption for caption, _ in variants(scenario_file(tmp_path, ""))] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[[variant]]\nworld.tiks = 7", "mine.toml, variant 1: world.tiks: .* Did you mean ticks"),
+        ("[[variant]]\ncaption = 3", "caption: must be text"),
+        ("[variant]\nworld.ticks = 7", "must be 1 to 12 tables"),
+    ],
+)
+def test_a_bad_variant_is_refused(tmp_path, text, message):
+    with pytest.raises(GridvisionError, match=message):
+        variants(scenario_file(tmp_path, text))

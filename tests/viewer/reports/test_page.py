@@ -1,0 +1,155 @@
+import csv
+import re
+import shutil
+
+import pytest
+from typer.testing import CliRunner
+
+import scenarios
+import viewer
+from gridvision import GridvisionError
+from gridvision_cli.entry import app
+from scenarios.analysis import findings, tidy
+from viewer.figures.style import figure_bytes, new_figure, save_figure
+from viewer.reports.sections import headlines
+
+HOSTILE = "=<b>$x^$</b>"
+STUDY = f"""
+scenario = "arena"
+replicates = 4
+seed = 1
+[settings]
+world.ticks = 20
+evolution.population = 4
+evolution.trials = 1
+evolution.generations = 8
+[conditions.'{HOSTILE}']
+[conditions.cyclic]
+roles.animals.controller = "cyclic"
+"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_games():
+    with pytest.MonkeyPatch.context() as patch:
+        for effort in ("ALONE", "TOGETHER"):
+            patch.setattr(findings, effort, findings.Effort(1, 2, 2, final=20, table=12))
+        yield
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """Three whole runs of one condition and a damaged fourth; one run of the other, and three missing."""
+    folder = tmp_path_factory.mktemp("study")
+    (folder / "study.toml").write_text(STUDY, encoding="utf-8")
+    study = scenarios.study(folder / "study.toml", folder / "out", workers=1)
+    replicates = study.replicates()
+    next((replicates[3].path / "history").iterdir()).write_bytes(b"cut short")
+    for replicate in replicates[5:]:
+        shutil.rmtree(replicate.path)
+    return study
+
+
+@pytest.fixture(scope="module")
+def written(study):
+    return viewer.report(study.path)
+
+
+@pytest.fixture(scope="module")
+def ship(tmp_path_factory):
+    settings = {"evolution.population": 4}
+    return scenarios.evolve("xpilot", tmp_path_factory.mktemp("ship") / "run", seed=1, generations=1, settings=settings)
+
+
+def rows_of(file):
+    return list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
+
+
+def test_the_page_needs_no_other_file_and_every_chart_is_also_a_file(written):
+    links = re.findall(r'(?:src|href)="([^"]{1,30})', written.page.read_text(encoding="utf-8"))
+    pictures = [link for link in links if not link.startswith("#")]
+    assert all(link.startswith("data:") for link in pictures)
+    charts = {"scores", "fitness", "over-time", "other-runs", "ciao", "master-tournament", "skills"}
+    assert len(pictures) == len(charts)
+    for kind in ("svg", "png"):
+        assert {file.stem for file in written.folder.glob(f"*.{kind}")} == charts
+
+
+def test_failed_runs_are_listed_and_in_no_figure(written):
+    problems = [row["problem"].partition(":")[0] for row in rows_of(written.folder / "problems.csv")]
+    assert problems == ["Damaged", "Missing", "Missing", "Missing"]
+    assert "4 of 8 runs failed" in written.headlines[0]
+    assert "is damaged" in written.page.read_text(encoding="utf-8")
+    assert [row["run"] for row in rows_of(written.folder / "scores.csv") if row["role"] == "avatar"] == list("1231")
+
+
+def test_pooled_runs_are_judged_against_each_other_and_a_lone_run_against_itself(written):
+    pooled, lone = (line for line in written.headlines if re.search(": (improving|level|cycling)", line))
+    assert "other runs'" in pooled
+    assert "other runs'" not in lone
+
+
+def test_conditions_with_different_controllers_play_each_other(written):
+    (row,) = rows_of(written.folder / "cross-play.csv")
+    assert row["second"] == "cyclic"
+    assert 0 <= float(row["share"]) <= 1
+
+
+def test_names_stay_text(written):
+    page = written.page.read_text(encoding="utf-8")
+    assert HOSTILE not in page
+    assert "=&lt;b&gt;$x^$&lt;/b&gt;" in page
+    assert rows_of(written.folder / "fitness.csv")[0]["condition"] == f"'{HOSTILE}"
+
+
+def test_a_negative_number_is_not_mistaken_for_a_formula():
+    assert tidy.to_csv([{"name": "-x", "value": -1.5}, {"name": "a,\rb"}]) == 'name,value\n\'-x,-1.5\n"a, b",\n'
+
+
+def test_a_moved_run_gives_the_same_bytes_on_any_number_of_workers(ship, tmp_path):
+    first = viewer.report(ship, tmp_path / "a.html", workers=1)
+    result = CliRunner().invoke(app, ["report", str(shutil.copytree(ship.path, tmp_path / "moved")), "--workers", "2"])
+    assert first.headlines[0] in result.stdout
+    assert first.page.read_bytes() == (tmp_path / "moved" / "report.html").read_bytes()
+    for file in first.folder.iterdir():
+        assert file.read_bytes() == (tmp_path / "moved" / "report-files" / file.name).read_bytes()
+
+
+def test_the_score_is_the_one_that_the_run_ended_with(ship):
+    (row,) = tidy.tables(findings.measure(ship))["scores"]
+    assert row["fitness"] == ship.result["scores"]["ship"]["fitness"]
+
+
+def test_an_unfinished_run_is_measured_and_says_so(ship, tmp_path):
+    folder = shutil.copytree(ship.path, tmp_path / "run")
+    (folder / "result.json").unlink()
+    warning, score = headlines(findings.measure(folder))
+    assert "Unfinished" in warning.text
+    assert score.tag == "score"
+
+
+def test_a_run_with_no_generation_still_gets_a_page(ship, tmp_path):
+    folder = shutil.copytree(ship.path, tmp_path / "run", ignore=shutil.ignore_patterns("result.json", "history"))
+    assert "No generation is complete" in viewer.report(folder).page.read_text(encoding="utf-8")
+
+
+def test_a_folder_that_is_neither_is_refused(tmp_path):
+    with pytest.raises(GridvisionError, match="neither a run nor a study"):
+        viewer.report(tmp_path)
+
+
+@pytest.mark.parametrize(("out", "message"), [("log.csv", "End the name"), ("log.csv/x.html", "cannot be written")])
+def test_a_bad_place_for_the_page_is_refused_before_any_game(ship, out, message):
+    with pytest.raises(GridvisionError, match=message):
+        viewer.report(ship, ship.path / out, progress=lambda *_: pytest.fail("games were played"))
+
+
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_a_chart_repeats_exactly_and_takes_text_literally(kind, tmp_path):
+    def chart():
+        figure = new_figure(2, 1, rows=0)
+        figure.text(0, 0, "$\\frac{$ 日本")
+        return figure
+
+    save_figure(chart(), tmp_path / f"chart.{kind}")
+    assert (tmp_path / f"chart.{kind}").read_bytes() == figure_bytes(chart(), kind)

@@ -1,0 +1,114 @@
+"""Whole paths in one picture, as in Vardy's Figures 2 and 3. A scenario's variants are drawn side by side."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from gridvision.errors import GridvisionError
+from gridvision.game import Game
+from scenarios.library.finding import Watchable
+from scenarios.library.variants import variants
+from scenarios.settings.layers import Overrides
+from scenarios.settings.loading import MAX_SEED
+from viewer.figures.sheets import SHAPES, STILL_SUFFIXES, check_suffix, draw_map, frames_of, show
+from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
+
+MARKS = 60  # at most, along one path
+LEAP = 2.0  # cells. No body goes so far in a tick beyond what its speed explains, unless it is placed anew
+ROOMY = 100  # cells. Of a map with a longer side, only the part that was visited is drawn
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    """Where every body was, from the start of a game to its end."""
+
+    places: np.ndarray  # (ticks + 1, bodies, 2): x and y, or NaN while a body is out of the game
+    placed: np.ndarray  # (ticks + 1, bodies): whether it has just been put there, and did not travel
+    sides: np.ndarray
+
+    @property
+    def ticks(self) -> int:
+        return len(self.places) - 1
+
+    def cells_visited(self, side: int) -> int:
+        places = self.places[:, self.sides == side].reshape(-1, 2)
+        return len(np.unique(places[~np.isnan(places[:, 0])].astype(int), axis=0))
+
+
+def trace(game: Game) -> Paths:
+    """Play a game to its end."""
+    bodies, states = game.scene.bodies, []
+    while True:
+        states.append(np.array([bodies[name] for name in ("x", "y", "vx", "vy", "health")], np.float32))
+        if game.over:
+            break
+        game.step()
+    x, y, vx, vy, health = np.moveaxis(np.array(states), 1, 0)
+    places = np.where((health > 0)[..., np.newaxis], np.stack([x, y], axis=-1), np.nan)
+    moved = np.linalg.norm(np.diff(places, axis=0, prepend=np.nan), axis=-1)
+    travelled = moved <= LEAP + np.roll(np.hypot(vx, vy), 1, axis=0)
+    return Paths(places, (health > 0) & ~travelled, bodies["side"].copy())
+
+
+def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, settings: Overrides | None = None) -> None:
+    """Draw every body's path through the game with this seed: in a window, or to a .png, .svg or .pdf file."""
+    out = None if out is None else Path(out)
+    check_suffix(out, STILL_SUFFIXES)
+    figure = trail_figure(what, seed, settings)
+    if out:
+        save_figure(figure, out)
+    else:
+        show("gridvision trail", frames_of(figure, lambda frame: ()))
+
+
+def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = None) -> Figure:
+    if not 0 <= seed <= MAX_SEED:
+        raise GridvisionError(f"seed: must be a whole number from 0 to {MAX_SEED:,}, but is {seed}.")
+    games = [(caption, scenario.start(seed)) for caption, scenario in variants(what, settings)]
+    columns = len(games) if len(games) <= 3 else math.ceil(math.sqrt(len(games)))
+    rows, (height, width) = math.ceil(len(games) / columns), games[0][1].stage.map.marks.shape
+    side = 6.5 if len(games) == 1 else 5.0
+    figure = new_figure(side * columns, (side * float(np.clip(height / width, 0.3, 1.3)) + 0.6) * rows + 0.3, rows=0)
+    for number, (caption, game) in enumerate(games, 1):
+        _draw_game(figure.add_subplot(rows, columns, number), caption, game)
+    figure.legend(handles=_legend(games[0][1]), loc="outside lower center", ncols=4, frameon=False, fontsize=9)
+    return figure
+
+
+def _draw_game(axes: Axes, caption: str, game: Game) -> None:
+    paths, grid = trace(game), game.stage.map
+    draw_map(axes, grid)
+    for body, side in enumerate(paths.sides):
+        starts = np.flatnonzero(paths.placed[:, body])
+        for life in np.split(paths.places[:, body], starts)[1:]:
+            _draw_life(axes, life[~np.isnan(life[:, 0])], side, max(paths.ticks // MARKS, 3))
+    if max(grid.marks.shape) > ROOMY:
+        low, high = np.nanmin(paths.places, axis=(0, 1)), np.nanmax(paths.places, axis=(0, 1))
+        (x, y), reach = (low + high) / 2, (high - low).max() / 2 + 10
+        height, width = grid.marks.shape
+        axes.set(xlim=(max(x - reach, 0), min(x + reach, width)), ylim=(min(y + reach, height), max(y - reach, 0)))
+    visits = ", ".join(f"{role} {paths.cells_visited(side):,}" for side, role in enumerate(game.world.roles))
+    axes.set_title(caption, loc="left", fontsize=11, color=INK)
+    axes.set_xlabel(f"{paths.ticks:,} ticks. Cells visited: {visits}", loc="left", fontsize=9, color=MUTED)
+
+
+def _draw_life(axes: Axes, places: np.ndarray, side: int, spacing: int) -> None:
+    """Marks fall at equal times, so they crowd where the body was slow."""
+    colour, shape = COLOURS[side], SHAPES[side]
+    axes.plot(*places.T, color=colour, lw=1.1, marker=shape, markevery=spacing, ms=3.5, mfc="white", mew=0.8)
+    axes.plot(*places[0], color=INK, marker="+", ms=9, zorder=3)
+    axes.plot(*places[-1], color=colour, marker=shape, ms=8, mec=INK, zorder=4)
+
+
+def _legend(game: Game) -> list[Line2D]:
+    names = (*game.world.roles, "target")[:2]
+    return [
+        *(Line2D([], [], color=COLOURS[side], marker=SHAPES[side], mfc="white", label=names[side]) for side in (0, 1)),
+        Line2D([], [], color=INK, marker="+", ms=9, ls="", label="start"),
+        Line2D([], [], color=MUTED, marker="o", ms=8, mec=INK, ls="", label="end"),
+    ]

@@ -1,0 +1,247 @@
+"""The charts of a report. A lone run's bands are over episodes, and a condition's are over its runs."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+
+from evolution.progress import estimate
+from scenarios.analysis.findings import Condition, Findings, RunFindings
+from viewer.figures.style import COLOURS, FAINT, INK, MUTED, new_figure
+
+WIDTH, PANEL = 9.6, 3.2  # inches
+POINTS = 120  # along a curve, at the most; a longer run is averaged in stretches
+LONGEST_NAME = 28
+WHO_WINS = LinearSegmentedColormap.from_list("who wins", [COLOURS[1], "#f7f7f5", COLOURS[0]])
+DASHES = ("-", "--", ":", "-.")  # once the colours run out
+
+
+def fitness_of_run(found: RunFindings) -> Figure:
+    """The mean and the best of each generation, and the difficulty if the world has one."""
+    roles, difficulty = found.run.roles, found.run.scenario.world.difficulty
+    figure = _panels([*roles, *([difficulty] if difficulty else [])], "generation", "training fitness")
+    for axes, role, colour in zip(figure.axes, roles, COLOURS, strict=False):
+        x, mean, best = (_thinned(_column(found, role, name)) for name in ("generation", "mean", "best"))
+        axes.fill_between(x, mean, best, color=colour, alpha=0.14, linewidth=0)
+        axes.plot(x, best, color=colour, linewidth=0.8, label="best", marker=_marker(x))
+        axes.plot(x, mean, color=colour, linewidth=2, label="mean", marker=_marker(x))
+        axes.legend(frameon=False, ncols=2)
+    if difficulty:
+        figure.axes[-1].plot(x, _thinned(_column(found, roles[0], difficulty)), color=MUTED, linewidth=2)
+        figure.axes[-1].set(ylabel="", ylim=(-0.03, 1.03))
+    return figure
+
+
+def fitness_of_study(findings: Findings) -> Figure:
+    """Populations' mean fitness against the episodes played, so that conditions are compared at equal cost."""
+    panels = [(role, role, "mean") for role in findings.roles]
+    for each in findings.conditions:
+        if (name := each.scenario.world.difficulty) and (name, each.roles[0], name) not in panels:
+            panels.append((name, each.roles[0], name))
+    figure = _panels([title for title, _, _ in panels], "episodes played", "mean training fitness")
+    for axes, (_, role, column) in zip(figure.axes, panels, strict=True):
+        for condition in findings.with_role(role):
+            curves = [[_thinned(_column(run, role, name)) for name in ("episodes", column)] for run in condition.runs]
+            x = min((x for x, _ in curves), key=lambda x: x[-1])
+            _band(axes, x, np.transpose([np.interp(x, own, y) for own, y in curves]), _look(findings, condition))
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        if column != "mean":
+            axes.set_ylabel("")
+    return _with_key(figure, findings)
+
+
+def scores(findings: Findings) -> Figure:
+    """A dot for each run's champion, and each condition's mean with its interval."""
+    figure = _panels(findings.roles, "fitness on fresh seeds", "", height=1.1 + 0.42 * len(findings.conditions))
+    for axes, role in zip(figure.axes, findings.roles, strict=True):
+        conditions = findings.with_role(role)
+        for row, condition in enumerate(conditions):
+            values, colour = condition.fitnesses(role), _look(findings, condition)["color"]
+            axes.plot(values, np.full(len(values), row + 0.16), "o", color=colour, alpha=0.45, markeredgewidth=0)
+            _dot_and_whisker(axes, values, row - 0.12, colour)
+        _name_rows(axes, [_label(condition.name) for condition in conditions])
+    return figure
+
+
+def over_time(findings: Findings) -> Figure:
+    figure = _panels(findings.roles, "generation", "fitness on fresh seeds")
+    for axes, role in zip(figure.axes, findings.roles, strict=True):
+        for condition in findings.with_role(role):
+            values = _units([run.over_time[role] for run in condition.runs])
+            _band(axes, _sample(condition), values, _look(findings, condition, role))
+    return _with_key(figure, findings)
+
+
+def ciao(conditions: Sequence[Condition]) -> Figure:
+    """Cliff and Miller's plot of current individuals against ancestral opponents, for both species at once."""
+    columns = min(len(conditions), 3)
+    rows = -(-len(conditions) // columns)
+    figure = new_figure(min(WIDTH, 2.2 + 3.6 * columns), rows * (4.6, 3.9, 3.0)[columns - 1], rows, columns)
+    panels = figure.axes
+    for axes, condition in zip(panels, conditions, strict=False):
+        wins = np.mean([run.tournament.wins for run in condition.runs if run.tournament], axis=0)
+        sample, (first, second) = _sample(condition), condition.roles
+        mesh = axes.pcolormesh(sample, sample, wins, shading="nearest", cmap=WHO_WINS, vmin=0, vmax=1)
+        axes.axline((0, 0), slope=1, color=INK, linewidth=0.6, alpha=0.5)
+        axes.set(xlabel=f"{second}: generation", ylabel=f"{first}: generation", aspect="equal")
+        axes.locator_params(integer=True, nbins=5)
+        _title(axes, _label(condition.name))
+    for axes in panels[len(conditions) :]:
+        axes.set_axis_off()
+    bar = figure.colorbar(mesh, ax=panels, shrink=0.8 / rows, ticks=[0, 0.5, 1])
+    bar.set_ticklabels([f"{second}\nwon all", "even", f"{first}\nwon all"])
+    return figure
+
+
+def master_tournament(findings: Findings) -> Figure:
+    def standings(condition: Condition) -> np.ndarray | None:
+        found = [run.tournament.standings for run in condition.runs if run.tournament]
+        return np.array(found) if found else None
+
+    return _shares_over_time(findings, standings)
+
+
+def other_runs(findings: Findings) -> Figure:
+    return _shares_over_time(findings, lambda condition: condition.strangers)
+
+
+def skills(findings: Findings) -> Figure:
+    """Champions' marks as bars, with their blind selves' and the scripted player's as signs."""
+    examined = {
+        role: [each for each in findings.with_role(role) if each.runs[0].examinations[role].marks]
+        for role in findings.roles
+    }
+    examined = {role: conditions for role, conditions in examined.items() if conditions}
+    figure = _panels(list(examined), "mark", "", height=2.6 + 0.95 * max(map(len, examined.values())), sharey=True)
+    for axes, (role, conditions) in zip(figure.axes, examined.items(), strict=True):
+        names, thickness = list(conditions[0].runs[0].examinations[role].marks), 0.72 / len(conditions)
+        for place, condition in enumerate(conditions):
+            for row, skill in enumerate(names):
+                marks = [run.examinations[role].marks[skill] for run in condition.runs]
+                mean, y = estimate(_units([each.agent for each in marks])), row - 0.36 + (place + 0.5) * thickness
+                axes.barh(y, mean.value, 0.9 * thickness, color=_look(findings, condition, role)["color"], alpha=0.75)
+                axes.plot(np.clip([mean.low, mean.high], 0, 1), [y, y], color=INK, linewidth=0.9)
+                axes.plot(np.mean([each.blind for each in marks]), y, **_BLIND)
+                axes.plot(np.mean([each.scripted for each in marks]), y, **_SCRIPTED)
+        _name_rows(axes, names)
+        axes.set_xlim(-0.02, 1.02)
+    return _with_key(figure, findings, [Line2D([], [], **_BLIND), Line2D([], [], **_SCRIPTED)])
+
+
+_BLIND: dict = {"label": "blind", "marker": "x", "color": INK, "linestyle": "", "markersize": 5}
+_SCRIPTED: dict = {**_BLIND, "label": "scripted player", "marker": "D", "markerfacecolor": "white"}
+
+
+def _shares_over_time(findings: Findings, shares_of: Callable[[Condition], np.ndarray | None]) -> Figure:
+    """`shares_of` gives (run, role, sample), or None for a condition that is left out."""
+    shown = [(each, shares) for each in findings.conditions if (shares := shares_of(each)) is not None]
+    roles = shown[0][0].roles
+    figure = _panels([*roles, "both sides averaged"], "generation", "share of wins", sharey=True)
+    for condition, shares in shown:
+        panels = zip(figure.axes, [*roles, ""], [shares[:, 0], shares[:, 1], shares.mean(axis=1)], strict=True)
+        for axes, role, values in panels:
+            _band(axes, _sample(condition), values.T, _look(findings, condition, role))
+    for axes in figure.axes:
+        axes.axhline(0.5, color=MUTED, linewidth=0.7)
+        axes.set_ylim(0, 1)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.label_outer()
+    return _with_key(figure, findings, shown=[condition for condition, _ in shown])
+
+
+def _panels(titles: Sequence[str], x: str, y: str, height: float = PANEL, sharey: bool = False) -> Figure:
+    figure = new_figure(WIDTH, height, 1, len(titles), sharey=sharey)
+    for axes, title in zip(figure.axes, titles, strict=True):
+        _title(axes, title.replace("_", " "))
+        axes.set(xlabel=x, ylabel=y)
+        axes.grid(axis="y" if y else "x", color=FAINT)
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=bool(y), steps=[1, 2, 5, 10]))
+    return figure
+
+
+def _title(axes: Axes, text: str) -> None:
+    axes.set_title(text, loc="left", fontsize=11, fontweight="bold", color=INK)
+
+
+def _band(axes: Axes, x: np.ndarray, values: np.ndarray, look: dict) -> None:
+    """Draw the mean of each row of values, in its 95% interval, which is cut off where no value ever reached."""
+    means = [estimate(row) for row in values]
+    low, high = np.clip([(mean.low, mean.high) for mean in means], values.min(), values.max()).T
+    axes.fill_between(x, low, high, color=look["color"], alpha=0.14, linewidth=0)
+    axes.plot(x, [mean.value for mean in means], linewidth=1.8, marker=_marker(x), **look)
+
+
+def _dot_and_whisker(axes: Axes, values: np.ndarray, y: float, colour: str) -> None:
+    mean = estimate(values)
+    axes.plot([mean.low, mean.high], [y, y], color=colour, linewidth=2)
+    axes.plot(mean.value, y, "s", color=colour)
+
+
+def _name_rows(axes: Axes, names: Sequence[str]) -> None:
+    axes.set_yticks(range(len(names)), names, color=INK)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+
+
+def _look(findings: Findings, condition: Condition, role: str = "") -> dict:
+    """In a study a colour is a condition, and in a lone run it is a role."""
+    if not findings.is_study:
+        return {"color": COLOURS[condition.roles.index(role)] if role else INK}
+    lap, index = divmod(findings.conditions.index(condition), len(COLOURS))
+    return {"color": COLOURS[index], "linestyle": DASHES[lap % len(DASHES)]}
+
+
+def _with_key(
+    figure: Figure, findings: Findings, signs: Sequence[Line2D] = (), shown: Sequence[Condition] = ()
+) -> Figure:
+    handles = [*_lines_of(findings, shown or findings.conditions), *signs]
+    if handles:
+        labels = [str(handle.get_label()) for handle in handles]
+        figure.legend(
+            handles,
+            labels,
+            loc="outside lower center",
+            ncols=min(len(handles), 5 if max(map(len, labels)) < 17 else 3),
+            frameon=False,
+        )
+    return figure
+
+
+def _lines_of(findings: Findings, conditions: Sequence[Condition]) -> Iterator[Line2D]:
+    for condition in conditions if findings.is_study else ():
+        # A legend would leave out a label that starts with an underscore.
+        yield Line2D([], [], linewidth=3, label=f" {_label(condition.name)}", **_look(findings, condition))
+
+
+def _label(name: str) -> str:
+    plain = "".join(letter if letter.isprintable() else " " for letter in name)
+    return plain if len(plain) <= LONGEST_NAME else f"{plain[:17]}…{plain[-10:]}"
+
+
+def _units(runs: Sequence[np.ndarray]) -> np.ndarray:
+    """Given each run's episodes along the last axis, put the independent units there: runs, if there are several."""
+    return runs[0] if len(runs) == 1 else np.stack([run.mean(axis=-1) for run in runs], axis=-1)
+
+
+def _sample(condition: Condition) -> np.ndarray:
+    """Runs that stop at a count of episodes may differ a little in their generations."""
+    return np.mean([run.sample for run in condition.runs], axis=0)
+
+
+def _column(found: RunFindings, role: str, name: str) -> np.ndarray:
+    return np.array([row[name] for row in found.log if row["role"] == role], np.float64)
+
+
+def _thinned(values: np.ndarray) -> np.ndarray:
+    """Generation 0 is kept apart, as the measure of where the run began."""
+    if len(values) <= 2 * POINTS:
+        return values
+    return np.array([values[0], *(stretch.mean() for stretch in np.array_split(values[1:], POINTS))])
+
+
+def _marker(x: np.ndarray) -> str:
+    return "o" if len(x) == 1 else ""

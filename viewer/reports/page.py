@@ -1,0 +1,111 @@
+"""A run or a study as one page that needs no other file, with its charts and tables also written beside it."""
+
+import base64
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+
+from gridvision import GridvisionError, __version__
+from gridvision.files import reason, write_text
+from scenarios import Run
+from scenarios.analysis import tidy
+from scenarios.analysis.findings import Findings, Show, measure, open_folder
+from scenarios.library.studies import Study
+from scenarios.playing.jobs import check_workers
+from viewer.figures.style import figure_bytes, save_figure
+from viewer.reports.sections import Chart, headlines, sections
+
+FORMAT = 1  # of the page and the CSV files
+
+
+@dataclass(frozen=True)
+class Report:
+    page: Path
+    folder: Path  # of charts and CSV files
+    headlines: tuple[str, ...]
+
+
+def report(
+    what: Run | Study | str | Path,
+    out: str | Path | None = None,
+    *,
+    workers: int | None = None,
+    progress: Show | None = None,
+) -> Report:
+    """Measure a run or a study, and write an HTML page: by default `report.html` in its own folder.
+
+    `progress` is called now and then with the share done and a caption. The same input gives the same bytes.
+    """
+    source = open_folder(what)
+    check_workers(workers)
+    page = source.path / "report.html" if out is None else Path(out)
+    _prepare(page)
+    return write_report(measure(source, workers, progress), page)
+
+
+def write_report(findings: Findings, page: Path) -> Report:
+    """The page comes last, so that if it is new, so is everything beside it."""
+    folder, contents, tables = _folder_of(page), sections(findings), tidy.tables(findings)
+    pictures = {}
+    for chart in (block for blocks in contents.values() for block in blocks if isinstance(block, Chart)):
+        drawing = figure_bytes(chart.figure, "svg")
+        write_text(folder / f"{chart.name}.svg", drawing.decode("utf-8"))
+        save_figure(chart.figure, folder / f"{chart.name}.png")
+        pictures[chart.name] = base64.b64encode(drawing).decode("ascii")
+    for name, rows in tables.items():
+        write_text(folder / f"{name}.csv", tidy.to_csv(rows))
+    if "problems" not in tables:  # an earlier report's may have been put right
+        (folder / "problems.csv").unlink(missing_ok=True)
+    news = headlines(findings)
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("viewer", "reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    html = templates.get_template("report.html").render(
+        findings=findings,
+        facts=_facts(findings),
+        headlines=news,
+        sections=contents,
+        pictures=pictures,
+        format=FORMAT,
+        version=__version__,
+    )
+    write_text(page, html)
+    return Report(page, folder, tuple(map(str, news)))
+
+
+def _prepare(page: Path) -> None:
+    """Find out before the games, and not after, that the page cannot be written."""
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise GridvisionError(f"{page}: a report is a web page. End the name with .html.")
+    try:
+        if page.is_dir():
+            raise GridvisionError(f"{page}: is a folder. Name a file for --out.")
+        _folder_of(page).mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise GridvisionError(
+            f"{_folder_of(page)}: cannot be written: {reason(error)}. Choose another --out."
+        ) from None
+
+
+def _folder_of(page: Path) -> Path:
+    return page.with_name(f"{page.stem}-files")
+
+
+def _facts(findings: Findings) -> dict[str, str]:
+    ends = [run.log[-1] for _, run in findings.runs()]
+    episodes = {"Episodes in training": f"{sum(end['episodes'] for end in ends):,}"}
+    if findings.is_study:
+        runs = f"{len(ends)} of {len(ends) + len(findings.problems)}"
+        return {"Conditions": str(len(findings.conditions)), "Runs finished": runs} | episodes
+    if not ends:
+        return {}
+    scenario = findings.conditions[0].scenario
+    return {
+        "World": scenario.world.kind,
+        "Seed": str(scenario.seed),
+        "Generations": f"{ends[0]['generation']:,}",
+    } | episodes

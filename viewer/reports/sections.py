@@ -1,0 +1,295 @@
+"""What a report says, in order: its headlines, and sections made of charts and tables."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import tomli_w
+from matplotlib.figure import Figure
+
+from evolution.progress import FEWEST, Estimate, estimate
+from scenarios.analysis.comparisons import Comparison
+from scenarios.analysis.crossplay import same_world
+from scenarios.analysis.findings import Condition, Findings
+from viewer.reports import charts
+
+WORTH_FINDING = 0.1  # a gain in the share of wins
+
+
+@dataclass(frozen=True)
+class Headline:
+    tag: str  # a word or two, such as the verdict
+    subject: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.tag}. {self.text}"
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # of its files
+    title: str
+    caption: str
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. Its first `labels` columns are words, and the others figures."""
+
+    title: str
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    labels: int = 1
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    text: str
+
+
+Block = Chart | Grid | Listing
+
+
+@dataclass(frozen=True)
+class Figures:
+    """An estimate as a table shows it."""
+
+    value: str
+    interval: str
+
+
+def headlines(findings: Findings) -> list[Headline]:
+    found = list(_warnings(findings))
+    found += [_verdict(condition) for condition in findings.conditions if condition.coevolves]
+    for (first, second), share in findings.cross_play.items():
+        if share.low > 0.5 or share.high < 0.5:
+            winner, loser, share = (first, second, share) if share.value > 0.5 else (second, first, _reverse(share))
+            found.append(Headline("stronger", winner, f"Its final champions win {share:.0%} against those of {loser}."))
+    for role in findings.roles:
+        pairs = [pair for pair in findings.comparisons if pair.role == role]
+        if clear := [pair for pair in pairs if pair.significant]:
+            found += map(_difference, clear)
+        elif pairs:
+            found.append(_difference(min(pairs, key=lambda pair: (pair.p, -abs(pair.difference.value)))))
+        else:
+            found += [_score(condition, role) for condition in findings.with_role(role)]
+    return found
+
+
+def sections(findings: Findings) -> dict[str, list[Block]]:
+    """Return the blocks of each section that has any, by its title."""
+    makers = {"Problems": _problems}
+    if findings.conditions:
+        makers |= {"Champions": _champions, "Learning": _learning, "Arms race": _arms_race}
+        makers |= {"Skills": _skills, "Settings": _settings}
+    return {title: blocks for title, make in makers.items() if (blocks := list(make(findings)))}
+
+
+def _warnings(findings: Findings) -> Iterator[Headline]:
+    if not findings.is_study:
+        yield from (Headline("incomplete", findings.name, problem.text) for problem in findings.problems)
+    elif findings.problems:
+        total = len(findings.problems) + len(list(findings.runs()))
+        text = f"{len(findings.problems)} of {total} runs failed or are unfinished. They are listed, and in no figure."
+        yield Headline("incomplete", findings.name, text)
+
+
+def _verdict(condition: Condition) -> Headline:
+    verdict = condition.verdict
+    if verdict is None:
+        return Headline("no verdict", condition.name, f"Progress can be judged from generation {FEWEST} on.")
+    if condition.pooled:
+        text = f"Late champions win {verdict.gain + 0.5:.0%} against other runs' from a quarter of the way."
+    else:
+        text = f"From a quarter of the way to the end, champions' share of wins changed by {verdict.gain:+.0%}."
+    if verdict.word == "cycling":
+        rivals = "the generation before" if verdict.lag == 1 else f"{verdict.lag} generations before"
+        text += f" They win {verdict.recent:.0%} against rivals of {rivals}, but {verdict.older:.0%} against all older."
+    if verdict.word == "level" and verdict.gain.high > WORTH_FINDING:
+        text += " That does not rule out progress: more runs could tell."
+    if len(condition.runs) > 1 and not condition.pooled:
+        text += f" This is run {condition.runs[0].number} alone: two runs are too few to pool."
+    return Headline(verdict.word, condition.name, text)
+
+
+def _difference(pair: Comparison) -> Headline:
+    evidence = (
+        f"{pair.difference:+,.1f} in fitness, Cliff's delta {pair.effect:+.2f}, corrected p {pair.corrected_p:.2g}"
+    )
+    tag, lead = ("differs", "") if pair.significant else ("no clear difference", "The nearest to one is ")
+    return Headline(tag, pair.role, f"{lead}{pair.first} against {pair.second}: {evidence}.")
+
+
+def _score(condition: Condition, role: str) -> Headline:
+    rival = " against a scripted player" if condition.coevolves else ""
+    return Headline(
+        "score", f"{condition.name}, {role}", f"Fitness {_fitness(condition, role):,.1f} on fresh seeds{rival}."
+    )
+
+
+def _fitness(condition: Condition, role: str) -> Estimate:
+    return estimate(condition.fitnesses(role) if len(condition.runs) > 1 else condition.runs[0].scores[role].fitnesses)
+
+
+def _problems(findings: Findings) -> Iterator[Block]:
+    if findings.is_study and findings.problems:
+        rows = [(each.condition, each.number, each.seed, each.text) for each in findings.problems]
+        caption = "If runs fail for a reason tied to their condition, those that remain may flatter it."
+        yield Grid("Runs that are in no figure", caption, ("Condition", "Run", "Seed", "What happened"), rows, labels=4)
+
+
+def _champions(findings: Findings) -> Iterator[Block]:
+    if findings.is_study:
+        caption = "A dot is one run's champion. The square is their mean, with its 95% interval."
+        yield Chart("scores", "Scores on fresh seeds", caption, charts.scores(findings))
+    yield _score_table(findings)
+    if findings.comparisons:
+        yield _comparison_table(findings)
+
+
+def _score_table(findings: Findings) -> Grid:
+    facts = list(
+        dict.fromkeys(name for _, run in findings.runs() for one in run.scores.values() for name in one.headlines)
+    )
+    rows = []
+    for role in findings.roles:
+        for condition in findings.with_role(role):
+            scores = [run.scores[role] for run in condition.runs]
+            means = {name: f"{np.mean([one.headlines[name] for one in scores]):.2f}" for name in scores[0].headlines}
+            count = len(scores) if findings.is_study else len(scores[0].seeds)
+            fitness = _figures(_fitness(condition, role), ",.1f")
+            rows.append((condition.name, role, count, fitness, *(means.get(name, "") for name in facts)))
+    first, unit = ("Condition", "Runs") if findings.is_study else ("Scenario", "Episodes")
+    header = (first, "Role", unit, "Fitness", *(name.replace("_", " ").capitalize() for name in facts))
+    caption = (
+        "On seeds never met in training, at full difficulty, with a scripted player in place of any evolving rival."
+    )
+    return Grid("Final champions", caption, header, rows, labels=2)
+
+
+def _comparison_table(findings: Findings) -> Grid:
+    rows = [
+        (
+            *(pair.role, pair.first, pair.second, _figures(pair.difference, "+,.1f")),
+            *(f"{pair.effect:+.2f}", f"{pair.p:.2g}", f"{pair.corrected_p:.2g}"),
+        )
+        for pair in findings.comparisons
+    ]
+    caption = (
+        "The run is the unit. The difference in mean fitness has a bootstrap interval, which is too narrow when runs "
+        "are few: go by the corrected p (Mann-Whitney, Holm). Cliff's delta is +1 if every run of the first "
+        "condition beats every run of the second."
+    )
+    if not all(_same_measure(findings.with_role(role), role) for role in findings.roles):
+        caption += " These conditions differ in their world or fitness, so a higher score need not be a better agent."
+    header = ("Role", "First", "Second", "Difference", "Cliff's delta", "p", "Corrected p")
+    return Grid("Conditions compared", caption, header, rows, labels=3)
+
+
+def _same_measure(conditions: Sequence[Condition], role: str) -> bool:
+    first, *others = (condition.scenario for condition in conditions)
+    return all(same_world(first, other) and first.roles[role].fitness == other.roles[role].fitness for other in others)
+
+
+def _learning(findings: Findings) -> Iterator[Block]:
+    coevolving = any(condition.coevolves for condition in findings.conditions)
+    warning = " Each side is scored against a rival that changes too, so this cannot show progress." * coevolving
+    if findings.is_study:
+        caption, figure = "The mean over runs, in its 95% interval.", charts.fitness_of_study(findings)
+    else:
+        caption, figure = (
+            "The band runs from the mean to the best.",
+            charts.fitness_of_run(findings.conditions[0].runs[0]),
+        )
+    yield Chart("fitness", "Fitness in training", caption + warning, figure)
+    title = "Champions against scripted players" if coevolving else "Champions on fresh seeds"
+    caption = "Sampled generations' champions all take the same test, at full difficulty. The band is a 95% interval."
+    yield Chart("over-time", title, caption, charts.over_time(findings))
+
+
+def _arms_race(findings: Findings) -> Iterator[Block]:
+    if not (racing := [condition for condition in findings.conditions if condition.coevolves]):
+        return
+    if any(condition.between for condition in racing):
+        yield _between_runs(racing)
+        caption = "Each sampled champion meets other runs' final champions. Only this shows progress that is general."
+        yield Chart("other-runs", "Against other runs", caption, charts.other_runs(findings))
+    if findings.cross_play:
+        yield _cross_play(findings)
+    caption = (
+        "Every sampled champion meets every sampled rival. Lasting progress is blue above the diagonal and orange "
+        "below it. Cycles make diagonal bands, and a lucky or unlucky champion makes a stripe."
+    )
+    yield Chart("ciao", "CIAO plot", caption + " Runs are averaged." * findings.is_study, charts.ciao(racing))
+    caption = "Each champion's share of wins against all the sampled rivals of its own run, earlier and later."
+    yield Chart("master-tournament", "Master tournament", caption, charts.master_tournament(findings))
+
+
+def _between_runs(conditions: Sequence[Condition]) -> Grid:
+    rows = []
+    for condition in conditions:
+        if between := condition.between:
+            verdict = condition.verdict if condition.pooled else None
+            late = _figures(verdict.gain + 0.5) if verdict else ""
+            shares = map(_figures, (between.progress, between.balance, _reverse(between.balance)))
+            rows.append((condition.name, verdict.word if verdict else "", late, *shares))
+    sides = [f"Finals: {role}" for role in conditions[0].roles]
+    header = ("Condition", "Verdict", "Late against quarter", "Final against quarter", *sides)
+    caption = (
+        "Shares of wins between champions of different runs, with 95% intervals over runs. The first two are against "
+        "champions from a quarter of the way, both sides averaged. Final champions were picked by a play-off, which "
+        "is itself worth something, so the verdict rests on the last generations' champions, which were not."
+    )
+    return Grid("Progress between runs", caption, header, rows, labels=2)
+
+
+def _cross_play(findings: Findings) -> Grid:
+    shares = findings.cross_play | {pair[::-1]: _reverse(share) for pair, share in findings.cross_play.items()}
+    names = [each.name for each in findings.conditions if any(each.name in pair for pair in shares)]
+    rows = [
+        (row, *(_figures(shares[row, other]) if (row, other) in shares else "" for other in names)) for row in names
+    ]
+    caption = (
+        "The share that the row's final champions win against the column's, both sides averaged, where they share "
+        "a world. The 95% intervals are over runs, and not corrected for the number of pairs."
+    )
+    return Grid("Cross-play", caption, ("", *names), rows)
+
+
+def _skills(findings: Findings) -> Iterator[Block]:
+    examined = [(one, run, role, each) for one, run in findings.runs() for role, each in run.examinations.items()]
+    if marks := next((each.marks for *_, each in examined if each.marks), None):
+        meanings = "; ".join(f"{each.skill}: {each.about}" for each in marks.values())
+        caption = f"Bars are the final champions, with 95% intervals. {meanings.capitalize()}."
+        yield Chart("skills", "Standard trials", caption, charts.skills(findings))
+    rows = [
+        (condition.name, run.number, role, rule.part, f"{rule.without.mean():,.1f}", _figures(rule.change, "+,.1f"))
+        for condition, run, role, each in examined
+        for rule in each.knock_outs
+    ]
+    if rows:
+        start = 0 if findings.is_study else 2
+        header = ("Condition", "Run", "Role", "Switched off", "Fitness", "Change")[start:]
+        caption = "The final champion plays the same seeds with each rule switched off in turn."
+        yield Grid("Which rules matter", caption, header, [row[start:] for row in rows], 4 - start, findings.is_study)
+
+
+def _settings(findings: Findings) -> Iterator[Block]:
+    for condition in findings.conditions:
+        yield Listing(condition.name, tomli_w.dumps(condition.scenario.table()))
+
+
+def _figures(figure: Estimate, spec: str = ".0%") -> Figures:
+    return Figures(
+        f"{figure.value:{spec}}", "" if np.isnan(figure.low) else f"{figure.low:{spec}} to {figure.high:{spec}}"
+    )
+
+
+def _reverse(share: Estimate) -> Estimate:
+    """The other side's share."""
+    return Estimate(1 - share.value, 1 - share.high, 1 - share.low)
