@@ -14,7 +14,7 @@ INTRODUCTION = """\
 # Settings
 
 A scenario is a TOML file. Presets are files of the same kind, and `gridvision check` prints any scenario with every
-setting filled in.
+setting filled in. Here is a short one, `brief.toml`:
 
 ```toml
 extends = "arena"              # a preset, or another file
@@ -44,7 +44,7 @@ controller has a genome and it is given no genes.
 |---|---|
 | `controller` | One of those below, or `file.py:attribute`. By default `scripted` |
 | `agent` | An agent that plays this role as it is, in place of `controller` |
-| `genes` | The controller's genes, fixed. They may be given as [named fields](explaining.md) instead |
+| `genes` | The controller's genes, fixed. [Named fields](explaining.md#editing-an-agent) may give them instead |
 | `fitness` | Your own fitness function, as `file.py:attribute` |
 """
 

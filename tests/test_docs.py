@@ -1,42 +1,98 @@
-"""The manual says what the product does."""
+"""What the manual links to, quotes and names is there. test_docs_run.py runs its commands."""
 
+import ast
 import re
 import runpy
-import shlex
-from pathlib import Path
 
 import pytest
 from typer.main import get_command
-from typer.testing import CliRunner
 
 from gridvision_cli.entry import app
+from tests.manual import PAGES, ROOT, blocks, each_page, prose
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-def blocks(page):
-    """The language and the text of each block of code."""
-    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+PINNED = (ROOT / "tests" / "public_names.txt").read_text(encoding="utf-8")
+PUBLIC = set(re.findall(r"^\w+\.[\w.]+", PINNED, re.MULTILINE))
+PACKAGES = {"gridvision", "evolution", "controllers", "scenarios", "viewer", "gridvision_cli"}
+COMMANDS = get_command(app).commands
 
 
-def commands(text):
-    lines = text.replace("\\\n", " ").splitlines()
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("gridvision ")]
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def spans(page):
+    """The code within sentences and tables."""
+    return re.findall(r"`([^`]+)`", prose(page))
+
+
+def private_names(source):
+    """What some Python imports from our packages, or reaches through them, that is not public."""
+    names = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names |= {f"{node.module}.{alias.name}" for alias in node.names}
+        elif isinstance(node, ast.Attribute) and re.fullmatch(r"[\w.]+", ast.unparse(node)):
+            names.add(ast.unparse(node))
+    return {name for name in names if name.partition(".")[0] in PACKAGES and not is_public(name)}
+
+
+def is_public(name):
+    """A public name, the package that holds one, or an attribute of one."""
+    return any(f"{name}.".startswith(f"{each}.") or each.startswith(f"{name}.") for each in PUBLIC)
 
 
 @each_page
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 @each_page
-def test_commands_use_real_flags(page):
-    for name, *words in (words for language, text in blocks(page) if language == "sh" for words in commands(text)):
-        flags = {flag for parameter in get_command(app).commands[name].params for flag in parameter.opts}
-        assert {word for word in words if word.startswith("--")} <= flags
+def test_files_are_quoted_as_they_are(page):
+    for block in blocks(page):
+        assert not block.link or block.text == (page.parent / block.link).read_text(encoding="utf-8"), block.link
+
+
+@each_page
+def test_commands_that_are_only_mentioned_exist(page):
+    targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(encoding="utf-8"), re.MULTILINE)
+    lines = [*spans(page), *(line for block in blocks(page) for line, _ in block.commands())]
+    for program, first, *words in (line.split() for line in lines if len(line.split()) > 1):
+        if program == "gridvision":
+            command = get_command(app) if first.startswith("--") else COMMANDS[first]
+            flags = {"--help", *(flag for parameter in command.params for flag in parameter.opts)}
+            assert {word for word in (first, *words) if word.startswith("--")} <= flags
+        elif program == "make":
+            assert first in targets
+        elif program in ("python", "pytest"):
+            ours = [word for word in (first, *words) if word.endswith(".py") and (ROOT / word.split("/")[0]).is_dir()]
+            assert [path for path in ours if not (ROOT / path).is_file()] == []
+
+
+@each_page
+def test_a_page_uses_only_public_names(page):
+    assert {name for block in blocks(page) if block.language == "python" for name in private_names(block.text)} == set()
+    if page.name != "architecture.md":  # which is about the inside
+        named = (re.match(r"(?:gridvision|scenarios|viewer)\.[\w.]+", span) for span in spans(page))
+        assert [found[0] for found in named if found and not is_public(found[0])] == []
+
+
+@pytest.mark.parametrize("example", sorted((ROOT / "examples").rglob("*.py")), ids=lambda example: example.name)
+def test_an_example_uses_only_public_names(example):
+    assert private_names(example.read_text(encoding="utf-8")) == set()
+
+
+def test_private_names_are_noticed():
+    source = (
+        "import scenarios.envs, viewer.theme\nfrom gridvision import Kind, maps\nscenarios.settings, scenarios.score"
+    )
+    assert private_names(source) == {"viewer.theme", "gridvision.maps", "scenarios.settings"}
 
 
 def test_readme_lists_every_page():
@@ -51,25 +107,3 @@ def test_settings_page_is_up_to_date():
 
 def test_pictures_stay_small():
     assert sum(path.stat().st_size for path in (ROOT / "docs" / "media").iterdir() if path.is_file()) < 5_000_000
-
-
-def test_tutorial_runs_with_a_tenth_of_the_generations(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for language, text in blocks(ROOT / "docs" / "tutorial.md"):
-        if language == "toml":
-            Path("crowd.toml").write_text(text, encoding="utf-8")
-        elif language == "python":
-            exec(text.replace("generations=5", "generations=0"), {})
-        for words in commands(re.sub(r"(--generations \d+)0", r"\1", text)):
-            result = CliRunner().invoke(app, words, catch_exceptions=False)
-            assert result.exit_code == 0, result.output
-    made = [
-        "arena.mp4",
-        "first/avatar.json",
-        "mine.toml",
-        "course.png",
-        "second.png",
-        "animal/agent.py",
-        "ships/log.csv",
-    ]
-    assert all(Path(name).stat().st_size for name in made)

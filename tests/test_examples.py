@@ -1,4 +1,4 @@
-"""The examples run against the built wheel, and the manual quotes them as they are."""
+"""The examples run against the built wheel."""
 
 import os
 import re
@@ -7,12 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[1]
 EXAMPLES = sorted(path.name for path in (ROOT / "examples").iterdir() if path.suffix in (".py", ".toml"))
-QUOTE = re.compile(r"^<!-- (examples/\S+) -->\n```\w*\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-QUOTES = [quote for page in sorted(ROOT.glob("docs/*.md")) for quote in QUOTE.findall(page.read_text(encoding="utf-8"))]
 
 # One process for all of them, since the installed copy has to compile.
 RUN_ALL = """
@@ -39,15 +35,6 @@ def python(*arguments, **options):
     done = subprocess.run([sys.executable, *arguments], capture_output=True, encoding="utf-8", check=False, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-@pytest.mark.parametrize(("name", "text"), QUOTES, ids=[name for name, _ in QUOTES])
-def test_the_manual_quotes_an_example_as_it_is(name, text):
-    assert text == (ROOT / name).read_text(encoding="utf-8")
-
-
-def test_the_manual_quotes_the_examples_of_extending():
-    assert {"examples/reflex.py", "examples/own_maps.py", "examples/gymnasium_room.py"} <= dict(QUOTES).keys()
 
 
 def test_every_example_runs_from_another_folder_against_the_built_wheel(tmp_path):
