@@ -12,7 +12,7 @@ from machine import describe
 
 import scenarios
 import viewer
-from scenarios.library.finding import lineup
+from scenarios.library.lineups import lineup
 from viewer.controls.spectator import KEYS
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay

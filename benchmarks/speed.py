@@ -17,7 +17,7 @@ from statistics import median
 import adapters
 from machine import describe, on_cores
 
-from scenarios.library.finding import lineup
+from scenarios.library.lineups import lineup
 from scenarios.playing.jobs import Job
 from scenarios.playing.scoring import fresh_seeds
 

@@ -18,7 +18,7 @@ from kept import print_table
 
 import scenarios
 from gridvision.episodes import STEPS
-from scenarios.library.finding import lineup
+from scenarios.library.lineups import lineup
 from scenarios.playing.jobs import Job
 
 # The arena's games are cut short, which leaves the bookkeeping nowhere to hide.

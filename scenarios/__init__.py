@@ -1,21 +1,27 @@
-"""Experiments: scenarios and their presets, runs, agents and scores."""
+"""Experiments: scenarios and their presets, runs, agents and scores. Each name is imported when it is first used."""
 
-from importlib import import_module as _import_module
-from types import ModuleType as _ModuleType
+from typing import TYPE_CHECKING
 
-from scenarios.checking.files import check
-from scenarios.evolving.loop import Progress, evolve, resume
-from scenarios.explaining.examination import examine
-from scenarios.exporting.writing import export
-from scenarios.library.agents import Agent
-from scenarios.library.finding import bundled_agents, load_agent, trust
-from scenarios.library.runs import Run
-from scenarios.library.studies import Replicate, Study
-from scenarios.playing.scoring import Score, evaluate, score
-from scenarios.settings.loading import load_scenario, presets
-from scenarios.settings.scenario import Scenario
-from scenarios.studying.file import shipped_studies
-from scenarios.studying.running import StudyProgress, study
+from scenarios.lazy import lazily
+
+if TYPE_CHECKING:
+    from scenarios import envs as envs  # needs the `rl` extra
+    from scenarios.checking.files import check
+    from scenarios.evolving.loop import Progress, evolve, resume
+    from scenarios.explaining.examination import examine
+    from scenarios.exporting.writing import export
+    from scenarios.library.agents import Agent
+    from scenarios.library.finding import bundled_agents, load_agent
+    from scenarios.library.runs import Run
+    from scenarios.library.studies import Replicate, Study
+    from scenarios.library.trusting import trust
+    from scenarios.playing.scoring import Score, evaluate, score
+    from scenarios.settings.loading import load_scenario, presets
+    from scenarios.settings.scenario import Scenario
+    from scenarios.studying.file import shipped_studies
+    from scenarios.studying.running import StudyProgress, study
+else:
+    __getattr__, __dir__ = lazily(__name__)
 
 __all__ = [
     "Agent",
@@ -41,10 +47,3 @@ __all__ = [
     "study",
     "trust",
 ]
-
-
-def __getattr__(name: str) -> _ModuleType:
-    """`scenarios.envs` needs the `rl` extra, so it is imported when it is first used."""
-    if name != "envs":
-        raise AttributeError(f"module 'scenarios' has no attribute {name!r}")
-    return _import_module("scenarios.envs")

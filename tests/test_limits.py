@@ -15,7 +15,7 @@ from scenarios import evolve
 from scenarios.explaining import course
 from scenarios.library import studies, variants
 from scenarios.playing import scoring
-from scenarios.settings import assembly, documents, layers, methods
+from scenarios.settings import documents, feasibility, layers, methods
 from scenarios.studying import file as study_file
 
 ROOT = Path(__file__).parents[1]
@@ -70,7 +70,7 @@ def test_what_is_over_a_limit_is_refused_under_a_cap_on_memory_and_time(tmp_path
 
 
 def test_a_run_whose_champion_would_be_too_large_to_read_is_refused(monkeypatch, tmp_path):
-    monkeypatch.setattr(assembly, "MAX_BYTES", 2**16 + 5000)
+    monkeypatch.setattr(feasibility, "MAX_BYTES", 2**16 + 5000)
     with pytest.raises(GridvisionError, match="xpilot-chain: a champion's file would take"):
         evolve("xpilot-chain", tmp_path / "run")
     assert not (tmp_path / "run").exists()
@@ -93,8 +93,8 @@ def test_a_run_whose_champion_would_be_too_large_to_read_is_refused(monkeypatch,
         ("A controller's memory", contract.MAX_MEMORY),
         ("Population", methods.MAX_POPULATION),
         ("Generations", methods.MAX_GENERATIONS),
-        ("Broods", assembly.MAX_BROODS),
-        ("Estimated memory", f"{assembly.MAX_POPULATION_BYTES // 2**30} GB"),
+        ("Broods", feasibility.MAX_BROODS),
+        ("Estimated memory", f"{feasibility.MAX_POPULATION_BYTES // 2**30} GB"),
         ("Episodes", scoring.MAX_EPISODES),
         ("Conditions", study_file.MAX_CONDITIONS),
         ("Replicates", studies.MAX_REPLICATES),

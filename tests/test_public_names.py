@@ -1,5 +1,6 @@
 """Public names are a promise. A line may be added to public_names.txt, but none may change or go.
 
+Of a class, its signature is promised, and those methods and properties that are in MEMBERS.
 After adding a name, write the file again with: python tests/test_public_names.py
 """
 
@@ -22,6 +23,16 @@ from scenarios.settings.methods import METHODS
 
 PINNED = Path(__file__).with_name("public_names.txt")
 PACKAGES = ["gridvision", "evolution", "controllers", "scenarios", "scenarios.envs", "viewer", "gridvision_cli"]
+MEMBERS = {
+    "gridvision.Design": ["build"],
+    "gridvision.Spec": ["n_rays"],
+    "scenarios.Agent": ["controller", "genes", "of", "save"],
+    "scenarios.Run": ["champion", "generation", "log", "result", "roles", "scenario"],
+    "scenarios.Scenario": ["controllers", "evolving", "start"],
+    "scenarios.Score": ["fitness", "interval", "summary"],
+    "scenarios.Study": ["replicates"],
+}
+OPAQUE = ["gridvision.View"]  # users pass it on and annotate with it, but its fields are the engine's own
 
 
 def signature(function):
@@ -36,13 +47,18 @@ def signature(function):
 def python_names():
     for package in map(import_module, PACKAGES):
         for name in package.__all__:
-            value, dotted = getattr(package, name), f"{package.__name__}.{name}"
-            if isinstance(value, enum.EnumType):
-                yield from (f"{dotted}.{member.name} = {member.value}" for member in value)
-            elif not callable(value) or (isinstance(value, type) and issubclass(value, Exception)):
-                yield dotted
-            else:
-                yield dotted + signature(value)
+            yield from promises(f"{package.__name__}.{name}", getattr(package, name))
+
+
+def promises(dotted, value):
+    if isinstance(value, enum.EnumType):
+        yield from (f"{dotted}.{member.name} = {member.value}" for member in value)
+    elif dotted in OPAQUE or not callable(value) or (isinstance(value, type) and issubclass(value, Exception)):
+        yield dotted
+    else:
+        yield dotted + signature(value)
+    for member in MEMBERS.get(dotted, ()):
+        yield from promises(f"{dotted}.{member}", getattr(value, member))
 
 
 def commands():

@@ -1,25 +1,20 @@
 """Windows, pictures, video and charts. pygame and matplotlib are imported only when a name needs them."""
 
 import os
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
+
+from scenarios.lazy import lazily
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
-# Each public name, and the module that defines it. No module may be called as a public name is.
-_HOMES = {
-    "course": "figures.course",
-    "explain": "explanation",
-    "play": "playing",
-    "report": "reports.page",
-    "trail": "figures.trails",
-    "watch": "watching",
-}
+if TYPE_CHECKING:
+    from viewer.explanation import explain
+    from viewer.figures.course import course
+    from viewer.figures.trails import trail
+    from viewer.playing import play
+    from viewer.reports.page import report
+    from viewer.watching import watch
+else:
+    __getattr__, __dir__ = lazily(__name__)
 
-__all__ = ["course", "explain", "play", "report", "trail", "watch"]  # noqa: F822 (found by __getattr__)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'viewer' has no attribute {name!r}")
-    return getattr(import_module(f"viewer.{_HOMES[name]}"), name)
+__all__ = ["course", "explain", "play", "report", "trail", "watch"]

@@ -1,12 +1,12 @@
 """What is to be shown: who plays, and from which of a run's generations."""
 
-import re
 from pathlib import Path
 
 from gridvision.errors import GridvisionError
-from scenarios import Agent, Run, Scenario, load_agent
-from scenarios.library.finding import AgentLike, Watchable, find, lineup, matchup
-from scenarios.library.runs import is_run
+from scenarios import Agent, Run, Scenario
+from scenarios.library.finding import AgentLike, Watchable, find
+from scenarios.library.lineups import lineup, matchup
+from scenarios.library.runs import named_in_run
 from scenarios.settings.layers import Overrides, is_file
 
 MAX_SEED = 2**64 - 1
@@ -72,14 +72,9 @@ def _identify(what: Watchable) -> tuple[Agent | Run | Scenario, str | None, int 
     """Return what is named, and the role and generation in a name such as RUN/ROLE@40."""
     if not isinstance(what, str | Path):
         return what, None, None
-    path, generation = Path(what), None
-    if not is_run(path) and not is_file(path):
-        if numbered := re.fullmatch(r"(.+)@([0-9]{1,12})", str(path)):
-            path, generation = Path(numbered[1]), int(numbered[2])
-        if is_run(path):
-            return Run(path), None, generation
-        if is_run(path.parent) and path.name.removesuffix(".json") in (run := Run(path.parent)).roles:
-            return run, path.name.removesuffix(".json"), generation
+    named = None if is_file(Path(what)) else named_in_run(Path(what))
+    if named and (named.role is None or named.role in named.run.roles):
+        return named
     return find(what), None, None
 
 
@@ -88,4 +83,4 @@ def _only_agent(found: Agent | Run | Scenario) -> Agent:
         return Agent(lineup(found), found.evolving[0])
     if not isinstance(found, Agent):
         raise GridvisionError("--against and --in go with one agent. Name it, as in arena/animals or RUN/ROLE.")
-    return load_agent(found)
+    return found

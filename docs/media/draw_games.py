@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gridvision.scene import Kind
 from gridvision.senses import retina
-from scenarios.library.finding import lineup
+from scenarios.library.lineups import lineup
 from viewer import watch
 
 HERE = Path(__file__).parent

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evolution.progress import Estimate, Play, estimate_of_meetings, estimate_of_pairs
-from scenarios.library.finding import matchup
+from scenarios.library.lineups import matchup
 from scenarios.library.runs import Run
 from scenarios.playing.jobs import Crew, Job
 from scenarios.playing.scoring import fresh_seeds

@@ -11,18 +11,17 @@ from evolution import progress as maths
 from evolution.progress import Estimate, MasterTournament, Verdict
 from evolution.seeds import Stream
 from gridvision.errors import GridvisionError
-from gridvision.files import read_text
 from scenarios.analysis import crossplay
 from scenarios.analysis.comparisons import Comparison, compare
 from scenarios.evolving.finals import SCORE_EPISODES
 from scenarios.explaining.examination import EPISODES, Examination, examine_with
 from scenarios.library.agents import read_agent
-from scenarios.library.finding import matchup
-from scenarios.library.runs import FAILURE, Run, is_run
+from scenarios.library.lineups import matchup
+from scenarios.library.runs import Run, failure, is_run
 from scenarios.library.studies import Study, is_study
 from scenarios.playing.jobs import Crew, hire, trials_job
 from scenarios.playing.scoring import Score, fresh_seeds, score_role
-from scenarios.settings.documents import Table, read_table
+from scenarios.settings.documents import Table
 from scenarios.settings.layers import is_file
 from scenarios.settings.scenario import Scenario
 
@@ -165,7 +164,7 @@ def _measure_alone(run: Run, crew: Crew, show: Show) -> Findings:
 
 
 def _why_unfinished(run: Run) -> str:
-    state = f"Failed: {read_text(run.path / FAILURE).strip()}" if is_file(run.path / FAILURE) else "Unfinished."
+    state = failure(run.path) or "Unfinished."
     if run.generation < 0:
         return f"{state} No generation is complete."
     return f"{state} The champions here are those of generation {run.generation}, without a play-off."
@@ -205,7 +204,7 @@ def _damage(run: Run) -> str | None:
             return "Damaged: its history is gone."
         for role in run.roles:
             if is_file(file := run.path / f"{role}.json"):
-                read_agent(read_table(file), file)
+                read_agent(file)
     except GridvisionError as error:
         return f"Damaged: {error}"
     return None

@@ -3,7 +3,8 @@
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.settings import canonical
 from scenarios.library.finding import AgentLike, load_agent
-from scenarios.settings.layers import Layer, layer_of
+from scenarios.library.lineups import with_scripted
+from scenarios.settings.layers import layer_of
 from scenarios.settings.loading import resolve
 from scenarios.settings.scenario import Scenario
 
@@ -18,8 +19,7 @@ def cast(scenario: Scenario, role: str | None, against: AgentLike | None) -> tup
         raise GridvisionError(f"role: {scenario.name} has no {brief(role)}. {suggest(role, everyone)}")
     learners = (scenario.evolving or everyone) if role is None else (canonical(role),)
     if against is None:
-        scripted = {name: {"controller": "scripted"} for name in scenario.evolving if name not in learners}
-        return resolve([layer_of(scenario), Layer({"roles": scripted}, scenario.name)]), learners
+        return with_scripted(scenario, [name for name in scenario.evolving if name not in learners]), learners
     if len(everyone) == 1:
         raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
     rival = load_agent(against)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from evolution import Search
+from evolution.search import Search
 from evolution.seeds import Stream, episode_seeds
 from gridvision.files import write_text
 from scenarios.library.agents import Agent
-from scenarios.library.finding import matchup
+from scenarios.library.lineups import matchup
 from scenarios.library.runs import RESULT, Run
 from scenarios.playing.jobs import Crew, trials_job
 from scenarios.playing.scoring import fresh_seeds, score_role

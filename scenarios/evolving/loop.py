@@ -10,12 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from evolution import Brood, Generation, Search
+from evolution import Generation
 from evolution.evaluators import ClusterError, FatalWork
 from evolution.individual import EvolutionError
+from evolution.search import Brood, Search
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.files import read_text, write_text
 from gridvision.world import Facts
+from scenarios.evolving.assembly import new_search
 from scenarios.evolving.finals import crown
 from scenarios.evolving.recorder import (
     Founders,
@@ -31,7 +33,7 @@ from scenarios.evolving.stopping import Stopped, deferring_signals
 from scenarios.library.runs import FAILURE, SETTINGS, Run
 from scenarios.playing.jobs import Crew, Job, hire, trials_job
 from scenarios.settings import plugins
-from scenarios.settings.assembly import check_evolvable, new_search
+from scenarios.settings.feasibility import check_evolvable
 from scenarios.settings.layers import Overrides, is_file, layers_of, overriding
 from scenarios.settings.loading import load_scenario, resolve
 from scenarios.settings.scenario import Scenario

@@ -18,7 +18,8 @@ import numpy as np
 import tomli_w
 from filelock import FileLock, Timeout
 
-from evolution import Generation, Search
+from evolution import Generation
+from evolution.search import Search
 from gridvision import __version__
 from gridvision.errors import GridvisionError
 from gridvision.files import PATIENCE, move, reason, replacing, write_text

@@ -10,7 +10,7 @@ from controllers.notation.base import Number, within
 from gridvision.errors import GridvisionError, SettingError
 from gridvision.maps import Map, parse_map
 from gridvision.settings import Settings, setting, worded
-from scenarios.settings.documents import check_format, read_table
+from scenarios.settings.documents import blaming, read_versioned
 from scenarios.settings.layers import Layer
 
 FORMAT = 1
@@ -66,12 +66,8 @@ class Course:
 def load_course(file: str | Path | None = None) -> Course:
     """Read and check a course file; by default the standard course."""
     path = STANDARD if file is None else Path(file)
-    table = read_table(path)
-    check_format(table, FORMAT, str(path))
-    try:
-        return _course(CourseFile.read(table, ""), path)
-    except SettingError as error:
-        raise GridvisionError(f"{path}: {error}") from None
+    with blaming(path):
+        return _course(CourseFile.read(read_versioned(path, FORMAT), ""), path)
 
 
 def _course(file: CourseFile, path: Path) -> Course:

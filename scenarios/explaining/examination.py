@@ -12,7 +12,8 @@ from gridvision.errors import GridvisionError
 from gridvision.worlds.arena import Arena
 from scenarios.explaining.trials import TRIALS, Candidate
 from scenarios.library.agents import Agent
-from scenarios.library.finding import AgentLike, load_agent, matchup
+from scenarios.library.finding import AgentLike, load_agent
+from scenarios.library.lineups import matchup
 from scenarios.playing.jobs import Crew, hire, trials_job
 from scenarios.playing.scoring import fresh_seeds
 

@@ -8,7 +8,8 @@ from controllers.notation.base import Use
 from controllers.notation.programs import ProgramNotation
 from gridvision.errors import GridvisionError
 from scenarios.library.agents import Agent
-from scenarios.library.finding import AgentLike, load_agent, matchup
+from scenarios.library.finding import AgentLike, load_agent
+from scenarios.library.lineups import matchup
 
 EPISODES = 5
 

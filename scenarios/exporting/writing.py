@@ -13,7 +13,8 @@ from gridvision.files import reason, write_text
 from gridvision.settings import canonical
 from scenarios.exporting.vectors import FORMAT, record_vectors
 from scenarios.library.agents import Agent
-from scenarios.library.finding import AgentLike, load_agent, matchup
+from scenarios.library.finding import AgentLike, load_agent
+from scenarios.library.lineups import matchup
 
 MAX_STEPS = 100_000
 VECTORS = "vectors.txt"

@@ -13,7 +13,7 @@ from gridvision.errors import SettingError, brief, suggest
 from gridvision.files import write_text
 from gridvision.settings import Settings, canonical, setting, worded
 from gridvision.worlds import WORLDS
-from scenarios.settings.documents import Table, check_format, to_json
+from scenarios.settings.documents import Table, blaming, read_versioned, to_json
 from scenarios.settings.fields import fields_as_toml
 from scenarios.settings.layers import Layer, with_its_bases
 from scenarios.settings.loading import resolve
@@ -114,13 +114,11 @@ class AgentFile(Settings):
     files: dict[str, str] = worded({}, "The text of the maps and Python files that are named.", "a table of texts")
 
 
-def read_agent(table: Table, path: Path) -> Agent:
-    """Make an agent of the table that was read from `path`."""
-    check_format(table, FORMAT, str(path))
-    try:
+def read_agent(path: Path) -> Agent:
+    """Read an agent's file, without running any of its Python."""
+    table = read_versioned(path, FORMAT)
+    with blaming(path):
         file = AgentFile.read(table, "")
-    except SettingError as error:
-        raise GridvisionError(f"{path}: {error}") from None
     role, worlds = (canonical(file.role), {role: kind for kind, world in WORLDS.items() for role in world.roles})
     if role not in worlds:
         raise GridvisionError(f"{path}: role: {brief(file.role)} is not known. {suggest(role, worlds)}")
@@ -139,12 +137,13 @@ def read_agent(table: Table, path: Path) -> Agent:
     return agent
 
 
-def check_agent(agent: Agent, name: str) -> Agent:
-    """Refuse an agent that could not play. This runs its Python, if it has any that is trusted."""
+def open_agent(path: Path) -> Agent:
+    """Read an agent's file, and refuse one that could not play. This runs its Python, if that is trusted."""
+    agent = read_agent(path)
     try:
         genome, _ = agent.controller.genome, agent.scenario.stages
     except SettingError as error:
-        raise GridvisionError(f"{name}: {error.key.removeprefix(f'roles.{agent.role}.')}: {error.problem}") from None
+        raise GridvisionError(f"{path}: {error.key.removeprefix(f'roles.{agent.role}.')}: {error.problem}") from None
     if genome and agent.role in agent.scenario.evolving:
-        raise GridvisionError(f"{name}: genes: there are none, but the controller takes {genome}.")
+        raise GridvisionError(f"{path}: genes: there are none, but the controller takes {genome}.")
     return agent

@@ -1,14 +1,17 @@
 """A run folder, for reading. It may have been moved, and it may still be evolving."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from evolution import Generation
 from gridvision.errors import GridvisionError, brief, suggest
-from scenarios.library.agents import Agent, check_agent, read_agent
+from gridvision.files import read_text
+from scenarios.library.agents import Agent, open_agent
 from scenarios.library.history import History
-from scenarios.settings.documents import Table, check_format, read_table
+from scenarios.settings.documents import Table, read_table, read_versioned
 from scenarios.settings.layers import is_file, layers_of
 from scenarios.settings.loading import resolve
 from scenarios.settings.scenario import Scenario
@@ -19,6 +22,11 @@ SETTINGS, MANIFEST, LOG, RESULT, FAILURE = "scenario.toml", "run.json", "log.csv
 
 def is_run(path: Path) -> bool:
     return is_file(path / SETTINGS) and is_file(path / MANIFEST)
+
+
+def failure(path: Path) -> str | None:
+    """Why the run in a folder failed, if it did."""
+    return f"Failed: {read_text(path / FAILURE).strip()}" if is_file(path / FAILURE) else None
 
 
 def _is_result(result: Table, roles: object) -> bool:
@@ -36,8 +44,7 @@ class Run:
         self.path = Path(path)
         if not is_run(self.path):
             raise GridvisionError(f"{self.path}: is not a run. A run is a folder with {SETTINGS} and {MANIFEST} in it.")
-        self.manifest = read_table(self.path / MANIFEST)
-        check_format(self.manifest, FORMAT, str(self.path / MANIFEST))
+        self.manifest = read_versioned(self.path / MANIFEST, FORMAT)
         self.history = History(self.path / "history")
 
     def __repr__(self) -> str:
@@ -81,7 +88,7 @@ class Run:
         role = self._role(role)
         file = self.path / f"{role}.json"
         if generation is None and is_file(self.path / RESULT) and is_file(file):
-            return check_agent(read_agent(read_table(file), file), str(file))
+            return open_agent(file)
         last = self.generation
         if last < 0:
             raise GridvisionError(f"{self.path}: has no complete generation yet.")
@@ -112,3 +119,21 @@ class Run:
         if role is not None and role not in self.roles:
             raise GridvisionError(f"{self.path}: did not evolve {brief(role)}. {suggest(role, self.roles)}")
         return role or self.roles[0]
+
+
+class Named(NamedTuple):
+    run: Run
+    role: str | None
+    generation: int | None
+
+
+def named_in_run(path: Path) -> Named | None:
+    """Take apart RUN, RUN@40, RUN/ROLE or RUN/ROLE@40. None if the path leads to no run."""
+    generation = None
+    if not is_run(path) and (numbered := re.fullmatch(r"(.+)@([0-9]{1,12})", str(path))):
+        path, generation = Path(numbered[1]), int(numbered[2])
+    if is_run(path):
+        return Named(Run(path), None, generation)
+    if is_run(path.parent):
+        return Named(Run(path.parent), path.name.removesuffix(".json"), generation)
+    return None

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, SettingError, brief
-from gridvision.files import read_text
 from gridvision.settings import Settings, setting
-from scenarios.library.runs import FAILURE, Run, is_run
-from scenarios.settings.documents import check_format, read_table
+from scenarios.library.runs import Run, failure, is_run
+from scenarios.settings.documents import blaming, read_versioned
 from scenarios.settings.layers import is_file
 from scenarios.settings.loading import MAX_SEED
 
@@ -51,15 +50,12 @@ class Study:
         if not is_study(self.path):
             raise GridvisionError(f"{self.path}: is not a study. A study is a folder with {MANIFEST} in it.")
         file = self.path / MANIFEST
-        table = read_table(file)
-        check_format(table, FORMAT, str(file))
+        table = read_versioned(file, FORMAT)
         names = table.get("conditions")
-        try:
+        with blaming(file):
             if not (isinstance(names, list) and names and all(isinstance(name, str) for name in names)):
                 raise SettingError("conditions", f"must be a list of names, but is {brief(names)}.")
             outline = Outline.read({key: table.get(key) for key in Outline.model_fields}, "")
-        except SettingError as error:
-            raise GridvisionError(f"{file}: {error}") from None
         self.name, self.description, self.seed = outline.name, outline.description, outline.seed
         self.conditions: tuple[str, ...] = tuple(dict.fromkeys(names))
         self._numbers = range(1, outline.replicates + 1)
@@ -102,8 +98,8 @@ def _digest(text: str) -> bytes:
 
 def _finished_run(path: Path) -> Run:
     """Return the run, or else raise what there is to say about it."""
-    if is_file(path / FAILURE):
-        raise GridvisionError(f"Failed: {read_text(path / FAILURE).strip()}")
+    if failed := failure(path):
+        raise GridvisionError(failed)
     if not is_run(path):
         raise GridvisionError("Missing: it has not been started, or its folder is gone.")
     run = Run(path)

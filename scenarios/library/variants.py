@@ -4,7 +4,8 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError, brief
 from gridvision.settings import canonical
-from scenarios.library.finding import Watchable, lineup
+from scenarios.library.finding import Watchable
+from scenarios.library.lineups import lineup
 from scenarios.library.runs import is_run
 from scenarios.settings.layers import Overrides, is_file, layer_of, layers_of, overriding, preset_names
 from scenarios.settings.loading import resolve

@@ -9,7 +9,8 @@ import numpy as np
 from evolution.seeds import Stream, episode_seeds
 from gridvision.errors import GridvisionError
 from gridvision.world import Facts
-from scenarios.library.finding import AgentLike, load_agent, matchup
+from scenarios.library.finding import AgentLike, load_agent
+from scenarios.library.lineups import matchup
 from scenarios.playing.jobs import Crew, Job, hire, on_maps_in_turn
 from scenarios.settings.documents import Table
 from scenarios.settings.layers import Overrides

@@ -3,13 +3,14 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date, time
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-from gridvision.errors import GridvisionError, brief
+from gridvision.errors import GridvisionError, SettingError, brief
 from gridvision.files import read_text
 
 Table = dict[str, Any]
@@ -24,6 +25,22 @@ _TOO_LARGE = 10**MAX_DIGITS
 
 def read_table(path: Path) -> Table:
     return parse_table(read_text(path), str(path))
+
+
+def read_versioned(path: Path, newest: int) -> Table:
+    """Read a file that is in a format up to `newest`."""
+    table = read_table(path)
+    check_format(table, newest, str(path))
+    return table
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Put a file's name before the refusal of any of its settings."""
+    try:
+        yield
+    except SettingError as error:
+        raise GridvisionError(f"{path}: {error}") from None
 
 
 def parse_table(text: str, name: str) -> Table:

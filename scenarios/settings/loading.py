@@ -16,8 +16,8 @@ from gridvision.settings import Settings, canonical, setting
 from gridvision.world import World
 from gridvision.worlds import WORLDS
 from scenarios.settings import plugins
-from scenarios.settings.assembly import check_evolution
 from scenarios.settings.documents import Table
+from scenarios.settings.feasibility import check_evolution
 from scenarios.settings.fields import read_fields
 from scenarios.settings.layers import Key, Layer, Overrides, Pile, layer_of, layers_of, overriding, preset_names
 from scenarios.settings.methods import METHODS, OPERATORS, Method
@@ -145,7 +145,7 @@ class _Resolver:
         )
 
     def _put_agent_in(self, role: str) -> None:
-        from scenarios.library.finding import load_agent  # an agent holds a scenario in its turn
+        from scenarios.library.finding import find_agent  # an agent holds a scenario in its turn
 
         key = ("roles", role, "agent")
         name, layer = self.pile.values.pop(key), self.pile.layers[key]
@@ -155,7 +155,7 @@ class _Resolver:
             raise SettingError(f"roles.{role}.{min(extra)}", "cannot be set beside an agent, which has its own.")
         changes = {("roles", role, *path): value for path, value in self.pile.below("roles", role).items()}
         with _about(key):
-            self.pile.add(load_agent(name, layer.folder).layer(role))
+            self.pile.add(find_agent(name, layer.folder).layer(role))
         self.pile.values |= changes
 
     def _method(self) -> Method:

@@ -4,7 +4,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from evolution import Breeder, Generational, Queue, Tournament
+from evolution.algorithms import Generational, Queue, Tournament
+from evolution.breeder import Breeder
 from evolution.population import Population
 from gridvision.errors import SettingError
 from gridvision.settings import Settings, setting, worded
@@ -38,6 +39,7 @@ class Method(Settings):
     """What every algorithm has."""
 
     algorithm: ClassVar[str]
+    waits_for_all: ClassVar[bool] = False  # whether it needs a whole generation's scores before it breeds again
 
     population: int = setting(50, "Members of each species.", 2, MAX_POPULATION)
     generations: int = setting(150, "Generations to breed after the random generation 0.", 0, MAX_GENERATIONS)
@@ -110,6 +112,7 @@ class GenerationalMethod(Method):
     """The regular GA: each generation replaces the last."""
 
     algorithm: ClassVar = "generational"
+    waits_for_all: ClassVar = True
 
     elites: int = setting(0, "How many of the best are kept unchanged.", 0, MAX_POPULATION)
 

@@ -8,8 +8,8 @@ from typing import Any
 from gridvision.errors import GridvisionError, SettingError, brief, suggest
 from gridvision.settings import canonical
 from scenarios.library.studies import FORMAT, Outline
-from scenarios.settings.assembly import check_evolvable
 from scenarios.settings.documents import Table, check_format, read_table
+from scenarios.settings.feasibility import check_evolvable
 from scenarios.settings.layers import Layer, Overrides, is_file, layers_of, overriding
 from scenarios.settings.loading import resolve
 from scenarios.settings.scenario import Scenario

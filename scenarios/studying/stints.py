@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from evolution import Generation
+from scenarios.evolving.assembly import new_search
 from scenarios.evolving.loop import brood_job, brood_scores, share_done
 from scenarios.playing.jobs import hire
 from scenarios.playing.parcels import Portable
-from scenarios.settings.assembly import new_search
 
 State = dict[str, Any]
 

@@ -3,7 +3,8 @@ from itertools import count
 import numpy as np
 import pytest
 
-from evolution import Breeder, Generational, Queue, Tournament
+from evolution.algorithms import Generational, Queue, Tournament
+from evolution.breeder import Breeder
 from evolution.individual import EvolutionError
 from gridvision import Genome
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from deap import tools
 
-from evolution import Breeder
+from evolution.breeder import Breeder
 from evolution.individual import EvolutionError, Individual
 from gridvision import Genome
 

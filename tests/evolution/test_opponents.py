@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from evolution import HallOfFame, LastChampion, Nash
-from evolution.opponents import maximin
+from evolution.opponents import HallOfFame, LastChampion, Nash, maximin
 
 ROCK_PAPER_SCISSORS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 

@@ -11,8 +11,10 @@ import pytest
 from deap import tools
 from scipy import stats
 
-from evolution import Breeder, Generational, Plan, Search, Tournament
+from evolution.algorithms import Generational, Tournament
+from evolution.breeder import Breeder
 from evolution.progress import estimate, estimate_of_pairs, hold_tournament, judge, judge_runs, rise, sample_generations
+from evolution.search import Plan, Search
 from evolution.seeds import generator
 from gridvision import Genome
 

@@ -6,7 +6,11 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from evolution import Breeder, Generational, HallOfFame, LastChampion, Nash, Plan, Queue, Search, Tournament, population
+from evolution import population
+from evolution.algorithms import Generational, Queue, Tournament
+from evolution.breeder import Breeder
+from evolution.opponents import HallOfFame, LastChampion, Nash
+from evolution.search import Plan, Search
 from evolution.seeds import generator
 from gridvision import Genome
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import scenarios
-from scenarios.library.finding import lineup, matchup
+from scenarios.library.lineups import lineup, matchup
 from viewer import replay as replay_module
 from viewer.replay import Replay
 

@@ -6,7 +6,7 @@ import pytest
 
 import scenarios
 from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
-from scenarios.library.finding import lineup
+from scenarios.library.lineups import lineup
 from viewer import theme
 from viewer.controls.spectator import KEYS
 from viewer.drawing.screen import Screen

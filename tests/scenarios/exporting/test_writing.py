@@ -17,7 +17,7 @@ from controllers.export.blueprints import BLUEPRINTS
 from gridvision import GridvisionError
 from gridvision.worlds import Arena
 from scenarios import Agent, export, load_scenario
-from scenarios.library.finding import matchup
+from scenarios.library.lineups import matchup
 
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
 ROLES = {"arena": "animals", "room": "shooter", "xpilot": "ship"}

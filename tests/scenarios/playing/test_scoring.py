@@ -3,7 +3,7 @@ import pytest
 
 from gridvision import GridvisionError
 from scenarios import Agent, Score, evaluate, load_scenario, score
-from scenarios.library.finding import matchup
+from scenarios.library.lineups import matchup
 from tests.staging import fact
 
 

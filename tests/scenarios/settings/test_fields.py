@@ -5,7 +5,7 @@ import pytest
 
 from gridvision import GridvisionError
 from scenarios import Agent, load_agent, load_scenario
-from scenarios.library.finding import lineup
+from scenarios.library.lineups import lineup
 
 RULES = """
 role = "avatar"

@@ -1,0 +1,73 @@
+"""Whether a scenario can evolve: settings that are each fine alone may not be so together."""
+
+import json
+
+from gridvision.errors import GridvisionError, SettingError
+from gridvision.files import MAX_BYTES
+from scenarios.settings.methods import OPERATORS
+from scenarios.settings.operators import outside_operator
+from scenarios.settings.scenario import Scenario
+
+MAX_POPULATION_BYTES = 4 * 2**30
+MAX_BROODS = 10_000  # out at once
+
+
+def check_evolution(scenario: Scenario) -> None:
+    method = scenario.evolution
+    if method.shaping and scenario.world.difficulty is None:
+        raise SettingError("evolution.shaping", f"the {scenario.world.kind} world has no difficulty to raise.")
+    if method.order == "arrival":
+        _check_arrival(scenario)
+    for key in OPERATORS:
+        if getattr(method, key) not in OPERATORS[key]:
+            outside_operator(scenario, key)
+    _check_memory(scenario)
+
+
+def check_evolvable(scenario: Scenario, name: str) -> None:
+    """A run needs open genes. Its champion's file carries genes and maps, and must be small enough to be read."""
+    if not scenario.evolving:
+        raise GridvisionError(f"{name}: nothing evolves in it. Give a role a controller that has a genome.")
+    genomes = [controller.genome for controller in scenario.controllers.values() if controller.genome]
+    size = sum(genome.size * (24 if genome.kind == "reals" else len(str(genome.high)) + 3) for genome in genomes)
+    size += sum(len(json.dumps(source.text)) for source in scenario.files.values())
+    if size > MAX_BYTES - 2**16:  # the rest is for the settings
+        raise GridvisionError(
+            f"{name}: a champion's file would take {size / 2**20:.1f} MB, and the limit is "
+            f"{MAX_BYTES // 2**20} MB. Use fewer or smaller maps, or fewer genes."
+        )
+
+
+def _check_memory(scenario: Scenario) -> None:
+    """A whole population may be out being scored at once, and each brood carries its own rivals."""
+    method, maps, controllers = scenario.evolution, len(scenario.stages), scenario.controllers
+    broods = max(method.population, method.in_flight) // min(method.brood, method.in_flight)
+    if broods > MAX_BROODS:
+        raise SettingError(
+            "evolution.brood",
+            f"makes {broods:,} broods at once, over the limit of {MAX_BROODS:,}. Raise it, and in_flight with it.",
+        )
+    sizes = [genome.size * genome.dtype.itemsize for role in scenario.evolving if (genome := controllers[role].genome)]
+    members, trials = method.peak + method.in_flight, method.trials * maps
+    rivals = (broods + 1) * trials + 5 * method.hall_size if len(sizes) == 2 else 0
+    evolving = sum(members * (4 * size + 300 * trials + 300) + rivals * size for size in sizes)
+    playing = 8 * maps * len(scenario.world.sides()) * max(each.memory for each in controllers.values())
+    for key, needed, cure in [
+        ("evolution.population", evolving, "fewer members, trials or genes"),
+        ("world", playing, "fewer bodies or maps, or controllers with less memory"),
+    ]:
+        if needed > MAX_POPULATION_BYTES:
+            limit = MAX_POPULATION_BYTES // 2**30
+            raise SettingError(key, f"would take {needed / 2**30:,.1f} GB, over the limit of {limit} GB. Use {cure}.")
+
+
+def _check_arrival(scenario: Scenario) -> None:
+    """Order of arrival gives up repeating, so it is refused where it gains nothing."""
+    method = scenario.evolution
+    if method.waits_for_all:
+        why = "a generational GA waits for every score in any case. Use the queue or the tournament"
+    elif len(scenario.roles) == 1 and method.in_flight < 2 * method.brood:
+        why = f"only one brood is out at a time. Raise evolution.in_flight to {2 * method.brood} or more"
+    else:
+        return
+    raise SettingError("evolution.order", f'"arrival" cannot help, because {why}, or else "birth".')
