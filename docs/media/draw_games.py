@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from gridvision import Strip
 from gridvision.scene import Kind
 from gridvision.senses import retina
 from scenarios.library.lineups import lineup
@@ -24,11 +25,12 @@ def lively_seed() -> int:
 
 
 def first_tick_with_a_foe_in_sight(preset: str, body: int, least: int, most: int) -> int:
-    """Once there are trails to see, when a body has a foe on so many rays, in the game of seed 0."""
+    """Once there are trails to see, when a body has a foe on so many rays and no flat image, in the game of seed 0."""
     game = lineup(preset).start(0)
     while not game.over:
         rays = (retina(game.view(body))[0] == Kind.FOE).sum()
-        if game.facts["ticks"] > 50 and least <= rays <= most:
+        flat = any(len(set(panel.values)) < 3 for panel in game.mind(body) if isinstance(panel, Strip))
+        if game.facts["ticks"] > 50 and least <= rays <= most and not flat:
             break
         game.step()
     return int(game.facts["ticks"][0])
