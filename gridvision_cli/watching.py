@@ -21,7 +21,9 @@ def watch(
     what: What,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write .mp4, .gif or .png; no window.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="One episode's seed; by default 0.")] = None,
-    generation: Annotated[int | None, typer.Option(metavar="N", help="Of a run; by default its last word.")] = None,
+    generation: Annotated[
+        int | None, typer.Option(metavar="N", help="Of a run; by default the final champions.")
+    ] = None,
     against: Annotated[str | None, typer.Option(metavar="AGENT", help="An opponent for an agent.")] = None,
     scenario: Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")] = None,
     settings: Settings = None,
