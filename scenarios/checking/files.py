@@ -17,6 +17,7 @@ from scenarios.library.agents import Agent
 from scenarios.library.finding import find
 from scenarios.library.runs import Run, is_run
 from scenarios.library.studies import Study, is_study
+from scenarios.library.variants import variant_layers, variants
 from scenarios.settings import plugins
 from scenarios.settings.documents import parse_table
 from scenarios.settings.layers import MAPS, Layer, is_file, preset_names
@@ -75,7 +76,7 @@ def _describe(found: Agent | Run | Scenario, name: str) -> str:
     if isinstance(found, Agent):
         return _describe_agent(found, name)
     if isinstance(found, Scenario):
-        return _describe_scenario(found, f"{name}: a scenario")
+        return _describe_scenario(found, "\n".join([f"{name}: a scenario", *_describe_variants(name)]))
     state = "finished" if found.result else "unfinished"
     return _describe_scenario(load_scenario(found.scenario), f"{name}: a run, {state} at generation {found.generation}")
 
@@ -85,6 +86,12 @@ def _describe_scenario(scenario: Scenario, heading: str) -> str:
     remarks = [heading, *(_describe_role(scenario, role) for role in scenario.roles), *_describe_files(scenario)]
     comments = "".join(f"# {line}\n" for remark in remarks for line in remark.splitlines())
     return f"{comments}\n{tomli_w.dumps(scenario.table()).rstrip()}"
+
+
+def _describe_variants(name: str) -> list[str]:
+    """Each is cast as `trail` would cast it, which finds its faults."""
+    found = variants(name) if any(variant_layers(name)) else []
+    return [f"variant {number}: {caption}" for number, (caption, _) in enumerate(found, 1)]
 
 
 def _describe_agent(agent: Agent, name: str) -> str:

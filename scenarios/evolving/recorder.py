@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import tomli_w
@@ -23,6 +22,7 @@ from evolution.search import Search
 from gridvision import __version__
 from gridvision.errors import GridvisionError
 from gridvision.files import PATIENCE, move, reason, replacing, write_text
+from scenarios.evolving.fingerprints import changes_since, fingerprint
 from scenarios.library.archives import load_archive, save_archive
 from scenarios.library.runs import FORMAT, LOG, MANIFEST, RESULT, SETTINGS, Run
 from scenarios.settings.documents import Table, to_json
@@ -132,7 +132,7 @@ class Recorder:
         self.run = run
         self.search = search
         self.unsaved: list[Generation] = []
-        self._fingerprint = _fingerprint(run.scenario)
+        self._fingerprint = fingerprint(run.scenario)
         self._newest_is_whole = self._log_is_whole = False
 
     def restore(self) -> None:
@@ -141,10 +141,9 @@ class Recorder:
         if checkpoint is None:
             self.search.begin(self._founders() if self.run.manifest.get("founded") else ())
             return
-        then, now = checkpoint["fingerprint"], self._fingerprint
-        if changed := sorted(key for key in then if then[key] != now.get(key)):
+        if changes := ", ".join(changes_since(checkpoint["fingerprint"], self.run.scenario)):
             raise GridvisionError(
-                f"{self.run.path / SETTINGS}: {', '.join(changed)} changed since the run was saved. Change it back, "
+                f"{self.run.path / SETTINGS}: has changed since the run was saved: {changes}. Change it back, "
                 f"or start a new run from this one with: gridvision evolve SCENARIO --from {self.run.path}"
             )
         if self.run.roles != self.run.scenario.evolving:
@@ -241,15 +240,3 @@ class Recorder:
                         sep=",",
                         file=file,
                     )
-
-
-def _fingerprint(scenario: Scenario) -> dict[str, Any]:
-    """All that decides the course of a run. How long it goes on does not, and users' code may be mended."""
-    table = scenario.table()
-    tables = {"world": table["world"], "evolution": table["evolution"]}
-    tables |= {f"roles.{role}": settings for role, settings in table["roles"].items()}
-    flat = {f"{name}.{key}": value for name, settings in tables.items() for key, value in settings.items()}
-    del flat["evolution.generations"], flat["evolution.episodes"]
-    maps = {name: stage.map.digest for name, stage in zip(scenario.world.map_names, scenario.stages, strict=True)}
-    genomes = {f"the genome of {role}": str(scenario.controllers[role].genome) for role in scenario.roles}
-    return flat | maps | genomes | {"seed": scenario.seed, "the evolving roles": list(scenario.evolving)}

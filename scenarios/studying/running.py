@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -18,6 +18,7 @@ from evolution.processes import Processes
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import write_text
 from scenarios.evolving.finals import crown
+from scenarios.evolving.fingerprints import changes_between
 from scenarios.evolving.loop import SAVE_EVERY, reopen, share_saved
 from scenarios.evolving.recorder import found_run, holding, write_settings
 from scenarios.evolving.stopping import deferring_signals
@@ -26,7 +27,7 @@ from scenarios.library.studies import FORMAT, MANIFEST, Replicate, Study, folder
 from scenarios.playing.clusters import connect
 from scenarios.playing.jobs import MAX_WORKERS, PATIENCE, Crew, check_workers
 from scenarios.settings.documents import to_json
-from scenarios.settings.layers import Overrides, dotted_items, is_file
+from scenarios.settings.layers import Overrides, is_file
 from scenarios.settings.scenario import Scenario
 from scenarios.studying.file import StudyFile, load_study
 from scenarios.studying.stints import Stint
@@ -194,17 +195,6 @@ def _found_study(folder: Path, wanted: StudyFile) -> Study:
     return Study(folder)
 
 
-def _changes(folder: Path, now: Scenario) -> Iterator[str]:
+def _changes(folder: Path, now: Scenario) -> list[str]:
     """How a scenario differs from that of a run, if there is one. A run that failed may take mended code."""
-    if not is_run(folder):
-        return
-    then = Run(folder).scenario
-    old, new = dict(dotted_items(then.table())), dict(dotted_items(now.table()))
-    for key in old | new:
-        if key not in ("name", "description") and old.get(key) != new.get(key):
-            was, to = (brief(table[key]) if key in table else "unset" for table in (old, new))
-            yield f"{key} was {was} and is {to}"
-    for name, source in now.files.items():
-        mended = name.startswith("code/") and is_file(folder / FAILURE)
-        if name in then.files and then.files[name].text != source.text and not mended:
-            yield f"{source.origin} was edited"
+    return changes_between(Run(folder).scenario, now, is_file(folder / FAILURE)) if is_run(folder) else []

@@ -133,16 +133,16 @@ def test_a_runs_text_files_may_be_saved_by_any_editor(run, unbroken):
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new", "key"),
+    ("name", "old", "new", "change"),
     [
-        ("scenario.toml", "ticks = 40", "ticks = 41", "world.ticks"),
-        ("maps/xpilot.txt", "#####.", "......", "maps/xpilot"),
+        ("scenario.toml", "ticks = 40", "ticks = 41", "world.ticks was 40 and is 41"),
+        ("maps/xpilot.txt", "#####.", "......", r"xpilot\.txt was edited"),
     ],
 )
-def test_a_run_whose_settings_were_changed_is_not_resumed(run, name, old, new, key):
+def test_a_run_whose_settings_were_changed_is_not_resumed(run, name, old, new, change):
     (run.path / name).write_bytes((run.path / name).read_bytes().replace(old.encode(), new.encode()))
     before = contents(run.path)
-    with pytest.raises(GridvisionError, match=f"{key}.* changed since the run was saved.* --from"):
+    with pytest.raises(GridvisionError, match=f"changed since the run was saved: .*{change}.* --from"):
         resume(run)
     assert contents(run.path) == before
 

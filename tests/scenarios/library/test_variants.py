@@ -1,6 +1,7 @@
 import pytest
 
 from gridvision import GridvisionError
+from scenarios import check
 from scenarios.library.variants import variants
 
 
@@ -30,6 +31,12 @@ def test_variants_are_not_inherited(tmp_path):
         ("[variant]\nworld.ticks = 7", "must be 1 to 12 tables"),
     ],
 )
-def test_a_bad_variant_is_refused(tmp_path, text, message):
+@pytest.mark.parametrize("read", [variants, check])
+def test_a_bad_variant_is_refused(tmp_path, read, text, message):
     with pytest.raises(GridvisionError, match=message):
-        variants(scenario_file(tmp_path, text))
+        read(scenario_file(tmp_path, text))
+
+
+def test_check_lists_the_variants(tmp_path):
+    file = scenario_file(tmp_path, '[[variant]]\ncaption = "Short"\nworld.ticks = 7\n[[variant]]')
+    assert "# variant 1: Short\n# variant 2: Variant 2\n" in check(file)
