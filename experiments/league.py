@@ -6,7 +6,7 @@ from scipy.stats import ttest_ind
 
 from evolution.progress import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
-from scenarios.explaining.examination import TRIALS, candidate_of
+from scenarios.explaining.trials import TRIALS, candidate_of
 from scenarios.playing.jobs import hire
 
 PLAIN_RUNS = 5  # the same that arena.py makes

@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 import scenarios
 from gridvision.settings import Settings
 from gridvision_cli.entry import app
-from scenarios.analysis import findings
+from scenarios.analysis import measuring
 from scenarios.settings import plugins
 from tests.manual import PAGES, blocks
 from viewer import watching
@@ -51,7 +51,7 @@ def in_miniature(monkeypatch):
 
     monkeypatch.setattr(Settings, "read", classmethod(read_and_cut))
     for effort in ("ALONE", "TOGETHER"):
-        monkeypatch.setattr(findings, effort, findings.Effort(1, 2, 2, final=4, table=4))
+        monkeypatch.setattr(measuring, effort, measuring.Effort(1, 2, 2, final=4, table=4))
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # tests/viewer looks at the ink
     monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 100)
     monkeypatch.setattr(

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError
 from scenarios.library.finding import Watchable
+from scenarios.settings.arguments import episode_seed
 from scenarios.settings.layers import Overrides
 from viewer.controls.contest import Contest
 from viewer.controls.events import run_window
@@ -17,7 +18,7 @@ from viewer.drawing.layout import SIZE
 from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.filming import Shot, film
-from viewer.programme import Programme, check_seed
+from viewer.programme import Programme
 from viewer.replay import Replay
 from viewer.results import append_result, check_results
 from viewer.window import open_window
@@ -44,10 +45,10 @@ def play(
     nobody can play, it shows the agent in the person's seat instead, and no result is kept.
     """
     shot, results = Shot(None if out is None else Path(out), size, speed), Path(results)
-    seed = check_seed(secrets.randbelow(1_000_000) if seed is None else seed)
+    seed = episode_seed(secrets.randbelow(1_000_000) if seed is None else seed)
     programme = Programme(what, settings=settings)
     scenario, role = programme.scenario, _seat(programme)
-    body = scenario.world.sides().index(scenario.world.roles.index(role))
+    body = scenario.bodies_of(role)[0]
     rows: list[dict[str, object]] = []
 
     def new_screen() -> Screen:
@@ -99,9 +100,9 @@ def play(
 
 def _seat(programme: Programme) -> str:
     """The last role that has a single body. An agent that was named keeps its own, if there is another."""
-    world = programme.scenario.world
-    free = [role for role in world.roles if role != programme.role] or world.roles
-    seats = [role for role in free if world.sides().count(world.roles.index(role)) == 1]
+    roles = programme.scenario.world.roles
+    free = [role for role in roles if role != programme.role] or roles
+    seats = [role for role in free if len(programme.scenario.bodies_of(role)) == 1]
     if not seats:
         raise GridvisionError(
             f"a person can play only one body, so cannot be the {free[0]} against this {programme.role}. "

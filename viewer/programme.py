@@ -9,8 +9,6 @@ from scenarios.library.lineups import lineup, matchup
 from scenarios.library.runs import named_in_run
 from scenarios.settings.layers import Overrides, is_file
 
-MAX_SEED = 2**64 - 1
-
 
 class Programme:
     """A run, an agent or a scenario, with the options that `score` would take for it."""
@@ -60,12 +58,6 @@ class Programme:
         if number is None:
             return f"final, after generation {self.last}"
         return f"generation {number} of {self.last}{' so far' if self.live else ''}"
-
-
-def check_seed(seed: int) -> int:
-    if not 0 <= seed <= MAX_SEED or seed != int(seed):
-        raise GridvisionError(f"seed: must be a whole number from 0 to {MAX_SEED:,}, but is {seed}.")
-    return int(seed)
 
 
 def _identify(what: Watchable) -> tuple[Agent | Run | Scenario, str | None, int | None]:

@@ -79,10 +79,6 @@ class Replay:
         self.furthest = 0  # the latest tick that has been played
         self.end: int | None = None  # the last tick, once it is known
 
-    def bodies_of(self, role: str) -> list[int]:
-        side = self.world.roles.index(role)
-        return [body for body, each in enumerate(self.sides) if each == side]
-
     def seek(self, tick: int) -> None:
         """Make a tick the present, or the nearest that there is."""
         tick = max(tick if self.puppet is None else min(tick, len(self._orders)), 0)
@@ -151,7 +147,7 @@ class Replay:
             if not game.over:
                 game.step(advance=False)
         else:  # a whole tick, so that a person's order takes effect at once
-            for body in self.bodies_of(self.puppet):
+            for body in self.scenario.bodies_of(self.puppet):
                 game.order(body, *self._orders[self._kept[-1].tick])
             game.step()
         self._keep()

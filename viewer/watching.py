@@ -9,13 +9,14 @@ from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.settings import canonical
 from scenarios import Scenario
 from scenarios.library.finding import AgentLike, Watchable
+from scenarios.settings.arguments import episode_seed
 from scenarios.settings.layers import Overrides
 from viewer.controls.events import run_window
 from viewer.controls.spectator import Spectator
 from viewer.drawing.layout import SIZE
 from viewer.drawing.screen import Screen
 from viewer.filming import Shot, film
-from viewer.programme import Programme, check_seed
+from viewer.programme import Programme
 from viewer.replay import Replay
 from viewer.viewing import Viewing, in_notebook
 from viewer.window import open_window
@@ -48,7 +49,7 @@ def watch(
     "none". `tick` and `until` are the first and last ticks to show.
     """
     shot = Shot(None if out is None else Path(out), size, speed, tick, until)
-    first_seed = check_seed(seed or 0)
+    first_seed = episode_seed(seed or 0)
     programme = Programme(what, generation=generation, against=against, scenario=scenario, settings=settings)
     screen = Screen(_body_to_follow(programme, follow))
     screen.caption = programme.caption
@@ -78,7 +79,7 @@ def _body_to_follow(programme: Programme, follow: int | str | None) -> int | Non
     if name == NOBODY:
         return None
     if name in roles:
-        return sides.index(roles.index(name))
+        return scenario.bodies_of(name)[0]
     players = sum(side < len(roles) for side in sides)
     if name in map(str, range(players)):
         return int(name)

@@ -1,48 +1,20 @@
 """Everything that a report says, measured but not yet drawn. A lone run is treated as a study of one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 
-from evolution import progress as maths
 from evolution.progress import Estimate, MasterTournament, Verdict
-from evolution.seeds import Stream
-from gridvision.errors import GridvisionError
 from scenarios.analysis import crossplay
-from scenarios.analysis.comparisons import Comparison, compare
-from scenarios.evolving.finals import SCORE_EPISODES
-from scenarios.explaining.examination import EPISODES, Examination, examine_with
-from scenarios.library.agents import read_agent
-from scenarios.library.lineups import matchup
-from scenarios.library.runs import Run, failure, is_run
-from scenarios.library.studies import Study, is_study
-from scenarios.playing.jobs import Crew, hire, trials_job
-from scenarios.playing.scoring import Score, fresh_seeds, score_role
+from scenarios.analysis.comparisons import Comparison
+from scenarios.explaining.examination import Examination
+from scenarios.library.runs import Run
+from scenarios.playing.scoring import Score
 from scenarios.settings.documents import Table
-from scenarios.settings.layers import is_file
 from scenarios.settings.scenario import Scenario
 
 POOLED = 3  # the fewest runs that give an interval with the run as the unit
-
-Show = Callable[[float, str], None]  # is told the share done, and what is being measured
-
-
-@dataclass(frozen=True)
-class Effort:
-    """How many games go into each figure."""
-
-    pairing: int  # between two champions of a run
-    checkpoint: int  # by a sampled generation's champion, against a scripted player or other runs
-    examination: int  # episodes of each trial
-    final: int = SCORE_EPISODES
-    table: int = crossplay.TABLE_GAMES
-
-
-# Where several runs are averaged, each needs fewer games.
-ALONE, TOGETHER = Effort(12, 40, EPISODES), Effort(3, 16, 12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,119 +87,3 @@ class Findings:
 
     def runs(self) -> Iterator[tuple[Condition, RunFindings]]:
         return ((condition, run) for condition in self.conditions for run in condition.runs)
-
-
-def open_folder(what: Run | Study | str | Path) -> Run | Study:
-    if isinstance(what, Run | Study):
-        return what
-    if is_study(what):
-        return Study(what)
-    if is_run(Path(what)):
-        return Run(what)
-    raise GridvisionError(f"{what}: is neither a run nor a study. Name a folder that `evolve` or `study` wrote.")
-
-
-def measure(what: Run | Study | str | Path, workers: int | None = None, progress: Show | None = None) -> Findings:
-    """Play all the games that a report needs. The same folder gives the same findings."""
-    folder, show = open_folder(what), progress or (lambda done, caption: None)
-    with hire(workers) as crew:
-        return _measure_study(folder, crew, show) if isinstance(folder, Study) else _measure_alone(folder, crew, show)
-
-
-def measure_run(run: Run, crew: Crew, effort: Effort, number: int = 1, samples: int = maths.SAMPLE) -> RunFindings:
-    """Measure a run that has at least one complete generation."""
-    log, seed = run.log(), run.scenario.seed or 0
-    last = log[-1]["generation"]
-    sample = maths.sample_generations(last, samples)
-    scores, examinations, over_time = {}, {}, {}
-    for role, genes in zip(run.roles, crossplay.champions(run, sample), strict=True):
-        champion = run.champion(role)
-        game, _ = matchup(champion)
-        scores[role] = score_role(game, role, fresh_seeds(game, seed, effort.final, Stream.FINAL_SCORE), crew)
-        examinations[role] = examine_with(crew, champion, effort.examination)
-        seeds = np.tile(fresh_seeds(game, seed, effort.checkpoint), (len(sample), 1))
-        over_time[role] = game.fitness(crew.play(trials_job(game, role, genes, seeds)), role).reshape(seeds.shape)
-    tournament = None
-    if len(run.roles) == 2:
-        tournament = maths.hold_tournament(crossplay.within(run, effort.pairing, crew), last, samples)
-    return RunFindings(run, number, log, scores, examinations, sample, over_time, tournament)
-
-
-def _measure_alone(run: Run, crew: Crew, show: Show) -> Findings:
-    scenario, conditions, problems = run.scenario, [], []
-    if run.result is None:
-        problems.append(Problem(scenario.name, 1, scenario.seed, _why_unfinished(run)))
-    if run.generation >= 0:
-        show(0, "playing the champions")
-        conditions.append(_condition(scenario.name, [measure_run(run, crew, ALONE)], crew, ALONE))
-    return Findings(scenario.name, scenario.description, False, conditions, problems)
-
-
-def _why_unfinished(run: Run) -> str:
-    state = failure(run.path) or "Unfinished."
-    if run.generation < 0:
-        return f"{state} No generation is complete."
-    return f"{state} The champions here are those of generation {run.generation}, without a play-off."
-
-
-def _measure_study(study: Study, crew: Crew, show: Show) -> Findings:
-    replicates, conditions, problems = study.replicates(), [], []
-    ready: dict[str, dict[int, Run]] = {name: {} for name in study.conditions}
-    for each in replicates:
-        if problem := each.problem or (each.run and _damage(each.run)):
-            problems.append(Problem(each.condition, each.number, each.seed, problem))
-        elif each.run:
-            ready[each.condition][each.number] = each.run
-    done, total = 0, len(replicates) - len(problems) + 1
-    for name, runs in ready.items():
-        effort, measured = TOGETHER if len(runs) >= POOLED else ALONE, []
-        samples = min([maths.SAMPLE, *(run.generation + 1 for run in runs.values())])
-        for number, run in runs.items():
-            show(done / total, f"{name}, run {number}")
-            measured.append(measure_run(run, crew, effort, number, samples))
-            done += 1
-        if measured:
-            conditions.append(_condition(name, measured, crew, effort))
-    show(done / total, "comparing the conditions")
-    scores: dict[str, dict[str, np.ndarray]] = {}
-    for condition in conditions:
-        for role in condition.roles:
-            scores.setdefault(role, {})[condition.name] = condition.fitnesses(role)
-    cross_play = _cross_play(conditions, crew)
-    return Findings(study.name, study.description, True, conditions, problems, compare(scores), cross_play)
-
-
-def _damage(run: Run) -> str | None:
-    """What keeps a finished run from being read, if anything. One bad file should not cost the whole report."""
-    try:
-        if not run.log():
-            return "Damaged: its history is gone."
-        for role in run.roles:
-            if is_file(file := run.path / f"{role}.json"):
-                read_agent(file)
-    except GridvisionError as error:
-        return f"Damaged: {error}"
-    return None
-
-
-def _condition(name: str, measured: Sequence[RunFindings], crew: Crew, effort: Effort) -> Condition:
-    runs, tournaments = [each.run for each in measured], [each.tournament for each in measured if each.tournament]
-    if not tournaments:
-        return Condition(name, measured)
-    plays = [crossplay.within(run, effort.pairing, crew) for run in runs]
-    if len(runs) == 1:
-        return Condition(name, measured, maths.judge(tournaments[0], plays[0]))
-    between = crossplay.between_runs(runs, crew, effort.table)
-    strangers = crossplay.against_strangers(runs, [each.sample for each in measured], effort.checkpoint, crew)
-    if len(runs) < POOLED:
-        return Condition(name, measured, maths.judge(tournaments[0], plays[0]), between, strangers)
-    return Condition(name, measured, maths.judge_runs(tournaments, plays, between.late_v_quarter), between, strangers)
-
-
-def _cross_play(conditions: Sequence[Condition], crew: Crew) -> dict[tuple[str, str], Estimate]:
-    shares = {}
-    for pair in combinations([condition for condition in conditions if condition.coevolves], 2):
-        if crossplay.same_world(pair[0].scenario, pair[1].scenario):
-            ours, theirs = ([each.run for each in condition.runs] for condition in pair)
-            shares[pair[0].name, pair[1].name] = crossplay.between_conditions(ours, theirs, crew, TOGETHER.table)
-    return shares

@@ -1,7 +1,6 @@
 """A scenario as a PettingZoo environment. A step is one tick of the very game that evolution plays."""
 
 import math
-import operator
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from scenarios.envs.plan import draw_plan
 from scenarios.envs.puppetry import PuppetGame
 from scenarios.envs.rewards import Purse
 from scenarios.library.finding import AgentLike
+from scenarios.settings.arguments import episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.settings.loading import MAX_SEED, load_scenario
 from scenarios.settings.scenario import Scenario
@@ -66,7 +66,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
         self._body_of: dict[str, int] = {}
         self._role_of: dict[str, str] = {}
         for role in roles:
-            for number, body in enumerate(np.flatnonzero(np.equal(world.sides(), world.roles.index(role))).tolist()):
+            for number, body in enumerate(scenario.bodies_of(role)):
                 self._body_of[f"{role}_{number}"], self._role_of[f"{role}_{number}"] = body, role
         self.possible_agents = list(self._body_of)
         self.agents: list[str] = []
@@ -88,7 +88,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
         if seed is None:
             seed = int(self._seeds.integers(MAX_SEED))
         else:
-            seed = check_seed(seed)
+            seed = episode_seed(seed)
             self._seeds = np.random.default_rng(seed)
         stage = seed % len(self.scenario.stages)
         if stage not in self._games:
@@ -176,9 +176,3 @@ def _is_action(action: Any) -> bool:
         return np.shape(action) == (4,) and bool(np.isfinite(action).all())
     except (TypeError, ValueError):
         return False
-
-
-def check_seed(seed: Any) -> int:
-    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**64):
-        raise GridvisionError(f"seed: must be a whole number from 0 to 2**64 - 1, but is {brief(seed)}.")
-    return operator.index(seed)

@@ -11,8 +11,9 @@ from gymnasium.envs.registration import EnvSpec
 from gridvision.errors import GridvisionError
 from gridvision.world import World
 from gridvision.worlds import WORLDS
-from scenarios.envs.parallel import RENDER_MODES, check_seed, parallel_env
+from scenarios.envs.parallel import RENDER_MODES, parallel_env
 from scenarios.library.finding import AgentLike
+from scenarios.settings.arguments import episode_seed
 from scenarios.settings.layers import PRESETS, Overrides, Pile, layers_of, preset_names
 from scenarios.settings.loading import load_scenario
 from scenarios.settings.scenario import Scenario
@@ -73,7 +74,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
         self.action_space = self._env.action_space(self._agent)
 
     def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Any, dict[str, Any]]:
-        super().reset(seed=None if seed is None else check_seed(seed))
+        super().reset(seed=None if seed is None else episode_seed(seed))
         observations, infos = self._env.reset(int(self.np_random.integers(2**63)) if seed is None else seed)
         return observations[self._agent], infos[self._agent]
 
@@ -88,8 +89,5 @@ class GymEnv(gymnasium.Env[Any, Any]):
 
 def _lone_role(scenario: Scenario) -> str:
     """The role with the fewest bodies; of equals, one that would evolve, and then the last."""
-    world = scenario.world
-    return min(
-        reversed(world.roles),
-        key=lambda role: (world.sides().count(world.roles.index(role)), role not in scenario.evolving),
-    )
+    roles = reversed(scenario.world.roles)
+    return min(roles, key=lambda role: (len(scenario.bodies_of(role)), role not in scenario.evolving))

@@ -8,8 +8,8 @@ from gridvision.files import write_text
 from scenarios.library.agents import Agent
 from scenarios.library.lineups import matchup
 from scenarios.library.runs import RESULT, Run
-from scenarios.playing.jobs import Crew, trials_job
-from scenarios.playing.scoring import fresh_seeds, score_role
+from scenarios.playing.jobs import Crew
+from scenarios.playing.scoring import fresh_seeds, score_genomes, score_role
 from scenarios.settings.documents import to_json
 
 MEMBERS, RECENT_CHAMPIONS = 12, 12  # who enters the play-off
@@ -43,5 +43,4 @@ def _play_off(run: Run, search: Search, index: int, crew: Crew) -> np.ndarray:
     maps = len(scenario.stages)
     rounds = min(max(run.history[last].episodes // (10 * len(entrants)), 2), PLAY_OFF_EPISODES)
     seeds = episode_seeds(search.seed, (Stream.PLAY_OFF, index), 0, 1, -(-rounds // maps) * maps)
-    facts = crew.play(trials_job(scenario, role, entrants, seeds.repeat(len(entrants), axis=0), rivals))
-    return entrants[scenario.fitness(facts, role).reshape(len(entrants), -1).mean(axis=1).argmax()]
+    return entrants[score_genomes(scenario, role, entrants, seeds[0], crew, rivals).mean(axis=1).argmax()]

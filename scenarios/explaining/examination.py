@@ -6,16 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from controllers.knockouts import knock_outs
-from controllers.scripted import Scripted
 from evolution.progress import Estimate, estimate
-from gridvision.errors import GridvisionError
-from gridvision.worlds.arena import Arena
-from scenarios.explaining.trials import TRIALS, Candidate
+from scenarios.explaining.trials import TRIALS, candidate_of
 from scenarios.library.agents import Agent
 from scenarios.library.finding import AgentLike, load_agent
 from scenarios.library.lineups import matchup
-from scenarios.playing.jobs import Crew, hire, trials_job
-from scenarios.playing.scoring import fresh_seeds
+from scenarios.playing.jobs import Crew, hire
+from scenarios.playing.scoring import fresh_seeds, score_genomes
+from scenarios.settings.arguments import whole_number
 
 EPISODES, MAX_EPISODES = 48, 100_000
 
@@ -68,9 +66,7 @@ class Examination:
 
 def examine(agent: AgentLike, *, episodes: int = EPISODES, workers: int | None = None) -> Examination:
     """Put an agent through the trials, beside its blind self and a scripted player, and switch off each rule."""
-    if not 2 <= episodes <= MAX_EPISODES:
-        raise GridvisionError(f"episodes: must be from 2 to {MAX_EPISODES:,}, but is {episodes}.")
-    agent = load_agent(agent)
+    episodes, agent = whole_number("episodes", episodes, 2, MAX_EPISODES), load_agent(agent)
     with hire(workers) as crew:
         return examine_with(crew, agent, episodes)
 
@@ -78,23 +74,10 @@ def examine(agent: AgentLike, *, episodes: int = EPISODES, workers: int | None =
 def examine_with(crew: Crew, agent: Agent, episodes: int = EPISODES) -> Examination:
     marks = {}
     if candidate := candidate_of(agent):
-        script = Scripted().build(Arena(sight=candidate.sight).spec())
-        sitters = (
-            candidate,
-            replace(candidate, blind=True),
-            replace(candidate, controller=script, params=script.params()),
-        )
+        sitters = candidate, replace(candidate, blind=True), candidate.scripted()
         for trial in TRIALS:
             marks[trial.skill] = Marks(trial.skill, trial.about, *(trial.marks(one, episodes, crew) for one in sitters))
     return Examination(marks, _knock_outs(agent, 2 * episodes, crew))
-
-
-def candidate_of(agent: Agent) -> Candidate | None:
-    """The trials are for the arena's roles: other bodies have other senses, or no weapon."""
-    if agent.role not in Arena.roles:
-        return None
-    sight = int(agent.scenario.world.spec().radius)
-    return Candidate(agent.controller, agent.scenario.params(agent.role), agent.role, sight)
 
 
 def _knock_outs(agent: Agent, episodes: int, crew: Crew) -> tuple[KnockOut, ...]:
@@ -103,6 +86,5 @@ def _knock_outs(agent: Agent, episodes: int, crew: Crew) -> tuple[KnockOut, ...]
         return ()
     game, role = matchup(agent)
     genes = np.array([agent.genes, *variants.values()])
-    seeds = np.tile(fresh_seeds(game, 0, episodes), (len(genes), 1))
-    whole, *others = game.fitness(crew.play(trials_job(game, role, genes, seeds)), role).reshape(seeds.shape)
+    whole, *others = score_genomes(game, role, genes, fresh_seeds(game, 0, episodes), crew)
     return tuple(KnockOut(part, whole, without) for part, without in zip(variants, others, strict=True))

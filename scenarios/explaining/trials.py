@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from controllers.scripted import Scripted
 from evolution.seeds import Stream, episode_seeds
 from gridvision import Controller
 from gridvision.game import PUPPET, Game, name_facts
@@ -19,6 +20,7 @@ from gridvision.stage import Stage
 from gridvision.world import Facts
 from gridvision.worlds.arena import Arena
 from scenarios.explaining.trial_ground import BLOCK, CANDIDATE, TOP_SPEED, Drill, TrialGround
+from scenarios.library.agents import Agent
 from scenarios.playing.jobs import Crew
 
 YARD, FIELD = 8 * BLOCK, 81  # the sides of the two maps. From the middle of the field no wall is in sight
@@ -33,6 +35,19 @@ class Candidate:
     role: str
     sight: int
     blind: bool = False
+
+    def scripted(self) -> Self:
+        """The scripted player, in the same body."""
+        script = Scripted().build(Arena(sight=self.sight).spec())
+        return replace(self, controller=script, params=script.params())
+
+
+def candidate_of(agent: Agent) -> Candidate | None:
+    """The trials are for the arena's roles: other bodies have other senses, or no weapon."""
+    if agent.role not in Arena.roles:
+        return None
+    sight = int(agent.scenario.world.spec().radius)
+    return Candidate(agent.controller, agent.scenario.params(agent.role), agent.role, sight)
 
 
 @dataclass(frozen=True)

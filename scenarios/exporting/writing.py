@@ -8,6 +8,7 @@ from pathlib import Path
 
 from controllers import DESIGNS
 from controllers.export.blueprints import BLUEPRINTS, Blueprint
+from controllers.export.rendering import LANGUAGES, render
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import reason, write_text
 from gridvision.settings import canonical
@@ -15,6 +16,7 @@ from scenarios.exporting.vectors import FORMAT, record_vectors
 from scenarios.library.agents import Agent
 from scenarios.library.finding import AgentLike, load_agent
 from scenarios.library.lineups import matchup
+from scenarios.settings.arguments import whole_number
 
 MAX_STEPS = 100_000
 VECTORS = "vectors.txt"
@@ -27,13 +29,10 @@ def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", s
     `name` names that file, and begins every name in C. The test vectors hold `steps` decisions. A file that is
     in the way is replaced only if an earlier export wrote it and nobody has changed it since.
     """
-    from controllers.export.rendering import LANGUAGES, render  # jinja2 is slow to import
-
     language = canonical(to)
     if language not in LANGUAGES:
         raise GridvisionError(f"--to: {brief(to)} is not known. {suggest(language, LANGUAGES)}")
-    if not 1 <= steps <= MAX_STEPS:
-        raise GridvisionError(f"steps: must be from 1 to {MAX_STEPS:,}, but is {steps}.")
+    steps = whole_number("steps", steps, 1, MAX_STEPS)
     _check_name(name)
     loaded = load_agent(agent)
     _check_controller(loaded)

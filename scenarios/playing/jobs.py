@@ -10,11 +10,11 @@ import numpy as np
 
 from evolution.evaluators import Evaluator, Threads
 from gridvision.episodes import OUTCOME_SIZE
-from gridvision.errors import GridvisionError
 from gridvision.game import name_facts
 from gridvision.world import Facts
 from scenarios.playing.clusters import connect
 from scenarios.playing.parcels import Portable
+from scenarios.settings.arguments import whole_number
 from scenarios.settings.scenario import Scenario
 
 MAX_WORKERS = 1024
@@ -108,8 +108,8 @@ class Crew:
 
 
 def check_workers(workers: int | None) -> None:
-    if workers is not None and not 1 <= workers <= MAX_WORKERS:
-        raise GridvisionError(f"workers: must be from 1 to {MAX_WORKERS}, but is {workers}.")
+    if workers is not None:
+        whole_number("workers", workers, 1, MAX_WORKERS)
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from gridvision.errors import GridvisionError
 from gridvision.world import Facts
 from scenarios.library.finding import AgentLike, load_agent
 from scenarios.library.lineups import matchup
-from scenarios.playing.jobs import Crew, Job, hire, on_maps_in_turn
+from scenarios.playing.jobs import Crew, Job, hire, on_maps_in_turn, trials_job
+from scenarios.settings.arguments import whole_number
 from scenarios.settings.documents import Table
 from scenarios.settings.layers import Overrides
 from scenarios.settings.loading import MAX_SEED, load_scenario
@@ -73,9 +74,7 @@ def score(
 
     With `blind`, the agent sees an empty, unchanging view.
     """
-    for name, value, least, most in (("episodes", episodes, 1, MAX_EPISODES), ("seed", seed, 0, MAX_SEED)):
-        if not (isinstance(value, int | np.integer) and least <= value <= most):
-            raise GridvisionError(f"{name}: must be a whole number from {least} to {most:,}, but is {value}.")
+    episodes, seed = whole_number("episodes", episodes, 1, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
     game, role = matchup(load_agent(agent), against, scenario, settings)
     with hire(workers) as crew:
         return score_role(game, role, fresh_seeds(game, seed, episodes), crew, blind)
@@ -90,6 +89,14 @@ def score_role(scenario: Scenario, role: str, seeds: np.ndarray, crew: Crew, bli
     """Score one role of a scenario in which every role has a player."""
     facts = crew.play(Job(scenario, seeds, blind=(role,) if blind else ()))
     return Score(role, seeds, scenario.fitness(facts, role), scenario.world.headlines(facts, role), facts)
+
+
+def score_genomes(
+    scenario: Scenario, role: str, genes: np.ndarray, seeds: np.ndarray, crew: Crew, rivals: np.ndarray | None = None
+) -> np.ndarray:
+    """Return fitnesses as (genomes, seeds). Every genome plays the same seeds, and meets any rivals in turn."""
+    job = trials_job(scenario, role, genes, np.tile(seeds, (len(genes), 1)), rivals)
+    return scenario.fitness(crew.play(job), role).reshape(len(genes), -1)
 
 
 def evaluate(

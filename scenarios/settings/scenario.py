@@ -96,6 +96,11 @@ class Scenario:
         """The roles whose genes are open."""
         return tuple(name for name, role in self.roles.items() if role.genes is None and self.controllers[name].genome)
 
+    def bodies_of(self, role: str) -> list[int]:
+        """The numbers of the bodies that a role plays."""
+        side = self.world.roles.index(role)
+        return [body for body, each in enumerate(self.world.sides()) if each == side]
+
     def params(self, role: str, genes: np.ndarray | None = None) -> np.ndarray:
         """Decode some genomes for a role, or else the role's own."""
         controller, own = self.controllers[role], self.roles[role].genes

@@ -92,7 +92,7 @@ def test_each_flag_of_score_changes_what_is_played(gridvision):
         ("evolve arena --set world.ticks", "--set world.ticks: must be KEY=VALUE"),
         ("evolve arena --set world.map=[red]x", "there is no file [red]x."),
         ("evolve arena --generations -1", "generations: must be a whole number from 0"),
-        ("evolve arena --workers 0", "workers: must be from 1"),
+        ("evolve arena --workers 0", "workers: must be a whole number from 1"),
         ("evolve arena --from nowhere", "nowhere: is not a run."),
         ("resume nowhere", "nowhere: is not a run."),
         ("score nobody.json", "nobody.json: is no agent file, run or bundled agent."),

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pygame
 
 from scenarios import Scenario
+from scenarios.settings.arguments import MAX_EPISODE_SEED
 from viewer.controls.pilot import Pilot
 from viewer.drawing.screen import Screen
-from viewer.programme import MAX_SEED
 from viewer.replay import Replay
 
 KEYS = (("P", "pause"), ("N", "new game"), ("Esc", "quit"))
@@ -54,7 +54,7 @@ class Contest:
         key = event.key if event.type == pygame.KEYDOWN else None
         go = key in (pygame.K_RETURN, pygame.K_SPACE, pygame.K_p) or event.type == pygame.MOUSEBUTTONDOWN
         if key == pygame.K_n:
-            self._begin((self.replay.seed + 1) % (MAX_SEED + 1))
+            self._begin((self.replay.seed + 1) % (MAX_EPISODE_SEED + 1))
         elif self.running and (key == pygame.K_p or event.type == pygame.WINDOWFOCUSLOST):
             self._halt(("Paused", "Click or press Space to carry on."))
         elif self.running:

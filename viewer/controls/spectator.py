@@ -5,10 +5,11 @@ import math
 import pygame
 
 from gridvision.errors import GridvisionError
+from scenarios.settings.arguments import MAX_EPISODE_SEED
 from viewer.drawing.scoreboard import timeline_span, timeline_track
 from viewer.drawing.screen import Screen
 from viewer.filming import MAX_SPEED, MIN_SPEED, Shot
-from viewer.programme import MAX_SEED, Programme
+from viewer.programme import Programme
 from viewer.replay import Replay
 
 INTERVAL = 4.0  # seconds between one game and the next
@@ -158,7 +159,7 @@ class Spectator:
         self._time = min(time, self.replay.now.tick)
 
     def _next_game(self, step: int) -> None:
-        self._recast(None, (self.replay.seed + step) % (MAX_SEED + 1))
+        self._recast(None, (self.replay.seed + step) % (MAX_EPISODE_SEED + 1))
 
     def _recast(self, step: int | None, seed: int) -> None:
         """Start a game, some generations on or back. A run that cannot be read just now leaves the old one on."""

@@ -9,12 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from gridvision.errors import GridvisionError
 from gridvision.game import Game
 from scenarios.library.finding import Watchable
 from scenarios.library.variants import variants
+from scenarios.settings.arguments import episode_seed
 from scenarios.settings.layers import Overrides
-from scenarios.settings.loading import MAX_SEED
 from viewer.figures.sheets import SHAPES, STILL_SUFFIXES, check_suffix, draw_map, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
 
@@ -67,8 +66,7 @@ def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, sett
 
 
 def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = None) -> Figure:
-    if not 0 <= seed <= MAX_SEED:
-        raise GridvisionError(f"seed: must be a whole number from 0 to {MAX_SEED:,}, but is {seed}.")
+    seed = episode_seed(seed)
     games = [(caption, scenario.start(seed)) for caption, scenario in variants(what, settings)]
     columns = len(games) if len(games) <= 3 else math.ceil(math.sqrt(len(games)))
     rows, (height, width) = math.ceil(len(games) / columns), games[0][1].stage.map.marks.shape

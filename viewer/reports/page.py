@@ -10,7 +10,8 @@ from gridvision import GridvisionError, __version__
 from gridvision.files import reason, write_text
 from scenarios import Run
 from scenarios.analysis import tidy
-from scenarios.analysis.findings import Findings, Show, measure, open_folder
+from scenarios.analysis.findings import Findings
+from scenarios.analysis.measuring import Show, measure, open_folder
 from scenarios.library.studies import Study
 from scenarios.playing.jobs import check_workers
 from viewer.figures.style import figure_bytes, save_figure

@@ -138,5 +138,5 @@ def test_a_ship_has_nothing_to_be_examined_on():
 
 
 def test_too_few_episodes_are_refused():
-    with pytest.raises(GridvisionError, match="episodes: must be from 2"):
+    with pytest.raises(GridvisionError, match="episodes: must be a whole number from 2"):
         examine(agent_of("arena", "avatar"), episodes=0)

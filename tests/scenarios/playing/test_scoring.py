@@ -82,7 +82,8 @@ def test_an_agent_can_be_scored_in_another_world(avatar):
         ({"episodes": 0}, "episodes: must be a whole number from 1"),
         ({"episodes": 2.5}, "episodes: must be a whole number from 1"),
         ({"seed": -1}, "seed: must be a whole number from 0"),
-        ({"workers": 0}, "workers: must be from 1"),
+        ({"workers": 0}, "workers: must be a whole number from 1"),
+        ({"workers": 1.5}, "workers: must be a whole number from 1"),
         ({"against": "arena/animals", "scenario": "room"}, "the room world has only one role"),
     ],
 )

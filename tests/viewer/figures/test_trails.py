@@ -36,7 +36,9 @@ def test_a_caption_stays_text(tmp_path):
     assert "$\\bad{$ &lt;b&gt;" in (tmp_path / "trail.svg").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("name", "seed", "message"), [("a.mp4", 0, "must end in .png"), ("a.png", -1, "seed")])
+@pytest.mark.parametrize(
+    ("name", "seed", "message"), [("a.mp4", 0, "must end in .png"), ("a.png", -1, "seed"), ("a.png", 1.5, "seed")]
+)
 def test_a_bad_request_is_refused_and_writes_nothing(tmp_path, name, seed, message):
     with pytest.raises(GridvisionError, match=message):
         viewer.trail("wander", tmp_path / name, seed=seed)

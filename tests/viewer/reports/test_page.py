@@ -9,7 +9,7 @@ import scenarios
 import viewer
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
-from scenarios.analysis import findings, tidy
+from scenarios.analysis import measuring, tidy
 from viewer.figures.style import figure_bytes, new_figure, save_figure
 from viewer.reports.sections import headlines
 
@@ -33,7 +33,7 @@ roles.animals.controller = "cyclic"
 def few_games():
     with pytest.MonkeyPatch.context() as patch:
         for effort in ("ALONE", "TOGETHER"):
-            patch.setattr(findings, effort, findings.Effort(1, 2, 2, final=20, table=12))
+            patch.setattr(measuring, effort, measuring.Effort(1, 2, 2, final=20, table=12))
         yield
 
 
@@ -116,14 +116,14 @@ def test_a_moved_run_gives_the_same_bytes_on_any_number_of_workers(ship, tmp_pat
 
 
 def test_the_score_is_the_one_that_the_run_ended_with(ship):
-    (row,) = tidy.tables(findings.measure(ship))["scores"]
+    (row,) = tidy.tables(measuring.measure(ship))["scores"]
     assert row["fitness"] == ship.result["scores"]["ship"]["fitness"]
 
 
 def test_an_unfinished_run_is_measured_and_says_so(ship, tmp_path):
     folder = shutil.copytree(ship.path, tmp_path / "run")
     (folder / "result.json").unlink()
-    warning, score = headlines(findings.measure(folder))
+    warning, score = headlines(measuring.measure(folder))
     assert "Unfinished" in warning.text
     assert score.tag == "score"
 
