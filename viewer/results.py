@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from gridvision.errors import GridvisionError
 from gridvision.files import read_text, reason, replacing
+from viewer.escaping import as_cell
 
 FORMAT = 1
 _DELIMITERS = ",;\t"  # a spreadsheet may have saved it with any of these
@@ -30,7 +31,8 @@ def append_result(path: Path, result: Mapping[str, object]) -> None:
     """Add a row, and any columns that are new. A whole class may share one file."""
     with _lock(path):
         rows, delimiter = _read(path)
-        row = {"format": FORMAT} | {name: _as_text(value) for name, value in result.items()}
+        cells = {name: as_cell(value) if isinstance(value, str) else value for name, value in result.items()}
+        row = {"format": FORMAT} | cells
         header = rows[0] + [name for name in row if name not in rows[0]]
         rows = [header, *rows[1:], [str(row.get(name, "")) for name in header]]
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
@@ -59,11 +61,3 @@ def _read(path: Path) -> tuple[list[list[str]], str]:
                     raise GridvisionError(f"{path}: row {number} was written by a newer gridvision. {_CURE}")
             return rows, delimiter
     raise GridvisionError(f"{path}: line 1 is not the header of a file of results from `play`. {_CURE}")
-
-
-def _as_text(value: object) -> object:
-    """Keep a spreadsheet from taking a name for a formula."""
-    if not isinstance(value, str):
-        return value
-    text = "".join(letter if letter.isprintable() else " " for letter in value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

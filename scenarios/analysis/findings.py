@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from evolution.progress import Estimate, MasterTournament, Verdict
+from evolution.progress import Estimate, MasterTournament, Verdict, estimate
 from scenarios.analysis import crossplay
 from scenarios.analysis.comparisons import Comparison
 from scenarios.explaining.examination import Examination
@@ -59,6 +59,10 @@ class Condition:
         """Each run's champion's score."""
         return np.array([each.scores[role].fitness for each in self.runs])
 
+    def fitness(self, role: str) -> Estimate:
+        """The champions' mean score, with an interval over runs or, for a lone run, over its episodes."""
+        return estimate(self.fitnesses(role) if len(self.runs) > 1 else self.runs[0].scores[role].fitnesses)
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -87,3 +91,8 @@ class Findings:
 
     def runs(self) -> Iterator[tuple[Condition, RunFindings]]:
         return ((condition, run) for condition in self.conditions for run in condition.runs)
+
+
+def other_share(share: Estimate) -> Estimate:
+    """The other side's share."""
+    return Estimate(1 - share.value, 1 - share.high, 1 - share.low)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from viewer.escaping import printable
 from viewer.theme import TEXT, Colour
 
 MAX_LETTERS = 200
@@ -35,7 +36,7 @@ def line(text: str, size: float, colour: Colour = TEXT, *, bold: bool = False, r
 @lru_cache(maxsize=1024)
 def _render(text: str, size: int, colour: Colour, bold: bool, room: int) -> pygame.Surface:
     font = _font(size, bold)
-    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    text = printable(text)
     image = font.render(text if font.size(text)[0] else " ", True, colour)
     if image.get_width() <= room:
         return image

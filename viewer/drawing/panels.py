@@ -1,7 +1,6 @@
-"""A body's retina and mind, as a column of cards. It knows the panels of `gridvision.mind`, and no controller."""
+"""Each kind of panel in `gridvision.mind`, as a card. Nothing here knows a controller."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,9 +8,8 @@ import pygame
 from pygame import Rect, Surface
 
 from gridvision.mind import Arcs, Bars, Blocks, Panel, Steps, Strip
-from gridvision.scene import Kind
 from gridvision.sight.eye import HEIGHT, WIDTH, Spec
-from viewer.drawing.layout import Layout
+from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
 from viewer.drawing.lettering import line, write
 from viewer.drawing.sprites import body_sprite
 from viewer.replay import Sight
@@ -29,65 +27,21 @@ from viewer.theme import (
     mix,
 )
 
-# Lengths at a scale of 1, which is a window of 1280 × 720.
-GAP, PAD, TITLE, ROW, LETTERS = 8, 12, 30, 22, 14
-RETINA_HEIGHT, STRIP_HEIGHT, TILE_HEIGHT = 110, 130, 260
-MAX_STRETCH = 1.8
 DIAL, MAX_ARCS = 0.68, 8  # the share of a dial that is inside its arcs, and how many fit round it
 _ABOVE, _BELOW = mix(PANEL, POSITIVE, 0.55), mix(PANEL, NEGATIVE, 0.55)  # dim, for whole strips change at once
 _SWEEP = np.linspace(-0.5, 0.5, 25)
 
-_LEGEND = {
-    Kind.OBSTACLE: "wall",
-    Kind.FOE: "foe",
-    Kind.FOE_MISSILE: "foe's shot",
-    Kind.FRIEND: "friend",
-    Kind.FRIEND_MISSILE: "friend's shot",
-}
-
 
 class Panels:
-    """Draws one body's cards. Each chart's scale only grows, so that it does not jump from tick to tick."""
+    """Draws one body's panels. Each chart's scale only grows, so that it does not jump from tick to tick."""
 
     def __init__(self, spec: Spec, side: int, scale: float) -> None:
         self.spec, self.side, self.scale = spec, side, scale
         self._colours = list(kind_colours(side).values())
-        self._needs: list[float] | None = None
         self._ranges: dict[str, tuple[float, float]] = {}
 
-    def draw(
-        self, surface: Surface, layout: Layout, sight: Sight, panels: Sequence[Panel], picture: Surface | None
-    ) -> None:
-        """Share the mind's column among the cards, in proportion to their needs."""
-        stacked: list[Panel | None] = list(panels)  # None stands for the retina
-        if layout.retina:
-            self._retina(surface, layout.retina, sight)
-        else:
-            stacked.insert(0, None)
-        if layout.tile and panels:
-            tiled = next((index for index, panel in enumerate(panels) if isinstance(panel, Blocks)), -1)
-            self._panel(surface, layout.tile, panels[tiled], sight, picture)
-            del stacked[tiled]
-        elif layout.tile:
-            surface.fill(BACKGROUND, layout.tile)
-        column, gap = layout.mind, round(GAP * self.scale)
-        needs = [(RETINA_HEIGHT if panel is None else _height(panel)) * self.scale for panel in stacked]
-        if needs != self._needs:  # otherwise each card covers its last self
-            self._needs = needs
-            surface.fill(BACKGROUND, column)
-            if not panels:
-                write(surface, "No mind to show.", LETTERS * self.scale, MUTED, center=column.center)
-        stretch, top = min((column.height - gap * (len(needs) - 1)) / max(sum(needs), 1), MAX_STRETCH), column.top
-        for panel, need in zip(stacked, needs, strict=True):
-            card = Rect(column.left, top, column.width, max(round(need * stretch), 1))
-            if panel is None:
-                self._retina(surface, card, sight)
-            else:
-                self._panel(surface, card, panel, sight, picture)
-            top = card.bottom + gap
-
-    def _panel(self, surface: Surface, card: Rect, panel: Panel, sight: Sight, picture: Surface | None) -> None:
-        area = self._card(surface, card, str(panel.title))
+    def draw(self, surface: Surface, card: Rect, panel: Panel, sight: Sight, picture: Surface | None) -> None:
+        area = open_card(surface, card, str(panel.title), self.scale)
         match panel:
             case Strip():
                 self._columns(surface, area, panel.title, panel.values, panel.marked)
@@ -99,29 +53,6 @@ class Panels:
                 self._arcs(surface, area, panel, sight)
             case Steps():
                 self._steps(surface, card, area, panel)
-        surface.set_clip(None)
-
-    def _card(self, surface: Surface, card: Rect, title: str) -> Rect:
-        """Draw an empty card, clip to it, and return the area under its title."""
-        pad, head = round(PAD * self.scale), round(TITLE * self.scale)
-        surface.set_clip(card)
-        surface.blit(_blank_card(card.size, title, self.scale), card)
-        height = card.height - head - round(0.7 * pad)
-        return Rect(card.left + pad, card.top + head, max(card.width - 2 * pad, 1), max(height, 1))
-
-    def _retina(self, surface: Surface, card: Rect, sight: Sight) -> None:
-        """A column for each ray, taller for nearer things, and a mark at the heading."""
-        area, spec = self._card(surface, card, "Retina"), self.spec
-        legend = _legend(self.side, spec, self.scale)
-        if legend.get_width() < area.width - 70 * self.scale:
-            surface.blit(legend, legend.get_rect(midright=(area.right, card.top + TITLE * self.scale / 2)))
-        tall = np.where(sight.kinds == Kind.EMPTY, 0.06, 1 - 0.85 * np.minimum(sight.distances / spec.radius, 1))
-        heights = np.maximum(np.rint(tall * area.height), 2).astype(int).tolist()
-        slots = _slots(area.left, area.width, len(heights))
-        for (left, width), kind, height in zip(slots, sight.kinds.tolist(), heights, strict=True):
-            pygame.draw.rect(surface, self._colours[kind], (left, area.bottom - height, width, height))
-        left, width = slots[int(np.abs((sight.angles - sight.heading + 180) % 360 - 180).argmin())]
-        pygame.draw.rect(surface, ACCENT, (left, area.bottom + 2, max(width, 3), max(3 * self.scale, 2)))
         surface.set_clip(None)
 
     def _shares(self, title: str, given: np.ndarray) -> tuple[float, np.ndarray]:
@@ -136,10 +67,10 @@ class Panels:
 
     def _columns(self, surface: Surface, area: Rect, title: str, values: np.ndarray, marked: int | None) -> None:
         zero, shares = self._shares(title, values)
-        base, slots = area.bottom - round(zero * area.height), _slots(area.left, area.width, len(shares))
+        base, columns = area.bottom - round(zero * area.height), slots(area.left, area.width, len(shares))
         heights = np.rint((shares - zero) * area.height).astype(int).tolist()
         pygame.draw.line(surface, LINE, (area.left, base), (area.right - 1, base))
-        for index, ((left, width), height) in enumerate(zip(slots, heights, strict=True)):
+        for index, ((left, width), height) in enumerate(zip(columns, heights, strict=True)):
             if index == marked:
                 pygame.draw.rect(surface, mix(PANEL, ACCENT, 0.25), (left, area.top, width, area.height))
             colour = ACCENT if index == marked else _ABOVE if height > 0 else _BELOW
@@ -240,19 +171,6 @@ class Panels:
             write(surface, words, size, room=area.width - indent, midleft=(area.left + indent, y))
 
 
-def _height(panel: Panel) -> float:
-    """The height that a panel would like."""
-    match panel:
-        case Bars():
-            count = np.size(panel.values)
-            return TITLE + PAD + ROW * (count if count <= 6 else min(math.ceil(count / 2), 8))
-        case Strip():
-            return STRIP_HEIGHT
-        case Arcs():
-            return 0.9 * TILE_HEIGHT
-    return TILE_HEIGHT
-
-
 def _bar_colours(panel: Bars, index: int, value: float) -> tuple[Colour, Colour]:
     """The colours of a row's text and bar. Where one is chosen, those that could not have been are dimmed."""
     if index == panel.chosen:
@@ -271,41 +189,5 @@ def _unit(value: float) -> float:
 
 
 @lru_cache(maxsize=64)
-def _slots(left: int, width: int, count: int) -> list[tuple[int, int]]:
-    """The left edge and the width of each of some columns, with a gap between them if there is room."""
-    edges = np.rint(np.linspace(left, left + width, count + 1)).astype(int).tolist()
-    gap = width > 4 * count
-    return [(edges[index], max(edges[index + 1] - edges[index] - gap, 1)) for index in range(count)]
-
-
-@lru_cache(maxsize=64)
 def _widest(labels: tuple[str, ...], size: float) -> int:
     return max((line(label, size).get_width() for label in labels), default=0)
-
-
-@lru_cache(maxsize=16)
-def _blank_card(size: tuple[int, int], title: str, scale: float) -> Surface:
-    card = Surface(size, 0, 32)
-    card.fill(BACKGROUND)
-    pygame.draw.rect(card, PANEL, card.get_rect(), border_radius=round(8 * scale))
-    write(
-        card,
-        title,
-        LETTERS * scale,
-        bold=True,
-        room=size[0] - 2 * PAD * scale,
-        midleft=(PAD * scale, TITLE * scale / 2),
-    )
-    return card
-
-
-@lru_cache(maxsize=4)
-def _legend(side: int, spec: Spec, scale: float) -> Surface:
-    legend, x, size = Surface((round(600 * scale), round(20 * scale)), 0, 32), 0.0, 13 * scale
-    legend.fill(PANEL)
-    names = _LEGEND | ({Kind.FOE: "target"} if spec.goal else {})
-    for kind, name in list(names.items())[: None if spec.armed and spec.ring else 2]:
-        swatch = Rect(x + size, legend.get_height() / 2 - 0.35 * size, 0.75 * size, 0.75 * size)
-        pygame.draw.rect(legend, kind_colours(side)[kind], swatch, border_radius=2)
-        x = write(legend, name, size, MUTED, midleft=(swatch.right + 0.4 * size, swatch.centery)).right
-    return legend.subsurface(Rect(0, 0, x, legend.get_height()).clip(legend.get_rect()))

@@ -8,7 +8,7 @@ import pygame
 from viewer.drawing import scoreboard
 from viewer.drawing.first_person import as_surface, draw_first_person
 from viewer.drawing.layout import Layout
-from viewer.drawing.panels import Panels
+from viewer.drawing.mind import Mind
 from viewer.drawing.plan import Plan
 from viewer.drawing.scoreboard import Keys
 from viewer.replay import Replay
@@ -25,7 +25,7 @@ class Screen:
         self.followed, self.keys = followed, keys
         self.caption = ""  # under the title
         self.pace = ""  # beside the tick
-        self._mind, self._senses_only = mind, senses_only
+        self._with_mind, self._senses_only = mind, senses_only
         self._arranged_for: tuple[object, ...] = ()
         self._stage: object = None
 
@@ -45,12 +45,12 @@ class Screen:
         if (wanted := (size, replay.scenario, replay.stage, side)) == self._arranged_for:
             return
         self._arranged_for = wanted
-        mind, plan = self._mind and side is not None, not self._senses_only
+        mind, plan = self._with_mind and side is not None, not self._senses_only
         self.layout = Layout.of(size, picture=replay.spec.picture, plan=plan, mind=mind, keys=bool(self.keys))
         if replay.stage is not self._stage:
             self._stage, self.plan = replay.stage, Plan(replay.stage.map.walls, self.layout.plan)
         self.plan.camera.frame = self.layout.plan
-        self._panels = Panels(replay.spec, side or 0, self.layout.scale)
+        self._mind = Mind(replay.spec, side or 0, self.layout.scale)
         self._cards = pygame.Surface(size, 0, 32)
         self._cards_show: tuple[object, ...] = ()
 
@@ -66,7 +66,7 @@ class Screen:
         if layout.plan and self._senses_only:
             self.plan.draw_senses(surface, replay, lag, body or 0)
         elif layout.plan:
-            self.plan.draw(surface, replay, lag, body, rays=self._mind)
+            self.plan.draw(surface, replay, lag, body, rays=self._with_mind)
         if layout.mind and body is not None:
             self._draw_mind(surface, replay, body, picture)
         scoreboard.draw_timeline(surface, layout.timeline, layout.scale, replay, self.pace)
@@ -83,7 +83,7 @@ class Screen:
         thought, layout = replay.last_thought(body), self.layout
         if self._cards_show != (thought, body):
             self._cards_show = thought, body
-            self._panels.draw(self._cards, layout, replay.sight(body, thought), replay.mind(body), picture)
+            self._mind.draw(self._cards, layout, replay.sight(body, thought), replay.mind(body), picture)
         for part in (layout.retina, layout.tile, layout.mind):
             surface.blit(self._cards, part, part)
 

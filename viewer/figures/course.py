@@ -16,7 +16,8 @@ from scenarios.explaining.course import load_course
 from scenarios.explaining.movie import Movie, record
 from scenarios.library.agents import Agent
 from scenarios.library.finding import AgentLike, load_agent
-from viewer.figures.sheets import SHAPES, STILL_SUFFIXES, check_suffix, draw_map, frames_of, show
+from viewer.figures.maps import SHAPES, draw_map
+from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
 from viewer.figures.timelines import ABLE, ACTIVE, SYMBOLS, Timeline, mind_timelines, movie_timelines
 from viewer.video import VIDEO_SUFFIXES, write_video

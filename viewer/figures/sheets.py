@@ -1,23 +1,17 @@
 """Putting a figure before the user: in a file, or in a window that can play it frame by frame."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 from gridvision.errors import GridvisionError
-from gridvision.maps import Map
-from viewer.figures.style import MUTED
+from viewer.figures.style import MUTED, literal_text
 
 STILL_SUFFIXES = (".png", ".svg", ".pdf")
-SHAPES = ("o", "s")  # of each side's bodies, as in Vardy's Figure 4
 KEYS = "Space: pause    Left, Right: step    Home: start    Esc: close"
 
 
@@ -26,24 +20,12 @@ def check_suffix(out: Path | None, suffixes: Sequence[str]) -> None:
         raise GridvisionError(f"{out}: the name must end in {', '.join(suffixes[:-1])} or {suffixes[-1]}.")
 
 
-def draw_map(axes: Axes, grid: Map) -> None:
-    """Walls in grey, with a cell to a unit and y running down."""
-    height, width = grid.marks.shape
-    colours = ListedColormap(["white", "#9aa5b1"])
-    axes.imshow(grid.walls, colours, vmin=0, vmax=1, extent=(0, width, height, 0), interpolation="nearest")
-    axes.set(xticks=[], yticks=[], xlim=(0, width), ylim=(height, 0))
-    axes.spines[:].set(visible=True, color=MUTED)
-
-
 def frames_of(figure: Figure, pose: Callable[[int], Sequence[Artist]]) -> Callable[[int], np.ndarray]:
     """Return what draws one frame. The figure is drawn once, and then only the artists that `pose` moves."""
     for artist in pose(0):
         artist.set_animated(True)
-    for text in figure.findobj(Text):
-        text.set_parse_math(False)
     canvas = FigureCanvasAgg(figure)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", message="Glyph .* missing from")  # the font draws a box for it
+    with literal_text(figure):
         canvas.draw()
     background = canvas.copy_from_bbox(figure.bbox)
 

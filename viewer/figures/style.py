@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -63,14 +64,21 @@ def save_figure(figure: Figure, path: Path) -> None:
 
 
 def figure_bytes(figure: Figure, kind: str) -> bytes:
-    """Draw a figure in the format `kind`. All its text is taken literally, so `$x$` is not a formula."""
+    """Draw a figure in the format `kind`."""
     buffer = io.BytesIO()
-    with _house_style(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", message="Glyph .* missing from")  # the font draws a box for it
-        for text in figure.findobj(Text):
-            text.set_parse_math(False)
+    with _house_style(), literal_text(figure):
         figure.savefig(buffer, format=kind, metadata=_FORMATS[kind])
     return buffer.getvalue()
+
+
+@contextmanager
+def literal_text(figure: Figure) -> Iterator[None]:
+    """Draw within this, and `$x$` is no formula, and a letter that the font lacks is a box and no warning."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="Glyph .* missing from")
+        for text in figure.findobj(Text):
+            text.set_parse_math(False)
+        yield
 
 
 def _house_style() -> AbstractContextManager[None]:

@@ -14,7 +14,8 @@ from scenarios.library.finding import Watchable
 from scenarios.library.variants import variants
 from scenarios.settings.arguments import episode_seed
 from scenarios.settings.layers import Overrides
-from viewer.figures.sheets import SHAPES, STILL_SUFFIXES, check_suffix, draw_map, frames_of, show
+from viewer.figures.maps import SHAPES, draw_map
+from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
 
 MARKS = 60  # at most, along one path

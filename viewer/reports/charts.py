@@ -11,6 +11,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from evolution.progress import estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
+from viewer.escaping import printable
 from viewer.figures.style import COLOURS, FAINT, INK, MUTED, new_figure
 
 WIDTH, PANEL = 9.6, 3.2  # inches
@@ -218,7 +219,7 @@ def _lines_of(findings: Findings, conditions: Sequence[Condition]) -> Iterator[L
 
 
 def _label(name: str) -> str:
-    plain = "".join(letter if letter.isprintable() else " " for letter in name)
+    plain = printable(name)
     return plain if len(plain) <= LONGEST_NAME else f"{plain[:17]}…{plain[-10:]}"
 
 

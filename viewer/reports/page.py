@@ -9,13 +9,15 @@ import jinja2
 from gridvision import GridvisionError, __version__
 from gridvision.files import reason, write_text
 from scenarios import Run
-from scenarios.analysis import tidy
 from scenarios.analysis.findings import Findings
 from scenarios.analysis.measuring import Show, measure, open_folder
 from scenarios.library.studies import Study
 from scenarios.playing.jobs import check_workers
 from viewer.figures.style import figure_bytes, save_figure
-from viewer.reports.sections import Chart, headlines, sections
+from viewer.reports import tidy
+from viewer.reports.blocks import Chart
+from viewer.reports.headlines import headlines
+from viewer.reports.sections import sections
 
 FORMAT = 1  # of the page and the CSV files
 

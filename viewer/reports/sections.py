@@ -1,84 +1,14 @@
-"""What a report says, in order: its headlines, and sections made of charts and tables."""
+"""The body of a report: its sections in order, each made of charts and tables."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import tomli_w
-from matplotlib.figure import Figure
 
-from evolution.progress import FEWEST, Estimate, estimate
-from scenarios.analysis.comparisons import Comparison
 from scenarios.analysis.crossplay import same_world
-from scenarios.analysis.findings import Condition, Findings
+from scenarios.analysis.findings import Condition, Findings, other_share
 from viewer.reports import charts
-
-WORTH_FINDING = 0.1  # a gain in the share of wins
-
-
-@dataclass(frozen=True)
-class Headline:
-    tag: str  # a word or two, such as the verdict
-    subject: str
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.subject}: {self.tag}. {self.text}"
-
-
-@dataclass(frozen=True)
-class Chart:
-    name: str  # of its files
-    title: str
-    caption: str
-    figure: Figure
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A table. Its first `labels` columns are words, and the others figures."""
-
-    title: str
-    caption: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[object]]
-    labels: int = 1
-    folded: bool = False
-
-
-@dataclass(frozen=True)
-class Listing:
-    title: str
-    text: str
-
-
-Block = Chart | Grid | Listing
-
-
-@dataclass(frozen=True)
-class Figures:
-    """An estimate as a table shows it."""
-
-    value: str
-    interval: str
-
-
-def headlines(findings: Findings) -> list[Headline]:
-    found = list(_warnings(findings))
-    found += [_verdict(condition) for condition in findings.conditions if condition.coevolves]
-    for (first, second), share in findings.cross_play.items():
-        if share.low > 0.5 or share.high < 0.5:
-            winner, loser, share = (first, second, share) if share.value > 0.5 else (second, first, _reverse(share))
-            found.append(Headline("stronger", winner, f"Its final champions win {share:.0%} against those of {loser}."))
-    for role in findings.roles:
-        pairs = [pair for pair in findings.comparisons if pair.role == role]
-        if clear := [pair for pair in pairs if pair.significant]:
-            found += map(_difference, clear)
-        elif pairs:
-            found.append(_difference(min(pairs, key=lambda pair: (pair.p, -abs(pair.difference.value)))))
-        else:
-            found += [_score(condition, role) for condition in findings.with_role(role)]
-    return found
+from viewer.reports.blocks import Block, Chart, Grid, Listing, as_figures
 
 
 def sections(findings: Findings) -> dict[str, list[Block]]:
@@ -88,52 +18,6 @@ def sections(findings: Findings) -> dict[str, list[Block]]:
         makers |= {"Champions": _champions, "Learning": _learning, "Arms race": _arms_race}
         makers |= {"Skills": _skills, "Settings": _settings}
     return {title: blocks for title, make in makers.items() if (blocks := list(make(findings)))}
-
-
-def _warnings(findings: Findings) -> Iterator[Headline]:
-    if not findings.is_study:
-        yield from (Headline("incomplete", findings.name, problem.text) for problem in findings.problems)
-    elif findings.problems:
-        total = len(findings.problems) + len(list(findings.runs()))
-        text = f"{len(findings.problems)} of {total} runs failed or are unfinished. They are listed, and in no figure."
-        yield Headline("incomplete", findings.name, text)
-
-
-def _verdict(condition: Condition) -> Headline:
-    verdict = condition.verdict
-    if verdict is None:
-        return Headline("no verdict", condition.name, f"Progress can be judged from generation {FEWEST} on.")
-    if condition.pooled:
-        text = f"Late champions win {verdict.gain + 0.5:.0%} against other runs' from a quarter of the way."
-    else:
-        text = f"From a quarter of the way to the end, champions' share of wins changed by {verdict.gain:+.0%}."
-    if verdict.word == "cycling":
-        rivals = "the generation before" if verdict.lag == 1 else f"{verdict.lag} generations before"
-        text += f" They win {verdict.recent:.0%} against rivals of {rivals}, but {verdict.older:.0%} against all older."
-    if verdict.word == "level" and verdict.gain.high > WORTH_FINDING:
-        text += " That does not rule out progress: more runs could tell."
-    if len(condition.runs) > 1 and not condition.pooled:
-        text += f" This is run {condition.runs[0].number} alone: two runs are too few to pool."
-    return Headline(verdict.word, condition.name, text)
-
-
-def _difference(pair: Comparison) -> Headline:
-    evidence = (
-        f"{pair.difference:+,.1f} in fitness, Cliff's delta {pair.effect:+.2f}, corrected p {pair.corrected_p:.2g}"
-    )
-    tag, lead = ("differs", "") if pair.significant else ("no clear difference", "The nearest to one is ")
-    return Headline(tag, pair.role, f"{lead}{pair.first} against {pair.second}: {evidence}.")
-
-
-def _score(condition: Condition, role: str) -> Headline:
-    rival = " against a scripted player" if condition.coevolves else ""
-    return Headline(
-        "score", f"{condition.name}, {role}", f"Fitness {_fitness(condition, role):,.1f} on fresh seeds{rival}."
-    )
-
-
-def _fitness(condition: Condition, role: str) -> Estimate:
-    return estimate(condition.fitnesses(role) if len(condition.runs) > 1 else condition.runs[0].scores[role].fitnesses)
 
 
 def _problems(findings: Findings) -> Iterator[Block]:
@@ -162,7 +46,7 @@ def _score_table(findings: Findings) -> Grid:
             scores = [run.scores[role] for run in condition.runs]
             means = {name: f"{np.mean([one.headlines[name] for one in scores]):.2f}" for name in scores[0].headlines}
             count = len(scores) if findings.is_study else len(scores[0].seeds)
-            fitness = _figures(_fitness(condition, role), ",.1f")
+            fitness = as_figures(condition.fitness(role), ",.1f")
             rows.append((condition.name, role, count, fitness, *(means.get(name, "") for name in facts)))
     first, unit = ("Condition", "Runs") if findings.is_study else ("Scenario", "Episodes")
     header = (first, "Role", unit, "Fitness", *(name.replace("_", " ").capitalize() for name in facts))
@@ -175,7 +59,7 @@ def _score_table(findings: Findings) -> Grid:
 def _comparison_table(findings: Findings) -> Grid:
     rows = [
         (
-            *(pair.role, pair.first, pair.second, _figures(pair.difference, "+,.1f")),
+            *(pair.role, pair.first, pair.second, as_figures(pair.difference, "+,.1f")),
             *(f"{pair.effect:+.2f}", f"{pair.p:.2g}", f"{pair.corrected_p:.2g}"),
         )
         for pair in findings.comparisons
@@ -235,8 +119,8 @@ def _between_runs(conditions: Sequence[Condition]) -> Grid:
     for condition in conditions:
         if between := condition.between:
             verdict = condition.verdict if condition.pooled else None
-            late = _figures(verdict.gain + 0.5) if verdict else ""
-            shares = map(_figures, (between.progress, between.balance, _reverse(between.balance)))
+            late = as_figures(verdict.gain + 0.5) if verdict else ""
+            shares = map(as_figures, (between.progress, between.balance, other_share(between.balance)))
             rows.append((condition.name, verdict.word if verdict else "", late, *shares))
     sides = [f"Finals: {role}" for role in conditions[0].roles]
     header = ("Condition", "Verdict", "Late against quarter", "Final against quarter", *sides)
@@ -249,10 +133,10 @@ def _between_runs(conditions: Sequence[Condition]) -> Grid:
 
 
 def _cross_play(findings: Findings) -> Grid:
-    shares = findings.cross_play | {pair[::-1]: _reverse(share) for pair, share in findings.cross_play.items()}
+    shares = findings.cross_play | {pair[::-1]: other_share(share) for pair, share in findings.cross_play.items()}
     names = [each.name for each in findings.conditions if any(each.name in pair for pair in shares)]
     rows = [
-        (row, *(_figures(shares[row, other]) if (row, other) in shares else "" for other in names)) for row in names
+        (row, *(as_figures(shares[row, other]) if (row, other) in shares else "" for other in names)) for row in names
     ]
     caption = (
         "The share that the row's final champions win against the column's, both sides averaged, where they share "
@@ -268,7 +152,7 @@ def _skills(findings: Findings) -> Iterator[Block]:
         caption = f"Bars are the final champions, with 95% intervals. {meanings.capitalize()}."
         yield Chart("skills", "Standard trials", caption, charts.skills(findings))
     rows = [
-        (condition.name, run.number, role, rule.part, f"{rule.without.mean():,.1f}", _figures(rule.change, "+,.1f"))
+        (condition.name, run.number, role, rule.part, f"{rule.without.mean():,.1f}", as_figures(rule.change, "+,.1f"))
         for condition, run, role, each in examined
         for rule in each.knock_outs
     ]
@@ -282,14 +166,3 @@ def _skills(findings: Findings) -> Iterator[Block]:
 def _settings(findings: Findings) -> Iterator[Block]:
     for condition in findings.conditions:
         yield Listing(condition.name, tomli_w.dumps(condition.scenario.table()))
-
-
-def _figures(figure: Estimate, spec: str = ".0%") -> Figures:
-    return Figures(
-        f"{figure.value:{spec}}", "" if np.isnan(figure.low) else f"{figure.low:{spec}} to {figure.high:{spec}}"
-    )
-
-
-def _reverse(share: Estimate) -> Estimate:
-    """The other side's share."""
-    return Estimate(1 - share.value, 1 - share.high, 1 - share.low)

@@ -9,9 +9,10 @@ import scenarios
 import viewer
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
-from scenarios.analysis import measuring, tidy
+from scenarios.analysis import measuring
 from viewer.figures.style import figure_bytes, new_figure, save_figure
-from viewer.reports.sections import headlines
+from viewer.reports import tidy
+from viewer.reports.headlines import headlines
 
 HOSTILE = "=<b>$x^$</b>"
 STUDY = f"""

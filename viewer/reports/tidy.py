@@ -10,6 +10,7 @@ import numpy as np
 from evolution.progress import estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
 from scenarios.settings.documents import Table
+from viewer.escaping import as_cell
 
 
 def tables(findings: Findings) -> dict[str, list[Table]]:
@@ -31,10 +32,7 @@ def to_csv(rows: Sequence[Table]) -> str:
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return "" if np.isnan(value) else f"{value + 0.0:.8g}"
-    if isinstance(value, str):
-        plain = " ".join(value.splitlines())
-        return f"'{plain}" if plain.lstrip().startswith(("=", "+", "-", "@")) else plain
-    return value
+    return as_cell(value) if isinstance(value, str) else value
 
 
 def _rows(findings: Findings) -> Iterator[tuple[str, Table]]:
