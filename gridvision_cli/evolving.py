@@ -10,8 +10,10 @@ import typer
 
 from gridvision_cli.options import (
     AgentName,
+    Blind,
     Cluster,
     Generations,
+    InScenario,
     Settings,
     Trust,
     Workers,
@@ -19,28 +21,13 @@ from gridvision_cli.options import (
     grant_trust,
     overrides,
 )
-from gridvision_cli.terminal import command_line, leave, progress_display, say, say_table, tell
+from gridvision_cli.stopping import resumable
+from gridvision_cli.terminal import command_line, progress_display, say
 
 if TYPE_CHECKING:
     from scenarios import Progress, Run
 
 app = typer.Typer()
-
-
-@app.command("list")
-def list_all() -> None:
-    """List the presets, studies, controllers and bundled agents."""
-    import controllers
-    import scenarios
-
-    say("Presets")
-    say_table(list(scenarios.presets().items()))
-    say("\nStudies")
-    say_table(list(scenarios.shipped_studies().items()))
-    say("\nControllers")
-    say_table([(name, (design.__doc__ or "").rstrip(".")) for name, design in controllers.DESIGNS.items()])
-    say("\nBundled agents")
-    say_table([(name,) for name in scenarios.bundled_agents()])
 
 
 @app.command()
@@ -80,12 +67,12 @@ def resume(
 def score(
     agent: AgentName,
     against: Annotated[str | None, typer.Option(metavar="AGENT", help="By default a scripted player.")] = None,
-    scenario: Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")] = None,
+    scenario: InScenario = None,
     settings: Settings = None,
     episodes: Annotated[int, typer.Option(metavar="N", help="How many to play.")] = 200,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides the episodes.")] = 0,
     workers: Workers = None,
-    blind: Annotated[bool, typer.Option("--blind", help="Show the agent an empty, unchanging view.")] = False,
+    blind: Blind = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     trust: Trust = False,
 ) -> None:
@@ -100,14 +87,8 @@ def score(
 
 def _follow(work: Callable[..., "Run"], cluster: str | None) -> None:
     """Show a run's progress, and then its champions' scores or how to carry it on."""
-    from scenarios.evolving.stopping import Stopped
-
-    try:
-        with progress_display() as show:
-            run = work(cluster=cluster, progress=lambda progress: show(progress.done, _caption(progress)))
-    except Stopped as stop:
-        tell(f"Stopped, and saved. To carry on: {command_line('resume', stop.folder, *given(('--cluster', cluster)))}")
-        leave(128 + stop.signal_number)
+    with resumable(lambda folder: ["resume", folder, *given(("--cluster", cluster))]), progress_display() as show:
+        run = work(cluster=cluster, progress=lambda progress: show(progress.done, _caption(progress)))
     result = run.result or {}
     rival = ", each against a scripted player" if len(run.roles) > 1 else ""
     say(f"Seed {run.scenario.seed}: {result['generation']} generations, {result['episodes']:,} episodes.")
@@ -119,8 +100,8 @@ def _follow(work: Callable[..., "Run"], cluster: str | None) -> None:
 
 def _caption(progress: "Progress") -> str:
     ended = progress.generation
-    bests = "  ".join(f"{role} {mean:.1f}" for role, mean in zip(progress.roles, ended.means, strict=True))
-    return f"generation {ended.number}  mean: {bests}"
+    means = "  ".join(f"{role} {mean:.1f}" for role, mean in zip(progress.roles, ended.means, strict=True))
+    return f"generation {ended.number}  mean: {means}"
 
 
 def _in_words(summary: dict[str, Any]) -> str:

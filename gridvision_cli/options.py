@@ -15,6 +15,8 @@ Cluster = Annotated[
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting, as in world.ticks=200.")
 ]
+InScenario = Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")]
+Blind = Annotated[bool, typer.Option("--blind", help="Show the agent an empty, unchanging view.")]
 Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that a run or an agent file carries.")]
 
 

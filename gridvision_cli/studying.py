@@ -1,13 +1,13 @@
 """The command that runs many runs."""
 
 from pathlib import Path
-from statistics import mean
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gridvision_cli.options import Cluster, Settings, given, overrides
-from gridvision_cli.terminal import command_line, leave, progress_display, say, say_table, tell
+from gridvision_cli.stopping import resumable
+from gridvision_cli.terminal import command_line, progress_display, say, say_table
 
 if TYPE_CHECKING:
     from scenarios import Replicate, StudyProgress
@@ -26,18 +26,13 @@ def study(
 ) -> None:
     """Evolve several runs of each of a study's conditions. Given again, it carries on."""
     import scenarios
-    from scenarios.evolving.stopping import Stopped
 
     options: dict[str, Any] = {"workers": workers, "cluster": cluster, "replicates": replicates}
+    flags = [(f"--{name}", value) for name, value in options.items()]
+    again = ["study", file, *given(("--out", out), *flags, *(("--set", pair) for pair in settings or ()))]
     options["settings"] = overrides(settings)
-    try:
-        with progress_display() as show:
-            result = scenarios.study(file, out, progress=lambda now: show(now.done, _caption(now)), **options)
-    except Stopped as stop:
-        flags = [(f"--{name}", options[name]) for name in ("workers", "cluster", "replicates")]
-        words = given(("--out", out), *flags, *(("--set", pair) for pair in settings or ()))
-        tell(f"Stopped, and saved. To carry on: {command_line('study', file, *words)}")
-        leave(128 + stop.signal_number)
+    with resumable(lambda _: again), progress_display() as show:
+        result = scenarios.study(file, out, progress=lambda now: show(now.done, _caption(now)), **options)
     everyone = result.replicates()
     rows = [row for name in result.conditions for row in _rows([each for each in everyone if each.condition == name])]
     say("The champions' fitness on fresh seeds:")
@@ -56,6 +51,8 @@ def _caption(now: "StudyProgress") -> str:
 
 def _rows(replicates: list["Replicate"]) -> list[tuple[str, ...]]:
     """One condition's row for each role."""
+    from statistics import mean  # slow to import, and every command loads this file
+
     scores = [result["scores"] for each in replicates if each.run and (result := each.run.result)]
     heading = " ".join(replicates[0].condition.split()), f"{len(scores)} of {len(replicates)}"
     if not scores:

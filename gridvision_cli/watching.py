@@ -2,11 +2,11 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from gridvision_cli.options import Settings, Trust, grant_trust, overrides
+from gridvision_cli.options import Blind, InScenario, Settings, Trust, grant_trust, overrides
 from gridvision_cli.terminal import say
 
 app = typer.Typer()
@@ -25,9 +25,9 @@ def watch(
         int | None, typer.Option(metavar="N", help="Of a run; by default the final champions.")
     ] = None,
     against: Annotated[str | None, typer.Option(metavar="AGENT", help="An opponent for an agent.")] = None,
-    scenario: Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")] = None,
+    scenario: InScenario = None,
     settings: Settings = None,
-    blind: Annotated[bool, typer.Option("--blind", help="Show the agent an empty, unchanging view.")] = False,
+    blind: Blind = False,
     follow: Annotated[
         str | None, typer.Option(metavar="BODY", help="Whose mind to show: a role, a body's number, or none.")
     ] = None,
@@ -42,9 +42,9 @@ def watch(
     from viewer.drawing.scoreboard import in_words
 
     grant_trust(trust, what, against)
-    cast = {"generation": generation, "against": against, "scenario": scenario, "settings": overrides(settings)}
-    shot = {"follow": follow, "size": _pixels(size), "speed": speed, "tick": tick, "until": until}
-    seen = viewer.watch(what, out, seed=seed, blind=blind, **cast, **shot)
+    cast: dict[str, Any] = {"generation": generation, "against": against, "scenario": scenario, "blind": blind}
+    shot: dict[str, Any] = {"follow": follow, "size": _pixels(size), "speed": speed, "tick": tick, "until": until}
+    seen = viewer.watch(what, out, seed=seed, settings=overrides(settings), **cast, **shot)
     if out:
         say(f"Wrote {out}: {seen.frames} frame{'s' * (seen.frames != 1)} of seed {seen.seed}.")
     for role, results in seen.results.items() if seen.over else ():
@@ -71,7 +71,7 @@ def play(
     import viewer
 
     grant_trust(trust, what)
-    shown = {"senses_only": senses_only, "size": _pixels(size), "speed": speed}
+    shown: dict[str, Any] = {"senses_only": senses_only, "size": _pixels(size), "speed": speed}
     rows = viewer.play(what, out, seed=seed, settings=overrides(settings), player=player, results=results, **shown)
     for row in rows:
         say(f"Seed {row['seed']}: your fitness {row['fitness']:.1f}, the agent's {row['agent_fitness']:.1f}.")

@@ -7,10 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from viewer.drawing.lettering import write
-from viewer.theme import (
-    BACKGROUND,
-    PANEL,
-)
+from viewer.theme import BACKGROUND, PANEL
 
 PAD, TITLE, ROW, LETTERS = 12, 30, 22, 14  # at a scale of 1, which is a window of 1280 × 720
 
@@ -37,12 +34,6 @@ def _blank_card(size: tuple[int, int], title: str, scale: float) -> Surface:
     card = Surface(size, 0, 32)
     card.fill(BACKGROUND)
     pygame.draw.rect(card, PANEL, card.get_rect(), border_radius=round(8 * scale))
-    write(
-        card,
-        title,
-        LETTERS * scale,
-        bold=True,
-        room=size[0] - 2 * PAD * scale,
-        midleft=(PAD * scale, TITLE * scale / 2),
-    )
+    pad = PAD * scale
+    write(card, title, LETTERS * scale, bold=True, room=size[0] - 2 * pad, midleft=(pad, TITLE * scale / 2))
     return card

@@ -14,10 +14,7 @@ from viewer.drawing.lettering import write
 from viewer.drawing.panels import Panels
 from viewer.drawing.retina import draw_retina
 from viewer.replay import Sight
-from viewer.theme import (
-    BACKGROUND,
-    MUTED,
-)
+from viewer.theme import BACKGROUND, MUTED
 
 GAP, RETINA_HEIGHT, STRIP_HEIGHT, TILE_HEIGHT = 8, 110, 130, 260  # at a scale of 1
 MAX_STRETCH = 1.8

@@ -13,19 +13,7 @@ from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
 from viewer.drawing.lettering import line, write
 from viewer.drawing.sprites import body_sprite
 from viewer.replay import Sight
-from viewer.theme import (
-    ACCENT,
-    BACKGROUND,
-    LINE,
-    MUTED,
-    NEGATIVE,
-    PANEL,
-    POSITIVE,
-    TEXT,
-    Colour,
-    kind_colours,
-    mix,
-)
+from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, NEGATIVE, PANEL, POSITIVE, TEXT, Colour, kind_colours, mix
 
 DIAL, MAX_ARCS = 0.68, 8  # the share of a dial that is inside its arcs, and how many fit round it
 _ABOVE, _BELOW = mix(PANEL, POSITIVE, 0.55), mix(PANEL, NEGATIVE, 0.55)  # dim, for whole strips change at once

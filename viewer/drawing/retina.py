@@ -11,12 +11,7 @@ from gridvision.sight.eye import Spec
 from viewer.drawing.cards import TITLE, open_card, slots
 from viewer.drawing.lettering import write
 from viewer.replay import Sight
-from viewer.theme import (
-    ACCENT,
-    MUTED,
-    PANEL,
-    kind_colours,
-)
+from viewer.theme import ACCENT, MUTED, PANEL, kind_colours
 
 _LEGEND = {
     Kind.OBSTACLE: "wall",

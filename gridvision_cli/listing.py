@@ -1,0 +1,23 @@
+"""The command that lists what ships with gridvision."""
+
+import typer
+
+from gridvision_cli.terminal import say, say_table
+
+app = typer.Typer()
+
+
+@app.command("list")
+def list_all() -> None:
+    """List the presets, studies, controllers and bundled agents."""
+    import controllers
+    import scenarios
+
+    say("Presets")
+    say_table(list(scenarios.presets().items()))
+    say("\nStudies")
+    say_table(list(scenarios.shipped_studies().items()))
+    say("\nControllers")
+    say_table([(name, (design.__doc__ or "").rstrip(".")) for name, design in controllers.DESIGNS.items()])
+    say("\nBundled agents")
+    say_table([(name,) for name in scenarios.bundled_agents()])
