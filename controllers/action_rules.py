@@ -1,30 +1,43 @@
 """Vardy's action rules (sections 1.1 and 1.3). The paper gives no decoding of the genes, so that is ours.
 
 Rules are tried from the strongest down, and the first candidate wins, so most need no processing. Images are
-rows of 16-bit numbers, with a margin at each end for the mask, so that the compiler can vectorise the loops.
+rows of 16-bit numbers, with a margin at each end for the mask, and are worked on in lanes.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
 from gridvision.contract import Controller, Design, Genome, floats_in
 from gridvision.kernels import Record, inline, kernel, record
+from gridvision.lanes import (
+    LANES,
+    Lanes,
+    bits,
+    choose,
+    convert,
+    greater,
+    highest,
+    lesser,
+    load,
+    spread,
+    store,
+    whole_lanes,
+)
 from gridvision.mind import Bars, Panel, Strip
-from gridvision.senses import bearing, ray_toward, retina, weapon_ready
+from gridvision.senses import bearing, coarse_retina, ray_toward, weapon_ready
 from gridvision.settings import setting
-from gridvision.sight.eye import MAX_RAYS, Spec, View
+from gridvision.sight.eye import CELLS_SHIFT, KIND_BITS, MAX_RAYS, Spec, View
 
 MAX_RULES = 62
 MAX_MASK = 24
 MARGIN = MAX_MASK // 2
 TAPS = 2 * MARGIN + 1
-LANES = 16  # rows are worked on in whole vectors of this many pixels
-ROW = MAX_RAYS + 2 * LANES
-BAND = 256  # a pixel as seen is kind × BAND + its distance, rounded up, and at most 100
-OUTSIDE = -1  # a pixel beyond the end of a retina that is no ring
+ROW = MAX_RAYS + 3 * LANES  # a translated image begins at LANES, which leaves room for a margin
+BAND = 32  # a pixel as seen is a byte: kind × BAND + its distance in whole cells, graded
+NEAR, VAST = 10, 20  # the grades of distances past all ranges but the last, and past that too
 FADED = 1e-6  # an activation this small has decayed to zero
 LOFTY = 10_000  # above any processed value
 NONE = -1
@@ -59,7 +72,8 @@ class Deed(IntEnum):
 
 
 # What a gene from -3 to 3 stands for.
-RANGES = np.array([0, 1, 2, 3, 5, 9, 99])
+FURTHEST = 99
+RANGES = np.array([0, 1, 2, 3, 5, 9, FURTHEST])
 DEEDS = np.array([Deed.ACCELERATE] * 2 + [Deed.DECELERATE] * 2 + [Deed.NULL] + [Deed.SHOOT] * 2)
 
 RULE = record(
@@ -73,7 +87,10 @@ RULE = record(
     mask_sum="i8",
     ranges=("i2", 6),  # by Kind
     colours=("i2", 6),
+    grades=("u1", (6, LANES)),  # the same two, ready for lanes
+    shades=("i1", (6, LANES)),
     taps=("i2", TAPS),  # the mask, its middle at MARGIN
+    weights=("i2", TAPS * LANES),
     differential="?",
     enabled="?",
     ring="?",
@@ -85,10 +102,10 @@ STATE = record(
     direction="i8",
     winner="i8",
     ready="?",
-    seen=("i2", (2, ROW)),  # this thought's retina and the last one's, by turns
+    seen=("u1", (2, MAX_RAYS)),  # this thought's retina and the last one's, by turns
     translated=("i2", ROW),
-    floor=("i2", ROW),  # 0, but -LOFTY past the last pixel, so that the spare lanes never hold the peak
-    processed=("i2", (2, ROW)),  # by the mask, and by the mask reversed
+    floor=("i2", MAX_RAYS),  # 0, but -LOFTY past the last pixel, so that the spare lanes never hold the peak
+    processed=("i2", (2, MAX_RAYS)),  # by the mask, and by the mask reversed
 )
 STATE_SIZE = floats_in(STATE)
 
@@ -100,7 +117,7 @@ DRIVE = record(activation="f8", strength="f8")
 def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     rules, drives = params.view(RULE), memory[STATE_SIZE:].view(DRIVE)
     state = memory[:STATE_SIZE].view(STATE)[0]
-    _take_in(state, view, rules[0].ring)
+    _take_in(state, view)
     waiting = 0
     for index in range(len(rules)):
         rule, drive = rules[index], drives[index]
@@ -125,23 +142,18 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
 
 
 @inline
-def _take_in(state: Record, view: View, ring: bool) -> None:
+def _take_in(state: Record, view: View) -> None:
     """Store the retina. On the first thought the previous retina is the same, and the direction is ahead."""
-    kinds, distances = retina(view)
-    count = len(kinds)
+    pixels, count = coarse_retina(view)
     state.thoughts += 1
     state.n_pixels, state.ready = count, weapon_ready(view)
     seen = state.seen[state.thoughts & 1]
-    for ray in range(count):
-        distance = distances[ray] if distances[ray] < 100 else 100.0
-        seen[MARGIN + ray] = BAND * np.int32(kinds[ray]) + np.int32(np.ceil(distance))
-    for pixel in range(MARGIN + count, _whole_vectors(count + 2 * MARGIN)):
-        seen[pixel] = seen[np.uint64(pixel - count)] if ring else OUTSIDE
-    for pixel in range(MARGIN - 1, -1, -1):
-        seen[pixel] = seen[np.uint64(pixel + count)] if ring else OUTSIDE
+    for at in range(0, count, LANES):
+        kinds, cells = load(pixels, at) & KIND_BITS, load(pixels, at) >> CELLS_SHIFT
+        store(seen, at, convert(kinds * BAND + choose(cells > FURTHEST, VAST, lesser(cells, NEAR)), np.uint8))
     if state.thoughts == 1:
         state.direction = ray_toward(view, 0.0)
-        for pixel in range(ROW):
+        for pixel in range(whole_lanes(count)):
             state.seen[0, pixel], state.floor[pixel] = seen[pixel], 0 if pixel < count else -LOFTY
 
 
@@ -165,61 +177,60 @@ def _strongest(drives: np.ndarray, waiting: int) -> int:
 def process(rule: Record, state: Record) -> tuple[int, int]:
     """Translate and convolve the retina. Return the highest value, and which processed image holds it."""
     now, before = state.seen[state.thoughts & 1], state.seen[~state.thoughts & 1]
-    translated, width = state.translated, _whole_vectors(state.n_pixels + 2 * MARGIN)
-    any_bits, all_bits = np.int16(0), np.int16(-1)
-    if rule.differential:
-        for pixel in range(width):
-            translated[pixel] = value = np.int16(_translate(rule, now[pixel]) - _translate(rule, before[pixel]))
-            any_bits, all_bits = np.int16(any_bits | value), np.int16(all_bits & value)
-    else:
-        for pixel in range(width):
-            translated[pixel] = value = _translate(rule, now[pixel])
-            any_bits, all_bits = np.int16(any_bits | value), np.int16(all_bits & value)
-    if rule.mask_length == 0 or any_bits == all_bits:
-        return rule.mask_sum * int(all_bits), FLAT
-    if rule.mask_length <= 9:
-        return _convolve_short(rule, state)
-    if rule.mask_length <= 17:
-        return _convolve_medium(rule, state)
-    return _convolve_long(rule, state)
+    translated, count = state.translated, state.n_pixels
+    first = varied = 0
+    for at in range(0, count, LANES):
+        values = _translate(rule, load(now, at))
+        if rule.differential:
+            values = values - _translate(rule, load(before, at))
+        store(translated, LANES + at, convert(values, np.int16))
+        first = first if at or not rule.ring else int(translated[LANES])
+        varied |= bits(values != first) & ((1 << min(count - at, LANES)) - 1)
+    if rule.mask_length == 0 or not varied:
+        return rule.mask_sum * first, FLAT
+    _add_margins(translated, count, rule.ring)
+    return _convolve(rule, state)
 
 
 @inline
-def _whole_vectors(count: int) -> int:
-    return (count + LANES - 1) // LANES * LANES
-
-
-@inline
-def _translate(rule: Record, seen: np.int16) -> np.int16:
+def _translate(rule: Record, seen: Lanes) -> Lanes:
     """A pixel's colour: its kind's, if it is within that kind's range, else that of empty."""
-    value = np.int16(rule.colours[0] * (seen != OUTSIDE))
+    values = load(rule.shades[0], 0)
     for kind in range(1, 6):
-        colour, in_range = rule.colours[kind], np.uint16(seen - BAND * kind) <= np.uint16(rule.ranges[kind])
-        value = colour if in_range else value
-    return value
+        values = choose(seen - BAND * kind <= load(rule.grades[kind], 0), load(rule.shades[kind], 0), values)
+    return values
 
 
-def _convolution(reach: int) -> Callable[[Record, Record], tuple[int, int]]:
-    """Return the kernel for masks of up to 2 × `reach` + 1 taps. A fixed reach lets the compiler unroll it."""
-
-    @inline
-    def convolve(rule: Record, state: Record) -> tuple[int, int]:
-        """Sweep the mask along the translated image, and its mirror image too."""
-        translated, forward, backward = state.translated, state.processed[0], state.processed[1]
-        peak_forward = peak_backward = np.int16(-LOFTY)
-        for pixel in range(_whole_vectors(state.n_pixels)):
-            one = other = state.floor[pixel]
-            for tap in range(MARGIN - reach, MARGIN + reach + 1):
-                one = np.int16(one + rule.taps[tap] * translated[pixel + tap])
-                other = np.int16(other + rule.taps[TAPS - 1 - tap] * translated[pixel + tap])
-            forward[pixel], backward[pixel] = one, other
-            peak_forward, peak_backward = max(peak_forward, one), max(peak_backward, other)
-        return (int(peak_forward), 0) if peak_forward >= peak_backward else (int(peak_backward), 1)
-
-    return convolve
+@inline
+def _add_margins(image: np.ndarray, count: int, ring: bool) -> None:
+    """A ring goes on round. Beyond the ends of any other retina there is nothing."""
+    if not ring:
+        store(image, LANES + count, spread(np.int16(0)))
+    elif count >= LANES:
+        store(image, 0, load(image, count))
+        store(image, LANES + count, load(image, LANES))
+    else:
+        for pixel in range(MARGIN):
+            image[LANES + count + pixel] = image[LANES + pixel]
+            image[LANES - 1 - pixel] = image[LANES - 1 - pixel + count]
 
 
-_convolve_short, _convolve_medium, _convolve_long = _convolution(4), _convolution(8), _convolution(MARGIN)
+@inline
+def _convolve(rule: Record, state: Record) -> tuple[int, int]:
+    """Sweep the mask along the translated image, and its mirror image too."""
+    first, image = MARGIN - rule.mask_length // 2, state.translated
+    peaks_forward = peaks_backward = spread(np.int16(-LOFTY))
+    for at in range(0, state.n_pixels, LANES):
+        forward = backward = load(state.floor, at)
+        for tap in range(first, first + rule.mask_length):
+            weight = load(rule.weights, LANES * tap)
+            forward = forward + weight * load(image, LANES + at + (tap - MARGIN))
+            backward = backward + weight * load(image, LANES + at - (tap - MARGIN))
+        store(state.processed[0], at, forward)
+        store(state.processed[1], at, backward)
+        peaks_forward, peaks_backward = greater(peaks_forward, forward), greater(peaks_backward, backward)
+    peak_forward, peak_backward = highest(peaks_forward), highest(peaks_backward)
+    return max(peak_forward, peak_backward), int(peak_backward > peak_forward)
 
 
 @inline
@@ -243,11 +254,15 @@ def _decode(genomes: np.ndarray, ring: bool, params: np.ndarray) -> None:
             for kind in range(6):
                 rule.ranges[kind] = RANGES[genes[Gene.RANGES + kind - 1] + 3] if kind else 0
                 rule.colours[kind] = genes[Gene.COLOURS + kind]
+                store(rule.grades[kind], 0, spread(np.uint8(min(rule.ranges[kind], NEAR))))
+                store(rule.shades[kind], 0, spread(np.int8(rule.colours[kind])))
             rule.differential = genes[Gene.DIFFERENTIAL.value] > 0
             rule.mask_length = (7 * (genes[Gene.MASK_LENGTH.value] + 3) + genes[Gene.MASK_LENGTH + 1] + 3) // 2
             for tap in range(rule.mask_length):
                 rule.taps[MARGIN - rule.mask_length // 2 + tap] = genes[Gene.MASK + tap]
                 rule.mask_sum += genes[Gene.MASK + tap]
+            for tap in range(TAPS):
+                store(rule.weights, LANES * tap, spread(rule.taps[tap]))
             rule.threshold = (genes[Gene.THRESHOLD.value] + 1) * abs(genes[Gene.THRESHOLD.value] + 1)
             rule.decay = (genes[Gene.DECAY.value] + 3) / 10
             rule.weight = 2 * genes[Gene.WEIGHT.value]
@@ -269,7 +284,7 @@ def mind(params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
     translated = processed = np.zeros(count, np.int16)
     if winner is not None:
         peak, image = process(rules[winner], state)
-        translated = state.translated[MARGIN : MARGIN + count]
+        translated = state.translated[LANES : LANES + count]
         processed = np.full(count, peak) if image == FLAT else state.processed[image][:count]
     labels = [
         f"{number} {Deed(rule.deed).name.lower() if rule.enabled else 'off'}" for number, rule in enumerate(rules, 1)

@@ -12,7 +12,7 @@ import numpy as np
 from gridvision.chance import roll
 from gridvision.kernels import Record, call, inline, kernel
 from gridvision.scene import MAX_FACTS, NOBODY, Scene
-from gridvision.sight.eye import View, look_from
+from gridvision.sight.eye import View, hand_on, look_from
 
 TICKS, STEPS = MAX_FACTS, MAX_FACTS + 1  # an outcome is the world's facts, and then these two
 OUTCOME_SIZE = MAX_FACTS + 2
@@ -88,12 +88,13 @@ def _begin(cast: Cast, scene: Scene, seed: np.uint64) -> None:
 
 @inline
 def _think(cast: Cast, scene: Scene, view: View, players: tuple[np.ndarray, np.ndarray]) -> None:
+    look_from(view.eye, 0)
     for index in range(len(scene.bodies)):
         body = scene.bodies[index]
         if body.thinks:
             action = scene.actions[index]
             _clear(action)
-            look_from(view.eye, index)
+            hand_on(view.eye, index)
             memory = cast.memory[index][: cast.memory_sizes[body.side]]
             call(cast.acts[body.side], (players[body.side], memory, view, action))
             if not math.isfinite(action.forward + action.strafe + action.turn + action.shoot):

@@ -7,6 +7,7 @@ numba's runtime: they cannot allocate, and pay nothing to count references to ar
 import hashlib
 import inspect
 import logging
+import math
 import os
 import pickle
 import shutil
@@ -31,6 +32,7 @@ from gridvision.errors import GridvisionError
 from gridvision.files import replacing
 
 KEEP_DAYS = 30  # for which compiled kernels are kept after their last use
+VECTOR_BYTES = 16  # a record's arrays begin at multiples of this, which makes them quicker to load
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,9 +47,15 @@ _unwritable: set[Path] = set()
 
 def record(**fields: Any) -> np.dtype:
     """Return a record type. A field is a type code, or a code and a shape."""
-    layout = [(name, *kind) if isinstance(kind, tuple) else (name, kind) for name, kind in fields.items()]
     # A last field of eight bytes lets an array of float64 be viewed as these records.
-    return np.dtype((np.record, np.dtype([*layout, ("padding", "f8")], align=True)))
+    formats = [*map(np.dtype, fields.values()), np.dtype("f8")]
+    alignments = [VECTOR_BYTES if kind.itemsize % VECTOR_BYTES == 0 else kind.alignment for kind in formats]
+    offsets, end = [], 0
+    for kind, alignment in zip(formats, alignments, strict=True):
+        offsets.append(end + -end % alignment)
+        end = offsets[-1] + kind.itemsize
+    layout = {"names": [*fields, "padding"], "formats": formats, "offsets": offsets}
+    return np.dtype((np.record, np.dtype(layout | {"itemsize": end + -end % max(alignments)}, align=True)))
 
 
 def kernel(function: Function) -> Function:
@@ -84,6 +92,16 @@ def address(function: Any, *example: object) -> int | None:
     if built.signature.return_type != types.none:
         raise TypeError(f"{function.__name__} must fill in its arguments and return nothing")
     return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
+
+
+def floor(value: float) -> float:
+    """Round down. In a kernel, `math.floor` would take the slow way round, through an integer."""
+    return float(math.floor(value))
+
+
+@overload(floor, jit_options={"forceinline": True, **_OPTIONS})
+def _floor_in_kernel(value):  # type: ignore[no-untyped-def]
+    return lambda value: np.floor(value)
 
 
 def call(function: Any, arguments: tuple[Any, ...]) -> None:

@@ -5,7 +5,7 @@ Angles are degrees. They grow clockwise on the map: 0 is east and 90 is south, s
 
 import math
 
-from gridvision.kernels import inline
+from gridvision.kernels import floor, inline
 
 RADIANS = math.pi / 180
 
@@ -18,21 +18,21 @@ def clamp(value: float, low: float, high: float) -> float:
 @inline
 def wrap(angle: float) -> float:
     """Return the same direction as an angle from -180 up to 180."""
-    return angle - 360.0 * math.floor(angle * (1 / 360) + 0.5)
+    return angle - 360.0 * floor(angle * (1 / 360) + 0.5)
 
 
 @inline
 def direction(angle: float) -> tuple[float, float]:
     """Return (cosine, sine), good to 1e-13."""
-    quarter = math.floor(angle * (1 / 90) + 0.5)
+    quarter = floor(angle * (1 / 90) + 0.5)
     x = (angle - 90.0 * quarter) * RADIANS
     s = x * x
     sine = -1 / 5040 + s * (1 / 362880 + s * (-1 / 39916800 + s * (1 / 6227020800)))
     sine = x + x * s * (-1 / 6 + s * (1 / 120 + s * sine))
     cosine = 1 / 40320 + s * (-1 / 3628800 + s * (1 / 479001600 + s * (-1 / 87178291200)))
     cosine = 1 + s * (-1 / 2 + s * (1 / 24 + s * (-1 / 720 + s * cosine)))
-    across, down = (-sine, cosine) if quarter & 1 else (cosine, sine)
-    sign = -1.0 if quarter & 2 else 1.0
+    across, down = (-sine, cosine) if int(quarter) & 1 else (cosine, sine)
+    sign = -1.0 if int(quarter) & 2 else 1.0
     return sign * across, sign * down
 
 

@@ -13,7 +13,7 @@ from gridvision.chance import uniform
 from gridvision.kernels import inline, kernel
 from gridvision.maths import angle_of, length, wrap
 from gridvision.scene import NOBODY, Kind, to_body
-from gridvision.sight.eye import View
+from gridvision.sight.eye import CELLS_SHIFT, KIND_BITS, MAX_CELLS, RANK_SHIFT, View
 from gridvision.sight.octagon import see_octagon
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
@@ -29,6 +29,21 @@ def retina(view: View) -> tuple[np.ndarray, np.ndarray]:
     if not eye.retina_done:
         _see(view)
     return eye.kinds[: eye.n_rays], eye.distances[: eye.n_rays]
+
+
+@inline
+def coarse_retina(view: View) -> tuple[np.ndarray, int]:
+    """Return a row that begins with the retina's coarse pixels, and their number. An octagon makes them sooner."""
+    eye = view.eye
+    if eye.octagon and not view.bodies[eye.body].blind:
+        if not eye.pixels_done:
+            _see_coarsely(view)
+    else:
+        kinds, distances = retina(view)
+        for ray in range(len(kinds)):
+            cells = distances[ray] if distances[ray] < MAX_CELLS else float(MAX_CELLS)
+            eye.pixels[ray] = np.int32(np.ceil(cells)) << CELLS_SHIFT | np.int32(kinds[ray])
+    return eye.pixels, eye.n_rays
 
 
 @inline
@@ -121,7 +136,16 @@ def _see(view: View) -> None:
         for ray in range(eye.n_rays):
             eye.kinds[ray], eye.distances[ray] = Kind.EMPTY.value, 2 * eye.radius
     elif eye.octagon:
-        see_octagon(view)
+        if not eye.pixels_done:
+            _see_coarsely(view)
+        for ray in range(eye.n_rays):
+            eye.kinds[ray], eye.distances[ray] = eye.pixels[ray] & KIND_BITS, eye.lengths[eye.pixels[ray] >> RANK_SHIFT]
     else:
         for ray in range(eye.n_rays):
             eye.kinds[ray], eye.distances[ray] = cast_ray(view, ray)
+
+
+@kernel
+def _see_coarsely(view: View) -> None:
+    view.eye.pixels_done = True
+    see_octagon(view)

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gridvision.lanes import LANES
 from gridvision.maps import Map
 from gridvision.scene import ACTION, BODY, MISSILE, NOBODY, STATUS, Scene
 from gridvision.sight.eye import View
@@ -43,4 +44,5 @@ class Stage:
             zones=self._zones,
         )
         scene.bodies["side"] = sides
-        return scene, View(self.world.eye(), scene.status, scene.bodies, scene.missiles, cells, wall_table)
+        things = np.zeros((3, len(scene.bodies) + len(scene.missiles) + LANES), np.int16)
+        return scene, View(self.world.eye(), scene.status, scene.bodies, scene.missiles, cells, wall_table, things)

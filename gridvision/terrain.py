@@ -9,8 +9,13 @@ import numpy as np
 
 from gridvision.kernels import Record, inline, kernel
 
-# The rectangle's edges as grid lines, which for a wall are all zero; and whether wall runs all the way round it.
-CELL = np.dtype((np.record, [("left", "i2"), ("top", "i2"), ("right", "i2"), ("bottom", "i2"), ("shut", "i2")]))
+_FIELDS = (  # all zero for a wall
+    *("left", "top", "right", "bottom"),  # the rectangle's edges, as grid lines
+    "shut",  # whether wall runs all the way round the rectangle
+    *("open_right", "open_down"),  # how many open cells there are in a line, this one included
+    "clearance",  # king's moves to the nearest wall
+)
+CELL = np.dtype((np.record, [(name, "i2") for name in _FIELDS]))
 NEVER = 1e30
 SKIN = 1e-9  # the gap that a body keeps from a wall, so that rounding never puts it inside
 
@@ -21,6 +26,7 @@ def survey(walls: np.ndarray) -> np.ndarray:
     _cover_with_rectangles(
         np.array(walls, order="C"), np.ascontiguousarray(np.pad(walls, 1, constant_values=True)), cells
     )
+    _measure_open_ground(cells)
     return cells
 
 
@@ -46,6 +52,32 @@ def _cover_with_rectangles(done: np.ndarray, framed: np.ndarray, cells: np.ndarr
                     done[y, x] = True
                     cell = cells[y, x]
                     cell.left, cell.top, cell.right, cell.bottom, cell.shut = left, top, right, bottom, shut
+
+
+@kernel
+def _measure_open_ground(cells: np.ndarray) -> None:
+    height, width = cells.shape
+    for y in range(height - 1, -1, -1):
+        for x in range(width - 1, -1, -1):
+            if not is_wall(cells, x, y):
+                cell = cells[y, x]
+                cell.open_right = 1 + (cells[y, x + 1].open_right if x + 1 < width else 0)
+                cell.open_down = 1 + (cells[y + 1, x].open_down if y + 1 < height else 0)
+                cell.clearance = 1 + _least_clearance(cells, x, y, 1)
+    for y in range(height):
+        for x in range(width):
+            cells[y, x].clearance = min(cells[y, x].clearance, 1 + _least_clearance(cells, x, y, -1))
+
+
+@inline
+def _least_clearance(cells: np.ndarray, x: int, y: int, onward: int) -> int:
+    """Among the four neighbours that come after a cell in reading order, or with -1 before it."""
+    height, width = cells.shape
+    least = height + width
+    for dx, dy in ((1, 0), (-1, 1), (0, 1), (1, 1)):
+        if 0 <= x + onward * dx < width and 0 <= y + onward * dy < height:
+            least = min(least, cells[y + onward * dy, x + onward * dx].clearance)
+    return least
 
 
 @inline

@@ -6,11 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from gridvision.kernels import Record, inline, record
+from gridvision.lanes import LANES
 from gridvision.maths import direction
 
 MAX_RAYS = 256
 MAX_RADIUS = 40  # of an octagon: the largest with no more than MAX_RAYS
 WIDTH, HEIGHT = 320, 240
+
+# A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
+# distances that round alike, and last the kind.
+CELLS_SHIFT, RANK_SHIFT, KIND_BITS = 9, 3, 7
+MAX_CELLS = 100  # anything further is shown as this far
+
+# A cell of an octagon: its pixel, with no kind; how many rays pass through it; and the first of those.
+SPOT = np.dtype((np.record, np.dtype([("pixel", "u2"), ("n_rays", "u2"), ("rays", "u1", 3)], align=True)))
 
 EYE = record(
     # The optics.
@@ -24,7 +33,9 @@ EYE = record(
     ray_x=("f8", MAX_RAYS),
     ray_y=("f8", MAX_RAYS),
     rim=("i1", (MAX_RAYS, 2)),  # an octagon's rim cells
-    cover=("i2", (2 * MAX_RADIUS + 1, 2 * MAX_RADIUS + 1, 2)),  # the first ray through a cell, and how many
+    spots=(SPOT, (2 * MAX_RADIUS + 1, 2 * MAX_RADIUS + 1)),
+    lengths=("f4", 2**16 >> RANK_SHIFT),  # an octagon's exact distance for each pixel
+    empty="u2",  # its pixel for a ray that hits nothing
     eye_height="f8",
     wall_height="f8",
     body_height="f8",
@@ -33,13 +44,16 @@ EYE = record(
     retina_done="?",
     kinds=("u1", MAX_RAYS),
     distances=("f8", MAX_RAYS),
-    traced=("f4", MAX_RAYS),
+    pixels_done="?",
+    pixels=("u2", MAX_RAYS),
+    n_things="i8",  # in the view's list, or 0 if that has yet to be made
     strips_done="i8",  # a bit for each strip of the picture's columns
-    wall_top=("i4", WIDTH),  # down a column come ceiling, wall, foe and floor; any may have no rows
-    foe_top=("i4", WIDTH),
-    floor_top=("i4", WIDTH),
-    shaded=("i4", WIDTH),  # 1 where the wall runs across the map
-    nearness=("f8", WIDTH),  # one over the wall's depth
+    wall_top=("u2", WIDTH + LANES),  # down a column come ceiling, wall, foe and floor; any may have no rows
+    foe_top=("u2", WIDTH + LANES),
+    floor_top=("u2", WIDTH + LANES),
+    shaded=("u2", WIDTH + LANES),  # above 0 where the wall runs across the map
+    box=("f8", 4),  # one over the distance to each side of a rectangle beyond which nothing is seen
+    shut="?",  # whether there is no wall inside it
     drawn=("u1", (4, WIDTH)),  # for drawing: each column's three row numbers, and its wall's shade
 )
 
@@ -52,7 +66,8 @@ class View(NamedTuple):
     bodies: np.ndarray
     missiles: np.ndarray
     cells: np.ndarray
-    wall_table: np.ndarray  # (cells, rays): an octagon's distances to walls, or no rows
+    wall_table: np.ndarray  # (cells, rays): an octagon's pixels of walls, or no rows
+    things: np.ndarray  # rows of x, y and kind: all that moves in an octagon's world
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,4 +102,11 @@ def new_eye(spec: Spec) -> Record:
 @inline
 def look_from(eye: Record, body: int) -> None:
     """Give the eye to a body, forgetting all that it saw."""
-    eye.body, eye.retina_done, eye.strips_done = body, False, 0
+    eye.n_things = 0
+    hand_on(eye, body)
+
+
+@inline
+def hand_on(eye: Record, body: int) -> None:
+    """The same, when nothing has moved since the last look."""
+    eye.body, eye.retina_done, eye.pixels_done, eye.strips_done = body, False, False, 0

@@ -1,7 +1,8 @@
 """Vardy's retina (section 1.1): a ray to each cell on the rim of a rasterised octagon.
 
-Walls never move, so their distances are looked up in a table, and the few moving things are painted
-over them. Distances run from the middle of one cell to the middle of another.
+What a ray shows is one coarse pixel, and the lowest pixel wins: the nearest thing, and of two in one cell the
+lower kind. Walls never move, so their pixels are looked up in a table, and the moving things are painted over
+them. Distances run from the middle of one cell to the middle of another.
 """
 
 import math
@@ -9,12 +10,15 @@ import math
 import numpy as np
 
 from gridvision.kernels import Record, inline, kernel
+from gridvision.lanes import LANES, bits, load, lowest_bit, spread, store, whole_lanes
 from gridvision.maths import angle_of
 from gridvision.scene import Kind
-from gridvision.sight.eye import MAX_RADIUS, View
+from gridvision.sight.eye import CELLS_SHIFT, KIND_BITS, MAX_RADIUS, RANK_SHIFT, View
 from gridvision.terrain import bars_step, is_wall
 
 MAX_TABLE_BYTES = 128 * 2**20  # on a map that would need more, walls are traced at each look
+UNSEEN = 2**16 - 1 - KIND_BITS  # a pixel that never wins
+OTHER_SIDE = Kind.FOE ^ Kind.FRIEND  # turns a kind as one side sees it into the same thing as the other does
 
 
 def rim(radius: int) -> list[tuple[int, int]]:
@@ -27,7 +31,8 @@ def rim(radius: int) -> list[tuple[int, int]]:
 
 def fit_octagon(eye: Record) -> None:
     """Give an eye the tables of the octagon of its radius."""
-    cells = rim(int(eye.radius))
+    radius = int(eye.radius)
+    cells = rim(radius)
     eye.octagon = True
     eye.rim[: len(cells)] = cells
     through: dict[tuple[int, int], set[int]] = {}
@@ -35,15 +40,31 @@ def fit_octagon(eye: Record) -> None:
         steps = max(abs(x), abs(y))
         for step in range(1, steps + 1):
             through.setdefault((_part(x, step, steps), _part(y, step, steps)), set()).add(ray)
+    pixels = _pixels_of({x * x + y * y for x, y in through} | {4 * radius * radius})
+    for square, pixel in pixels.items():
+        eye.lengths[pixel >> RANK_SHIFT] = math.sqrt(square)
+    eye.empty = pixels[4 * radius * radius]
+    spots = eye.spots
+    spots["pixel"] = UNSEEN
     for (x, y), rays in through.items():
         first = next(ray for ray in rays if (ray - 1) % len(cells) not in rays)
-        eye.cover[MAX_RADIUS + y, MAX_RADIUS + x] = first, len(rays)
+        first_rays = [(first + min(nth, len(rays) - 1)) % len(cells) for nth in range(3)]
+        spots[MAX_RADIUS + y, MAX_RADIUS + x] = pixels[x * x + y * y], len(rays), first_rays
+
+
+def _pixels_of(squares: set[int]) -> dict[int, int]:
+    """Give each squared distance a pixel with no kind, in the same order."""
+    pixels, last = {}, 0
+    for square in sorted(squares):
+        pixels[square] = last = max(math.ceil(math.sqrt(square)) << CELLS_SHIFT, last + (1 << RANK_SHIFT))
+    return pixels
 
 
 def tabulate_walls(eye: Record, cells: np.ndarray) -> np.ndarray:
-    """Return the distance to a wall along each ray from each cell, or no rows if that is not needed."""
-    wanted = eye.octagon and 4 * cells.size * eye.n_rays <= MAX_TABLE_BYTES
-    table = np.zeros((cells.size if wanted else 0, eye.n_rays), np.float32)
+    """Return the pixels seen from each cell when nothing else is about, or no rows if that is not needed."""
+    width = whole_lanes(int(eye.n_rays))
+    wanted = eye.octagon and 2 * cells.size * width <= MAX_TABLE_BYTES
+    table = np.zeros((cells.size if wanted else 0, width), np.uint16)
     if wanted:
         _fill_table(eye, cells, table)
     return table
@@ -59,22 +80,19 @@ def _fill_table(eye: Record, cells: np.ndarray, table: np.ndarray) -> None:
 
 
 @kernel
-def _trace_walls(eye: Record, cells: np.ndarray, x: int, y: int, distances: np.ndarray) -> None:
-    box, reach = cells[y, x], int(eye.radius)
-    in_the_open = box.left + reach <= x < box.right - reach and box.top + reach <= y < box.bottom - reach
+def _trace_walls(eye: Record, cells: np.ndarray, x: int, y: int, pixels: np.ndarray) -> None:
+    height, width = cells.shape
+    clear = min(cells[y, x].clearance, x + 1, y + 1, width - x, height - y)
     for ray in range(eye.n_rays):
-        distances[ray] = 2 * eye.radius
-        if in_the_open:
-            continue
+        pixels[ray] = eye.empty
         end_x, end_y = int(eye.rim[ray, 0]), int(eye.rim[ray, 1])
         steps = max(abs(end_x), abs(end_y))
-        last_x = last_y = 0
-        for step in range(1, steps + 1):
+        for step in range(max(clear, 1), steps + 1):
+            last_x, last_y = _part(end_x, step - 1, steps), _part(end_y, step - 1, steps)
             dx, dy = _part(end_x, step, steps), _part(end_y, step, steps)
             if bars_step(cells, x + last_x, y + last_y, x + dx, y + dy):
-                distances[ray] = _distance(dx, dy)
+                pixels[ray] = eye.spots[MAX_RADIUS + dy, MAX_RADIUS + dx].pixel | Kind.OBSTACLE.value
                 break
-            last_x, last_y = dx, dy
 
 
 @inline
@@ -85,48 +103,59 @@ def _part(end: int, step: int, steps: int) -> int:
 
 
 @inline
-def _distance(dx: int, dy: int) -> float:
-    """Rounded as the table is, so that a thing behind a corner ties with it, and stays hidden."""
-    return np.float64(np.float32(math.sqrt(dx * dx + dy * dy)))
-
-
-@inline
 def see_octagon(view: View) -> None:
+    """Fill in the eye's coarse pixels."""
     eye = view.eye
     viewer = view.bodies[eye.body]
-    x, y = int(viewer.x), int(viewer.y)
+    x, y, reach = int(viewer.x), int(viewer.y), int(eye.radius)
     if len(view.wall_table):
-        _copy_walls(eye, view.wall_table[y * view.cells.shape[1] + x])
+        walls = view.wall_table[y * view.cells.shape[1] + x]
+        for at in range(0, eye.n_rays, LANES):
+            store(eye.pixels, at, load(walls, at))
     else:
-        _trace_walls(eye, view.cells, x, y, eye.traced)
-        _copy_walls(eye, eye.traced)
+        _trace_walls(eye, view.cells, x, y, eye.pixels)
+    if not eye.n_things:
+        _list_things(view)
+    xs, ys, kinds = view.things[0], view.things[1], view.things[2]
+    for first in range(0, eye.n_things, 3 * LANES):
+        in_reach = 0
+        for at in range(first, min(first + 3 * LANES, eye.n_things), LANES):
+            dx, dy = load(xs, at) - x, load(ys, at) - y
+            in_reach |= bits((dx >= -reach) & (dx <= reach) & (dy >= -reach) & (dy <= reach)) << at - first
+        while in_reach:
+            thing = np.uint64(first + lowest_bit(in_reach))
+            in_reach &= in_reach - 1
+            spot = eye.spots[np.uint64(MAX_RADIUS + ys[thing] - y), np.uint64(MAX_RADIUS + xs[thing] - x)]
+            _paint(eye, spot, np.uint16(spot.pixel | kinds[thing] ^ OTHER_SIDE * viewer.side))
+
+
+@inline
+def _list_things(view: View) -> None:
+    """Note the cell of all that moves, and its kind as side 0 sees it. Every eye uses the list for this tick."""
+    xs, ys, kinds = view.things[0], view.things[1], view.things[2]
+    count = np.uint64(0)
     for index in range(len(view.bodies)):
         body = view.bodies[index]
-        if body.health > 0 and index != eye.body:
-            kind = Kind.FRIEND if body.side == viewer.side else Kind.FOE
-            _paint(eye, int(body.x) - x, int(body.y) - y, kind.value)
+        xs[count], ys[count], kinds[count] = int(body.x), int(body.y), Kind.FRIEND.value - 2 * body.side
+        count += np.uint64(body.health > 0)
     for index in range(view.status.n_missiles):
         missile = view.missiles[index]
-        kind = Kind.FRIEND_MISSILE if missile.side == viewer.side else Kind.FOE_MISSILE
-        _paint(eye, int(missile.x) - x, int(missile.y) - y, kind.value)
+        xs[count], ys[count], kinds[count] = (
+            int(missile.x),
+            int(missile.y),
+            Kind.FRIEND_MISSILE.value - 2 * missile.side,
+        )
+        count += np.uint64(1)
+    view.eye.n_things = count
+    store(xs, count, spread(np.int16(-2 * MAX_RADIUS)))
 
 
 @inline
-def _copy_walls(eye: Record, walls: np.ndarray) -> None:
-    nothing = np.float32(2 * eye.radius)
-    for ray in range(eye.n_rays):
-        eye.distances[ray] = walls[ray]
-        eye.kinds[ray] = Kind.OBSTACLE.value if walls[ray] < nothing else Kind.EMPTY.value
-
-
-@inline
-def _paint(eye: Record, dx: int, dy: int, kind: int) -> None:
-    """Show a thing on the rays through its cell. Of two things in one cell, the lower kind is seen."""
-    if max(abs(dx), abs(dy)) > int(eye.radius):
-        return
-    ray, count = (int(eye.cover[MAX_RADIUS + dy, MAX_RADIUS + dx, 0]), eye.cover[MAX_RADIUS + dy, MAX_RADIUS + dx, 1])
-    distance = _distance(dx, dy)
-    for _ in range(count):
-        if distance < eye.distances[ray] or (distance == eye.distances[ray] and kind < eye.kinds[ray]):
-            eye.distances[ray], eye.kinds[ray] = distance, kind
-        ray = ray + 1 if ray + 1 < eye.n_rays else 0
+def _paint(eye: Record, spot: Record, pixel: np.uint16) -> None:
+    """Show a thing on the rays through its cell. Few cover more than three, so those are done without asking."""
+    one, two, ray = spot.rays[0], spot.rays[1], spot.rays[2]
+    shown = min(eye.pixels[one], pixel), min(eye.pixels[two], pixel), min(eye.pixels[ray], pixel)
+    eye.pixels[one], eye.pixels[two], eye.pixels[ray] = shown
+    for _ in range(3, spot.n_rays):
+        ray = np.uint8(ray + 1 if ray + 1 < eye.n_rays else 0)
+        eye.pixels[ray] = min(eye.pixels[ray], pixel)

@@ -1,7 +1,7 @@
 """The first-person frame: 320 × 240 pixels, 90 degrees across, flat projection.
 
 A column of it is four runs of flat colour, so three row numbers describe it. Columns are worked out a strip
-at a time, when first asked for, and both a block's mean and the drawn frame are made from those numbers.
+of sixteen at a time, when first asked for, and both a block's mean and the drawn frame are made from them.
 """
 
 import math
@@ -10,13 +10,27 @@ from enum import IntEnum
 import numpy as np
 
 from gridvision.kernels import Record, inline, kernel
-from gridvision.scene import to_body, to_world
+from gridvision.lanes import (
+    COUNTING,
+    LANES,
+    Lanes,
+    choose,
+    convert,
+    greater,
+    lesser,
+    load,
+    lowest_bit,
+    spread,
+    store,
+    total,
+)
+from gridvision.scene import to_body
+from gridvision.sight.depth import find_box, find_walls
 from gridvision.sight.eye import HEIGHT, WIDTH, View
-from gridvision.terrain import NEVER, cast
 
 FOCAL_LENGTH = 160.0
-STRIP = 32
-SHIFT = STRIP // 2  # puts one strip round the middle of the frame, where evolved programs look most
+_SLOPES = (np.arange(WIDTH) + 0.5 - WIDTH / 2) * (1 / FOCAL_LENGTH)  # of each column's line of sight
+_LANE_BITS = (1 << np.arange(LANES)).astype(np.uint16)
 
 
 class Channel(IntEnum):
@@ -28,7 +42,7 @@ class Channel(IntEnum):
 
 CEILING, WALL, SHADED_WALL, FOE, FLOOR = range(5)
 _COLOURS = np.array([(112, 76, 44), (140, 140, 140), (124, 124, 124), (12, 16, 96), (255, 255, 255)])
-PALETTE = np.column_stack([_COLOURS, (_COLOURS @ (299, 587, 114) + 500) // 1000]).astype(np.int32)
+PALETTE = np.column_stack([_COLOURS, (_COLOURS @ (299, 587, 114) + 500) // 1000]).astype(np.uint16)
 
 
 @kernel
@@ -40,24 +54,20 @@ def mean_of_block(view: View, channel: int, x: int, y: int, width: int, height: 
     if left >= right or top >= bottom:
         return 0.0
     _work_out_columns(view, left, right)
-    low, high = np.int32(top), np.int32(bottom)
-    above_wall = above_foe = above_floor = shaded = np.int32(0)
-    for column in range(np.uint64(left), np.uint64(right)):
-        wall_top = min(max(eye.wall_top[column], low), high)
-        foe_top = min(max(eye.foe_top[column], low), high)
-        above_wall = np.int32(above_wall + wall_top)
-        above_foe = np.int32(above_foe + foe_top)
-        above_floor = np.int32(above_floor + min(max(eye.floor_top[column], low), high))
-        shaded = np.int32(shaded + eye.shaded[column] * (foe_top - wall_top))
-    columns = right - left
-    total = (
-        int(PALETTE[CEILING, channel]) * (int(above_wall) - top * columns)
-        + int(PALETTE[WALL, channel]) * (int(above_foe) - int(above_wall) - int(shaded))
-        + int(PALETTE[SHADED_WALL, channel]) * int(shaded)
-        + int(PALETTE[FOE, channel]) * (int(above_floor) - int(above_foe))
-        + int(PALETTE[FLOOR, channel]) * (bottom * columns - int(above_floor))
-    )
-    return total / (255 * columns * (bottom - top))
+    shades, sums = PALETTE[:, channel], spread(np.uint32(0))
+    for at in range(left, right, LANES):
+        wall_top = lesser(greater(load(eye.wall_top, at), top), bottom)
+        foe_top = lesser(greater(load(eye.foe_top, at), top), bottom)
+        floor_top = lesser(greater(load(eye.floor_top, at), top), bottom)
+        wall = choose(load(eye.shaded, at) == 0, shades[WALL], spread(shades[SHADED_WALL]))
+        columns = (
+            shades[CEILING] * (wall_top - np.uint16(top))
+            + wall * (foe_top - wall_top)
+            + shades[FOE] * (floor_top - foe_top)
+            + shades[FLOOR] * (np.uint16(bottom) - floor_top)
+        )
+        sums = sums + convert(choose(load(COUNTING, 0) < right - at, columns, spread(np.uint16(0))), np.uint32)
+    return total(sums) / (255 * (right - left) * (bottom - top))
 
 
 @kernel
@@ -81,103 +91,62 @@ def draw_channel(view: View, channel: int, pixels: np.ndarray) -> None:
 
 @inline
 def _work_out_columns(view: View, left: int, right: int) -> None:
-    for strip in range((left + SHIFT) // STRIP, (right - 1 + SHIFT) // STRIP + 1):
-        if not view.eye.strips_done >> strip & 1:
-            _work_out_strip(view, strip)
+    wanted = (2 << (right - 1) // LANES) - (1 << left // LANES)
+    if wanted & ~view.eye.strips_done:
+        _work_out_strips(view, wanted & ~view.eye.strips_done)
 
 
 @kernel
-def _work_out_strip(view: View, strip: int) -> None:
+def _work_out_strips(view: View, strips: int) -> None:
+    """`strips` has a bit for each."""
     eye = view.eye
-    eye.strips_done |= 1 << strip
     viewer = view.bodies[eye.body]
-    left, right = max(strip * STRIP - SHIFT, 0), min(strip * STRIP - SHIFT + STRIP, WIDTH)
-    if viewer.blind or not eye.picture:  # a plain wall, from top to bottom
-        for column in range(left, right):
-            eye.wall_top[column], eye.foe_top[column], eye.floor_top[column] = 0, HEIGHT, HEIGHT
-            eye.shaded[column] = 0
-        return
-    _find_walls(view, viewer, left, right)
-    above, under = eye.wall_height - eye.eye_height, eye.eye_height
-    for column in range(np.uint64(left), np.uint64(right)):
-        eye.wall_top[column] = _row(-above * eye.nearness[column])
-        eye.foe_top[column] = eye.floor_top[column] = _row(under * eye.nearness[column])
-    for index in range(len(view.bodies)):
-        if index != eye.body and view.bodies[index].health > 0:
-            _stand_foe(eye, viewer, view.bodies[index], left, right)
+    if not eye.strips_done:
+        find_box(eye, view.cells, viewer)
+    eye.strips_done |= strips
+    while strips:
+        at = LANES * lowest_bit(strips)
+        strips &= strips - 1
+        if viewer.blind or not eye.picture:  # a plain wall, from top to bottom
+            _raise_walls(eye, at, spread(np.uint16(0)), spread(np.uint16(HEIGHT)), 0)
+            continue
+        nearness, across = find_walls(eye, view.cells, viewer, _SLOPES[at:])
+        head, foot = (eye.eye_height - eye.wall_height) * nearness, eye.eye_height * nearness
+        _raise_walls(eye, at, _rows(head), _rows(foot), across)
+        for index in range(len(view.bodies)):
+            if index != eye.body and view.bodies[index].health > 0:
+                _stand_foe(eye, viewer, view.bodies[index], at, nearness)
 
 
 @inline
-def _find_walls(view: View, viewer: Record, left: int, right: int) -> None:
-    """Fill in `nearness` and `shaded`, with as few rays as will do.
-
-    If two rays meet one grid line less than a cell apart, no wall can stand between them, and the line is
-    wall all the way from one to the other. So the columns between need no ray. In a plain rectangular
-    room that holds however far apart they are.
-    """
-    start, stride = left, STRIP
-    gap = NEVER if view.cells[int(viewer.y), int(viewer.x)].shut else 1.0
-    face, spot = _column_ray(view, viewer, start)
-    while True:
-        end = min(start + stride, right - 1)
-        end_face, end_spot = _column_ray(view, viewer, end)
-        while end > start + 1 and (end_face != face or abs(end_spot - spot) >= gap):
-            end = (start + end) // 2
-            end_face, end_spot = _column_ray(view, viewer, end)
-        if end == right - 1 and end_face == face:
-            _lay_face(view.eye, viewer, face, start, right)
-            return
-        _lay_face(view.eye, viewer, face, start, end)
-        start, stride, face, spot = end, end - start + 1, end_face, end_spot
+def _raise_walls(eye: Record, at: int, top: Lanes, bottom: Lanes, shaded: int) -> None:
+    store(eye.wall_top, at, top)
+    store(eye.foe_top, at, bottom)
+    store(eye.floor_top, at, bottom)
+    store(eye.shaded, at, load(_LANE_BITS, 0) & np.uint16(shaded))
 
 
 @inline
-def _column_ray(view: View, viewer: Record, column: int) -> tuple[int, float]:
-    """The face that a column shows, and where along its grid line."""
-    dx, dy = to_world(viewer, 1.0, _slope(column))
-    depth, face = cast(view.cells, viewer.x, viewer.y, dx, dy, NEVER)
-    return face, viewer.x + depth * dx if face & 1 else viewer.y + depth * dy
-
-
-@inline
-def _lay_face(eye: Record, viewer: Record, face: int, left: int, right: int) -> None:
-    """Along a flat face, one over the depth is linear in the column."""
-    if face & 1:
-        scale, ahead, aside = 1 / ((face >> 1) - viewer.y), viewer.ahead_y, viewer.ahead_x
-    else:
-        scale, ahead, aside = 1 / ((face >> 1) - viewer.x), viewer.ahead_x, -viewer.ahead_y
-    for column in range(np.uint64(left), np.uint64(right)):
-        eye.nearness[column] = (ahead + aside * _SLOPES[column]) * scale
-        eye.shaded[column] = face & 1
-
-
-@inline
-def _stand_foe(eye: Record, viewer: Record, foe: Record, left: int, right: int) -> None:
-    """Draw a body as an upright card that faces the viewer, in the columns where no wall is nearer."""
+def _stand_foe(eye: Record, viewer: Record, foe: Record, at: int, walls: Lanes) -> None:
+    """Draw a body as an upright card that faces the viewer, in a strip's columns where no wall is nearer."""
     depth, aside = to_body(viewer, foe.x - viewer.x, foe.y - viewer.y)
     if depth < 0.01:
         return
     nearness = 1 / depth
-    first = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside - foe.radius) * nearness)
-    last = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside + foe.radius) * nearness)
-    head, feet = _row((eye.eye_height - eye.body_height) * nearness), _row(eye.eye_height * nearness)
-    for column in range(max(first, left), min(last, right)):
-        if nearness > eye.nearness[column]:
-            eye.wall_top[column] = min(eye.wall_top[column], head)
-            eye.foe_top[column], eye.floor_top[column] = head, feet
+    first = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside - foe.radius) * nearness) - at
+    last = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside + foe.radius) * nearness) - at
+    if first >= LANES or last <= 0:
+        return
+    shown = (load(COUNTING, 0) >= max(first, 0)) & (load(COUNTING, 0) < min(last, LANES)) & (walls < nearness)
+    head = _rows(spread((eye.eye_height - eye.body_height) * nearness))
+    feet = _rows(spread(eye.eye_height * nearness))
+    wall_top = load(eye.wall_top, at)
+    store(eye.wall_top, at, choose(shown, lesser(wall_top, head), wall_top))
+    store(eye.foe_top, at, choose(shown, head, load(eye.foe_top, at)))
+    store(eye.floor_top, at, choose(shown, feet, load(eye.floor_top, at)))
 
 
 @inline
-def _slope(column: int) -> float:
-    return (column + 0.5 - WIDTH / 2) * (1 / FOCAL_LENGTH)
-
-
-_SLOPES = np.array([_slope(column) for column in range(WIDTH)])
-
-
-@inline
-def _row(drop: float) -> np.int32:
+def _rows(drop: Lanes) -> Lanes:
     """The first row whose middle lies below a line of sight that falls by `drop` for each unit ahead."""
-    row = HEIGHT / 2 + 0.5 + FOCAL_LENGTH * drop
-    row = row if row > 0.0 else 0.0
-    return np.int32(row if row < HEIGHT else float(HEIGHT))
+    return convert(lesser(greater(HEIGHT / 2 + 0.5 + FOCAL_LENGTH * drop, 0.0), HEIGHT), np.uint16)

@@ -52,10 +52,14 @@ def reset(scene: Scene) -> None:
 def advance(scene: Scene) -> None:
     rules, facts = scene.rules.view(RULES)[0], scene.status.facts
     for index in range(len(scene.bodies)):
+        body, turn = scene.bodies[index], scene.actions[index].turn
+        if body.thinks and turn != 0:
+            face(body, body.heading + clamp(turn, -rules.max_turn, rules.max_turn))
+    for index in range(len(scene.bodies)):
         body = scene.bodies[index]
         if body.health > 0:
-            if body.thinks:
-                _obey(scene, rules, body, scene.actions[index])
+            if body.thinks & body.ready & (scene.actions[index].shoot > 0):
+                _shoot(scene, rules, body)
             _push(rules, body, scene.actions[index])
             _move(scene, index)
             body.cooldown = max(body.cooldown - 1, 0)
@@ -72,17 +76,14 @@ def advance(scene: Scene) -> None:
 
 
 @inline
-def _obey(scene: Scene, rules: Record, body: Record, action: Record) -> None:
-    """Turn and shoot. A missile steps from cell to cell just as a ray does, so it hits what that ray shows."""
-    if action.turn != 0:
-        face(body, body.heading + clamp(action.turn, -rules.max_turn, rules.max_turn))
-    if action.shoot > 0 and body.ready:
-        x, y = int(body.x) + 0.5 + SKIN * body.ahead_x, int(body.y) + 0.5 + SKIN * body.ahead_y
-        speed = rules.missile_speed / max(abs(body.ahead_x), abs(body.ahead_y))
-        launch(scene, body, x, y, speed, rules.missile_range)
-        body.cooldown = rules.avatar_refractory if body.side == AVATAR else rules.animal_refractory
-        body.energy -= 1
-        scene.status.facts[Fact.ANIMALS_SHOTS + body.side] += 1
+def _shoot(scene: Scene, rules: Record, body: Record) -> None:
+    """A missile steps from cell to cell just as a ray does, so it hits what that ray shows."""
+    x, y = int(body.x) + 0.5 + SKIN * body.ahead_x, int(body.y) + 0.5 + SKIN * body.ahead_y
+    speed = rules.missile_speed / max(abs(body.ahead_x), abs(body.ahead_y))
+    launch(scene, body, x, y, speed, rules.missile_range)
+    body.cooldown = rules.avatar_refractory if body.side == AVATAR else rules.animal_refractory
+    body.energy -= 1
+    scene.status.facts[Fact.ANIMALS_SHOTS + body.side] += 1
 
 
 @inline
@@ -100,15 +101,15 @@ def _move(scene: Scene, index: int) -> None:
     body = scene.bodies[index]
     x, y = int(body.x), int(body.y)
     to_x, to_y = math.floor(body.x + body.vx), math.floor(body.y + body.vy)
-    if to_x != x or to_y != y:
-        if bars_step(scene.cells, x, y, to_x, to_y) or scene.occupants[to_y, to_x] != NOBODY:
-            speed = length(body.vx, body.vy)
-            across, down = any_direction(scene.status)
-            body.vx, body.vy = speed * across, speed * down
-            scene.status.facts[Fact.ANIMALS_BUMPS + body.side] += 1
-            return
-        scene.occupants[y, x] = NOBODY
-        scene.occupants[to_y, to_x] = index
+    scene.occupants[y, x] = NOBODY
+    if bars_step(scene.cells, x, y, to_x, to_y) or scene.occupants[to_y, to_x] != NOBODY:
+        speed = length(body.vx, body.vy)
+        across, down = any_direction(scene.status)
+        body.vx, body.vy = speed * across, speed * down
+        scene.status.facts[Fact.ANIMALS_BUMPS + body.side] += 1
+        scene.occupants[y, x] = index
+        return
+    scene.occupants[to_y, to_x] = index
     body.x += body.vx
     body.y += body.vy
 

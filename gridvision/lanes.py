@@ -1,0 +1,230 @@
+"""Sixteen numbers worked on at once, for the inner loops of kernels.
+
+In plain Python, lanes are a NumPy array. In a kernel they are one of LLVM's vectors, which it turns into whatever
+the processor has, with equal results. NumPy's operators work on them, and a scalar beside them takes their type.
+Left to itself, the compiler vectorises only long loops, and ours are a few vectors long.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.datamodel import models
+from numba.extending import lower_builtin, register_model, type_callable
+
+from gridvision.kernels import inline
+
+LANES = 16
+COUNTING = np.arange(LANES, dtype=np.int16)  # load it to number the lanes
+
+Lanes = np.ndarray
+
+
+def load(row: np.ndarray, at: Any) -> Lanes:
+    return row[np.arange(at, at + LANES)]
+
+
+def store(row: np.ndarray, at: Any, lanes: Lanes) -> None:
+    row[np.arange(at, at + LANES)] = lanes
+
+
+def spread(value: Any) -> Lanes:
+    """The same value, of the same type, in every lane."""
+    return np.full(LANES, value)
+
+
+def convert(lanes: Lanes, kind: type) -> Lanes:
+    """To another type, which must hold every value. Fractions are cut off."""
+    return lanes.astype(kind)
+
+
+def lesser(lanes: Lanes, other: Any) -> Lanes:
+    return np.where(lanes < other, lanes, other).astype(lanes.dtype)
+
+
+def greater(lanes: Lanes, other: Any) -> Lanes:
+    return np.where(lanes > other, lanes, other).astype(lanes.dtype)
+
+
+def choose(condition: Lanes, chosen: Any, otherwise: Lanes) -> Lanes:
+    return np.where(condition, chosen, otherwise).astype(otherwise.dtype)
+
+
+def highest(whole_numbers: Lanes) -> int:
+    return int(whole_numbers.max())
+
+
+def total(whole_numbers: Lanes) -> int:
+    """Their sum, which their own type must hold."""
+    return int(whole_numbers.sum())
+
+
+def bits(condition: Lanes) -> int:
+    """A bit for each lane in which the condition holds, the first lane's lowest."""
+    return sum(1 << int(lane) for lane in np.flatnonzero(condition))
+
+
+def lowest_bit(positive: int) -> int:
+    return highest_bit(positive & -positive)
+
+
+def highest_bit(positive: int) -> int:
+    return int(positive).bit_length() - 1
+
+
+@inline
+def whole_lanes(count: int) -> int:
+    """Round up to a multiple of LANES."""
+    return (count + LANES - 1) & -LANES
+
+
+# All that follows teaches numba the functions above.
+
+
+class _LanesType(types.Type):
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(f"Lanes({element})")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _LanesType) -> None:
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.element).get_value_type(), LANES))
+
+
+class _Call:
+    """One call in a kernel, as its machine code is written."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
+        self.context, self.builder, self.values = context, builder, values
+        self.kinds, self.result = signature.args, signature.return_type
+        self.element = getattr(_last_lanes(*self.kinds, otherwise=self.result), "element", None)
+        self.real, self.signed = isinstance(self.element, types.Float), getattr(self.element, "signed", False)
+
+    def vector(self, index: int) -> Any:
+        """An argument as a vector, though it be a scalar."""
+        kind, value = self.kinds[index], self.values[index]
+        if isinstance(kind, _LanesType):
+            return value
+        value = self.context.cast(self.builder, value, kind, self.element)
+        blank = ir.VectorType(value.type, LANES)(ir.Undefined)
+        first = self.builder.insert_element(blank, value, cgutils.int32_t(0))
+        return self.builder.shuffle_vector(first, blank, ir.VectorType(cgutils.int32_t, LANES)([0] * LANES))
+
+    def place(self) -> Any:
+        """The address of the lanes in the first argument, from the index that is the second."""
+        row = self.context.make_array(self.kinds[0])(self.context, self.builder, self.values[0])
+        at = self.context.cast(self.builder, self.values[1], self.kinds[1], types.intp)
+        vector = self.context.get_value_type(_LanesType(self.kinds[0].dtype))
+        return self.builder.bitcast(self.builder.gep(row.data, [at]), vector.as_pointer())
+
+    def combine(self, whole: str, real: str = "") -> Any:
+        return getattr(self.builder, real if self.real else whole)(self.vector(0), self.vector(1))
+
+    def compare(self, sign: str) -> Any:
+        method = "fcmp_ordered" if self.real else "icmp_signed" if self.signed else "icmp_unsigned"
+        return getattr(self.builder, method)(sign, self.vector(0), self.vector(1))
+
+    def prefer(self, sign: str) -> Any:
+        return self.builder.select(self.compare(sign), self.vector(0), self.vector(1))
+
+    def convert(self) -> Any:
+        vector, wanted = self.values[0], self.context.get_value_type(self.result)
+        if self.real:
+            return self.builder.fptosi(vector, wanted)
+        if self.result.element.bitwidth <= self.element.bitwidth:
+            return self.builder.trunc(vector, wanted)
+        return self.builder.sext(vector, wanted) if self.signed else self.builder.zext(vector, wanted)
+
+    def reduce(self, how: str) -> Any:
+        vector = self.values[0]
+        name, kind = f"llvm.vector.reduce.{how}.v{LANES}{vector.type.element}", vector.type
+        function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind.element, [kind]), name)
+        return self.context.cast(self.builder, self.builder.call(function, [vector]), self.element, types.int64)
+
+    def bits(self) -> Any:
+        return self.builder.zext(self.builder.bitcast(self.values[0], ir.IntType(LANES)), ir.IntType(64))
+
+    def zeros(self, method: str) -> Any:
+        """Count the zeros at one end of a number."""
+        number = self.context.cast(self.builder, self.values[0], self.kinds[0], types.int64)
+        return getattr(self.builder, method)(number, cgutils.true_bit)
+
+    def store(self) -> Any:
+        self.builder.store(self.values[2], self.place(), align=1)
+        return self.context.get_dummy_value()
+
+
+def _last_lanes(*kinds: Any, otherwise: Any = None) -> Any:
+    return next((kind for kind in reversed(kinds) if isinstance(kind, _LanesType)), otherwise)
+
+
+def _teach(function: Any, forms: list[tuple[Any, ...]], result: Callable[..., Any], emit: Any) -> None:
+    """Give the arguments' possible types, the result's type as a function of them, and the machine code."""
+    type_callable(function)(lambda _: result)
+    for form in forms:
+        lower_builtin(function, *form)(lambda *call: emit(_Call(*call)))
+
+
+def _alike(left: Any, right: Any) -> Any:
+    """The type of two operands, if at least one is lanes and the other is a scalar or the same."""
+    kind = _last_lanes(left, right)
+    return kind if _last_lanes(right, left) == kind else None
+
+
+def _truths(left: Any, right: Any) -> Any:
+    return _alike(left, right) and _LanesType(types.boolean)
+
+
+def _lanes_of(row: Any, at: Any) -> Any:
+    return _LanesType(row.dtype) if row.ndim == 1 and row.is_contig else None
+
+
+def _number(value: Any) -> Any:
+    return types.int64
+
+
+def _teach_numba() -> None:
+    lanes, row = [(_LanesType,)], (types.Array, types.Integer)
+    pairs = [(_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)]
+    arithmetic = {"add": ("add", "fadd"), "sub": ("sub", "fsub"), "mul": ("mul", "fmul"), "lshift": ("shl",)}
+    for name, methods in (arithmetic | {"and_": ("and_",), "or_": ("or_",)}).items():
+        _teach(getattr(operator, name), pairs, _alike, operator.methodcaller("combine", *methods))
+    _teach(operator.rshift, pairs, _alike, lambda call: call.combine("ashr" if call.signed else "lshr"))
+    for name, sign in {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}.items():
+        _teach(getattr(operator, name), pairs, _truths, operator.methodcaller("compare", sign))
+    _teach(lesser, pairs, _alike, lambda call: call.prefer("<"))
+    _teach(greater, pairs, _alike, lambda call: call.prefer(">"))
+    _teach(
+        choose,
+        [(_LanesType, types.Any, _LanesType)],
+        lambda condition, chosen, otherwise: _alike(chosen, otherwise),
+        lambda call: call.builder.select(call.values[0], call.vector(1), call.values[2]),
+    )
+    _teach(load, [row], _lanes_of, lambda call: call.builder.load(call.place(), align=1))
+    _teach(
+        store,
+        [(*row, _LanesType)],
+        lambda row, at, lanes: types.none if _lanes_of(row, at) == lanes else None,
+        _Call.store,
+    )
+    _teach(spread, [(types.Any,)], lambda value: _LanesType(types.unliteral(value)), lambda call: call.vector(0))
+    _teach(convert, [(_LanesType, types.NumberClass)], lambda lanes, kind: _LanesType(kind.dtype), _Call.convert)
+    _teach(highest, lanes, _number, lambda call: call.reduce("smax" if call.signed else "umax"))
+    _teach(total, lanes, _number, lambda call: call.reduce("add"))
+    _teach(bits, lanes, _number, _Call.bits)
+    _teach(lowest_bit, [(types.Integer,)], _number, lambda call: call.zeros("cttz"))
+    _teach(
+        highest_bit,
+        [(types.Integer,)],
+        _number,
+        lambda call: call.builder.sub(ir.IntType(64)(63), call.zeros("ctlz")),
+    )
+
+
+_teach_numba()

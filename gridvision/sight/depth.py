@@ -1,0 +1,131 @@
+"""How near the walls are, along sixteen neighbouring lines of sight at once.
+
+Nearness is one over the depth. For a grid line it is the ray's speed across the line times one over the line's
+distance, so a whole fan of rays costs one division. It is negative for a ray that heads away from the line.
+"""
+
+import numpy as np
+
+from gridvision.kernels import Record, inline
+from gridvision.lanes import LANES, Lanes, bits, choose, greater, highest_bit, lesser, load, lowest_bit, spread
+from gridvision.terrain import NEVER, SKIN
+
+EVERY_RAY = 2**LANES - 1
+
+
+@inline
+def find_box(eye: Record, cells: np.ndarray, viewer: Record) -> None:
+    """Begin a look. Nothing is seen beyond the viewer's open rectangle if that is shut, or else beyond the map."""
+    box, (height, width) = cells[int(viewer.y), int(viewer.x)], cells.shape
+    eye.box[0], eye.box[1] = _per(box.left * box.shut, viewer.x), _per(box.right if box.shut else width, viewer.x)
+    eye.box[2], eye.box[3] = _per(box.top * box.shut, viewer.y), _per(box.bottom if box.shut else height, viewer.y)
+    eye.shut = box.shut
+
+
+@inline
+def find_walls(eye: Record, cells: np.ndarray, viewer: Record, slopes: np.ndarray) -> tuple[Lanes, int]:
+    """Return each ray's nearness, and a bit for each whose wall runs across the map.
+
+    A ray goes `slopes[ray]` to the viewer's right for each unit ahead. The fan is at most 10 degrees wide.
+    """
+    dx = viewer.ahead_x - viewer.ahead_y * load(slopes, 0)
+    dy = viewer.ahead_y + viewer.ahead_x * load(slopes, 0)
+    beside, before = greater(dx * eye.box[0], dx * eye.box[1]), greater(dy * eye.box[2], dy * eye.box[3])
+    nearness, across = greater(beside, before), bits(before >= beside)
+    if eye.shut:
+        return nearness, across
+    middle = slopes[LANES // 2]
+    if abs(viewer.ahead_y + viewer.ahead_x * middle) > abs(viewer.ahead_x - viewer.ahead_y * middle):
+        ahead, aside = (viewer.ahead_y, viewer.ahead_x), (viewer.ahead_x, -viewer.ahead_y)
+        return _sweep(cells, True, (viewer.y, viewer.x), ahead, aside, slopes, nearness, across)
+    ahead, aside = (viewer.ahead_x, viewer.ahead_y), (-viewer.ahead_y, viewer.ahead_x)
+    return _sweep(cells, False, (viewer.x, viewer.y), ahead, aside, slopes, nearness, across)
+
+
+@inline
+def _per(line: int, position: float) -> float:
+    """One over the distance to a grid line. A viewer who stands on the line is just past it."""
+    return 1 / (line - position) if line != position else -NEVER
+
+
+Pair = tuple[float, float]
+
+
+@inline
+def _sweep(
+    cells: np.ndarray,
+    by_rows: bool,
+    eye: Pair,
+    ahead: Pair,
+    aside: Pair,
+    slopes: np.ndarray,
+    nearness: Lanes,
+    across: int,
+) -> tuple[Lanes, int]:
+    """Move away from the eye, a rank of cells at a time, until every ray has met a wall.
+
+    A rank is a row or a column of the map, whichever lies more squarely to the fan. Pairs are (u, v): u counts
+    the ranks, and v the cells within one. Only the cells between the outermost unstopped rays are looked at.
+    """
+    n_ranks, n_cells = cells.shape if by_rows else cells.shape[::-1]
+    du, dv = ahead[0] + aside[0] * load(slopes, 0), ahead[1] + aside[1] * load(slopes, 0)
+    step = 1 if ahead[0] + aside[0] * slopes[0] > 0 else -1
+    low, high = _drifts(ahead, aside, slopes, EVERY_RAY)
+    u = int(eye[0])
+    while 0 <= u < n_ranks:
+        front = u + (step < 0)
+        far = step * (front + step - eye[0])
+        near = max(far - 1, 0.0)
+        first = max(int(eye[1] - SKIN + min(low * near, low * far)), 0)
+        last = min(int(eye[1] + SKIN + max(high * near, high * far)), n_cells - 1)
+        if first > last:
+            break
+        v = first + _open_cells(cells, by_rows, u, first)
+        if v > last:
+            spare = (cells[u, first] if by_rows else cells[first, u]).clearance - (last - first) - 2
+            u += step
+            if spare > 4:  # open ground is crossed in a stride
+                u += step * (spare * 3 // 4 - 1)
+            continue
+        enter = du * (_per(front, eye[0]) if near else step * NEVER)
+        leave = du * _per(front + step, eye[0])
+        while v <= last:
+            end = v + 1
+            while end <= last and _open_cells(cells, by_rows, u, end) == 0:
+                end += 1
+            met, face_on = _meet_wall(enter, leave, dv, eye[1], v, end)
+            nearer = met > nearness
+            nearness = greater(met, nearness)
+            across = across & ~bits(nearer) | bits(nearer) & (face_on if by_rows else ~face_on)
+            v = end + _open_cells(cells, by_rows, u, end) if end <= last else end
+        unstopped = bits(nearness < leave)
+        if not unstopped:
+            break
+        low, high = _drifts(ahead, aside, slopes, unstopped)
+        u += step
+    return nearness, across
+
+
+@inline
+def _drifts(ahead: Pair, aside: Pair, slopes: np.ndarray, rays: int) -> Pair:
+    """The least and the most that any of some rays moves along a rank, from one rank to the next."""
+    left, right = slopes[lowest_bit(rays)], slopes[highest_bit(rays)]
+    one = (ahead[1] + aside[1] * left) / abs(ahead[0] + aside[0] * left)
+    other = (ahead[1] + aside[1] * right) / abs(ahead[0] + aside[0] * right)
+    return min(one, other), max(one, other)
+
+
+@inline
+def _open_cells(cells: np.ndarray, by_rows: bool, u: int, v: int) -> int:
+    return int(cells[u, v].open_right if by_rows else cells[v, u].open_down)
+
+
+@inline
+def _meet_wall(enter: Lanes, leave: Lanes, dv: Lanes, position: float, start: int, end: int) -> tuple[Lanes, int]:
+    """Where rays meet a stretch of wall in a rank, or 0; and a bit for each that meets its front, not an end."""
+    one, other = dv * _per(start, position), dv * _per(end, position)
+    if start <= position < end:
+        return choose(enter >= greater(one, other), enter, spread(0.0)), EVERY_RAY
+    side = greater(one, other)
+    met = lesser(enter, side)
+    return choose(met >= greater(leave, lesser(one, other)), met, spread(0.0)), bits(enter <= side)
