@@ -39,14 +39,14 @@ class Breeder:
         return random_genes(self.genome, count, self.rng)
 
     def children(self, members: Sequence[Individual], count: int, burst: bool = False) -> np.ndarray:
-        change = self.toolbox.burst if burst else self.toolbox.mutate
+        mate, change = self.toolbox.mate, self.toolbox.burst if burst else self.toolbox.mutate
         genes = np.empty((count, self.genome.size), self.genome.dtype)
         with self._seeded_random():
             parents = self._parents(members, 2 * count)
             for row in range(count):
                 # Operators such as selBest return fewer than were asked for.
-                one, other = (parents[index % len(parents)].genes.copy() for index in (2 * row, 2 * row + 1))
-                genes[row] = change(self.toolbox.mate(one, other)[0] if len(one) > 1 else one)[0]
+                one, other = parents[2 * row % len(parents)].genes, parents[(2 * row + 1) % len(parents)].genes
+                genes[row] = change(mate(one.copy(), other.copy())[0] if len(one) > 1 else one.copy())[0]
         return genes
 
     def mutants(self, genes: np.ndarray) -> np.ndarray:

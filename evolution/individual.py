@@ -1,5 +1,7 @@
 """An individual as DEAP's selection operators expect one."""
 
+from functools import cached_property
+
 import numpy as np
 from deap import base
 
@@ -11,15 +13,13 @@ class Fitness(base.Fitness):
 class Individual:
     """Genes, and the fitness that they earned."""
 
-    __slots__ = ("fitness", "genes")
-
-    def __init__(self, genes: np.ndarray, fitness: float) -> None:
+    def __init__(self, genes: np.ndarray, score: float) -> None:
         self.genes = genes
-        self.fitness = Fitness((float(fitness),))
+        self.score = float(score)
 
-    @property
-    def score(self) -> float:
-        return self.fitness.wvalues[0]
+    @cached_property
+    def fitness(self) -> Fitness:
+        return Fitness((self.score,))
 
 
 class EvolutionError(ValueError):

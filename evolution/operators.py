@@ -35,13 +35,14 @@ def random_genes(genome: Genome, count: int, rng: np.random.Generator) -> np.nda
 def roulette(members: Sequence[Individual], k: int, *, rng: np.random.Generator) -> list[Individual]:
     """Draw in proportion to fitness. Ours: if every fitness is zero, all are equally likely."""
     weights = np.array([member.score for member in members])
-    if weights.min() < 0:
+    if (least := weights.min()) < 0:
         raise EvolutionError(
-            f"roulette selection needs fitness of 0 or more, but met {weights.min():g}. "
+            f"roulette selection needs fitness of 0 or more, but met {least:g}. "
             "Add a constant to the fitness, or use the tournament algorithm."
         )
-    wheel = np.cumsum(weights / weights.max() if weights.any() else weights + 1)
-    return [members[index] for index in np.searchsorted(wheel, rng.random(k) * wheel[-1], side="right")]
+    most = weights.max()
+    wheel = (weights / most if most else weights + 1).cumsum()
+    return [members[index] for index in wheel.searchsorted(rng.random(k) * wheel[-1], side="right").tolist()]
 
 
 def cross_uniformly(one: np.ndarray, other: np.ndarray, *, rng: np.random.Generator) -> tuple[np.ndarray]:
@@ -65,18 +66,18 @@ def mutate(
     high, and a real moves by ±log(n)²/10.
     """
     factor = BURST_FACTOR if burst else 1
-    draws = rng.random(len(genes)) / factor
-    chosen = np.flatnonzero(draws < rate)
+    draws = rng.random(len(genes)) / factor if burst else rng.random(len(genes))
+    (chosen,) = (draws < rate).nonzero()
     if genome.kind == "bits":
         genes[chosen] ^= 1
     elif genome.kind == "reals":
-        moves = rng.laplace(0, 1, len(chosen))
-        genes[chosen] += (moves * np.abs(moves) if burst else moves) / 10
+        moves = rng.laplace(0.0, 1.0, len(chosen))
+        genes[chosen] += (moves * np.abs(moves) if burst else moves) / 10.0
     else:
-        low, high = int(genome.low), int(genome.high)
-        steps = np.where(draws[chosen] < min(rate, 1 / factor) / 2, -1, 1)
-        genes[chosen] = np.minimum(np.maximum(genes[chosen] + steps, low), high)
-        jumping = np.flatnonzero(rng.random(len(genes)) < jump_rate * factor)
+        low, high, downward = int(genome.low), int(genome.high), min(rate, 1 / factor) / 2
+        for gene in chosen.tolist():
+            genes[gene] = max(genes[gene] - 1, low) if draws[gene] < downward else min(genes[gene] + 1, high)
+        (jumping,) = (rng.random(len(genes)) < jump_rate * factor).nonzero()
         if len(jumping):
             genes[jumping] = rng.integers(low, high + 1, len(jumping))
     return (genes,)

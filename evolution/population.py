@@ -54,7 +54,7 @@ class Population:
     def tell(self, genes: np.ndarray, newborn: bool, fitness: np.ndarray) -> None:
         if not np.isfinite(fitness).all():
             raise EvolutionError(f"fitness must be a finite number, but is {fitness[~np.isfinite(fitness)][0]}.")
-        scored = [Individual(row.copy(), value) for row, value in zip(genes, fitness, strict=True)]
+        scored = [Individual(row.copy(), value) for row, value in zip(genes, fitness.tolist(), strict=True)]
         if newborn:
             self._admit(scored)
             self.told += len(scored)

@@ -1,8 +1,11 @@
 """Episode seeds, as a pure function of the run's seed and of who is playing."""
 
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
+
+_MULTIPLIERS, _SHIFT = (np.uint64(0xFF51AFD7ED558CCD), np.uint64(0xC4CEB9FE1A85EC53)), np.uint64(33)
 
 
 class Stream(IntEnum):
@@ -18,8 +21,7 @@ class Stream(IntEnum):
 
 def episode_seeds(seed: int, path: tuple[int, ...], first: int, count: int, trials: int) -> np.ndarray:
     """Return (count, trials) seeds below 2**63, for the individuals numbered from `first`."""
-    key = np.random.SeedSequence(seed, spawn_key=path).generate_state(1, np.uint64)
-    individuals = _scramble(key + np.arange(first, first + count, dtype=np.uint64))
+    individuals = _scramble(_key(seed, path) + np.arange(first, first + count, dtype=np.uint64))
     return _scramble(individuals[:, np.newaxis] + np.arange(trials, dtype=np.uint64)) >> np.uint64(1)
 
 
@@ -27,8 +29,13 @@ def generator(seed: int, *path: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=path))
 
 
+@lru_cache(maxsize=64)
+def _key(seed: int, path: tuple[int, ...]) -> np.uint64:
+    return np.random.SeedSequence(seed, spawn_key=path).generate_state(1, np.uint64)[0]
+
+
 def _scramble(bits: np.ndarray) -> np.ndarray:
     """MurmurHash3's finishing mix: one-to-one, and each bit out depends on every bit in."""
-    for multiplier in (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53):
-        bits = (bits ^ (bits >> np.uint64(33))) * np.uint64(multiplier)
-    return bits ^ (bits >> np.uint64(33))
+    for multiplier in _MULTIPLIERS:
+        bits = (bits ^ (bits >> _SHIFT)) * multiplier
+    return bits ^ (bits >> _SHIFT)

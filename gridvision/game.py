@@ -1,6 +1,8 @@
 """One game, a tick at a time or many episodes at once: the plain front of the episode loop."""
 
 from collections.abc import Callable, Sequence
+from enum import IntEnum
+from functools import cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -30,8 +32,12 @@ PUPPET = Controller(_follow_orders, memory=4)
 
 def name_facts(world: World, outcomes: np.ndarray) -> Facts:
     """Give the columns of some outcomes their names."""
-    slots = {fact.name.lower(): fact.value for fact in world.facts} | {"ticks": TICKS, "steps": STEPS}
-    return {name: outcomes[..., slot] for name, slot in slots.items()}
+    return {name: outcomes[..., slot] for name, slot in _slots(world.facts).items()}
+
+
+@cache
+def _slots(facts: type[IntEnum]) -> dict[str, int]:
+    return {fact.name.lower(): fact.value for fact in facts} | {"ticks": TICKS, "steps": STEPS}
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
@@ -79,7 +85,7 @@ class Game:
     def play(self, params: Sequence[np.ndarray], picks: np.ndarray, seeds: np.ndarray) -> np.ndarray:
         """Return an outcome for each seed, played by rows `picks[episode]` of each role's params."""
         outcomes = np.zeros((len(seeds), OUTCOME_SIZE))
-        pairs = np.ascontiguousarray(picks[:, (0, -1)], np.int64)
+        pairs = picks.take((0, -1), axis=1).astype(np.int64, copy=False)
         seeds = np.require(seeds, np.uint64, ["C", "A", "W"])
         try:
             self._run(episodes.play_batch, self.scene, self._view, (params[0], params[-1]), pairs, seeds, outcomes)

@@ -10,7 +10,7 @@ import numpy as np
 
 from evolution.evaluators import Evaluator, Threads
 from gridvision.episodes import OUTCOME_SIZE
-from gridvision.game import name_facts
+from gridvision.game import Game, name_facts
 from gridvision.world import Facts
 from scenarios.playing.clusters import connect
 from scenarios.playing.parcels import Portable
@@ -46,22 +46,28 @@ class Job(Portable):
         return replace(self, seeds=self.seeds[start:stop], genes=genes, picks=picks)
 
     def run(self) -> np.ndarray:
-        scenario, world = self.scenario, self.scenario.world
+        scenario = self.scenario
         params = [scenario.params(role, self.genes.get(role)) for role in scenario.roles]
         picks = np.zeros((len(self), len(params)), np.int64)
         for side, role in enumerate(scenario.roles):
             picks[:, side] = self.picks.get(role, 0)
+        if len(scenario.stages) == 1:
+            return self._game(0).play(params, picks, self.seeds)
         outcomes = np.empty((len(self), OUTCOME_SIZE))
         stages = self.seeds % len(scenario.stages)
         for stage in sorted(set(stages.tolist())):
-            game, here = scenario.spare_game(stage, self.blind), stages == stage
-            if world.difficulty:
-                game.set(world.difficulty, self.difficulty * getattr(world, world.difficulty))
-            outcomes[here] = game.play(params, picks[here], self.seeds[here])
+            here = stages == stage
+            outcomes[here] = self._game(stage).play(params, picks[here], self.seeds[here])
         return outcomes
 
     def facts(self, outcomes: np.ndarray) -> Facts:
         return name_facts(self.scenario.world, outcomes)
+
+    def _game(self, stage: int) -> Game:
+        game, world = self.scenario.spare_game(stage, self.blind), self.scenario.world
+        if world.difficulty:
+            game.set(world.difficulty, self.difficulty * getattr(world, world.difficulty))
+        return game
 
 
 def trials_job(
