@@ -87,10 +87,12 @@ RULE = record(
     mask_sum="i8",
     ranges=("i2", 6),  # by Kind
     colours=("i2", 6),
-    grades=("u1", (6, LANES)),  # the same two, ready for lanes
-    shades=("i1", (6, LANES)),
     taps=("i2", TAPS),  # the mask, its middle at MARGIN
-    weights=("i2", TAPS * LANES),
+    # The same three, with each number repeated in every lane.
+    grades=("u1", (6, LANES)),
+    shades=("i1", (6, LANES)),
+    even=("i2", (MARGIN + 1) * LANES),  # the sum of the two taps at each distance from the middle
+    odd=("i2", (MARGIN + 1) * LANES),  # and their difference
     differential="?",
     enabled="?",
     ring="?",
@@ -122,14 +124,15 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     for index in range(len(rules)):
         rule, drive = rules[index], drives[index]
         drive.strength = drive.activation + rule.importance
-        drive.activation = drive.activation * (1 - rule.decay) if abs(drive.activation) > FADED else 0.0
+        faded = drive.activation * (1 - rule.decay)
+        drive.activation = faded if abs(drive.activation) > FADED else 0.0
         waiting |= int(_may_act(rule, state)) << index
     state.winner = NONE
     while waiting:
         index = _strongest(drives, waiting)
         waiting ^= 1 << index
         rule = rules[index]
-        peak, image = process(rule, state)
+        peak, image = _process(rule, state)
         if peak > rule.threshold:
             state.winner = index
             drives[rule.target].activation += rule.weight
@@ -167,29 +170,35 @@ def _strongest(drives: np.ndarray, waiting: int) -> int:
     """The strongest of the rules whose bits are set; of equals, the first."""
     best, most = 0, -math.inf
     for index in range(len(drives)):
-        strength = drives[index].strength if waiting >> index & 1 else -math.inf
-        best = index if strength > most else best
-        most = strength if strength > most else most
+        strength = drives[index].strength
+        stronger = (strength > most) & (waiting >> index & 1 == 1)
+        best, most = index if stronger else best, strength if stronger else most
     return best
 
 
-@kernel
-def process(rule: Record, state: Record) -> tuple[int, int]:
+@inline
+def _process(rule: Record, state: Record) -> tuple[int, int]:
     """Translate and convolve the retina. Return the highest value, and which processed image holds it."""
     now, before = state.seen[state.thoughts & 1], state.seen[~state.thoughts & 1]
     translated, count = state.translated, state.n_pixels
-    first = varied = 0
-    for at in range(0, count, LANES):
-        values = _translate(rule, load(now, at))
-        if rule.differential:
-            values = values - _translate(rule, load(before, at))
-        store(translated, LANES + at, convert(values, np.int16))
-        first = first if at or not rule.ring else int(translated[LANES])
-        varied |= bits(values != first) & ((1 << min(count - at, LANES)) - 1)
-    if rule.mask_length == 0 or not varied:
-        return rule.mask_sum * first, FLAT
+    blank, varied = 0 if rule.differential else rule.colours[0], 0
+    if rule.differential:
+        for at in range(0, count, LANES):
+            values = _translate(rule, load(now, at)) - _translate(rule, load(before, at))
+            store(translated, LANES + at, convert(values, np.int16))
+            varied |= bits(values != 0)
+    else:
+        for at in range(0, count, LANES):
+            values = _translate(rule, load(now, at))
+            store(translated, LANES + at, convert(values, np.int16))
+            varied |= bits(values != blank)
+    if rule.mask_length == 0 or (not varied and (rule.ring or blank == 0)):
+        return rule.mask_sum * int(blank), FLAT
     _add_margins(translated, count, rule.ring)
     return _convolve(rule, state)
+
+
+process = kernel(_process)  # for a mind to call
 
 
 @inline
@@ -217,15 +226,19 @@ def _add_margins(image: np.ndarray, count: int, ring: bool) -> None:
 
 @inline
 def _convolve(rule: Record, state: Record) -> tuple[int, int]:
-    """Sweep the mask along the translated image, and its mirror image too."""
-    first, image = MARGIN - rule.mask_length // 2, state.translated
-    peaks_forward = peaks_backward = spread(np.int16(-LOFTY))
+    """Sweep the mask along the translated image, and its mirror image too.
+
+    The two share the mask's even part, and take its odd part with opposite signs, which halves the multiplying.
+    """
+    image, peaks_forward, peaks_backward = state.translated, spread(np.int16(-LOFTY)), spread(np.int16(-LOFTY))
     for at in range(0, state.n_pixels, LANES):
-        forward = backward = load(state.floor, at)
-        for tap in range(first, first + rule.mask_length):
-            weight = load(rule.weights, LANES * tap)
-            forward = forward + weight * load(image, LANES + at + (tap - MARGIN))
-            backward = backward + weight * load(image, LANES + at - (tap - MARGIN))
+        even = load(state.floor, at) + load(image, LANES + at) * load(rule.even, 0)
+        odd = spread(np.int16(0))
+        for offset in range(1, rule.mask_length // 2 + 1):
+            right, left = load(image, LANES + at + offset), load(image, LANES + at - offset)
+            even = even + (right + left) * load(rule.even, LANES * offset)
+            odd = odd + (right - left) * load(rule.odd, LANES * offset)
+        forward, backward = (even + odd) >> 1, (even - odd) >> 1
         store(state.processed[0], at, forward)
         store(state.processed[1], at, backward)
         peaks_forward, peaks_backward = greater(peaks_forward, forward), greater(peaks_backward, backward)
@@ -238,10 +251,10 @@ def _nearest_peak(image: np.ndarray, peak: int, state: Record, ring: bool) -> in
     """The maximal pixel nearest to the last direction; of two as near, the one to the right."""
     count = state.n_pixels
     right = left = state.direction
-    while image[right] != peak and image[left] != peak:
+    while (image[np.uint64(right)] != peak) & (image[np.uint64(left)] != peak):
         right = right + 1 if right + 1 < count else 0 if ring else right
         left = left - 1 if left > 0 else count - 1 if ring else left
-    return right if image[right] == peak else left
+    return right if image[np.uint64(right)] == peak else left
 
 
 @kernel
@@ -254,15 +267,12 @@ def _decode(genomes: np.ndarray, ring: bool, params: np.ndarray) -> None:
             for kind in range(6):
                 rule.ranges[kind] = RANGES[genes[Gene.RANGES + kind - 1] + 3] if kind else 0
                 rule.colours[kind] = genes[Gene.COLOURS + kind]
-                store(rule.grades[kind], 0, spread(np.uint8(min(rule.ranges[kind], NEAR))))
-                store(rule.shades[kind], 0, spread(np.int8(rule.colours[kind])))
             rule.differential = genes[Gene.DIFFERENTIAL.value] > 0
             rule.mask_length = (7 * (genes[Gene.MASK_LENGTH.value] + 3) + genes[Gene.MASK_LENGTH + 1] + 3) // 2
             for tap in range(rule.mask_length):
                 rule.taps[MARGIN - rule.mask_length // 2 + tap] = genes[Gene.MASK + tap]
                 rule.mask_sum += genes[Gene.MASK + tap]
-            for tap in range(TAPS):
-                store(rule.weights, LANES * tap, spread(rule.taps[tap]))
+            _spread_over_lanes(rule)
             rule.threshold = (genes[Gene.THRESHOLD.value] + 1) * abs(genes[Gene.THRESHOLD.value] + 1)
             rule.decay = (genes[Gene.DECAY.value] + 3) / 10
             rule.weight = 2 * genes[Gene.WEIGHT.value]
@@ -270,6 +280,17 @@ def _decode(genomes: np.ndarray, ring: bool, params: np.ndarray) -> None:
             rule.deed = DEEDS[genes[Gene.ACTION.value] + 3]
             rule.enabled = genes[Gene.ENABLED.value] > -3
             rule.ring = ring
+
+
+@inline
+def _spread_over_lanes(rule: Record) -> None:
+    for kind in range(6):
+        store(rule.grades[kind], 0, spread(np.uint8(min(rule.ranges[kind], NEAR))))
+        store(rule.shades[kind], 0, spread(np.int8(rule.colours[kind])))
+    for offset in range(MARGIN + 1):
+        right, left = rule.taps[MARGIN + offset], rule.taps[MARGIN - offset]
+        store(rule.even, LANES * offset, spread(np.int16(right + left)))
+        store(rule.odd, LANES * offset, spread(np.int16(right - left)))
 
 
 def mind(params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:

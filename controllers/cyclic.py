@@ -14,12 +14,13 @@ import numpy as np
 
 from gridvision.contract import Controller, Design, Genome, floats_in
 from gridvision.kernels import Record, inline, kernel, record
+from gridvision.lanes import LANES, bits, load, lowest_bit
 from gridvision.maths import tanh, wrap
 from gridvision.mind import Arcs, Blocks, Panel, Steps
 from gridvision.scene import Kind
-from gridvision.senses import bearing, colour, retina
+from gridvision.senses import bearing, coarse_retina, colour, distance_along
 from gridvision.settings import setting
-from gridvision.sight.eye import Spec, View
+from gridvision.sight.eye import KIND_BITS, Spec, View
 from gridvision.sight.picture import Channel
 
 JUMP_ABOVE, STRONG_BELOW = -0.8, -0.9  # of an instruction's first gene
@@ -111,14 +112,18 @@ def _read_arc(view: View, jump: Record, far: float) -> tuple[float, float]:
 
     A thing covers several rays; of those equally near, the one nearest the arc's middle is taken.
     """
-    kinds, distances = retina(view)
+    pixels, count = coarse_retina(view)
     nearest, least_off, found = far, 0.0, 0.0
-    for ray in range(len(kinds)):
-        if kinds[ray] == jump.kind and distances[ray] <= nearest:
-            angle = bearing(view, ray)
-            off = abs(wrap(angle - jump.centre))
-            if off <= jump.width / 2 and (distances[ray] < nearest or off < least_off):
-                nearest, least_off, found = distances[ray], off, angle
+    for at in range(0, count, LANES):
+        rays = bits(load(pixels, at) & KIND_BITS == jump.kind)
+        while rays:
+            ray, rays = at + lowest_bit(rays), rays & rays - 1
+            distance = distance_along(view, ray)
+            if distance <= nearest:
+                angle = bearing(view, ray)
+                off = abs(wrap(angle - jump.centre))
+                if off <= jump.width / 2 and (distance < nearest or off < least_off):
+                    nearest, least_off, found = distance, off, angle
     return 1 - nearest / far, found
 
 

@@ -103,10 +103,11 @@ def _think(cast: Cast, scene: Scene, view: View, players: tuple[np.ndarray, np.n
 
 @inline
 def _advance(cast: Cast, scene: Scene) -> None:
-    scene.status.tick += 1
+    steps = 0
     for index in range(len(scene.bodies)):
-        body = scene.bodies[index]
-        scene.status.steps += (body.health > 0) & (body.side < cast.n_roles)
+        steps += (scene.bodies[index].health > 0) & (scene.bodies[index].side < cast.n_roles)
+    scene.status.tick += 1
+    scene.status.steps += steps
     call(cast.advance, (scene,))
     _wipe_newborn(cast, scene)
 

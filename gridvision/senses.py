@@ -33,17 +33,20 @@ def retina(view: View) -> tuple[np.ndarray, np.ndarray]:
 
 @inline
 def coarse_retina(view: View) -> tuple[np.ndarray, int]:
-    """Return a row that begins with the retina's coarse pixels, and their number. An octagon makes them sooner."""
+    """Return the retina as coarse pixels, and their number. An octagon makes these far sooner than a `retina`.
+
+    Empty pixels fill out the row, so that it can be read in lanes.
+    """
+    if not view.eye.pixels_done:
+        _see_coarsely(view)
+    return view.eye.pixels, view.eye.n_rays
+
+
+@inline
+def distance_along(view: View, ray: int) -> float:
+    """Return the exact distance for a pixel of `coarse_retina` that is not empty."""
     eye = view.eye
-    if eye.octagon and not view.bodies[eye.body].blind:
-        if not eye.pixels_done:
-            _see_coarsely(view)
-    else:
-        kinds, distances = retina(view)
-        for ray in range(len(kinds)):
-            cells = distances[ray] if distances[ray] < MAX_CELLS else float(MAX_CELLS)
-            eye.pixels[ray] = np.int32(np.ceil(cells)) << CELLS_SHIFT | np.int32(kinds[ray])
-    return eye.pixels, eye.n_rays
+    return np.float64(eye.lengths[eye.pixels[ray] >> RANK_SHIFT]) if eye.octagon else eye.distances[ray]
 
 
 @inline
@@ -132,20 +135,31 @@ def noise(view: View) -> float:
 def _see(view: View) -> None:
     eye = view.eye
     eye.retina_done = True
-    if view.bodies[eye.body].blind:
-        for ray in range(eye.n_rays):
-            eye.kinds[ray], eye.distances[ray] = Kind.EMPTY.value, 2 * eye.radius
-    elif eye.octagon:
-        if not eye.pixels_done:
-            _see_coarsely(view)
-        for ray in range(eye.n_rays):
-            eye.kinds[ray], eye.distances[ray] = eye.pixels[ray] & KIND_BITS, eye.lengths[eye.pixels[ray] >> RANK_SHIFT]
+    if eye.octagon:
+        pixels, count = coarse_retina(view)
+        for ray in range(count):
+            eye.kinds[ray], eye.distances[ray] = pixels[ray] & KIND_BITS, eye.lengths[pixels[ray] >> RANK_SHIFT]
     else:
-        for ray in range(eye.n_rays):
-            eye.kinds[ray], eye.distances[ray] = cast_ray(view, ray)
+        _cast_rays(view)
 
 
 @kernel
 def _see_coarsely(view: View) -> None:
-    view.eye.pixels_done = True
-    see_octagon(view)
+    eye = view.eye
+    eye.pixels_done = True
+    if eye.octagon:
+        see_octagon(view)
+        return
+    if not eye.retina_done:
+        eye.retina_done = True
+        _cast_rays(view)
+    for ray in range(eye.n_rays):
+        cells = eye.distances[ray] if eye.distances[ray] < MAX_CELLS else float(MAX_CELLS)
+        eye.pixels[ray] = np.int32(np.ceil(cells)) << CELLS_SHIFT | np.int32(eye.kinds[ray])
+
+
+@kernel
+def _cast_rays(view: View) -> None:
+    eye, blind = view.eye, view.bodies[view.eye.body].blind
+    for ray in range(eye.n_rays):
+        eye.kinds[ray], eye.distances[ray] = (Kind.EMPTY.value, 2 * eye.radius) if blind else cast_ray(view, ray)

@@ -33,6 +33,7 @@ EYE = record(
     ray_x=("f8", MAX_RAYS),
     ray_y=("f8", MAX_RAYS),
     rim=("i1", (MAX_RAYS, 2)),  # an octagon's rim cells
+    half_side="i8",
     spots=(SPOT, (2 * MAX_RADIUS + 1, 2 * MAX_RADIUS + 1)),
     lengths=("f4", 2**16 >> RANK_SHIFT),  # an octagon's exact distance for each pixel
     empty="u2",  # its pixel for a ray that hits nothing

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from gridvision.kernels import Record, inline, kernel
-from gridvision.lanes import LANES, bits, load, lowest_bit, spread, store, whole_lanes
+from gridvision.lanes import LANES, bits, greater, load, lowest_bit, spread, store, whole_lanes
 from gridvision.maths import angle_of
 from gridvision.scene import Kind
 from gridvision.sight.eye import CELLS_SHIFT, KIND_BITS, MAX_RADIUS, RANK_SHIFT, View
@@ -23,17 +23,21 @@ OTHER_SIDE = Kind.FOE ^ Kind.FRIEND  # turns a kind as one side sees it into the
 
 def rim(radius: int) -> list[tuple[int, int]]:
     """Return the rim's cells, clockwise from straight down the map."""
-    half_side = round(radius * (math.sqrt(2) - 1))
+    half_side = _half_side(radius)
     span = range(-radius, radius + 1)
     cells = [(x, y) for x in span for y in span if max(abs(x), abs(y), abs(x) + abs(y) - half_side) == radius]
     return sorted(cells, key=lambda cell: angle_of(cell[1], -cell[0]) % 360)
+
+
+def _half_side(radius: int) -> int:
+    return round(radius * (math.sqrt(2) - 1))
 
 
 def fit_octagon(eye: Record) -> None:
     """Give an eye the tables of the octagon of its radius."""
     radius = int(eye.radius)
     cells = rim(radius)
-    eye.octagon = True
+    eye.octagon, eye.half_side = True, _half_side(radius)
     eye.rim[: len(cells)] = cells
     through: dict[tuple[int, int], set[int]] = {}
     for ray, (x, y) in enumerate(cells):
@@ -107,6 +111,10 @@ def see_octagon(view: View) -> None:
     """Fill in the eye's coarse pixels."""
     eye = view.eye
     viewer = view.bodies[eye.body]
+    if viewer.blind:
+        for ray in range(eye.n_rays):
+            eye.pixels[ray] = eye.empty
+        return
     x, y, reach = int(viewer.x), int(viewer.y), int(eye.radius)
     if len(view.wall_table):
         walls = view.wall_table[y * view.cells.shape[1] + x]
@@ -121,7 +129,9 @@ def see_octagon(view: View) -> None:
         in_reach = 0
         for at in range(first, min(first + 3 * LANES, eye.n_things), LANES):
             dx, dy = load(xs, at) - x, load(ys, at) - y
-            in_reach |= bits((dx >= -reach) & (dx <= reach) & (dy >= -reach) & (dy <= reach)) << at - first
+            dx, dy = greater(dx, 0 - dx), greater(dy, 0 - dy)
+            rings = greater(greater(dx, dy), dx + dy - eye.half_side)
+            in_reach |= bits((rings > 0) & (rings <= reach)) << at - first
         while in_reach:
             thing = np.uint64(first + lowest_bit(in_reach))
             in_reach &= in_reach - 1

@@ -131,7 +131,7 @@ def _fly(scene: Scene, missile: Record) -> bool:
 
 @inline
 def _strike(scene: Scene, missile: Record, x: int, y: int) -> bool:
-    occupant = scene.occupants[y, x]
+    occupant = scene.occupants[np.uint64(y), np.uint64(x)]
     if occupant == NOBODY or scene.bodies[occupant].side == missile.side:
         return False
     victim = scene.bodies[occupant]
