@@ -1,4 +1,4 @@
-"""How functions are compiled, cached and handed to one another. Only this file knows numba's insides.
+"""How functions are compiled, cached and handed to one another. With `lanes`, all that knows numba's insides.
 
 No kernel uses fastmath, which would let results differ between processors. Ours are built without
 numba's runtime: they cannot allocate, and pay nothing to count references to arrays.
@@ -54,7 +54,7 @@ def record(**fields: Any) -> np.dtype:
     for kind, alignment in zip(formats, alignments, strict=True):
         offsets.append(end + -end % alignment)
         end = offsets[-1] + kind.itemsize
-    layout = {"names": [*fields, "padding"], "formats": formats, "offsets": offsets}
+    layout: Any = {"names": [*fields, "padding"], "formats": formats, "offsets": offsets}
     return np.dtype((np.record, np.dtype(layout | {"itemsize": end + -end % max(alignments)}, align=True)))
 
 

@@ -25,11 +25,17 @@ Lanes = np.ndarray
 
 
 def load(row: np.ndarray, at: Any) -> Lanes:
-    return row[np.arange(at, at + LANES)]
+    return row[_span(row, at)].copy()
 
 
 def store(row: np.ndarray, at: Any, lanes: Lanes) -> None:
-    row[np.arange(at, at + LANES)] = lanes
+    row[_span(row, at)] = lanes
+
+
+def _span(row: np.ndarray, at: int) -> slice:
+    if not 0 <= at <= len(row) - LANES:
+        raise IndexError("index is out of bounds")
+    return slice(int(at), int(at) + LANES)
 
 
 def spread(value: Any) -> Lanes:
@@ -103,7 +109,7 @@ class _Call:
     def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
         self.context, self.builder, self.values = context, builder, values
         self.kinds, self.result = signature.args, signature.return_type
-        self.element = getattr(_last_lanes(*self.kinds, otherwise=self.result), "element", None)
+        self.element: Any = getattr(_last_lanes(*self.kinds, otherwise=self.result), "element", None)
         self.real, self.signed = isinstance(self.element, types.Float), getattr(self.element, "signed", False)
 
     def vector(self, index: int) -> Any:
@@ -120,6 +126,9 @@ class _Call:
         """The address of the lanes in the first argument, from the index that is the second."""
         row = self.context.make_array(self.kinds[0])(self.context, self.builder, self.values[0])
         at = self.context.cast(self.builder, self.values[1], self.kinds[1], types.intp)
+        if self.context.enable_boundscheck:
+            starts = self.builder.sub(row.nitems, at.type(LANES - 1))
+            cgutils.do_boundscheck(self.context, self.builder, at, starts)
         vector = self.context.get_value_type(_LanesType(self.kinds[0].dtype))
         return self.builder.bitcast(self.builder.gep(row.data, [at]), vector.as_pointer())
 

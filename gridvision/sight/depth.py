@@ -8,9 +8,10 @@ import numpy as np
 
 from gridvision.kernels import Record, inline
 from gridvision.lanes import LANES, Lanes, bits, choose, greater, highest_bit, lesser, load, lowest_bit, spread
-from gridvision.terrain import NEVER, SKIN
+from gridvision.terrain import NEVER
 
 EVERY_RAY = 2**LANES - 1
+SLACK = 1e-6  # by which the fan is widened, so that rounding hides no cell
 
 
 @inline
@@ -67,43 +68,49 @@ def _sweep(
     A rank is a row or a column of the map, whichever lies more squarely to the fan. Pairs are (u, v): u counts
     the ranks, and v the cells within one. Only the cells between the outermost unstopped rays are looked at.
     """
-    n_ranks, n_cells = cells.shape if by_rows else cells.shape[::-1]
     du, dv = ahead[0] + aside[0] * load(slopes, 0), ahead[1] + aside[1] * load(slopes, 0)
     step = 1 if ahead[0] + aside[0] * slopes[0] > 0 else -1
-    low, high = _drifts(ahead, aside, slopes, EVERY_RAY)
-    u = int(eye[0])
-    while 0 <= u < n_ranks:
-        front = u + (step < 0)
-        far = step * (front + step - eye[0])
-        near = max(far - 1, 0.0)
-        first = max(int(eye[1] - SKIN + min(low * near, low * far)), 0)
-        last = min(int(eye[1] + SKIN + max(high * near, high * far)), n_cells - 1)
-        if first > last:
-            break
-        v = first + _open_cells(cells, by_rows, u, first)
+    u, unstopped = int(eye[0]), EVERY_RAY
+    while unstopped:
+        u, v, last = _next_wall(cells, by_rows, eye, _drifts(ahead, aside, slopes, unstopped), u, step)
         if v > last:
-            spare = (cells[u, first] if by_rows else cells[first, u]).clearance - (last - first) - 2
-            u += step
-            if spare > 4:  # open ground is crossed in a stride
-                u += step * (spare * 3 // 4 - 1)
-            continue
-        enter = du * (_per(front, eye[0]) if near else step * NEVER)
+            break
+        front = u + (step < 0)
+        enter = du * (step * NEVER if u == int(eye[0]) else _per(front, eye[0]))
         leave = du * _per(front + step, eye[0])
         while v <= last:
             end = v + 1
             while end <= last and _open_cells(cells, by_rows, u, end) == 0:
                 end += 1
             met, face_on = _meet_wall(enter, leave, dv, eye[1], v, end)
-            nearer = met > nearness
+            nearer = bits(met > nearness)
             nearness = greater(met, nearness)
-            across = across & ~bits(nearer) | bits(nearer) & (face_on if by_rows else ~face_on)
+            across = across & ~nearer | nearer & (face_on if by_rows else ~face_on)
             v = end + _open_cells(cells, by_rows, u, end) if end <= last else end
-        unstopped = bits(nearness < leave)
-        if not unstopped:
-            break
-        low, high = _drifts(ahead, aside, slopes, unstopped)
-        u += step
+        u, unstopped = u + step, bits(nearness < leave)
     return nearness, across
+
+
+@inline
+def _next_wall(cells: np.ndarray, by_rows: bool, eye: Pair, drifts: Pair, u: int, step: int) -> tuple[int, int, int]:
+    """The first rank from `u` on with a wall in the fan, that wall, and the fan's last cell; or v past the last."""
+    n_ranks, n_cells = cells.shape if by_rows else cells.shape[::-1]
+    low, high = drifts
+    far = step * (u + (step > 0) - eye[0])  # to the back of the rank
+    start, stop = eye[1] - SLACK + low * (far - (low > 0)), eye[1] + SLACK + high * (far - (high < 0))
+    while 0 <= u < n_ranks:
+        first, last = max(int(start), 0), min(int(stop), n_cells - 1)
+        if first > last:
+            break
+        v = first + _open_cells(cells, by_rows, u, first)
+        if v <= last:
+            return u, v, last
+        u, start, stop = u + step, start + low, stop + high
+        spare = _clearance(cells, by_rows, u - step, first) - (last - first)
+        if spare > 6:  # open ground is crossed in a stride: the fan drifts less than 4 cells in 3 ranks
+            ranks = (spare - 2) * 3 // 4 - 1
+            u, start, stop = u + step * ranks, start + low * ranks, stop + high * ranks
+    return u, 1, 0
 
 
 @inline
@@ -117,7 +124,14 @@ def _drifts(ahead: Pair, aside: Pair, slopes: np.ndarray, rays: int) -> Pair:
 
 @inline
 def _open_cells(cells: np.ndarray, by_rows: bool, u: int, v: int) -> int:
-    return int(cells[u, v].open_right if by_rows else cells[v, u].open_down)
+    rank, cell = np.uint64(u), np.uint64(v)
+    return int(cells[rank, cell].open_right if by_rows else cells[cell, rank].open_down)
+
+
+@inline
+def _clearance(cells: np.ndarray, by_rows: bool, u: int, v: int) -> int:
+    rank, cell = np.uint64(u), np.uint64(v)
+    return int(cells[rank, cell].clearance if by_rows else cells[cell, rank].clearance)
 
 
 @inline

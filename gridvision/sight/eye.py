@@ -11,6 +11,7 @@ from gridvision.maths import direction
 
 MAX_RAYS = 256
 MAX_RADIUS = 40  # of an octagon: the largest with no more than MAX_RAYS
+HANDFUL = 3 * LANES  # of things, which an octagon looks for at once
 WIDTH, HEIGHT = 320, 240
 
 # A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
@@ -34,7 +35,7 @@ EYE = record(
     ray_y=("f8", MAX_RAYS),
     rim=("i1", (MAX_RAYS, 2)),  # an octagon's rim cells
     half_side="i8",
-    spots=(SPOT, (2 * MAX_RADIUS + 1, 2 * MAX_RADIUS + 1)),
+    spots=(SPOT, (2 * MAX_RADIUS + 1) ** 2),
     lengths=("f4", 2**16 >> RANK_SHIFT),  # an octagon's exact distance for each pixel
     empty="u2",  # its pixel for a ray that hits nothing
     eye_height="f8",
@@ -48,6 +49,7 @@ EYE = record(
     pixels_done="?",
     pixels=("u2", MAX_RAYS),
     n_things="i8",  # in the view's list, or 0 if that has yet to be made
+    found=("u2", HANDFUL),  # the spots in which they stand
     strips_done="i8",  # a bit for each strip of the picture's columns
     wall_top=("u2", WIDTH + LANES),  # down a column come ceiling, wall, foe and floor; any may have no rows
     foe_top=("u2", WIDTH + LANES),

@@ -6,18 +6,19 @@ them. Distances run from the middle of one cell to the middle of another.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from gridvision.kernels import Record, inline, kernel
-from gridvision.lanes import LANES, bits, greater, load, lowest_bit, spread, store, whole_lanes
+from gridvision.lanes import LANES, bits, convert, greater, load, lowest_bit, spread, store, whole_lanes
 from gridvision.maths import angle_of
 from gridvision.scene import Kind
-from gridvision.sight.eye import CELLS_SHIFT, KIND_BITS, MAX_RADIUS, RANK_SHIFT, View
+from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_BITS, MAX_RADIUS, RANK_SHIFT, View
 from gridvision.terrain import bars_step, is_wall
 
 MAX_TABLE_BYTES = 128 * 2**20  # on a map that would need more, walls are traced at each look
-UNSEEN = 2**16 - 1 - KIND_BITS  # a pixel that never wins
+UNSEEN = 2**16 - 1 - KIND_BITS  # a pixel that never wins, for the few cells that fall between rays
 OTHER_SIDE = Kind.FOE ^ Kind.FRIEND  # turns a kind as one side sees it into the same thing as the other does
 
 
@@ -48,12 +49,11 @@ def fit_octagon(eye: Record) -> None:
     for square, pixel in pixels.items():
         eye.lengths[pixel >> RANK_SHIFT] = math.sqrt(square)
     eye.empty = pixels[4 * radius * radius]
-    spots = eye.spots
-    spots["pixel"] = UNSEEN
+    eye.spots["pixel"] = UNSEEN
     for (x, y), rays in through.items():
         first = next(ray for ray in rays if (ray - 1) % len(cells) not in rays)
         first_rays = [(first + min(nth, len(rays) - 1)) % len(cells) for nth in range(3)]
-        spots[MAX_RADIUS + y, MAX_RADIUS + x] = pixels[x * x + y * y], len(rays), first_rays
+        eye.spots[_spot(x, y)] = pixels[x * x + y * y], len(rays), first_rays
 
 
 def _pixels_of(squares: set[int]) -> dict[int, int]:
@@ -95,7 +95,7 @@ def _trace_walls(eye: Record, cells: np.ndarray, x: int, y: int, pixels: np.ndar
             last_x, last_y = _part(end_x, step - 1, steps), _part(end_y, step - 1, steps)
             dx, dy = _part(end_x, step, steps), _part(end_y, step, steps)
             if bars_step(cells, x + last_x, y + last_y, x + dx, y + dy):
-                pixels[ray] = eye.spots[MAX_RADIUS + dy, MAX_RADIUS + dx].pixel | Kind.OBSTACLE.value
+                pixels[ray] = eye.spots[_spot(dx, dy)].pixel | Kind.OBSTACLE.value
                 break
 
 
@@ -115,7 +115,7 @@ def see_octagon(view: View) -> None:
         for ray in range(eye.n_rays):
             eye.pixels[ray] = eye.empty
         return
-    x, y, reach = int(viewer.x), int(viewer.y), int(eye.radius)
+    x, y = int(viewer.x), int(viewer.y)
     if len(view.wall_table):
         walls = view.wall_table[y * view.cells.shape[1] + x]
         for at in range(0, eye.n_rays, LANES):
@@ -124,19 +124,31 @@ def see_octagon(view: View) -> None:
         _trace_walls(eye, view.cells, x, y, eye.pixels)
     if not eye.n_things:
         _list_things(view)
-    xs, ys, kinds = view.things[0], view.things[1], view.things[2]
-    for first in range(0, eye.n_things, 3 * LANES):
-        in_reach = 0
-        for at in range(first, min(first + 3 * LANES, eye.n_things), LANES):
-            dx, dy = load(xs, at) - x, load(ys, at) - y
-            dx, dy = greater(dx, 0 - dx), greater(dy, 0 - dy)
-            rings = greater(greater(dx, dy), dx + dy - eye.half_side)
-            in_reach |= bits((rings > 0) & (rings <= reach)) << at - first
+    kinds, turned = view.things[2], OTHER_SIDE * viewer.side
+    for first in range(0, eye.n_things, HANDFUL):
+        in_reach = _find_spots(view, first, x, y)
         while in_reach:
-            thing = np.uint64(first + lowest_bit(in_reach))
-            in_reach &= in_reach - 1
-            spot = eye.spots[np.uint64(MAX_RADIUS + ys[thing] - y), np.uint64(MAX_RADIUS + xs[thing] - x)]
-            _paint(eye, spot, np.uint16(spot.pixel | kinds[thing] ^ OTHER_SIDE * viewer.side))
+            nth, in_reach = np.uint64(lowest_bit(in_reach)), in_reach & in_reach - 1
+            _paint(eye, eye.spots[eye.found[nth]], kinds[np.uint64(first) + nth] ^ turned)
+
+
+@inline
+def _find_spots(view: View, first: int, x: int, y: int) -> int:
+    """Note where a handful of things stand in the octagon round a cell. Return a bit for each that is in it."""
+    eye, in_reach = view.eye, 0
+    for at in range(0, min(HANDFUL, eye.n_things - first), LANES):
+        dx, dy = load(view.things[0], first + at) - x, load(view.things[1], first + at) - y
+        store(eye.found, at, convert(_spot(dx, dy), np.uint16))
+        dx, dy = greater(dx, 0 - dx), greater(dy, 0 - dy)
+        rings = greater(greater(dx, dy), dx + dy - eye.half_side)
+        in_reach |= bits((rings > 0) & (rings <= int(eye.radius))) << at
+    return in_reach
+
+
+@inline
+def _spot(dx: Any, dy: Any) -> Any:
+    """The place in the eye's `spots` of a cell so far from the viewer's."""
+    return (dy + MAX_RADIUS) * (2 * MAX_RADIUS + 1) + dx + MAX_RADIUS
 
 
 @inline
@@ -157,12 +169,13 @@ def _list_things(view: View) -> None:
         )
         count += np.uint64(1)
     view.eye.n_things = count
-    store(xs, count, spread(np.int16(-2 * MAX_RADIUS)))
+    store(xs, count, spread(np.int16(-2 * MAX_RADIUS)))  # the spare lanes are out of everybody's reach
 
 
 @inline
-def _paint(eye: Record, spot: Record, pixel: np.uint16) -> None:
+def _paint(eye: Record, spot: Record, kind: int) -> None:
     """Show a thing on the rays through its cell. Few cover more than three, so those are done without asking."""
+    pixel = np.uint16(spot.pixel | kind)
     one, two, ray = spot.rays[0], spot.rays[1], spot.rays[2]
     shown = min(eye.pixels[one], pixel), min(eye.pixels[two], pixel), min(eye.pixels[ray], pixel)
     eye.pixels[one], eye.pixels[two], eye.pixels[ray] = shown

@@ -26,10 +26,10 @@ def staged(walls, bodies, missiles, sight):
     return game
 
 
-def random_scene(rng, side, density):
+def random_scene(rng, side, density, n_bodies=7):
     walls = random_map(rng, side, side + 3, density).walls
     free = [(int(x), int(y)) for y, x in np.argwhere(~walls)]
-    bodies, missiles = rng.choice(len(free), 7, replace=False), rng.choice(len(free), 14)
+    bodies, missiles = rng.choice(len(free), n_bodies, replace=False), rng.choice(len(free), 2 * n_bodies)
     return walls, [free[index] for index in bodies], [free[index] for index in missiles]
 
 
@@ -82,6 +82,14 @@ def test_the_retina_equals_a_walk_along_each_ray(monkeypatch, table, sight, side
         assert bool(len(game.view(0).wall_table)) == (table == "tabled")
         for viewer in (0, 3, 6):
             assert seen(game, viewer) == slow_retina(*scene, viewer, sight)
+
+
+@pytest.mark.parametrize("n_bodies", [16, 17, pytest.param(60, marks=pytest.mark.kernels)])
+def test_a_crowd_is_seen_as_by_a_walk_along_each_ray(n_bodies):
+    scene = random_scene(np.random.default_rng(n_bodies), 30, 0.02, n_bodies)
+    game = staged(*scene, 12)
+    for viewer in (0, 5, n_bodies - 1):
+        assert seen(game, viewer) == slow_retina(*scene, viewer, 12)
 
 
 @pytest.mark.parametrize("swap", [False, True])

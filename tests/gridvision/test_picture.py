@@ -45,13 +45,23 @@ def enemy_pixels(game):
     return (game.picture(SHOOTER) == PALETTE[FOE, :3]).all(axis=-1)
 
 
-@pytest.mark.parametrize(("side", "density"), [(3, 0), (10, 0), (10, 0.15), (40, 0.02), (150, 0.003)])
+@pytest.mark.parametrize(
+    ("side", "density"), [(3, 0), (10, 0), (10, 0.15), (20, 0.4), (40, 0.02), (150, 0.003), (400, 0.0005)]
+)
 def test_the_frame_equals_one_drawn_with_a_ray_for_each_column(side, density):
     for seed in range(6):
         game = random_room(seed, side, density)
         expected = slow_frame(game)
         assert np.array_equal(game.picture(SHOOTER), expected[..., :3])
         assert np.array_equal(game.picture(SHOOTER, colour=False), expected[..., 3])
+
+
+@pytest.mark.parametrize("heading", range(0, 360, 45))
+def test_a_viewer_on_grid_lines_who_looks_along_them_sees_the_same_as_the_slow_frame(heading):
+    game = start(Room(), drawn("..#....\n......#\n.......\n#......\n.......\n...#.#."))
+    put(game, SHOOTER, 3.0, 3.0, heading + 0.01)
+    game.scene.bodies[ENEMY].health = 0
+    assert np.array_equal(game.picture(SHOOTER, colour=False), slow_frame(game)[..., 3])
 
 
 @pytest.mark.parametrize("seed", range(9))

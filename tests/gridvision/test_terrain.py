@@ -57,6 +57,14 @@ def test_a_ray_out_of_reach_says_so():
     assert cast(survey(np.zeros((1, 30), bool)), 0.5, 0.5, 1.0, 0.0, 5.0)[0] > 5
 
 
+def test_each_cell_knows_how_much_open_ground_lies_round_it():
+    walls = random_map(np.random.default_rng(4), 19, 14, 0.03).walls
+    cells, (wall_ys, wall_xs) = survey(walls), np.nonzero(walls)
+    for (y, x), cell in np.ndenumerate(cells):
+        assert cell.clearance == np.maximum(abs(wall_xs - x), abs(wall_ys - y)).min()
+        assert (cell.open_right, cell.open_down) == ([*walls[y, x:], 1].index(1), [*walls[y:, x], 1].index(1))
+
+
 def creep(walls, x, y, radius, dx, dy):
     """Move in hundredths of a cell until the next would touch a wall."""
     steps = math.ceil(100 * max(abs(dx), abs(dy)))
