@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test bench champions
+.PHONY: demo test bench papers champions
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
@@ -24,6 +24,11 @@ bench: .venv/has-checks .venv-peers/has-peers
 	$(BIN)/python benchmarks/drawing.py
 	$(BIN)/python benchmarks/exported.py
 	$(BIN)/python benchmarks/cluster.py
+
+papers: .venv/has-product
+	$(BIN)/python experiments/xpilot_paper.py
+	$(BIN)/python experiments/arena_paper.py
+	$(BIN)/python experiments/room_paper.py
 
 champions: .venv/has-product
 	$(BIN)/python experiments/champions.py

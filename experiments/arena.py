@@ -3,7 +3,8 @@
 from itertools import permutations
 from statistics import mean
 
-from kept import Experiment, print_table
+from kept import Experiment
+from results import print_table
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,6 +1,7 @@
 """Do champions use their eyes? Each one's fitness on fresh seeds, seeing and then blind."""
 
-from kept import Experiment, print_table
+from kept import Experiment
+from results import print_table
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,15 +7,12 @@ from kept import Experiment
 import scenarios
 from scenarios.library.finding import CHAMPIONS
 
-# A network reads the whole width of every frame, so these two would take longer than all the rest together.
-SHORTENED = {preset: {"evolution.generations": 150} for preset in ("room-elman", "room-elman-uniform")}
-
 
 def main(arguments: list[str] | None = None, home: Path = CHAMPIONS) -> None:
     experiment = Experiment(__doc__, arguments, runs=1)
     for preset in scenarios.presets():
         if scenarios.load_scenario(preset).evolving:
-            run = experiment.run(preset, seed=1, settings=SHORTENED.get(preset))
+            run = experiment.run(preset, seed=1)
             for role in run.roles:
                 run.champion(role).save(home / preset / f"{role}.json")
                 print(f"{preset}/{role}: fitness {run.result['scores'][role]['fitness']:.0f}", flush=True)

@@ -1,6 +1,7 @@
 """What the experiments share: their arguments, and runs that are made once and then kept."""
 
 import argparse
+import sys
 from pathlib import Path
 
 import scenarios
@@ -26,12 +27,10 @@ class Experiment:
         """Runs of a preset with the seeds 1, 2, 3 and so on."""
         return [self.run(preset, seed) for seed in range(1, self.options.runs + 1)]
 
-    def run(self, preset: str, seed: int, settings: dict[str, int] | None = None) -> scenarios.Run:
+    def run(self, preset: str, seed: int) -> scenarios.Run:
         folder, workers = self.options.out / f"{preset}-seed-{seed}", self.options.workers
         if not is_run(folder):
-            return scenarios.evolve(
-                preset, folder, seed=seed, settings=(settings or {}) | self.settings, workers=workers
-            )
+            return scenarios.evolve(preset, folder, seed=seed, settings=self.settings, workers=workers)
         run = scenarios.Run(folder)
         return run if run.result else scenarios.resume(run, workers=workers)
 
@@ -51,9 +50,8 @@ class Experiment:
     def score(self, agent: scenarios.Agent, **how: object) -> dict[str, float]:
         return scenarios.score(agent, episodes=self.options.episodes, workers=self.options.workers, **how).summary()
 
-
-def print_table(title: str, heading: list[str], rows: list[list[object]]) -> None:
-    """Print a table in Markdown, as the manual has it."""
-    print(f"\n{title}\n")
-    for row in (heading, ["---"] * len(heading), *rows):
-        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    def figure(self, name: str) -> Path:
+        """Where to draw a figure."""
+        path = self.options.out / "figures" / f"{name}.png"
+        print(f"Drawing {path}", file=sys.stderr)
+        return path

@@ -38,7 +38,7 @@ UNREPEATED = (".lock", "checkpoint-earlier.npz")  # the latter is whatever the c
 
 
 def main(arguments: list[str] | None = None) -> None:
-    from kept import print_table
+    from results import print_table
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200, help="shared among the kinds of run")

@@ -1,8 +1,8 @@
 """Does progress go on in the league, and what can its champions do that the plain arena's cannot?"""
 
 import numpy as np
-from kept import Experiment, print_table
-from scipy.stats import ttest_ind
+from kept import Experiment
+from results import difference, print_table
 
 from evolution.progress import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
@@ -32,9 +32,10 @@ def main(arguments: list[str] | None = None) -> None:
                 ]
                 for runs in (league, plain)
             )
-            low, high = ttest_ind(ours, theirs, equal_var=False).confidence_interval()
-            rows.append([trial.skill, f"{np.mean(ours):.2f}", f"{np.mean(theirs):.2f}", f"{low:+.2f} to {high:+.2f}"])
-    print_table("Marks in the trials, a run as the unit", ["Trial", "League", "Arena", "Difference, 95%"], rows)
+            rows.append(
+                [trial.skill, f"{np.mean(ours):.2f}", f"{np.mean(theirs):.2f}", difference(ours, theirs, ".2f")]
+            )
+    print_table("Marks in the trials, a run as the unit", ["Trial", "League", "Arena", "Difference"], rows)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from kept import print_table
+from results import print_table
 
 import scenarios
 from gridvision.episodes import STEPS

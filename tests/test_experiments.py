@@ -4,6 +4,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from matplotlib.figure import Figure
 
 import scenarios
 
@@ -30,14 +31,23 @@ def tiny(tmp_path_factory):
     [
         ("arena", "| 2 | "),
         ("blindfold", "| `room-rules` shooter | "),
-        ("room", "| 2 | "),
-        ("xpilot", "| generational | "),
         ("league", "| dodge | "),
     ],
 )
 def test_experiment_prints_its_table(name, row, script, tiny, capsys):
     script(f"experiments/{name}.py")(tiny)
     assert row in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("paper", "row", "figures"),
+    [("arena", "| avatar | ", 5), ("room", "| `pillars` | ", 3), ("xpilot", "| The champion's fitness | ", 1)],
+)
+def test_paper_is_given_tables_and_figures(paper, row, figures, script, tiny, capsys, monkeypatch):
+    monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # tests/viewer looks at the ink
+    script(f"experiments/{paper}_paper.py")(tiny)
+    assert row in capsys.readouterr().out
+    assert len(list(Path(tiny[1], "figures").glob(f"{paper}-*.png"))) == figures
 
 
 def test_every_bundled_champion_is_made_again(script, tiny, tmp_path):

@@ -1,0 +1,50 @@
+"""How the experiments show what they found: tables, intervals and curves, always with a run as the unit."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from scipy.stats import ttest_ind
+
+import scenarios
+from evolution.progress import Estimate, estimate
+
+
+def print_table(title: str, heading: list[str], rows: list[list[object]]) -> None:
+    """Print a table in Markdown, as the manual has it."""
+    print(f"\n{title}\n")
+    for row in (heading, ["---"] * len(heading), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def cell(figure: Estimate, spec: str) -> str:
+    return f"{figure.value:{spec}} ({figure.low:{spec}} to {figure.high:{spec}})".replace("-", "−")
+
+
+def mean_of(values: Iterable[float], spec: str, least: float = 0, most: float = np.inf) -> str:
+    """The mean and Student's 95% interval, which is cut off at what the figure can be."""
+    mean = estimate(np.fromiter(values, float))
+    return cell(Estimate(mean.value, max(mean.low, least), min(mean.high, most)), spec)
+
+
+def difference(ours: Sequence[float], theirs: Sequence[float], spec: str) -> str:
+    """The difference of two means, and Welch's 95% interval."""
+    gap = np.mean(ours) - np.mean(theirs)
+    varies = np.ptp(ours) or np.ptp(theirs)
+    interval = ttest_ind(ours, theirs, equal_var=False).confidence_interval() if varies else (gap, gap)
+    return cell(Estimate(gap, *interval), f"+{spec}")
+
+
+def curves(runs: Sequence[scenarios.Run], column: str, role: str | None = None) -> np.ndarray:
+    """A column of the log: a row for each run, and a value for each generation."""
+    return np.array([[row[column] for row in run.log() if role in (None, row["role"])] for run in runs], float)
+
+
+def draw_mean(axes: Axes, values: np.ndarray, **look: object) -> None:
+    """Draw the mean of some runs' curves, in its 95% interval."""
+    means = [estimate(generation) for generation in values.T]
+    (line,) = axes.plot([mean.value for mean in means], linewidth=1.2, **look)
+    low, high = np.clip([(mean.low, mean.high) for mean in means], values.min(), values.max()).T
+    axes.fill_between(range(len(means)), low, high, color=line.get_color(), alpha=0.14, linewidth=0)
+    axes.set_xlabel("generation")
+    axes.grid(axis="y")
