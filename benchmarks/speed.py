@@ -23,6 +23,7 @@ from scenarios.playing.scoring import fresh_seeds
 
 Timer = Callable[[float], float]  # works for about so many seconds, and returns its rate
 
+OTHER_PRESETS = ("arena-cyclic", "room-elman", "room-pillars", "room-rules")
 PEERS = {
     "MAgent2, array API": "magent2_arrays",
     "JaxMARL, simple_tag": "jaxmarl_simple_tag",
@@ -72,6 +73,7 @@ def main(arguments: list[str] | None = None) -> None:
     with on_cores(1), ExitStack() as stack:
         timers = {world: native(world) for world in ("arena", "room", "xpilot")}
         timers |= {f"{world}, idle": native(world, idle=True) for world in list(timers)}
+        timers |= {preset: native(preset) for preset in OTHER_PRESETS}
         timers["Gymnasium room"] = adapters.gym_room_frames_per_second
         timers["PettingZoo arena"] = adapters.pettingzoo_arena_steps_per_second
         if options.peers:

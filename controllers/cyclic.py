@@ -6,7 +6,7 @@ Without that gaze, programs mostly evolve to spray shots blindly.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import partial
 
@@ -56,20 +56,22 @@ STATE_SIZE = floats_in(STATE)
 # After the state comes one of these for each instruction: how often it ran, and when it last did.
 VISIT = record(calls="i8", frame="i8", order="i8", value="f8")
 
+Reader = Callable[[View, Record], tuple[float, float]]  # gives a jump's value, and the bearing of what it found
+
 
 @kernel
 def act_on_picture(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    _run(params, memory, view, action, 0.0)
+    _run(params, memory, view, action, _read_square)
 
 
 @kernel
 def act_on_retina(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    _run(params, memory, view, action, 2 * view.eye.radius)
+    _run(params, memory, view, action, _read_arc)
 
 
 @inline
-def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, far: float) -> None:
-    """Run to a strong action, or to an instruction already met in this frame. `far` is 0 to read squares."""
+def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, read: Reader) -> None:
+    """Run to a strong action, or to an instruction already met in this frame."""
     program, visits = params.view(INSTRUCTION), memory[STATE_SIZE:].view(VISIT)
     state = memory[:STATE_SIZE].view(STATE)[0]
     state.frame += 1
@@ -80,12 +82,8 @@ def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, far
         visit.frame, visit.order = state.frame, order
         order += 1
         if instruction.op == Op.JUMP:
-            if far:
-                visit.value, found = _read_arc(view, instruction, far)
-                gaze = found if instruction.threshold > 0 and visit.value > 0 else gaze
-            else:
-                side = instruction["size"]
-                visit.value = colour(view, instruction.channel, instruction.x, instruction.y, side, side)
+            visit.value, found = read(view, instruction)
+            gaze = found if instruction.threshold > 0 and visit.value > 0 else gaze
             if holds(instruction.threshold, visit.value):
                 at = instruction.target
                 continue
@@ -98,7 +96,7 @@ def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, far
     if state.stored:
         stored = program[state.stored - 1]
         action.forward, action.strafe, action.shoot = stored.forward, stored.strafe, stored.shoot
-        action.turn = wrap(gaze + stored.turn) if far else stored.turn
+        action.turn = wrap(gaze + stored.turn) if gaze else stored.turn
 
 
 @inline
@@ -107,12 +105,17 @@ def holds(threshold: float, value: float) -> bool:
 
 
 @inline
-def _read_arc(view: View, jump: Record, far: float) -> tuple[float, float]:
+def _read_square(view: View, jump: Record) -> tuple[float, float]:
+    return colour(view, jump.channel, jump.x, jump.y, jump["size"], jump["size"]), 0.0
+
+
+@inline
+def _read_arc(view: View, jump: Record) -> tuple[float, float]:
     """How close the nearest thing of the jump's kind is in its arc, from 0 for none, and its bearing.
 
     A thing covers several rays; of those equally near, the one nearest the arc's middle is taken.
     """
-    pixels, count = coarse_retina(view)
+    (pixels, count), far = coarse_retina(view), 2 * view.eye.radius
     nearest, least_off, found = far, 0.0, 0.0
     for at in range(0, count, LANES):
         rays = bits(load(pixels, at) & KIND_BITS == jump.kind)

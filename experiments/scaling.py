@@ -18,6 +18,7 @@ from results import print_table
 
 import scenarios
 from gridvision.episodes import STEPS
+from gridvision.game import Game
 from scenarios.library.lineups import lineup
 from scenarios.playing.jobs import Job
 
@@ -39,7 +40,7 @@ def main(arguments: list[str] | None = None) -> None:
         if "runs" in options.parts:
             rows = [row for name in options.presets for row in longer_runs(name, options, Path(folder, name))]
             heading = ["Preset", "Generations", "Population", "Steps", "CPU", "Peak memory", "Work ×", "CPU ×"]
-            print_table("Whole runs", [*heading, "Memory ×"], rows)
+            print_table("Whole runs", [*heading, "Memory ×", "In episodes"], rows)
         if "animals" in options.parts:
             heading = ["Animals", "Map", "A step", "Against six", "A game's state"]
             print_table("More animals", heading, more_animals(options.seconds, Path(folder)))
@@ -55,19 +56,34 @@ def longer_runs(preset: str, options: argparse.Namespace, folder: Path) -> list[
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:  # each has its own peak
         costs = [pool.submit(cost_of_run, preset, *size, folder / str(size)).result() for size in sizes]
     rows = []
-    for size, (steps, seconds, peak) in zip(sizes, costs, strict=True):
-        ratios = [f"{ratio:.1f}" for ratio in np.divide((steps, seconds, peak), costs[0])]
-        rows.append([f"`{preset}`", *size, f"{steps:,.0f}", f"{seconds:.1f} s", f"{peak / 2**20:.0f} MB", *ratios])
+    for size, (steps, seconds, peak, share) in zip(sizes, costs, strict=True):
+        ratios = [f"{ratio:.1f}" for ratio in np.divide((steps, seconds, peak), costs[0][:3])]
+        rows.append(
+            [
+                f"`{preset}`",
+                *size,
+                f"{steps:,.0f}",
+                f"{seconds:.1f} s",
+                f"{peak / 2**20:.0f} MB",
+                *ratios,
+                f"{share:.0%}",
+            ]
+        )
     return rows
 
 
-def cost_of_run(preset: str, generations: int, population: int, folder: Path) -> tuple[float, float, int]:
-    """Return the steps played, the CPU time and the peak memory. Loading the kernels is not timed."""
-    steps, play = 0.0, Job.run
+def cost_of_run(preset: str, generations: int, population: int, folder: Path) -> tuple[float, float, int, float]:
+    """Return the steps played, the CPU time, the peak memory and the share of the time spent in episodes.
 
-    def counted(job: Job) -> np.ndarray:
-        nonlocal steps
-        outcomes = play(job)
+    That share is what shows whether bookkeeping grows, on a machine whose speed drifts. Loading is not timed.
+    """
+    steps, in_episodes, play = 0.0, 0.0, Game.play
+
+    def counted(*arguments: object) -> np.ndarray:
+        nonlocal steps, in_episodes
+        began = time.thread_time()
+        outcomes = play(*arguments)
+        in_episodes += time.thread_time() - began
         steps += outcomes[:, STEPS].sum()
         return outcomes
 
@@ -77,11 +93,11 @@ def cost_of_run(preset: str, generations: int, population: int, folder: Path) ->
 
     evolve("warm-up", 0, 2)
     began = time.process_time()
-    with patch.object(Job, "run", counted):
+    with patch.object(Game, "play", counted):
         evolve("run", generations, population)
     seconds = time.process_time() - began
     print(f"{preset}, {generations} generations of {population}: {seconds:.1f} s", file=sys.stderr)
-    return steps, seconds, peak_memory()
+    return steps, seconds, peak_memory(), in_episodes / seconds
 
 
 def peak_memory() -> int:

@@ -41,7 +41,8 @@ def _heading(agent: Agent) -> str:
     role = agent.scenario.roles[agent.role]
     options = ", ".join(f"{key} = {json.dumps(value, default=str)}" for key, value in role.options.items())
     generation = "" if agent.generation is None else f", generation {agent.generation}"
-    return f"{agent.scenario.name}/{agent.role}{generation}: {role.controller}{f' ({options})' if options else ''}"
+    controller = f"{role.controller} ({options})" if options else role.controller
+    return f"The {agent.role} of {agent.scenario.name}{generation}: {controller}"
 
 
 def _body(agent: Agent) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from controllers import action_rules, cyclic, elman, perceptron
+from controllers import action_rules, cyclic, elman, filters, perceptron
 from controllers.export import supplies
 from controllers.export.supplies import Supply
 from gridvision.scene import Kind
@@ -43,14 +43,14 @@ def of_action_rules(design: action_rules.ActionRules, spec: Spec, params: np.nda
     decoded = params.view(action_rules.RULE)
     rules = []
     for rule in decoded:
-        first = action_rules.MARGIN - rule.mask_length // 2
+        first = filters.MARGIN - rule.mask_length // 2
         mask = rule.taps[first : first + rule.mask_length].tolist()
         rules.append(_fields(rule) | {"mask": mask, "deed": action_rules.Deed(rule.deed).name})
     enabled = decoded[decoded["enabled"]]
     shoots = bool((enabled["deed"] == action_rules.Deed.SHOOT).any())
     return Blueprint(
         template="action_rules",
-        tables={"rules": rules, "shoots": shoots, "faded": action_rules.FADED, "margin": action_rules.MARGIN},
+        tables={"rules": rules, "shoots": shoots, "faded": action_rules.FADED, "margin": filters.MARGIN},
         needs=("wrap", "ray_toward"),
         senses=supplies.of_retina(spec.ring) + ((supplies.WEAPON_READY,) if shoots else ()),
         kinds=[kind for kind in Kind if (enabled["colours"][:, kind] != enabled["colours"][:, Kind.EMPTY]).any()],

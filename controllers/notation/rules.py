@@ -9,7 +9,8 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from controllers.action_rules import DEEDS, GENES_PER_RULE, MAX_MASK, NONE, RANGES, STATE, ActionRules, Deed, Gene
+from controllers.action_rules import DEEDS, GENES_PER_RULE, NONE, RANGES, STATE, ActionRules, Deed, Gene
+from controllers.filters import MAX_MASK
 from controllers.notation.base import Notation, Number, Part, Use, by_name, within
 from controllers.notation.masks import spectrum_in_brief
 from gridvision.errors import SettingError, brief

@@ -1,6 +1,7 @@
 """Check whatever a user has written, before any time is spent on it."""
 
 import re
+import textwrap
 from pathlib import Path
 
 import tomli_w
@@ -27,6 +28,7 @@ from scenarios.studying.file import StudyFile, load_study, shipped_studies
 
 _STUDY_KEYS = {"scenario", "conditions", "replicates"}
 _COURSE_KEYS = {"path", "thing"}
+_NUMBERS = re.compile(r"(?:^    [-+.\de]+,\n)+", re.MULTILINE)
 
 
 def check(what: str | Path | Controller | Design | type[Design]) -> str:
@@ -85,7 +87,13 @@ def _describe_scenario(scenario: Scenario, heading: str) -> str:
     """The remarks are comments, so the whole is TOML."""
     remarks = [heading, *(_describe_role(scenario, role) for role in scenario.roles), *_describe_files(scenario)]
     comments = "".join(f"# {line}\n" for remark in remarks for line in remark.splitlines())
-    return f"{comments}\n{tomli_w.dumps(scenario.table()).rstrip()}"
+    return f"{comments}\n{_NUMBERS.sub(_side_by_side, tomli_w.dumps(scenario.table())).rstrip()}"
+
+
+def _side_by_side(numbers: re.Match[str]) -> str:
+    """tomli_w gives each gene a line of its own."""
+    lines = textwrap.wrap(" ".join(numbers[0].split()), 100, break_on_hyphens=False)
+    return "".join(f"    {line}\n" for line in lines)
 
 
 def _describe_variants(name: str) -> list[str]:

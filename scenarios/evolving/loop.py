@@ -19,16 +19,8 @@ from gridvision.files import read_text, write_text
 from gridvision.world import Facts
 from scenarios.evolving.assembly import new_search
 from scenarios.evolving.finals import crown
-from scenarios.evolving.recorder import (
-    Founders,
-    Recorder,
-    found_run,
-    holding,
-    new_folder,
-    read_checkpoint,
-    refuse_if_used,
-    write_settings,
-)
+from scenarios.evolving.folders import Founders, found_run, holding, new_folder, refuse_if_used, write_settings
+from scenarios.evolving.recorder import Recorder, read_checkpoint
 from scenarios.evolving.stopping import Stopped, deferring_signals
 from scenarios.library.runs import FAILURE, SETTINGS, Run
 from scenarios.playing.jobs import Crew, Job, hire, trials_job

@@ -1,107 +1,29 @@
-"""A run folder, for writing: making it, holding it, and saving to it so that a kill at any moment is safe.
+"""Saving a run to its folder, and restoring it, so that a kill at any moment is safe.
 
 History is written before the checkpoint that counts on it. log.csv is only ever written, from the history,
 so nothing that a spreadsheet does to it can harm a run.
 """
 
 import logging
-import platform
-import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import metadata
 from pathlib import Path
-
-import numpy as np
-import tomli_w
-from filelock import FileLock, Timeout
 
 from evolution import Generation
 from evolution.search import Search
-from gridvision import __version__
 from gridvision.errors import GridvisionError
-from gridvision.files import PATIENCE, move, reason, replacing, write_text
+from gridvision.files import PATIENCE, move, reason, replacing
 from scenarios.evolving.fingerprints import changes_since, fingerprint
+from scenarios.evolving.folders import FOUNDERS, Founders
 from scenarios.library.archives import load_archive, save_archive
-from scenarios.library.runs import FORMAT, LOG, MANIFEST, RESULT, SETTINGS, Run
-from scenarios.settings.documents import Table, to_json
-from scenarios.settings.scenario import Scenario
+from scenarios.library.runs import LOG, MANIFEST, RESULT, SETTINGS, Run
+from scenarios.settings.documents import Table
 
-CHECKPOINT, EARLIER_CHECKPOINT, FOUNDERS, LOCK = ("checkpoint.npz", "checkpoint-earlier.npz", "founders.npz", ".lock")
+CHECKPOINT, EARLIER_CHECKPOINT = "checkpoint.npz", "checkpoint-earlier.npz"
 START_AGAIN = "Delete the checkpoints to play the same run again from its start."
 
 log = logging.getLogger("gridvision")
-
-Founders = Sequence[np.ndarray | None]  # for each evolving role, the genes to start from
-
-
-def new_folder(name: str) -> Path:
-    """Make the next free folder under `runs/`. Of several processes that start together, each gets its own."""
-    stem, number = re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "run", 1
-    while True:
-        folder = Path("runs", f"{stem}-{number}")
-        try:
-            folder.mkdir(parents=True)
-            return folder
-        except OSError as error:
-            if not folder.exists():
-                raise GridvisionError(f"{folder}: cannot be written: {reason(error)}. Choose another --out.") from None
-        number += 1
-
-
-@contextmanager
-def holding(folder: Path) -> Iterator[None]:
-    """Keep other processes out of a folder. The system frees the lock if this one dies."""
-    lock = FileLock(folder / LOCK, blocking=False)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise GridvisionError(
-            f"{folder}: another process is working on it. Wait for that to end, or stop it."
-        ) from None
-    except NotImplementedError:
-        log.warning("%s: this file system has no locks, so see that only one process works on it.", folder)
-    except (OSError, ValueError) as error:
-        raise GridvisionError(f"{folder}: cannot be written: {reason(error)}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def refuse_if_used(folder: Path) -> None:
-    """A new run needs an empty folder, or one that holds only the start of a run that was killed at birth."""
-    names = {path.name for path in folder.glob("*") if not path.name.startswith(".")}
-    if SETTINGS in names and MANIFEST in names:
-        raise GridvisionError(f"{folder}: already holds a run. Resume it, or choose another --out.")
-    if names and not (MANIFEST in names and names <= {MANIFEST, FOUNDERS, "maps", "code"}):
-        raise GridvisionError(f"{folder}: is not empty. Choose a new folder for --out.")
-
-
-def found_run(folder: Path, scenario: Scenario, founders: Founders = ()) -> Run:
-    """Write a new run's settings into a folder that is held. It becomes a run with the last of them."""
-    refuse_if_used(folder)
-    versions = {name: metadata.version(name) for name in ("numpy", "numba", "deap", "scipy")}
-    manifest = {
-        "format": FORMAT,
-        "roles": scenario.evolving,
-        "world_version": scenario.world.version,
-        "founded": bool(founders),
-        "software": {"gridvision": __version__, "python": platform.python_version(), **versions},
-    }
-    write_text(folder / MANIFEST, to_json(manifest))
-    if founders:
-        save_archive(folder / FOUNDERS, {"founders": list(founders)})
-    write_settings(folder, scenario)
-    return Run(folder)
-
-
-def write_settings(folder: Path, scenario: Scenario) -> None:
-    for name, source in scenario.files.items():
-        write_text(folder / name, source.text)
-    write_text(folder / SETTINGS, tomli_w.dumps(scenario.table()))
 
 
 def read_checkpoint(run: Run) -> Table | None:

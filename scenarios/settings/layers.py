@@ -79,7 +79,7 @@ def layers_of(
         raise GridvisionError(f"{label}: extends itself. Name a preset or another file there.")
     if len(within) >= MAX_EXTENDS:
         raise GridvisionError(f"{label}: is past the limit of {MAX_EXTENDS} files that extend one another.")
-    layer = Layer({"name": path.stem} | read_table(path), label, path.parent, asked=asked)
+    layer = Layer({"name": path.stem, "description": ""} | read_table(path), label, path.parent, asked=asked)
     return with_its_bases(layer, (*within, path.resolve()))
 
 

@@ -33,7 +33,7 @@ class Heading(Settings):
     """The keys above the first table."""
 
     name: str = setting("scenario", "What runs are called. By default the file's name.")
-    description: str = setting("", "A line for `gridvision list`.")
+    description: str = setting("", "A line for `gridvision list` and reports. `extends` does not pass it on.")
     seed: int = setting(0, "Decides the whole run. If none is given, one is drawn and saved.", 0, MAX_SEED)
 
 

@@ -19,8 +19,8 @@ from gridvision.errors import GridvisionError, brief
 from gridvision.files import write_text
 from scenarios.evolving.finals import crown
 from scenarios.evolving.fingerprints import changes_between
+from scenarios.evolving.folders import found_run, holding, write_settings
 from scenarios.evolving.loop import SAVE_EVERY, reopen, share_saved
-from scenarios.evolving.recorder import found_run, holding, write_settings
 from scenarios.evolving.stopping import deferring_signals
 from scenarios.library.runs import FAILURE, Run, is_run
 from scenarios.library.studies import FORMAT, MANIFEST, Replicate, Study, folder_name, is_study, replicate_seed

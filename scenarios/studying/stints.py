@@ -1,7 +1,6 @@
 """A few seconds of a run, as plain data that a worker can take away and bring back. It needs no disk."""
 
 import time
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +25,7 @@ class Stint(Portable):
         """Return the search's new state, and the generations that ended. At least one brood is played."""
         scenario, deadline, generations = self.scenario, time.monotonic() + self.seconds, []
         search = new_search(scenario)
-        search.restore(deepcopy(self.state))
+        search.restore(self.state)
         with hire(self.threads) as crew:
             while True:
                 brood = search.ask()[0]

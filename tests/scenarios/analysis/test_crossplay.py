@@ -8,7 +8,7 @@ from controllers.action_rules import GENES_PER_RULE, Gene
 from evolution import Generation
 from evolution.progress import hold_tournament
 from scenarios.analysis import crossplay
-from scenarios.evolving.recorder import found_run
+from scenarios.evolving.folders import found_run
 from scenarios.playing.jobs import hire
 
 

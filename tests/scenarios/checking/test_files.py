@@ -68,7 +68,13 @@ def test_a_file_is_known_by_its_content():
 
 def test_a_scenario_is_shown_resolved_as_toml():
     table = tomllib.loads(check(write("mine.toml", 'extends = "room"\n[world]\nticks = 7')))
-    assert table == scenarios.load_scenario("room", {"world.ticks": 7, "name": "mine"}).table()
+    assert table == scenarios.load_scenario("room", {"world.ticks": 7, "name": "mine", "description": ""}).table()
+
+
+def test_a_scenarios_genes_are_shown_side_by_side():
+    shown = check(write("mine.toml", 'extends = "arena"\n[roles.avatar]\nagent = "arena/avatar"'))
+    assert tomllib.loads(shown)["roles"]["avatar"]["genes"] == scenarios.load_agent("arena/avatar").genes.tolist()
+    assert len(shown.splitlines()) < 100
 
 
 def test_an_agent_a_run_and_a_study_are_described():

@@ -6,13 +6,14 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from evolution import Generation
 from evolution.individual import Individual
 from gridvision import GridvisionError
 from scenarios import Run, resume
 from scenarios.evolving import loop, recorder
-from scenarios.evolving.recorder import holding, new_folder
+from scenarios.evolving.folders import holding, new_folder
 from scenarios.library import history
 from scenarios.library.runs import is_run
 from tests.tiny_runs import contents, outcome, tiny_run
@@ -210,7 +211,7 @@ def test_a_log_that_is_locked_to_the_end_still_lets_the_champions_be_crowned(unb
 
 
 def test_a_file_system_without_locks_is_used_with_a_warning(unbroken, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(recorder.FileLock, "acquire", failing(None, 0, NotImplementedError()))
+    monkeypatch.setattr(FileLock, "acquire", failing(None, 0, NotImplementedError()))
     assert outcome(evolve(tmp_path)) == outcome(unbroken)
     assert "has no locks" in caplog.text
 

@@ -15,7 +15,7 @@ def test_an_override_lies_over_a_file_which_lies_over_those_it_extends(tmp_path)
     write(tmp_path, {"base.toml": base, "top.toml": "extends = 'base.toml'\nworld = { ticks = 2, n_animals = 2 }"})
     scenario = load_scenario(tmp_path / "top.toml", {"world.ticks": 3})
     assert (scenario.world.ticks, scenario.world.n_animals, scenario.world.sight) == (3, 2, 3)
-    assert (scenario.name, scenario.evolution.trials) == ("top", 3)
+    assert (scenario.name, scenario.description, scenario.evolution.trials) == ("top", "", 3)
 
 
 def test_a_map_is_found_beside_the_file_that_names_it(tmp_path):

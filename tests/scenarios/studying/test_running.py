@@ -15,7 +15,7 @@ import scenarios
 from evolution.seeds import Stream, episode_seeds
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
-from scenarios.evolving.recorder import holding
+from scenarios.evolving.folders import holding
 from scenarios.evolving.stopping import Stopped
 from scenarios.library.studies import folder_name, is_study, replicate_seed
 from scenarios.studying.file import load_study
