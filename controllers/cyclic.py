@@ -20,7 +20,7 @@ from gridvision.mind import Arcs, Blocks, Panel, Steps
 from gridvision.scene import Kind
 from gridvision.senses import bearing, coarse_retina, colour, distance_along
 from gridvision.settings import setting
-from gridvision.sight.eye import KIND_BITS, Spec, View
+from gridvision.sight.eye import KIND_MASK, Spec, View
 from gridvision.sight.picture import Channel
 
 JUMP_ABOVE, STRONG_BELOW = -0.8, -0.9  # of an instruction's first gene
@@ -96,7 +96,7 @@ def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, rea
     if state.stored:
         stored = program[state.stored - 1]
         action.forward, action.strafe, action.shoot = stored.forward, stored.strafe, stored.shoot
-        action.turn = wrap(gaze + stored.turn) if gaze else stored.turn
+        action.turn = wrap(gaze + stored.turn) if gaze else stored.turn  # which alone needs no wrap
 
 
 @inline
@@ -118,7 +118,7 @@ def _read_arc(view: View, jump: Record) -> tuple[float, float]:
     (pixels, count), far = coarse_retina(view), 2 * view.eye.radius
     nearest, least_off, found = far, 0.0, 0.0
     for at in range(0, count, LANES):
-        rays = bits(load(pixels, at) & KIND_BITS == jump.kind)
+        rays = bits(load(pixels, at) & KIND_MASK == jump.kind)
         while rays:
             ray, rays = at + lowest_bit(rays), rays & rays - 1
             distance = distance_along(view, ray)

@@ -10,7 +10,7 @@ from gridvision import lanes
 from gridvision.kernels import Record, inline
 from gridvision.lanes import LANES, Lanes, choose, convert, load, spread, store
 from gridvision.senses import coarse_retina
-from gridvision.sight.eye import CELLS_SHIFT, KIND_BITS, MAX_RAYS, View
+from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, MAX_RAYS, View
 
 MAX_MASK = 24
 MARGIN = MAX_MASK // 2
@@ -26,7 +26,7 @@ FILTER = {
     "ranges": ("i2", 6),  # by Kind
     "colours": ("i2", 6),
     "taps": ("i2", 2 * MARGIN + 1),  # the mask, its middle at MARGIN
-    # The same three, with each number repeated in every lane.
+    # The ranges, colours and taps again, with each number repeated in every lane.
     "grades": ("u1", (6, LANES)),
     "shades": ("i1", (6, LANES)),
     "even": ("i2", (MARGIN + 1) * LANES),  # the sum of the two taps at each distance from the middle
@@ -64,7 +64,7 @@ def take_in(state: Record, view: View) -> None:
     state.thoughts, state.n_pixels = state.thoughts + 1, count
     seen = state.seen[state.thoughts & 1]
     for at in range(0, count, LANES):
-        kinds, cells = load(pixels, at) & KIND_BITS, load(pixels, at) >> CELLS_SHIFT
+        kinds, cells = load(pixels, at) & KIND_MASK, load(pixels, at) >> CELLS_SHIFT
         store(seen, at, convert(kinds * BAND + choose(cells > FURTHEST, VAST, lanes.lesser(cells, NEAR)), np.uint8))
     if state.thoughts == 1:
         for pixel in range(lanes.whole_lanes(count)):
@@ -95,7 +95,10 @@ def process(rule: Record, state: Record) -> tuple[int, int]:
 
 @inline
 def _translate(rule: Record, seen: Lanes) -> Lanes:
-    """A pixel's colour: its kind's, if it is within that kind's range, else that of empty."""
+    """A pixel's colour: its kind's, if it is within that kind's range, else that of empty.
+
+    Bytes wrap round, so a pixel of a lower kind is out of range too.
+    """
     values = load(rule.shades[0], 0)
     for kind in range(1, 6):
         values = choose(seen - BAND * kind <= load(rule.grades[kind], 0), load(rule.shades[kind], 0), values)

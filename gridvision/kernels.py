@@ -32,7 +32,7 @@ from gridvision.errors import GridvisionError
 from gridvision.files import replacing
 
 KEEP_DAYS = 30  # for which compiled kernels are kept after their last use
-VECTOR_BYTES = 16  # a record's arrays begin at multiples of this, which makes them quicker to load
+VECTOR_BYTES = 16  # a field that is whole vectors long begins at a multiple of this, to be loaded sooner
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -47,7 +47,7 @@ _unwritable: set[Path] = set()
 
 def record(**fields: Any) -> np.dtype:
     """Return a record type. A field is a type code, or a code and a shape."""
-    # A last field of eight bytes lets an array of float64 be viewed as these records.
+    # The `padding` field lets an array of float64 be viewed as these records.
     formats = [*map(np.dtype, fields.values()), np.dtype("f8")]
     alignments = [VECTOR_BYTES if kind.itemsize % VECTOR_BYTES == 0 else kind.alignment for kind in formats]
     offsets, end = [], 0

@@ -1,8 +1,10 @@
 """Sixteen numbers worked on at once, for the inner loops of kernels.
 
 In plain Python, lanes are a NumPy array. In a kernel they are one of LLVM's vectors, which it turns into whatever
-the processor has, with equal results. NumPy's operators work on them, and a scalar beside them takes their type.
-Left to itself, the compiler vectorises only long loops, and ours are a few vectors long.
+the processor has, with equal results. Left to itself, it vectorises only long loops, and ours are a few vectors long.
+
+`+ - * << >> & |` and comparisons work on lanes, which must not hold NaN. In a kernel a scalar beside them takes their
+type, where NumPy might widen them. `load` and `store` are checked only where other indices are.
 """
 
 import operator
@@ -44,7 +46,7 @@ def spread(value: Any) -> Lanes:
 
 
 def convert(lanes: Lanes, kind: type) -> Lanes:
-    """To another type, which must hold every value. Fractions are cut off."""
+    """To a type of whole numbers. Reals lose their fractions, and must fit it even if it were signed."""
     return lanes.astype(kind)
 
 

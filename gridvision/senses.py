@@ -13,7 +13,7 @@ from gridvision.chance import uniform
 from gridvision.kernels import inline, kernel
 from gridvision.maths import angle_of, length, wrap
 from gridvision.scene import NOBODY, Kind, to_body
-from gridvision.sight.eye import CELLS_SHIFT, KIND_BITS, MAX_CELLS, RANK_SHIFT, View
+from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, MAX_CELLS, RANK_SHIFT, View
 from gridvision.sight.octagon import see_octagon
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
@@ -138,7 +138,7 @@ def _see(view: View) -> None:
     if eye.octagon:
         pixels, count = coarse_retina(view)
         for ray in range(count):
-            eye.kinds[ray], eye.distances[ray] = pixels[ray] & KIND_BITS, eye.lengths[pixels[ray] >> RANK_SHIFT]
+            eye.kinds[ray], eye.distances[ray] = pixels[ray] & KIND_MASK, eye.lengths[pixels[ray] >> RANK_SHIFT]
     else:
         _cast_rays(view)
 

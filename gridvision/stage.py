@@ -28,21 +28,25 @@ class Stage:
         cells = survey(self.map.walls)
         return cells, tabulate_walls(self.world.eye(), cells)
 
+    def company(self) -> tuple[list[int], int]:
+        """The side of each body, and the most missiles that can be in flight."""
+        return self.world.sides(), self.world.max_missiles()
+
     def new_scene(self) -> tuple[Scene, View]:
         """Return the state for a game that has not yet begun, and a view of it."""
         cells, wall_table = self._tables
-        sides = self.world.sides()
+        sides, n_missiles = self.company()
         scene = Scene(
             status=np.zeros(1, STATUS)[0],
             rules=self.world.packed(),
             bodies=np.zeros(len(sides), BODY),
             actions=np.zeros(len(sides), ACTION),
-            missiles=np.zeros(self.world.max_missiles(), MISSILE),
+            missiles=np.zeros(n_missiles, MISSILE),
             cells=cells,
             occupants=np.full(cells.shape, NOBODY, np.int16),
             places=self._places,
             zones=self._zones,
         )
         scene.bodies["side"] = sides
-        things = np.zeros((3, len(scene.bodies) + len(scene.missiles) + LANES), np.int16)
+        things = np.zeros((3, len(sides) + n_missiles + LANES), np.int16)
         return scene, View(self.world.eye(), scene.status, scene.bodies, scene.missiles, cells, wall_table, things)

@@ -56,7 +56,7 @@ Pair = tuple[float, float]
 def _sweep(
     cells: np.ndarray,
     by_rows: bool,
-    eye: Pair,
+    origin: Pair,
     ahead: Pair,
     aside: Pair,
     slopes: np.ndarray,
@@ -70,19 +70,19 @@ def _sweep(
     """
     du, dv = ahead[0] + aside[0] * load(slopes, 0), ahead[1] + aside[1] * load(slopes, 0)
     step = 1 if ahead[0] + aside[0] * slopes[0] > 0 else -1
-    u, unstopped = int(eye[0]), EVERY_RAY
+    u, unstopped = int(origin[0]), EVERY_RAY
     while unstopped:
-        u, v, last = _next_wall(cells, by_rows, eye, _drifts(ahead, aside, slopes, unstopped), u, step)
+        u, v, last = _next_wall(cells, by_rows, origin, _drifts(ahead, aside, slopes, unstopped), u, step)
         if v > last:
             break
         front = u + (step < 0)
-        enter = du * (step * NEVER if u == int(eye[0]) else _per(front, eye[0]))
-        leave = du * _per(front + step, eye[0])
+        enter = du * (step * NEVER if u == int(origin[0]) else _per(front, origin[0]))
+        leave = du * _per(front + step, origin[0])
         while v <= last:
             end = v + 1
             while end <= last and _open_cells(cells, by_rows, u, end) == 0:
                 end += 1
-            met, face_on = _meet_wall(enter, leave, dv, eye[1], v, end)
+            met, face_on = _meet_wall(enter, leave, dv, origin[1], v, end)
             nearer = bits(met > nearness)
             nearness = greater(met, nearness)
             across = across & ~nearer | nearer & (face_on if by_rows else ~face_on)
@@ -92,12 +92,12 @@ def _sweep(
 
 
 @inline
-def _next_wall(cells: np.ndarray, by_rows: bool, eye: Pair, drifts: Pair, u: int, step: int) -> tuple[int, int, int]:
+def _next_wall(cells: np.ndarray, by_rows: bool, origin: Pair, drifts: Pair, u: int, step: int) -> tuple[int, int, int]:
     """The first rank from `u` on with a wall in the fan, that wall, and the fan's last cell; or v past the last."""
     n_ranks, n_cells = cells.shape if by_rows else cells.shape[::-1]
     low, high = drifts
-    far = step * (u + (step > 0) - eye[0])  # to the back of the rank
-    start, stop = eye[1] - SLACK + low * (far - (low > 0)), eye[1] + SLACK + high * (far - (high < 0))
+    far = step * (u + (step > 0) - origin[0])  # to the back of the rank
+    start, stop = origin[1] - SLACK + low * (far - (low > 0)), origin[1] + SLACK + high * (far - (high < 0))
     while 0 <= u < n_ranks:
         first, last = max(int(start), 0), min(int(stop), n_cells - 1)
         if first > last:

@@ -16,7 +16,7 @@ WIDTH, HEIGHT = 320, 240
 
 # A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
 # distances that round alike, and last the kind.
-CELLS_SHIFT, RANK_SHIFT, KIND_BITS = 9, 3, 7
+CELLS_SHIFT, RANK_SHIFT, KIND_MASK = 9, 3, 7
 MAX_CELLS = 100  # anything further is shown as this far
 
 # A cell of an octagon: its pixel, with no kind; how many rays pass through it; and the first of those.

@@ -14,11 +14,11 @@ from gridvision.kernels import Record, inline, kernel
 from gridvision.lanes import LANES, bits, convert, greater, load, lowest_bit, spread, store, whole_lanes
 from gridvision.maths import angle_of
 from gridvision.scene import Kind
-from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_BITS, MAX_RADIUS, RANK_SHIFT, View
+from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, MAX_RADIUS, RANK_SHIFT, View
 from gridvision.terrain import bars_step, is_wall
 
 MAX_TABLE_BYTES = 128 * 2**20  # on a map that would need more, walls are traced at each look
-UNSEEN = 2**16 - 1 - KIND_BITS  # a pixel that never wins, for the few cells that fall between rays
+UNSEEN = 2**16 - 1 - KIND_MASK  # a pixel that never wins, for the few cells that fall between rays
 OTHER_SIDE = Kind.FOE ^ Kind.FRIEND  # turns a kind as one side sees it into the same thing as the other does
 
 
@@ -153,7 +153,10 @@ def _spot(dx: Any, dy: Any) -> Any:
 
 @inline
 def _list_things(view: View) -> None:
-    """Note the cell of all that moves, and its kind as side 0 sees it. Every eye uses the list for this tick."""
+    """Note the cell of all that moves, and its kind as side 0 sees it. Every eye uses the list for this tick.
+
+    Side 1 is its foe, and each kind of foe is 2 below the same kind of friend.
+    """
     xs, ys, kinds = view.things[0], view.things[1], view.things[2]
     count = np.uint64(0)
     for index in range(len(view.bodies)):

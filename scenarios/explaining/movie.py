@@ -14,9 +14,9 @@ from controllers.scripted import Idle
 from gridvision.files import replacing
 from gridvision.game import Game
 from gridvision.mind import Panel
-from gridvision.scene import ACTION, BODY, MISSILE, NOBODY, Scene, face
+from gridvision.scene import ACTION, NOBODY, Scene, face
 from gridvision.senses import retina
-from gridvision.sight.eye import Spec, View
+from gridvision.sight.eye import Spec
 from gridvision.stage import Stage
 from gridvision.world import World
 from gridvision.worlds.arena import Arena
@@ -59,13 +59,9 @@ class _FilmSet(Stage):
         self._sides = [side, *(thing.side for thing in course.things if not thing.missile)]
         self._n_missiles = sum(thing.missile for thing in course.things)
 
-    def new_scene(self) -> tuple[Scene, View]:
-        scene, view = super().new_scene()
-        sides = self._sides + [1] * (len(self._sides) < 2)  # every world's `reset` places at least two bodies
-        bodies, missiles = np.zeros(len(sides), BODY), np.zeros(self._n_missiles, MISSILE)
-        bodies["side"] = sides
-        scene = scene._replace(bodies=bodies, missiles=missiles, actions=np.zeros(len(sides), ACTION))
-        return scene, view._replace(bodies=bodies, missiles=missiles)
+    def company(self) -> tuple[list[int], int]:
+        """Every world's `reset` places at least two bodies."""
+        return self._sides + [1] * (len(self._sides) < 2), self._n_missiles
 
 
 def record(course: Course, agent: Agent | None = None) -> Movie:

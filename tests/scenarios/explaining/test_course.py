@@ -3,7 +3,7 @@ import pytest
 
 from gridvision import GridvisionError, Kind
 from scenarios import Agent, load_scenario
-from scenarios.explaining.course import load_course
+from scenarios.explaining.course import MAX_THINGS, load_course
 from scenarios.explaining.movie import record
 
 PATH = 'map = "room"\npath = [[0, 1, 5], [8, 9, 5]]\n'  # the room is 12 × 12, with its walls
@@ -33,6 +33,12 @@ def test_a_thing_straight_below_the_dummy_is_on_pixel_0(course):
     movie = record(course(THING + "at = [5, 8]"))
     assert np.flatnonzero(movie.kinds[:, 0] == Kind.FOE).tolist() == [4]
     assert movie.distances[4, 0] == 3
+
+
+def test_the_last_of_as_many_things_as_are_allowed_is_seen_as_it_is_alone(course):
+    hidden, last = '[[thing]]\nkind = "animal"\nat = [10, 10]\n', '[[thing]]\nkind = "avatar"\nat = [5, 8]\n'
+    few, many = (record(course(PATH + hidden * count + last)) for count in (1, MAX_THINGS - 1))
+    assert np.array_equal(many.kinds, few.kinds)
 
 
 def test_a_thing_is_there_only_along_its_path_unless_it_repeats(course):
