@@ -36,8 +36,10 @@ def test_a_thing_straight_below_the_dummy_is_on_pixel_0(course):
 
 
 def test_the_last_of_as_many_things_as_are_allowed_is_seen_as_it_is_alone(course):
-    hidden, last = '[[thing]]\nkind = "animal"\nat = [10, 10]\n', '[[thing]]\nkind = "avatar"\nat = [5, 8]\n'
-    few, many = (record(course(PATH + hidden * count + last)) for count in (1, MAX_THINGS - 1))
+    path, animal = 'map = "arena"\npath = [[0, 16, 20], [8, 24, 20]]\n', '[[thing]]\nkind = "animal"\nat = [20, 16]\n'
+    avatar = '[[thing]]\nkind = "avatar"\nat = [20, 23]\n'
+    few, many = (record(course(path + animal * count + avatar)) for count in (1, MAX_THINGS - 1))
+    assert {Kind.FRIEND, Kind.FOE} <= set(few.kinds.ravel())
     assert np.array_equal(many.kinds, few.kinds)
 
 
