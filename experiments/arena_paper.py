@@ -6,6 +6,7 @@ from results import cell, curves, draw_mean, mean_of, print_table
 
 import scenarios
 import viewer
+from evolution.progress import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
 from scenarios.explaining.usage import count_use
 from scenarios.playing.jobs import hire
@@ -37,6 +38,7 @@ def print_progress(experiment: Experiment, runs: list[scenarios.Run]) -> None:
     with hire(experiment.options.workers) as crew:
         meetings = between_runs(runs, crew, games=25 * experiment.options.episodes)
     rows.append(["Final champions against other runs' from a quarter of the way", cell(meetings.progress, ".0%")])
+    rows.append(["The same with no play-off at the end", cell(estimate_of_pairs(meetings.late_v_quarter), ".0%")])
     rows.append(["The animals, between final champions of different runs", cell(meetings.balance, ".0%")])
     print_table("Games won", ["", "Share"], rows)
 
@@ -69,7 +71,7 @@ def draw_profiles(experiment: Experiment, together: list[scenarios.Run], alone: 
         for column, strength in (("best", 0.4), ("mean", 1.0)):
             axes.plot(curves(together[:1], column, role)[0], color=colour, alpha=strength, linewidth=0.7, label=column)
         axes.set(title=f"Co-evolution, the first run: {role}", xlabel="generation")
-        axes.grid(axis="y")
+        axes.grid(True, axis="y")
     both, single = figure.axes[2:]
     for role in ROLES:
         draw_mean(both, curves(together, "mean", role), label=role)

@@ -47,4 +47,4 @@ def draw_mean(axes: Axes, values: np.ndarray, **look: object) -> None:
     low, high = np.clip([(mean.low, mean.high) for mean in means], values.min(), values.max()).T
     axes.fill_between(range(len(means)), low, high, color=line.get_color(), alpha=0.14, linewidth=0)
     axes.set_xlabel("generation")
-    axes.grid(axis="y")
+    axes.grid(True, axis="y")
