@@ -94,7 +94,8 @@ def _rows(values: Iterable[float], indent: int) -> str:
 
 def _engine_source(function: str) -> str:
     """The engine's own arithmetic is plain Python, so exported Python is given the very same."""
-    return inspect.getsource(getattr(maths, function)).removeprefix("@inline\n").rstrip()
+    source = inspect.getsource(getattr(maths, function)).removeprefix("@inline\n").rstrip()
+    return source.replace(" floor(", " math.floor(")
 
 
 def _c_text(text: str) -> str:

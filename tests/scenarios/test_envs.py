@@ -11,10 +11,11 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import gridvision
 import scenarios
-from controllers import action_rules, cyclic, perceptron
+from controllers import action_rules, cyclic, filters, perceptron
 from gridvision import GridvisionError
 from gridvision.kernels import plain
 from gridvision.scene import ACTION
+from gridvision.sight.eye import CELLS_SHIFT, MAX_RAYS
 from scenarios.envs import gym_env, parallel_env
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -30,6 +31,12 @@ class Senses:
     def retina(seen):
         kinds, distances, _ = seen[:-7].reshape(3, -1)
         return kinds.astype(np.uint8), distances
+
+    @staticmethod
+    def coarse_retina(seen):
+        kinds, distances = Senses.retina(seen)
+        pixels = np.ceil(distances).astype(np.uint16) << CELLS_SHIFT | kinds
+        return np.pad(pixels, (0, MAX_RAYS - len(pixels))), len(pixels)
 
     @staticmethod
     def bearing(seen, ray):
@@ -64,7 +71,7 @@ class Senses:
 
 def blinker(monkeypatch):
     """Make the built-in controllers, run as plain Python, take an observation for their view."""
-    for module in (action_rules, cyclic, perceptron):
+    for module in (action_rules, cyclic, filters, perceptron):
         for name in vars(module).keys() & {name for name in vars(Senses) if not name.startswith("_")}:
             monkeypatch.setattr(module, name, getattr(Senses, name))
 
