@@ -15,7 +15,7 @@ import scenarios
 from gridvision.game import Game
 
 
-def timed_run(preset: str, generations: int, cores: int) -> tuple[float, float]:
+def timed_run(preset: str, generations: int | None, cores: int) -> tuple[float, float]:
     """Return the seconds that `evolve` took on so many cores, and the processor's seconds in episodes."""
     in_episodes, play = [], Game.play
 
@@ -55,7 +55,7 @@ def importing_numba() -> float:
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("presets", nargs="*", default=["arena", "room"])
-    parser.add_argument("--generations", type=int, default=30)
+    parser.add_argument("--generations", type=int, help="in place of the presets' own")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args(arguments)
     print(describe())
@@ -63,9 +63,14 @@ def main(arguments: list[str] | None = None) -> None:
         timed_run(preset, 0, 1)
         rounds = [[timed_run(preset, options.generations, cores) for cores in (1, 2)] for _ in range(options.rounds)]
         starts = [(*from_the_command_line(preset, 3), importing_numba()) for _ in range(options.rounds)]
-        print(f"\n{preset}, {options.generations} generations")
+        print(f"\n{preset}, {options.generations or 'all its'} generations")
         print(f"  in episodes, on one core: {median(one[1] / one[0] for one, _ in rounds):.0%}")
-        print(f"  two threads on two cores / one on one: {median(one[0] / two[0] for one, two in rounds):.2f} times")
+        gains = [one[0] / two[0] for one, two in rounds]
+        print(
+            f"  two threads on two cores / one on one: {median(gains):.2f} times ({min(gains):.2f} to {max(gains):.2f})"
+        )
+        steady = median(two[1] / two[0] / (one[1] / one[0]) for one, two in rounds)
+        print(f"  the same, were a second of episodes always worth as much: {steady:.2f} times")
         print(f"  generation 0 scored / import numba: {median(ours / numba for ours, _, numba in starts):.1f} times")
         print(f"  memory: {max(memory for _, memory, _ in starts):.0f} MB")
 

@@ -2,9 +2,10 @@
 
 import random
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import cycle, islice
 
 import numpy as np
 from deap import base, tools
@@ -27,26 +28,30 @@ class Breeder:
     ) -> None:
         self.genome = genome
         self.rng = rng
-        rate = USUAL_RATES[genome.kind] if mutation_rate is None else mutation_rate
+        self.rate = rate = USUAL_RATES[genome.kind] if mutation_rate is None else mutation_rate
         usual = partial(mutate, genome=genome, rate=rate, jump_rate=jump_rate, rng=rng)
         self.toolbox = base.Toolbox()
         self.toolbox.register("select", tools.selTournament, tournsize=3)
         self.toolbox.register("mate", tools.cxTwoPoint)
         self.toolbox.register("mutate", usual)
         self.toolbox.register("burst", usual, burst=True)
+        # If set, this stands in for `mate` and `mutate`: it takes rows of each parent's genes, and whether to burst.
+        self.all_at_once: Callable[[np.ndarray, np.ndarray, bool], np.ndarray] | None = None
 
     def strangers(self, count: int) -> np.ndarray:
         return random_genes(self.genome, count, self.rng)
 
     def children(self, members: Sequence[Individual], count: int, burst: bool = False) -> np.ndarray:
         mate, change = self.toolbox.mate, self.toolbox.burst if burst else self.toolbox.mutate
-        genes = np.empty((count, self.genome.size), self.genome.dtype)
         with self._seeded_random():
-            parents = self._parents(members, 2 * count)
-            for row in range(count):
-                # Operators such as selBest return fewer than were asked for.
-                one, other = parents[2 * row % len(parents)].genes, parents[(2 * row + 1) % len(parents)].genes
-                genes[row] = change(mate(one.copy(), other.copy())[0] if len(one) > 1 else one.copy())[0]
+            chosen = self._parents(members, 2 * count)  # operators such as selBest return fewer than were asked for
+            parents = np.array([parent.genes for parent in islice(cycle(chosen), 2 * count)], self.genome.dtype)
+            ones, others = parents.reshape(count, 2, self.genome.size).transpose(1, 0, 2)
+            if self.all_at_once and self.genome.size > 1 and count:
+                return self.all_at_once(ones, others, burst)
+            genes = np.empty((count, self.genome.size), self.genome.dtype)
+            for row, (one, other) in enumerate(zip(ones, others, strict=True)):
+                genes[row] = change(mate(one, other)[0] if len(one) > 1 else one)[0]
         return genes
 
     def mutants(self, genes: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from itertools import pairwise
 from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
@@ -79,12 +80,16 @@ class Threads:
         self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="episodes")
         self._closed = False
         self._pace = Pace()
+        self._out: list[Future[np.ndarray]] = []  # the last few jobs
 
     def submit(self, job: Job) -> Future[np.ndarray]:
         count = len(job)
-        pieces = max(1, min(self.workers, count, int(count * self._pace.seconds / SHORTEST_PIECE)))
+        self._out = [future for future in self._out[-2:] if not future.done()]
+        sharers = self.workers if len(self._out) < 2 else -(-self.workers // 2)  # with work in hand, cut it less
+        pieces = max(1, min(sharers, count, int(count * self._pace.seconds / SHORTEST_PIECE)))
         bounds = [count * piece // pieces for piece in range(pieces + 1)]
-        return joined([self._pool.submit(self._run, job, *bounds[piece : piece + 2]) for piece in range(pieces)])
+        self._out.append(joined([self._pool.submit(self._run, job, *piece) for piece in pairwise(bounds)]))
+        return self._out[-1]
 
     def call(self, function: Callable[[], Result]) -> Future[Result]:
         return self._pool.submit(function)

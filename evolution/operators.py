@@ -71,8 +71,7 @@ def mutate(
     if genome.kind == "bits":
         genes[chosen] ^= 1
     elif genome.kind == "reals":
-        moves = rng.laplace(0.0, 1.0, len(chosen))
-        genes[chosen] += (moves * np.abs(moves) if burst else moves) / 10.0
+        genes[chosen] += _moves(rng.laplace(0.0, 1.0, len(chosen)), burst)
     else:
         low, high, downward = int(genome.low), int(genome.high), min(rate, 1 / factor) / 2
         for gene in chosen.tolist():
@@ -81,6 +80,27 @@ def mutate(
         if len(jumping):
             genes[jumping] = rng.integers(low, high + 1, len(jumping))
     return (genes,)
+
+
+def cross_and_mutate_reals(
+    ones: np.ndarray, others: np.ndarray, burst: bool, *, rate: float, rng: np.random.Generator
+) -> np.ndarray:
+    """The children that `cross_uniformly` and then `mutate` give, a row each, in two thirds of the time."""
+    count, size = ones.shape
+    draws, chosen, logs = np.empty((count, 2 * size)), np.empty((count, size), bool), []
+    for row, chances, changed in zip(draws, draws[:, size:], chosen, strict=True):
+        rng.random(out=row)
+        np.less(chances / BURST_FACTOR if burst else chances, rate, changed)
+        logs.append(rng.laplace(0.0, 1.0, np.count_nonzero(changed)))
+    # Each gene's bits are picked by arithmetic, since `np.where` would guess wrong at every other one.
+    one, other = ones.view(np.int64), others.view(np.int64)
+    children = (other + (one - other) * (draws[:, :size] < 0.5)).view(np.float64)
+    children.ravel()[chosen.ravel().nonzero()] += _moves(np.concatenate(logs), burst)
+    return children
+
+
+def _moves(logs: np.ndarray, burst: bool) -> np.ndarray:
+    return (logs * np.abs(logs) if burst else logs) / 10.0
 
 
 def on_lists(operator: Callable[..., Any], genome: Genome) -> Callable[..., tuple[np.ndarray]]:

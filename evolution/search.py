@@ -4,7 +4,7 @@ A search evaluates, prints and writes nothing. Told in the order in which they w
 give one result for one seed, however many workers played them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -91,10 +91,18 @@ class Search:
 
     def ask(self) -> list[Brood]:
         """Breed all that can be sent out now, and return every brood that awaits its scores, oldest first."""
+        return list(self.broods())
+
+    def broods(self) -> Iterator[Brood]:
+        """The same, one at a time, so that each can be on its way before the next is bred."""
+        yield from list(self.pending)
         asking = not self._between_generations
         while asking:  # the species take turns, so that one's breeding overlaps the other's games
-            asking = sum(self._ask(index) for index in range(len(self.species))) > 0
-        return list(self.pending)
+            asking = False
+            for index in range(len(self.species)):
+                if self._ask(index):
+                    asking = True
+                    yield self.pending[-1]
 
     def tell(self, brood: Brood, scores: np.ndarray) -> Generation | None:
         """Take each species' fitness in each episode: (n, trials, species). Return a generation that this ends."""

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gridvision.kernels import Record
 from gridvision.lanes import LANES
 from gridvision.maps import Map
 from gridvision.scene import ACTION, BODY, MISSILE, NOBODY, STATUS, Scene
@@ -24,9 +25,9 @@ class Stage:
         self._zones = np.cumsum([0, *map(len, zones)], dtype=np.int64)
 
     @cached_property
-    def _tables(self) -> tuple[np.ndarray, np.ndarray]:
-        cells = survey(self.map.walls)
-        return cells, tabulate_walls(self.world.eye(), cells)
+    def _tables(self) -> tuple[np.ndarray, Record, np.ndarray]:
+        cells, eye = survey(self.map.walls), self.world.eye()
+        return cells, eye, tabulate_walls(eye, cells)
 
     def company(self) -> tuple[list[int], int]:
         """The side of each body, and the most missiles that can be in flight."""
@@ -34,7 +35,7 @@ class Stage:
 
     def new_scene(self) -> tuple[Scene, View]:
         """Return the state for a game that has not yet begun, and a view of it."""
-        cells, wall_table = self._tables
+        cells, eye, wall_table = self._tables
         sides, n_missiles = self.company()
         scene = Scene(
             status=np.zeros(1, STATUS)[0],
@@ -49,4 +50,4 @@ class Stage:
         )
         scene.bodies["side"] = sides
         things = np.zeros((3, len(sides) + n_missiles + LANES), np.int16)
-        return scene, View(self.world.eye(), scene.status, scene.bodies, scene.missiles, cells, wall_table, things)
+        return scene, View(eye.base.copy()[0], scene.status, scene.bodies, scene.missiles, cells, wall_table, things)

@@ -59,6 +59,8 @@ def _breeder(scenario: Scenario, controller: Controller, rng: np.random.Generato
             outside = outside_operator(scenario, key)
             operator = _blamed(outside if key == "selection" else operators.on_lists(outside, genome), outside.func)
         breeder.toolbox.register(slot, operator)
+    if (genome.kind, method.crossover, method.mutation) == ("reals", "uniform", "usual"):
+        breeder.all_at_once = partial(operators.cross_and_mutate_reals, rate=breeder.rate, rng=rng)
     return breeder
 
 

@@ -164,7 +164,7 @@ def _breed(run: Run, search: Search, recorder: Recorder, crew: Crew, progress: L
     done = share_saved(run, search)
     saved = time.monotonic()
     while done < 1:
-        for brood in search.ask():
+        for brood in search.broods():
             if brood not in out:
                 job = brood_job(scenario, brood)
                 out[brood] = job, crew.submit(job)

@@ -1,5 +1,6 @@
 """The unit of work: genes and seeds in, outcomes out. Threads and clusters are two ways to run it."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, contextmanager
@@ -19,6 +20,8 @@ from scenarios.settings.scenario import Scenario
 
 MAX_WORKERS = 1024
 PATIENCE = 0.1  # seconds between looks at whether to stop
+# Seconds in which the thread that woke us may start its next job. If we took the GIL first, its core would stand idle.
+HEAD_START = 0.0006
 
 Result = TypeVar("Result")
 
@@ -107,7 +110,10 @@ class Crew:
             for future in futures:
                 if future.done():
                     return future
+            began = time.perf_counter()
             wait(futures, PATIENCE, FIRST_COMPLETED)
+            if time.perf_counter() - began > 4 * HEAD_START:
+                time.sleep(HEAD_START)
 
     def play(self, job: Job) -> Facts:
         return job.facts(self.wait(self.submit(job)).result())

@@ -5,7 +5,15 @@ import pytest
 from deap import tools
 
 from evolution.individual import EvolutionError, Individual
-from evolution.operators import cross_sections, cross_uniformly, mutate, on_lists, random_genes, roulette
+from evolution.operators import (
+    cross_and_mutate_reals,
+    cross_sections,
+    cross_uniformly,
+    mutate,
+    on_lists,
+    random_genes,
+    roulette,
+)
 from gridvision import Genome
 
 MANY = 40_000
@@ -110,3 +118,14 @@ def test_an_outside_operator_is_held_to_the_genome():
 def test_an_outside_operator_that_returns_no_genome_is_refused(result):
     with pytest.raises(EvolutionError, match="starts with 3 finite genes"):
         on_lists(lambda genes: result, Genome("reals", 3))(np.zeros(3))
+
+
+@pytest.mark.parametrize("burst", [False, True])
+@pytest.mark.parametrize("rate", [0, 0.1, 1])
+def test_a_brood_of_reals_bred_at_once_is_the_one_bred_a_child_at_a_time(rate, burst):
+    ones, others = np.random.default_rng(0).normal(0, 5, (2, 7, 40))
+    fast, slow = np.random.default_rng(1), np.random.default_rng(1)
+    options = {"genome": Genome("reals", 40), "rate": rate, "jump_rate": 0, "rng": slow, "burst": burst}
+    expected = [mutate(cross_uniformly(*pair, rng=slow)[0], **options)[0] for pair in zip(ones, others, strict=True)]
+    assert np.array_equal(cross_and_mutate_reals(ones, others, burst, rate=rate, rng=fast), expected)
+    assert fast.random() == slow.random()
