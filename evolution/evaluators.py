@@ -80,16 +80,17 @@ class Threads:
         self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="episodes")
         self._closed = False
         self._pace = Pace()
-        self._out: list[Future[np.ndarray]] = []  # the last few jobs
+        self._latest: tuple[Future[np.ndarray], ...] = ()  # replaced whole, since any thread may submit
 
     def submit(self, job: Job) -> Future[np.ndarray]:
         count = len(job)
-        self._out = [future for future in self._out[-2:] if not future.done()]
-        sharers = self.workers if len(self._out) < 2 else -(-self.workers // 2)  # with work in hand, cut it less
+        in_hand = [future for future in self._latest if not future.done()]
+        sharers = self.workers if len(in_hand) < 2 else -(-self.workers // 2)  # with work in hand, cut it less
         pieces = max(1, min(sharers, count, int(count * self._pace.seconds / SHORTEST_PIECE)))
         bounds = [count * piece // pieces for piece in range(pieces + 1)]
-        self._out.append(joined([self._pool.submit(self._run, job, *piece) for piece in pairwise(bounds)]))
-        return self._out[-1]
+        whole = joined([self._pool.submit(self._run, job, *piece) for piece in pairwise(bounds)])
+        self._latest = (*in_hand[-1:], whole)
+        return whole
 
     def call(self, function: Callable[[], Result]) -> Future[Result]:
         return self._pool.submit(function)

@@ -1,5 +1,6 @@
 """How the experiments show what they found: tables, intervals and curves, always with a run as the unit."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -30,8 +31,10 @@ def mean_of(values: Iterable[float], spec: str, least: float = 0, most: float = 
 def difference(ours: Sequence[float], theirs: Sequence[float], spec: str) -> str:
     """The difference of two means, and Welch's 95% interval."""
     gap = np.mean(ours) - np.mean(theirs)
-    varies = np.ptp(ours) or np.ptp(theirs)
-    interval = ttest_ind(ours, theirs, equal_var=False).confidence_interval() if varies else (gap, gap)
+    interval = gap, gap
+    if np.ptp(ours) or np.ptp(theirs):
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # that one side does not vary
+            interval = ttest_ind(ours, theirs, equal_var=False).confidence_interval()
     return cell(Estimate(gap, *interval), f"+{spec}")
 
 
