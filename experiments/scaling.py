@@ -42,7 +42,7 @@ def main(arguments: list[str] | None = None) -> None:
             heading = ["Preset", "Generations", "Population", "Steps", "CPU", "Peak memory", "Work ×", "CPU ×"]
             print_table("Whole runs", [*heading, "Memory ×", "In episodes"], rows)
         if "animals" in options.parts:
-            heading = ["Animals", "Map", "A step", "Against six", "A game's state"]
+            heading = ["Animals", "Map", "A step", "Against six", "Things in reach", "A game's state"]
             print_table("More animals", heading, more_animals(options.seconds, Path(folder)))
         if "maps" in options.parts:
             rows = [larger_map(preset, name, options.seconds, Path(folder)) for preset, name in MAPS]
@@ -121,8 +121,21 @@ def more_animals(seconds: float, folder: Path) -> list[list[object]]:
     for (count, _, words), scenario, cost in zip(crowds, games, costs, strict=True):
         game = scenario.new_game()
         state = sum(each.nbytes for each in (game.memory, game.scene.bodies, game.scene.actions, game.scene.missiles))
-        rows.append([count, words, f"{cost * 1e9:.0f} ns", f"{cost / costs[0]:.2f}", f"{state / 1024:.0f} KB"])
+        rows.append([count, words, f"{cost * 1e9:.0f} ns", f"{cost / costs[0]:.2f}"])
+        rows[-1] += [f"{things_in_reach(scenario):.1f}", f"{state / 1024:.0f} KB"]
     return rows
+
+
+def things_in_reach(scenario: scenarios.Scenario) -> float:
+    """The other bodies and the missiles in the square round an eye's octagon, on average over a game."""
+    game, counts = scenario.start(0), []
+    while not game.over:
+        game.step()
+        bodies, missiles = game.scene.bodies, game.scene.missiles[: game.scene.status.n_missiles]
+        xs, ys = (np.concatenate([bodies[axis], missiles[axis]]).astype(int) for axis in "xy")
+        apart = np.maximum(*(abs(each[: len(bodies), np.newaxis] - each) for each in (xs, ys)))
+        counts.append((apart <= scenario.world.sight).sum(axis=1).mean() - 1)
+    return float(np.mean(counts))
 
 
 def larger_map(preset: str, name: str, seconds: float, folder: Path) -> list[object]:
