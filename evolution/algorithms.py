@@ -48,6 +48,7 @@ class Queue(Population):
         super().__init__(breeder, size, bursts)
         self.peak = warm_up * size
         self.growing = False
+        self._scored: tuple[Individual | None, np.ndarray] = (None, np.zeros(0))  # a tail, and the scores up to it
 
     def found(self, genes: np.ndarray | None = None) -> None:
         self.growing = genes is None and self.peak > self.size
@@ -63,22 +64,33 @@ class Queue(Population):
         super().restore(state)
         self.growing = state["growing"]
 
+    @property
+    def scores(self) -> np.ndarray:
+        """Kept from brood to brood: gathering them anew would make a long queue's cost grow with its square."""
+        tail, scores = self._scored
+        return scores if self.members and self.members[-1] is tail else super().scores
+
+    def _children(self, count: int) -> np.ndarray:
+        return self.breeder.children(self.members, count, self.burst_left > 0, self.scores)
+
     def _breed(self, count: int) -> np.ndarray:
         if not self.growing:
-            return super()._breed(count)
+            return self._children(count)
         genes = self.breeder.strangers(count)
         bred = self.breeder.rng.random(count) < len(self.members) / self.peak
         if bred.any():
-            genes[bred] = super()._breed(int(bred.sum()))
+            genes[bred] = self._children(int(bred.sum()))
         return genes
 
     def _admit(self, children: list[Individual]) -> None:
+        scores = np.concatenate([self.scores, [child.score for child in children]])
         for child in children:
             self.members.append(child)
             if self.growing:
                 self.growing = len(self.members) < self.peak
             else:
                 del self.members[: min(2, len(self.members) - self.size)]
+        self._scored = self.members[-1], scores[-len(self.members) :]
 
 
 class Generational(Population):

@@ -37,14 +37,18 @@ class Breeder:
         self.toolbox.register("burst", usual, burst=True)
         # If set, this stands in for `mate` and `mutate`: it takes rows of each parent's genes, and whether to burst.
         self.all_at_once: Callable[[np.ndarray, np.ndarray, bool], np.ndarray] | None = None
+        # If set, this stands in for `select` where the members' scores are at hand: it gives the parents' places.
+        self.by_scores: Callable[[np.ndarray, int], list[int]] | None = None
 
     def strangers(self, count: int) -> np.ndarray:
         return random_genes(self.genome, count, self.rng)
 
-    def children(self, members: Sequence[Individual], count: int, burst: bool = False) -> np.ndarray:
+    def children(
+        self, members: Sequence[Individual], count: int, burst: bool = False, scores: np.ndarray | None = None
+    ) -> np.ndarray:
         mate, change = self.toolbox.mate, self.toolbox.burst if burst else self.toolbox.mutate
         with self._seeded_random():
-            chosen = self._parents(members, 2 * count)  # operators such as selBest return fewer than were asked for
+            chosen = self._parents(members, 2 * count, scores)  # selBest, for one, gives fewer than were asked for
             parents = np.array([parent.genes for parent in islice(cycle(chosen), 2 * count)], self.genome.dtype)
             ones, others = parents.reshape(count, 2, self.genome.size).transpose(1, 0, 2)
             if self.all_at_once and self.genome.size > 1 and count:
@@ -58,8 +62,10 @@ class Breeder:
         with self._seeded_random():
             return np.array([self.toolbox.mutate(row.copy())[0] for row in genes])
 
-    def _parents(self, members: Sequence[Individual], count: int) -> Sequence[Individual]:
+    def _parents(self, members: Sequence[Individual], count: int, scores: np.ndarray | None) -> Sequence[Individual]:
         """The operator gets a list of its own, because it may sort it, and a queue's order is its members' age."""
+        if self.by_scores and scores is not None:
+            return [members[index] for index in self.by_scores(scores, count)]
         chosen = self.toolbox.select(list(members), count)
         parents = list(chosen) if isinstance(chosen, Iterable) else []
         if not (parents and all(isinstance(parent, Individual) for parent in parents)):

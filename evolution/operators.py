@@ -34,7 +34,11 @@ def random_genes(genome: Genome, count: int, rng: np.random.Generator) -> np.nda
 
 def roulette(members: Sequence[Individual], k: int, *, rng: np.random.Generator) -> list[Individual]:
     """Draw in proportion to fitness. Ours: if every fitness is zero, all are equally likely."""
-    weights = np.array([member.score for member in members])
+    return [members[index] for index in spin(np.array([member.score for member in members]), k, rng=rng)]
+
+
+def spin(weights: np.ndarray, k: int, *, rng: np.random.Generator) -> list[int]:
+    """The same, from the members' scores to the places of those drawn."""
     if (least := weights.min()) < 0:
         raise EvolutionError(
             f"roulette selection needs fitness of 0 or more, but met {least:g}. "
@@ -42,7 +46,7 @@ def roulette(members: Sequence[Individual], k: int, *, rng: np.random.Generator)
         )
     most = weights.max()
     wheel = (weights / most if most else weights + 1).cumsum()
-    return [members[index] for index in wheel.searchsorted(rng.random(k) * wheel[-1], side="right").tolist()]
+    return wheel.searchsorted(rng.random(k) * wheel[-1], side="right").tolist()
 
 
 def cross_uniformly(one: np.ndarray, other: np.ndarray, *, rng: np.random.Generator) -> tuple[np.ndarray]:

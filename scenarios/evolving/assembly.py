@@ -61,6 +61,8 @@ def _breeder(scenario: Scenario, controller: Controller, rng: np.random.Generato
         breeder.toolbox.register(slot, operator)
     if (genome.kind, method.crossover, method.mutation) == ("reals", "uniform", "usual"):
         breeder.all_at_once = partial(operators.cross_and_mutate_reals, rate=breeder.rate, rng=rng)
+    if method.selection == "roulette":
+        breeder.by_scores = partial(operators.spin, rng=rng)
     return breeder
 
 
