@@ -99,7 +99,7 @@ def cross_and_mutate_reals(
     # Each gene's bits are picked by arithmetic, since `np.where` would guess wrong at every other one.
     one, other = ones.view(np.int64), others.view(np.int64)
     children = (other + (one - other) * (draws[:, :size] < 0.5)).view(np.float64)
-    children.ravel()[chosen.ravel().nonzero()] += _moves(np.concatenate(logs), burst)
+    children[chosen] += _moves(np.concatenate(logs), burst)
     return children
 
 

@@ -9,6 +9,7 @@ from scipy.stats import ttest_ind
 
 import scenarios
 from evolution.progress import Estimate, estimate
+from viewer.figures.style import draw_band
 
 
 def print_table(title: str, heading: list[str], rows: list[list[object]]) -> None:
@@ -45,9 +46,6 @@ def curves(runs: Sequence[scenarios.Run], column: str, role: str | None = None) 
 
 def draw_mean(axes: Axes, values: np.ndarray, **look: object) -> None:
     """Draw the mean of some runs' curves, in its 95% interval."""
-    means = [estimate(generation) for generation in values.T]
-    (line,) = axes.plot([mean.value for mean in means], linewidth=1.2, **look)
-    low, high = np.clip([(mean.low, mean.high) for mean in means], values.min(), values.max()).T
-    axes.fill_between(range(len(means)), low, high, color=line.get_color(), alpha=0.14, linewidth=0)
+    draw_band(axes, np.arange(values.shape[1]), values.T, linewidth=1.2, **look)
     axes.set_xlabel("generation")
     axes.grid(True, axis="y")

@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
+from evolution.progress import estimate
 from gridvision.errors import GridvisionError
 from gridvision.files import replacing
 
@@ -51,6 +54,14 @@ def new_figure(width: float = 8.0, height: float = 4.5, rows: int = 1, columns: 
         if rows:
             figure.subplots(rows, columns, **grid)
     return figure
+
+
+def draw_band(axes: Axes, x: np.ndarray, values: np.ndarray, **look: Any) -> None:
+    """Draw the mean of each row of values, in its 95% interval, which is cut off where no value ever reached."""
+    means = [estimate(row) for row in values]
+    (line,) = axes.plot(x, [mean.value for mean in means], **look)
+    low, high = np.clip([(mean.low, mean.high) for mean in means], values.min(), values.max()).T
+    axes.fill_between(x, low, high, color=line.get_color(), alpha=0.14, linewidth=0)
 
 
 def save_figure(figure: Figure, path: Path) -> None:

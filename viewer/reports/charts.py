@@ -12,7 +12,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 from evolution.progress import estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
 from viewer.escaping import printable
-from viewer.figures.style import COLOURS, FAINT, INK, MUTED, new_figure
+from viewer.figures.style import COLOURS, FAINT, INK, MUTED, draw_band, new_figure
 
 WIDTH, PANEL = 9.6, 3.2  # inches
 POINTS = 120  # along a curve, at the most; a longer run is averaged in stretches
@@ -169,11 +169,7 @@ def _title(axes: Axes, text: str) -> None:
 
 
 def _band(axes: Axes, x: np.ndarray, values: np.ndarray, look: dict) -> None:
-    """Draw the mean of each row of values, in its 95% interval, which is cut off where no value ever reached."""
-    means = [estimate(row) for row in values]
-    low, high = np.clip([(mean.low, mean.high) for mean in means], values.min(), values.max()).T
-    axes.fill_between(x, low, high, color=look["color"], alpha=0.14, linewidth=0)
-    axes.plot(x, [mean.value for mean in means], linewidth=1.8, marker=_marker(x), **look)
+    draw_band(axes, x, values, linewidth=1.8, marker=_marker(x), **look)
 
 
 def _dot_and_whisker(axes: Axes, values: np.ndarray, y: float, colour: str) -> None:
