@@ -18,8 +18,8 @@ from distributed import Client
 from machine import describe
 
 import scenarios
-from evolution.dispatch import LONGEST_TASK
-from scenarios.playing.clusters import connect
+from evolution.workers.dispatch import LONGEST_TASK
+from scenarios.evaluation.clusters import connect
 
 LOCAL_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WARM_UP = 1.5  # seconds of each run that are not counted
@@ -32,7 +32,7 @@ def act(params, memory, view, action):
     kinds, distances = retina(view)
     action.turn = sum(weight * distance for weight, distance in zip(params, distances))
 
-pilot = Controller(act, Genome("reals", 8))
+controls = Controller(act, Genome("reals", 8))
 """
 
 
@@ -75,7 +75,7 @@ class Dask:
 
 def slow_down(times: float) -> None:
     """On a worker: make every job take so many times as long, by sleeping, which leaves the cores free."""
-    from scenarios.playing.jobs import Job
+    from scenarios.evaluation.jobs import Job
 
     usual = Job.run
 
@@ -146,9 +146,9 @@ def main() -> None:
     print(describe())
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        (folder / "pilot.py").write_text(PILOT, encoding="utf-8")
+        (folder / "controls.py").write_text(PILOT, encoding="utf-8")
         costly = {
-            "roles.ship.controller": f"{folder / 'pilot.py'}:pilot",
+            "roles.ship.controller": f"{folder / 'controls.py'}:controls",
             "evolution.population": 32,
             "world.ticks": 40,
         }

@@ -12,10 +12,10 @@ from machine import describe
 
 import scenarios
 import viewer
-from scenarios.library.lineups import lineup
-from viewer.controls.spectator import KEYS
+from scenarios.storage.lineups import lineup
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
+from viewer.windows.watch_window import KEYS
 
 BUDGET = 1000 / 60 / 2  # milliseconds
 LONG_GAME = {"world.ticks": 1_000_000}

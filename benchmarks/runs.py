@@ -12,7 +12,7 @@ import psutil
 from machine import describe, on_cores
 
 import scenarios
-from gridvision.game import Game
+from gridvision.engine.game import Game
 
 
 def timed_run(preset: str, generations: int | None, cores: int) -> tuple[float, float]:

@@ -17,9 +17,9 @@ from statistics import median
 import adapters
 from machine import describe, on_cores
 
-from scenarios.library.lineups import lineup
-from scenarios.playing.jobs import Job
-from scenarios.playing.scoring import fresh_seeds
+from scenarios.evaluation.jobs import Job
+from scenarios.evaluation.scoring import fresh_seeds
+from scenarios.storage.lineups import lineup
 
 Timer = Callable[[float], float]  # works for about so many seconds, and returns its rate
 

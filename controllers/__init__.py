@@ -1,9 +1,9 @@
 """The built-in controllers. Each runs in every world, and none knows which."""
 
-from controllers.action_rules import ActionRules
-from controllers.cyclic import Cyclic
-from controllers.elman import Elman
-from controllers.perceptron import Perceptron
+from controllers.action_rules.design import ActionRules
+from controllers.cyclic.design import Cyclic
+from controllers.elman.design import Elman
+from controllers.perceptron.design import Perceptron
 from controllers.scripted import Drifter, Idle, Scripted
 from gridvision import Design
 

@@ -1,16 +1,18 @@
-"""Players written by hand. They keep the same contract as evolved ones, and know only what they sense."""
+"""Programmed players. They keep the same contract as evolved ones, and know only what they sense."""
 
 from typing import Literal
 
 import numpy as np
 
-from gridvision.contract import Controller, Design
-from gridvision.kernels import Record, inline, kernel, record
-from gridvision.maths import angle_of, direction, length, wrap
-from gridvision.scene import Kind
+from gridvision.controller import Controller, Design
+from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record, record
+from gridvision.physics.maths import angle_of, direction, length, wrap
+from gridvision.physics.state import Kind
 from gridvision.senses import bearing, goal, look, noise, retina, velocity
 from gridvision.settings import setting
-from gridvision.sight.eye import Spec, View
+from gridvision.sight.eye import View
+from gridvision.sight.spec import Spec
 
 BUILD = record(ring="?", sidestep="?", max_turn="f8", speed="f8")
 HABIT = record(circling="f8", sweeping="i8")  # which way it sidesteps; for how long it has seen no foe
@@ -100,7 +102,7 @@ def _press_on(params: np.ndarray, memory: np.ndarray, view: View, action: Record
 
 
 class Scripted(Design):
-    """A sensible player for any role: it fights if it has a weapon, and otherwise makes for the goal."""
+    """A sensible player for any role: it makes for the goal if it is unarmed and has one, and otherwise fights."""
 
     sidestep: bool = setting(False, "Circle the foe while shooting, so that only shots that lead it can hit.")
 
@@ -108,7 +110,7 @@ class Scripted(Design):
         build = np.zeros(1, BUILD)
         build[0] = spec.ring, self.sidestep, spec.max_turn, spec.speed, 0
         return Controller(
-            fight if spec.armed else navigate,
+            navigate if spec.goal and not spec.armed else fight,
             memory=HABIT.itemsize // 8,
             decode=lambda _: build.view(np.float64)[np.newaxis],
         )

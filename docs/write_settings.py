@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from controllers import DESIGNS
+from evolution import Algorithm
+from evolution.algorithms import ALGORITHMS
+from evolution.algorithms.genetic import GeneticAlgorithm
 from gridvision.settings import Settings, allowed
 from gridvision.worlds import WORLDS
-from scenarios.settings.loading import Heading
-from scenarios.settings.methods import METHODS, Method
+from scenarios.settings.resolving import Heading
 
 INTRODUCTION = """\
 # Settings
@@ -66,11 +68,19 @@ def page() -> str:
     for name, design in DESIGNS.items():
         parts += [f'### `controller = "{name}"`\n', f"{design.__doc__}\n"]
         parts += [table(design)] if design.model_fields else []
-    parts += ["## `[evolution]`\n", "`algorithm` is one of those below, by default `tournament`.\n", table(Method)]
-    shared = {key: field.default for key, field in Method.model_fields.items()}
-    for name, method in METHODS.items():
-        own = [key for key, field in method.model_fields.items() if shared.get(key, ...) != field.default]
-        parts += [f'### `algorithm = "{name}"`\n', f"{method.__doc__}\n", table(method, own)]
+    parts += [
+        "## `[evolution]`\n",
+        "`algorithm` is one of those below, by default `tournament`, or [your own](extending.md#an-algorithm).\n",
+        table(Algorithm),
+    ]
+    shared = {key: field.default for key, field in Algorithm.model_fields.items()}
+    parts += ["### The genetic algorithms\n", "`tournament`, `queue` and `generational` share these.\n"]
+    parts.append(table(GeneticAlgorithm, [key for key in GeneticAlgorithm.model_fields if key not in shared]))
+    genetic = {key: field.default for key, field in GeneticAlgorithm.model_fields.items()}
+    for name, algorithm in ALGORITHMS.items():
+        known = genetic if issubclass(algorithm, GeneticAlgorithm) else shared
+        own = [key for key, field in algorithm.model_fields.items() if known.get(key, ...) != field.default]
+        parts += [f'### `algorithm = "{name}"`\n', f"{algorithm.__doc__}\n", table(algorithm, own)]
     return "\n".join(parts)
 
 

@@ -1,5 +1,6 @@
-"""Genetic algorithms on DEAP, as ask and tell over explicit state. Nothing here knows about games."""
+"""Search algorithms as ask and tell over explicit state, and the workers that serve them. Nothing here knows games."""
 
+from evolution.algorithms.protocol import Algorithm, StreamingAlgorithm
 from evolution.search import Generation
 
-__all__ = ["Generation"]
+__all__ = ["Algorithm", "Generation", "StreamingAlgorithm"]

@@ -1,31 +1,31 @@
-"""Whom each of two co-evolving species plays. Every member of a generation meets the same rivals."""
+"""Whom each co-evolving role plays. Every member of a generation meets the same rivals."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-Bout = tuple[int, np.ndarray, np.ndarray]  # a side, one genome of it, and the rivals that it is to play
+Bout = tuple[int, np.ndarray, np.ndarray]  # a role, one genome of it, and the rivals that it is to play
 
 
 class LastChampion:
-    """Vardy's way (section 2): the other side's best of the previous generation. The base of the others."""
+    """Vardy's way (section 2): each other role's best of the previous generation. The base of the others."""
 
     def __init__(self, size: int = 1) -> None:
         self.size = size
-        self.past: list[np.ndarray] = []  # for each side, the champions that are remembered, the latest last
+        self.past: list[np.ndarray] = []  # for each role, the champions that are remembered, the latest last
 
     def admit(self, champions: Sequence[np.ndarray], generation: int, rng: np.random.Generator) -> list[Bout]:
         """Take in a generation's champions. Return the bouts that `learn` must hear of before `choose`."""
         self.past = [champion[np.newaxis] for champion in champions]
         return []
 
-    def learn(self, side: int, scores: np.ndarray) -> None:
-        """Hear how a bout went: both sides' fitness against each rival."""
+    def learn(self, role: int, scores: np.ndarray) -> None:
+        """Hear how a bout went: both roles' fitness against each rival."""
 
-    def choose(self, side: int, count: int, rng: np.random.Generator) -> np.ndarray:
-        """Return `count` genomes of a side, for the other to play."""
-        return self.past[side][np.full(count, -1)]
+    def choose(self, role: int, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Return `count` genomes of a role, for the others to play."""
+        return self.past[role][np.full(count, -1)]
 
     def state(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -51,44 +51,44 @@ class HallOfFame(LastChampion):
             self.past = [np.delete(past, leaving, axis=0) for past in self.past]
         return []
 
-    def choose(self, side: int, count: int, rng: np.random.Generator) -> np.ndarray:
-        picks = rng.integers(len(self.past[side]), size=count)
+    def choose(self, role: int, count: int, rng: np.random.Generator) -> np.ndarray:
+        picks = rng.integers(len(self.past[role]), size=count)
         picks[0] = -1 if count > 1 or rng.random() < 0.5 else picks[0]
-        return self.past[side][picks]
+        return self.past[role][picks]
 
 
 class Nash(LastChampion):
     """Past champions, in the mixture that is hardest to beat.
 
-    Each new champion plays all the rivals that are remembered. The table of fitness differences is solved as
-    a zero-sum game. When a side has more than `size` champions, the oldest of its least used is forgotten.
+    It is for two roles. Each new champion plays all the rivals that are remembered. The table of fitness differences
+    is solved as a zero-sum game. When a role has more than `size` champions, the oldest of its least used is forgotten.
     """
 
     GAMES = 4  # for each entry of the table
 
     def __init__(self, size: int = 16) -> None:
         super().__init__(size)
-        self.table = np.zeros((0, 0))  # how far side 0's champion, by row, is ahead of side 1's
+        self.table = np.zeros((0, 0))  # how far role 0's champion, by row, is ahead of role 1's
         self.mixtures: list[np.ndarray] = []
 
     def admit(self, champions: Sequence[np.ndarray], generation: int, rng: np.random.Generator) -> list[Bout]:
         if len(self.table) >= self.size:
-            for side, mixture in enumerate(self._solved()):
-                self.past[side] = np.delete(self.past[side], mixture.argmin(), axis=0)
-                self.table = np.delete(self.table, mixture.argmin(), axis=side)
+            for role, mixture in enumerate(self._solved()):
+                self.past[role] = np.delete(self.past[role], mixture.argmin(), axis=0)
+                self.table = np.delete(self.table, mixture.argmin(), axis=role)
         self._append(champions)
         self.table = np.pad(self.table, (0, 1))
-        return [(side, champions[side], np.repeat(self.past[1 - side], self.GAMES, axis=0)) for side in (0, 1)]
+        return [(role, champions[role], np.repeat(self.past[1 - role], self.GAMES, axis=0)) for role in (0, 1)]
 
-    def learn(self, side: int, scores: np.ndarray) -> None:
+    def learn(self, role: int, scores: np.ndarray) -> None:
         lead = (scores[:, 0] - scores[:, 1]).reshape(-1, self.GAMES).mean(axis=1)
-        (self.table if side == 0 else self.table.T)[-1] = lead
+        (self.table if role == 0 else self.table.T)[-1] = lead
         self.mixtures = []
 
-    def choose(self, side: int, count: int, rng: np.random.Generator) -> np.ndarray:
+    def choose(self, role: int, count: int, rng: np.random.Generator) -> np.ndarray:
         """Evenly spaced draws, so that a few trials stand for the whole mixture."""
-        wheel = np.cumsum(self._solved()[side])
-        return self.past[side][np.searchsorted(wheel, (rng.random() + np.arange(count)) / count * wheel[-1])]
+        wheel = np.cumsum(self._solved()[role])
+        return self.past[role][np.searchsorted(wheel, (rng.random() + np.arange(count)) / count * wheel[-1])]
 
     def _solved(self) -> list[np.ndarray]:
         self.mixtures = self.mixtures or [maximin(self.table), maximin(-self.table.T)]

@@ -1,4 +1,4 @@
-"""Whether two co-evolving species are getting anywhere, judged from games between their past champions.
+"""Whether two co-evolving roles are getting anywhere, judged from games between their past champions.
 
 Training fitness cannot say, because each side's is measured against an opponent that changes too. Nearly every
 run improves on its random start, so the verdict is about what follows the first quarter:
@@ -21,8 +21,8 @@ ANCHORS = 24  # generations whose champions meet their recent rivals
 CLEAR_EDGE = 0.05  # a lead over recent rivals that is smaller than this is not worth calling a cycle
 
 Word = Literal["improving", "level", "cycling"]
-# Given pairs of generations, the first species' share of wins when its champion of the one meets the
-# second species' champion of the other.
+# Given pairs of generations, the first role's share of wins when its champion of the one meets the
+# second role's champion of the other.
 Play = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
@@ -44,14 +44,14 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False)
 class MasterTournament:
-    """Each sampled champion of one species against each of the other. `wins` is the CIAO plot."""
+    """Each sampled champion of one role against each of the other. `wins` is the CIAO plot."""
 
     generations: np.ndarray
-    wins: np.ndarray  # the first species' share: its generation by row, its rival's by column
+    wins: np.ndarray  # the first role's share: its generation by row, its rival's by column
 
     @property
     def standings(self) -> np.ndarray:
-        """The master tournament: (species, generation), each champion's share of wins against all its rivals."""
+        """The master tournament: (role, generation), each champion's share of wins against all its rivals."""
         return np.array([self.wins.mean(axis=1), 1 - self.wins.mean(axis=0)])
 
     @property
@@ -65,14 +65,14 @@ class MasterTournament:
 
     @property
     def against_older(self) -> float:
-        """Among the late generations, the share of games that the later champion wins, of whichever species."""
+        """Among the late generations, the share of games that the later champion wins, of whichever role."""
         wins = self.wins[np.ix_(self.late, self.late)]
         return float(((1 + wins - wins.T) / 2)[np.tril_indices(len(wins), -1)].mean())
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """Shares of wins are averaged over both species, so a game that favours one of them is no matter."""
+    """Shares of wins are averaged over both roles, so a game that favours one of them is no matter."""
 
     word: Word
     gain: Estimate  # in champions' share of wins, from a quarter of the way to the end

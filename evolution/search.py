@@ -1,36 +1,42 @@
-"""One species evolving, or two against each other: ask for broods, play them, and tell the scores.
+"""One role evolving, or several against each other: ask for broods, play them, and tell the scores.
 
 A search evaluates, prints and writes nothing. Told in the order in which they were asked for, its broods
 give one result for one seed, however many workers played them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cached_property
 
 import numpy as np
 
-from evolution.opponents import LastChampion
-from evolution.population import Population
+from evolution.algorithms.individual import EvolutionError
+from evolution.algorithms.protocol import Algorithm, Facts, State
+from evolution.opponents import OPPONENTS
+from evolution.populations import population_of
 from evolution.seeds import Stream, episode_seeds, generator
+from gridvision.errors import PluginError
+from gridvision.jit.diagnostics import where
+
+Rivals = Sequence[np.ndarray | None]  # for each other evolving role, its genome in each trial
 
 
 @dataclass(frozen=True, eq=False)
 class Brood:
-    """Some genomes of one species, each to play every trial."""
+    """Some genomes of one role, each to play every trial."""
 
-    species: int
-    purpose: Literal["birth", "scoring", "bout"]
+    role: int  # its place among those that evolve
+    bout: bool  # whether it is a champion, played only so that opponents can be chosen
     genes: np.ndarray  # (n, size)
-    rivals: np.ndarray | None  # (trials, size): the other species' genome in each trial
+    rivals: Rivals
     seeds: np.ndarray  # (n, trials)
     difficulty: float
 
 
 @dataclass(frozen=True)
 class Generation:
-    """How each species stood when a generation ended."""
+    """How each role stood when a generation ended."""
 
     number: int
     means: tuple[float, ...]
@@ -40,54 +46,41 @@ class Generation:
     episodes: int  # played since the search began
 
 
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    """How individuals are tried."""
-
-    trials: int = 1
-    caution: float = 0.0  # standard deviations taken off the mean of the trials
-    brood: int = 16
-    in_flight: int = 32  # of each species
-    shaping_bar: float | None = None  # the mean fitness at which the difficulty rises; None for always 1
-    shaping_step: float = 0.02
-
-
 class Search:
-    _SAVED = ("rivals", "ranked", "numbered", "episodes", "level")
+    """`algorithms` has a copy for each evolving role. An individual plays its trials on each of so many `maps`."""
 
-    def __init__(
-        self, species: Sequence[Population], plan: Plan, seed: int, opponents: LastChampion | None = None
-    ) -> None:
-        self.species = species
-        self.plan = plan
-        self.seed = seed
-        self.opponents = (opponents or LastChampion()) if len(species) == 2 else None
+    _SAVED = ("rivals", "ranked", "numbered", "episodes", "level", "number")
+
+    def __init__(self, algorithms: Sequence[Algorithm], seed: int, maps: int = 1) -> None:
+        self.populations = [population_of(algorithm) for algorithm in algorithms]
+        self.settings = settings = algorithms[0]
+        self.seed, self.trials = seed, settings.trials * maps
+        self.opponents = OPPONENTS[settings.opponents](settings.hall_size) if len(algorithms) > 1 else None
         self.rng = generator(seed, Stream.OPPONENTS)
         self.pending: list[Brood] = []  # asked for and not yet told, the oldest first
-        self.rivals: list[np.ndarray] = []  # of each species
-        self.ranked: list[np.ndarray] = []  # each species' genes when a generation last ended, the best first
-        self.numbered = [0] * len(species)  # how many individuals have been given seeds
+        self.rivals: list[np.ndarray] = []  # each role's genomes that the others meet in this generation
+        self.ranked: list[np.ndarray] = []  # each role's genes when a generation last ended, the best first
+        self.numbered = [0] * len(algorithms)  # how many individuals have been given seeds
         self.episodes = 0
         self.level = 0  # steps of shaping
+        self.number = 0  # of the generation that was last started
 
     def begin(self, founders: Sequence[np.ndarray | None] = ()) -> None:
         """Start from random genes, or from some given ones. Generation 0 plays random or given rivals."""
-        founders = founders or [None] * len(self.species)
-        for population, genes in zip(self.species, founders, strict=True):
-            population.found(genes)
-        if self.opponents:
-            for other, genes in zip(self.species[::-1], founders[::-1], strict=True):
-                pool = other.breeder.strangers(self.plan.trials) if genes is None else genes
-                self.rivals.append(pool[np.arange(self.plan.trials) % len(pool)])
+        for population, genes in zip(self.populations, founders or [None] * len(self.populations), strict=True):
+            population.initialise(genes)
+            if self.opponents:
+                pool = population.algorithm.random_genomes(self.trials) if genes is None else genes
+                self.rivals.append(pool[np.arange(self.trials) % len(pool)])
 
     @property
     def generation(self) -> int:
         """The number of the generation in progress, which is how many are complete."""
-        return self.species[0].generation + self._between_generations
+        return self.number + self._between_generations
 
     @property
     def difficulty(self) -> float:
-        return 1.0 if self.plan.shaping_bar is None else min(round(self.level * self.plan.shaping_step, 9), 1.0)
+        return min(round(self.level * self.settings.shaping_step, 9), 1.0) if self.settings.shaping else 1.0
 
     def ask(self) -> list[Brood]:
         """Breed all that can be sent out now, and return every brood that awaits its scores, oldest first."""
@@ -97,45 +90,54 @@ class Search:
         """The same, one at a time, so that each can be on its way before the next is bred."""
         yield from list(self.pending)
         asking = not self._between_generations
-        while asking:  # the species take turns, so that one's breeding overlaps the other's games
+        while asking:  # the roles take turns, so that one's breeding overlaps another's games
             asking = False
-            for index in range(len(self.species)):
-                if self._ask(index):
+            for role in range(len(self.populations)):
+                if self._ask(role):
                     asking = True
                     yield self.pending[-1]
+        if not self.pending:
+            raise PluginError(
+                f"{where(self.settings.ask)}: ask gave nothing to try, and the generation is not complete."
+            )
 
-    def tell(self, brood: Brood, scores: np.ndarray) -> Generation | None:
-        """Take each species' fitness in each episode: (n, trials, species). Return a generation that this ends."""
-        if brood.purpose == "bout":
+    def tell(self, brood: Brood, scores: np.ndarray, facts: Callable[[], Facts] = dict) -> Generation | None:
+        """Take each role's fitness in each episode: (n, trials, roles). Return a generation that this ends.
+
+        `facts` gives those of the same episodes, in one row. It is called only if an algorithm looks at them.
+        """
+        if not np.isfinite(scores).all():
+            raise EvolutionError(f"fitness must be a finite number, but is {scores[~np.isfinite(scores)][0]}.")
+        if brood.bout:
             assert self.opponents
-            self.opponents.learn(brood.species, scores[0])
+            self.opponents.learn(brood.role, scores[0])
         else:
-            fitness = self._fitness(scores[:, :, brood.species])
-            self.species[brood.species].tell(brood.genes, brood.purpose == "birth", fitness)
+            fitness = self._fitness(scores[:, :, brood.role])
+            self.populations[brood.role].tell(brood.genes, fitness, _MeanFacts(facts, len(fitness)))
         self.pending.remove(brood)
         self.episodes += brood.seeds.size
-        if not all(population.generation_is_complete for population in self.species):
+        if not all(population.generation_is_complete() for population in self.populations):
             return None
-        ended = None if brood.purpose == "bout" else self._end_generation()
+        ended = None if brood.bout else self._end_generation()
         if not self._between_generations:
             self._start_generation(harder=ended is not None and ended.difficulty < self.difficulty)
         return ended
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         """A copy of all that changes, as numbers, text, lists, dictionaries and arrays."""
         state = {name: getattr(self, name) for name in self._SAVED} | {
-            "species": [population.state() for population in self.species],
+            "populations": [population.state() for population in self.populations],
             "opponents": self.opponents and self.opponents.state(),
             "pending": [vars(brood) for brood in self.pending],
             "rng": self.rng.bit_generator.state,
         }
         return deepcopy(state)
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: State) -> None:
         state = deepcopy(state)
         for name in self._SAVED:
             setattr(self, name, state[name])
-        for population, saved in zip(self.species, state["species"], strict=True):
+        for population, saved in zip(self.populations, state["populations"], strict=True):
             population.restore(saved)
         if self.opponents:
             self.opponents.restore(state["opponents"])
@@ -144,55 +146,76 @@ class Search:
 
     @property
     def _between_generations(self) -> bool:
-        return any(brood.purpose == "bout" for brood in self.pending)
+        return any(brood.bout for brood in self.pending)
 
-    def _ask(self, index: int) -> bool:
-        population, most = self.species[index], min(self.plan.brood, self.plan.in_flight)
-        out = sum(len(brood.genes) for brood in self.pending if brood.species == index)
-        if out + most > self.plan.in_flight and not len(population.waiting):
-            return False
+    def _ask(self, role: int) -> bool:
+        population = self.populations[role]
         may_go_stale = self.opponents is not None or (population.keeps_members and self.difficulty < 1)
-        asked = population.ask(most, overlap=not may_go_stale)
-        if asked:
-            genes, newborn = asked
-            self._send(index, "birth" if newborn else "scoring", genes, self.rivals[index] if self.rivals else None)
-        return asked is not None
+        genes = population.ask(may_overlap=not may_go_stale)
+        if len(genes):
+            rivals = [None if other == role else each for other, each in enumerate(self.rivals)]
+            self._send(role, False, genes, rivals, self.trials)
+        return len(genes) > 0
 
-    def _send(self, index: int, purpose: Any, genes: np.ndarray, rivals: np.ndarray | None) -> None:
-        trials = self.plan.trials if rivals is None else len(rivals)
-        seeds = episode_seeds(self.seed, (Stream.TRAINING, index), self.numbered[index], len(genes), trials)
-        self.numbered[index] += len(genes)
-        self.pending.append(Brood(index, purpose, genes, rivals, seeds, self.difficulty))
+    def _send(self, role: int, bout: bool, genes: np.ndarray, rivals: Rivals, trials: int) -> None:
+        if self.settings.common_seeds and not bout:
+            seeds = episode_seeds(self.seed, (Stream.COMMON, role), self.number, 1, trials).repeat(len(genes), axis=0)
+        else:
+            seeds = episode_seeds(self.seed, (Stream.TRAINING, role), self.numbered[role], len(genes), trials)
+        self.numbered[role] += len(genes)
+        self.pending.append(Brood(role, bout, genes, rivals, seeds, self.difficulty))
 
     def _fitness(self, scores: np.ndarray) -> np.ndarray:
         """The mean less some of the spread (Vardy, section 2), but never below the worst trial."""
-        if not self.plan.caution:
+        if not self.settings.caution:
             return scores.mean(axis=1)
-        return np.maximum(scores.mean(axis=1) - self.plan.caution * scores.std(axis=1), scores.min(axis=1))
+        return np.maximum(scores.mean(axis=1) - self.settings.caution * scores.std(axis=1), scores.min(axis=1))
 
     def _end_generation(self) -> Generation:
-        scores = [population.scores for population in self.species]
-        self.ranked = [population.ranked() for population in self.species]
+        standings = [population.standing() for population in self.populations]
+        self.ranked = [ranked for ranked, _ in standings]
         ended = Generation(
-            number=self.species[0].generation,
-            means=tuple(float(each.mean()) for each in scores),
-            bests=tuple(float(each.max()) for each in scores),
+            number=self.number,
+            means=tuple(float(scores.mean()) for _, scores in standings),
+            bests=tuple(float(scores.max()) for _, scores in standings),
             champions=tuple(genes[0].copy() for genes in self.ranked),
             difficulty=self.difficulty,
             episodes=self.episodes,
         )
-        if self.plan.shaping_bar is not None and ended.means[0] >= self.plan.shaping_bar:
+        if self.settings.shaping and ended.means[0] >= self.settings.shaping_bar:
             self.level += 1
         if self.opponents:
-            for index, genes, rivals in self.opponents.admit(ended.champions, ended.number, self.rng):
-                self._send(index, "bout", genes[np.newaxis], rivals)
+            for role, genes, rivals in self.opponents.admit(ended.champions, ended.number, self.rng):
+                self._send(role, True, genes[np.newaxis], [rivals, None] if role else [None, rivals], len(rivals))
         return ended
 
     def _start_generation(self, harder: bool) -> None:
-        for index, population in enumerate(self.species):
-            stale = harder and population.keeps_members
-            if self.opponents:
-                rivals = self.opponents.choose(1 - index, self.plan.trials, self.rng)
-                stale |= not np.array_equal(rivals, self.rivals[index])
-                self.rivals[index] = rivals
-            population.next_generation(stale)
+        self.number += 1
+        changed = set()
+        for role in reversed(range(len(self.rivals))):
+            assert self.opponents
+            before, self.rivals[role] = self.rivals[role], self.opponents.choose(role, self.trials, self.rng)
+            if not np.array_equal(before, self.rivals[role]):
+                changed.add(role)
+        for role, population in enumerate(self.populations):
+            population.next_generation(stale=bool(changed - {role}) or (harder and population.keeps_members))
+
+
+class _MeanFacts(Mapping[str, np.ndarray]):
+    """Each individual's facts, averaged over its trials. They are worked out when first read."""
+
+    def __init__(self, facts: Callable[[], Facts], count: int) -> None:
+        self._facts, self._count = facts, count
+
+    @cached_property
+    def _means(self) -> Facts:
+        return {name: values.reshape(self._count, -1).mean(axis=1) for name, values in self._facts().items()}
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self._means[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._means)
+
+    def __len__(self) -> int:
+        return len(self._means)

@@ -14,9 +14,10 @@ class Stream(IntEnum):
     BREEDING = 0
     OPPONENTS = 1
     TRAINING = 2
-    PLAY_OFF = 3
+    PLAYOFF = 3
     FINAL_SCORE = 4
     SCORE = 5
+    COMMON = 6  # training, where a whole generation plays the same episodes
 
 
 def episode_seeds(seed: int, path: tuple[int, ...], first: int, count: int, trials: int) -> np.ndarray:

@@ -13,7 +13,7 @@ def to_shore(x, y, angle):
 
 
 def fly(ship):
-    pilot = ship.Agent()
+    controls = ship.Agent()
     x = y = vx = vy = heading = 0.0
     for tick in range(400):
         dx, dy = BUOY[0] - x, BUOY[1] - y
@@ -33,7 +33,7 @@ def fly(ship):
             goal_bearing=math.degrees(math.atan2(dy, dx)) - heading,
             goal_distance=math.hypot(dx, dy),
         )
-        action = pilot.act(senses)
+        action = controls.act(senses)
         heading += action.turn
         vx += THRUST * action.forward * math.cos(math.radians(heading))
         vy += THRUST * action.forward * math.sin(math.radians(heading))

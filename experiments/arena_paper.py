@@ -8,8 +8,8 @@ import scenarios
 import viewer
 from evolution.progress import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
-from scenarios.explaining.usage import count_use
-from scenarios.playing.jobs import hire
+from scenarios.behaviour.usage import count_use
+from scenarios.evaluation.jobs import open_workers
 from viewer.figures.style import COLOURS, new_figure, save_figure
 
 ROLES = ("animals", "avatar")
@@ -35,8 +35,8 @@ def print_progress(experiment: Experiment, runs: list[scenarios.Run]) -> None:
     for role, other in (ROLES, ROLES[::-1]):
         shares = [experiment.score(run.champion(role), against=run.champion(other, 0))["win_rate"] for run in runs]
         rows.append([f"The final {role} against generation 0", mean_of(shares, ".0%", most=1)])
-    with hire(experiment.options.workers) as crew:
-        meetings = between_runs(runs, crew, games=25 * experiment.options.episodes)
+    with open_workers(experiment.options.workers) as pool:
+        meetings = between_runs(runs, pool, games=25 * experiment.options.episodes)
     rows.append(["Final champions against other runs' from a quarter of the way", cell(meetings.progress, ".0%")])
     rows.append(["The same with no play-off at the end", cell(estimate_of_pairs(meetings.late_v_quarter), ".0%")])
     rows.append(["The animals, between final champions of different runs", cell(meetings.balance, ".0%")])
@@ -58,9 +58,9 @@ def print_champions(experiment: Experiment, runs: list[scenarios.Run]) -> None:
 
 def print_rise(runs: list[scenarios.Run]) -> None:
     means = curves(runs, "mean")
-    stages = np.linspace(0, means.shape[1] - 1, 4).round().astype(int)
-    rows = [[stage, mean_of(means[:, stage], ".0f")] for stage in stages]
-    rows.append([f"Gain from {stages[1]} on", mean_of(means[:, -1] - means[:, stages[1]], "+.1f", least=-np.inf)])
+    levels = np.linspace(0, means.shape[1] - 1, 4).round().astype(int)
+    rows = [[level, mean_of(means[:, level], ".0f")] for level in levels]
+    rows.append([f"Gain from {levels[1]} on", mean_of(means[:, -1] - means[:, levels[1]], "+.1f", least=-np.inf)])
     print_table("The animals alone", ["Generation", "Mean fitness"], rows)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from kept import Experiment
 
 import scenarios
-from scenarios.library.finding import CHAMPIONS
+from scenarios.storage.champions import CHAMPIONS
 
 
 def main(arguments: list[str] | None = None, home: Path = CHAMPIONS) -> None:

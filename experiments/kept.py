@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import scenarios
-from scenarios.library.runs import is_run
+from scenarios.storage.runs import is_run
 
 
 class Experiment:

@@ -1,7 +1,7 @@
 """Kill runs at random moments, resume each, and see whether it ends byte for byte as an unbroken one.
 
-Each victim is the real command, except that it saves far more often and says which stage it is in. It is
-killed a random while after a random stage begins, and the `resume` that follows is the next victim.
+Each victim is the real command, except that it saves far more often and says which level it is in. It is
+killed a random while after a random level begins, and the `resume` that follows is the next victim.
 """
 
 import argparse
@@ -63,7 +63,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 def trial(preset: str, settings: dict[str, Any], kills: int, folder: Path, rng: random.Random) -> list[Any]:
     import scenarios
-    from scenarios.library.runs import is_run
+    from scenarios.storage.runs import is_run
 
     unbroken, out = scenarios.evolve(preset, folder / "unbroken", settings=settings, workers=1), folder / "broken"
     flags = [f"--set={key}={str(value).lower()}" for key, value in settings.items()]
@@ -71,14 +71,14 @@ def trial(preset: str, settings: dict[str, Any], kills: int, folder: Path, rng: 
     while (done := hits.total()) < kills:
         command = ["resume", str(out)] if is_run(out) else ["evolve", preset, "--out", str(out), *flags]
         aim = "the play-off" if done >= 0.87 * kills else rng.choices(list(STAGES)[:-1], (2, 3, 6, 6))[0]
-        if stage := kill([*command, f"--workers={rng.randint(1, 2)}"], aim, rng):
-            hits[stage] += 1
+        if level := kill([*command, f"--workers={rng.randint(1, 2)}"], aim, rng):
+            hits[level] += 1
     broken = scenarios.resume(out) if is_run(out) else scenarios.evolve(preset, out, settings=settings)
     ours, theirs = contents(broken.path), contents(unbroken.path)
     differing = sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
     method = unbroken.scenario.evolution
     words = method.algorithm + (f", {method.opponents}" if len(unbroken.roles) == 2 else "")
-    return [f"`{preset}`", words, *(hits[stage] for stage in STAGES), ", ".join(differing) or "none"]
+    return [f"`{preset}`", words, *(hits[level] for level in STAGES), ", ".join(differing) or "none"]
 
 
 def kill(command: list[str], aim: str, rng: random.Random) -> str | None:
@@ -104,27 +104,27 @@ def contents(folder: Path) -> dict[str, bytes]:
 
 def be_victim() -> None:
     import gridvision_cli
-    from scenarios.evolving import loop
-    from scenarios.evolving.recorder import Recorder
+    from scenarios.runs import loop
+    from scenarios.runs.recorder import Recorder
 
-    stages = ["start-up"]
+    levels = ["start-up"]
 
-    def announced(function: Callable[..., Any], stage: str, then: str | None = None) -> Callable[..., Any]:
+    def announced(function: Callable[..., Any], level: str, then: str | None = None) -> Callable[..., Any]:
         def wrapper(*arguments: Any) -> Any:
-            stages.append(stage)
-            os.write(1, f"{stage}\n".encode())
+            levels.append(level)
+            os.write(1, f"{level}\n".encode())
             result = function(*arguments)
-            stages.pop()
-            os.write(1, f"{then or stages[-1]}\n".encode())
+            levels.pop()
+            os.write(1, f"{then or levels[-1]}\n".encode())
             return result
 
         return wrapper
 
     loop.SAVE_EVERY = SAVE_EVERY
-    loop.found_run = announced(loop.found_run, "opening the folder")
+    loop.create_run = announced(loop.create_run, "opening the folder")
     loop.reopen = announced(loop.reopen, "opening the folder")
     loop._breed = announced(loop._breed, "a generation", then="a save")  # of the whole log
-    loop.crown = announced(loop.crown, "the play-off", then="finished")
+    loop.select_champions = announced(loop.select_champions, "the play-off", then="finished")
     Recorder.save = announced(Recorder.save, "a save")
     gridvision_cli.main()
 

@@ -6,8 +6,8 @@ from results import difference, print_table
 
 from evolution.progress import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
-from scenarios.explaining.trials import TRIALS, candidate_of
-from scenarios.playing.jobs import hire
+from scenarios.behaviour.trials import TRIALS, candidate_of
+from scenarios.evaluation.jobs import open_workers
 
 PLAIN_RUNS = 5  # the same that arena.py makes
 
@@ -17,8 +17,8 @@ def main(arguments: list[str] | None = None) -> None:
     league = experiment.study("league")["league"]
     plain = [experiment.run("arena", seed) for seed in range(1, min(len(league), PLAIN_RUNS) + 1)]
     episodes, rows = experiment.options.episodes, []
-    with hire(experiment.options.workers) as crew:
-        meetings = between_runs(league, crew, games=25 * episodes)
+    with open_workers(experiment.options.workers) as pool:
+        meetings = between_runs(league, pool, games=25 * episodes)
         print(f"Final champions against other runs' from a quarter of the way: {meetings.progress:.1%}")
         print(f"The last generations' champions, with no play-off: {estimate_of_pairs(meetings.late_v_quarter):.1%}")
         print(f"The animals' share between final champions of different runs: {meetings.balance:.1%}")
@@ -26,7 +26,7 @@ def main(arguments: list[str] | None = None) -> None:
             ours, theirs = (
                 [
                     np.mean(
-                        [trial.marks(candidate_of(run.champion(role)), 1 + episodes // 8, crew) for role in run.roles]
+                        [trial.marks(candidate_of(run.champion(role)), 1 + episodes // 8, pool) for role in run.roles]
                     )
                     for run in runs
                 ]

@@ -6,8 +6,8 @@ from results import curves, difference, draw_mean, mean_of, print_table
 
 import scenarios
 import viewer
-from gridvision.maths import angle_of, wrap
-from scenarios.explaining.usage import instruction_use
+from gridvision.physics.maths import angle_of, wrap
+from scenarios.behaviour.usage import instruction_use
 from viewer.figures.style import COLOURS, new_figure, save_figure
 
 STILL = {"world.enemy_speed": 0}
@@ -41,11 +41,11 @@ def random_fitness(count: int) -> np.ndarray:
 def marksman_kills(seed: int) -> float:
     """The kills of a shooter who is told where the still enemy is, turns the short way, and walks up as it fires."""
     game = scenarios.load_scenario("room", STILL).start(seed, puppets=["shooter"])
-    shooter, enemy = game.scene.bodies
+    shooter, enemy = game.state.bodies
     while not game.over:
         turn = wrap(angle_of(enemy.x - shooter.x, enemy.y - shooter.y) - shooter.heading)
         aimed = enemy.health > 0 and abs(turn) <= 10
-        game.order(0, float(aimed), 0, turn, float(aimed and not game.scene.status.n_missiles))
+        game.order(0, float(aimed), 0, turn, float(aimed and not game.state.status.n_missiles))
         game.step()
     return game.facts["kills"][0]
 

@@ -17,10 +17,9 @@ import numpy as np
 from results import print_table
 
 import scenarios
-from gridvision.episodes import STEPS
-from gridvision.game import Game
-from scenarios.library.lineups import lineup
-from scenarios.playing.jobs import Job
+from gridvision.engine.game import Game
+from scenarios.evaluation.jobs import Job
+from scenarios.storage.lineups import lineup
 
 # The arena's games are cut short, which leaves the bookkeeping nowhere to hide.
 RUNS = {"xpilot": {}, "arena": {"world.ticks": 20}}
@@ -84,7 +83,7 @@ def cost_of_run(preset: str, generations: int, population: int, folder: Path) ->
         began = time.thread_time()
         outcomes = play(*arguments)
         in_episodes += time.thread_time() - began
-        steps += outcomes[:, STEPS].sum()
+        steps += outcomes[:, -1].sum()
         return outcomes
 
     def evolve(name: str, generations: int, population: int) -> None:
@@ -120,7 +119,7 @@ def more_animals(seconds: float, folder: Path) -> list[list[object]]:
     costs, rows = step_costs(games, seconds), []
     for (count, _, words), scenario, cost in zip(crowds, games, costs, strict=True):
         game = scenario.new_game()
-        state = sum(each.nbytes for each in (game.memory, game.scene.bodies, game.scene.actions, game.scene.missiles))
+        state = sum(each.nbytes for each in (game.memory, game.state.bodies, game.state.actions, game.state.missiles))
         rows.append([count, words, f"{cost * 1e9:.0f} ns", f"{cost / costs[0]:.2f}"])
         rows[-1] += [f"{things_in_reach(scenario):.1f}", f"{state / 1024:.0f} KB"]
     return rows
@@ -131,7 +130,7 @@ def things_in_reach(scenario: scenarios.Scenario) -> float:
     game, counts = scenario.start(0), []
     while not game.over:
         game.step()
-        bodies, missiles = game.scene.bodies, game.scene.missiles[: game.scene.status.n_missiles]
+        bodies, missiles = game.state.bodies, game.state.missiles[: game.state.status.n_missiles]
         xs, ys = (np.concatenate([bodies[axis], missiles[axis]]).astype(int) for axis in "xy")
         apart = np.maximum(*(abs(each[: len(bodies), np.newaxis] - each) for each in (xs, ys)))
         counts.append((apart <= scenario.world.sight).sum(axis=1).mean() - 1)
@@ -146,7 +145,7 @@ def larger_map(preset: str, name: str, seconds: float, folder: Path) -> list[obj
 
 def tiled(preset: str, name: str, stretch: float, folder: Path) -> Path:
     """Repeat a bundled map's inside until it is `stretch` times as wide and high. Bodies start all over it."""
-    inside = scenarios.load_scenario(preset, {"world.map": name}).stages[0].map.walls[1:-1, 1:-1]
+    inside = scenarios.load_scenario(preset, {"world.map": name}).levels[0].map.walls[1:-1, 1:-1]
     y, x = np.indices([round((side + 2) * stretch) - 2 for side in inside.shape])
     cells = np.where(inside[y % inside.shape[0], x % inside.shape[1]], "#", np.where((x + y) % 2, "S", "E"))
     path = folder / f"{name}-{stretch:.0f}.txt"
@@ -163,7 +162,7 @@ def step_costs(games: list[scenarios.Scenario], seconds: float) -> np.ndarray:
 def step_cost(game: scenarios.Scenario, seconds: float) -> float:
     began, steps, first, count = time.process_time(), 0.0, 0, 1
     while not steps or time.process_time() - began < seconds:
-        steps += Job(game, np.arange(first, first + count, dtype=np.uint64)).run()[:, STEPS].sum()
+        steps += Job(game, np.arange(first, first + count, dtype=np.uint64)).run()[:, -1].sum()
         first, count = first + count, 2 * count
     return (time.process_time() - began) / steps
 

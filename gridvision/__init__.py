@@ -1,38 +1,105 @@
-"""The engine: maps, senses, the three worlds, and the contract that every controller keeps."""
+"""The engine, and all with which to write a world or a controller."""
 
-from gridvision.contract import Controller, Design, Genome
+from gridvision.controller import Controller, Design, Genome
 from gridvision.errors import GridvisionError
-from gridvision.kernels import compiled
+from gridvision.jit.kernels import compiled, inline, kernel
+from gridvision.jit.records import Record
+from gridvision.maps import Map, Mark
 from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
-from gridvision.scene import Kind
+from gridvision.notation import Notation
+from gridvision.physics.maths import angle_of, clamp, direction, length, tanh, wrap
+from gridvision.physics.motion import (
+    distance_to_wall,
+    enter_cell,
+    is_blocked,
+    is_wall,
+    move,
+    occupant,
+    push,
+    rebound,
+    slide,
+    touching,
+    turn,
+)
+from gridvision.physics.rng import integer, uniform
+from gridvision.physics.spawning import place_in, random_cell, spawn, spawn_in
+from gridvision.physics.state import NOBODY, Kind, WorldState, face, to_body, to_world
+from gridvision.physics.weapons import fly, launch, shoot
+from gridvision.physics.zones import Region, Zone
 from gridvision.senses import bearing, colour, goal, grey, look, noise, retina, velocity, weapon_ready
 from gridvision.settings import setting
-from gridvision.sight.eye import Spec, View
+from gridvision.sight.eye import View
+from gridvision.sight.spec import Spec
 from gridvision.version import __version__
+from gridvision.world import MAX_TICKS, Facts, MapNames, World, map_setting
 
 __all__ = [
+    "MAX_TICKS",
+    "NOBODY",
     "Arcs",
     "Bars",
     "Blocks",
     "Controller",
     "Design",
+    "Facts",
     "Genome",
     "GridvisionError",
     "Kind",
+    "Map",
+    "MapNames",
+    "Mark",
+    "Notation",
+    "Record",
+    "Region",
     "Spec",
     "Steps",
     "Strip",
     "View",
+    "World",
+    "WorldState",
+    "Zone",
     "__version__",
+    "angle_of",
     "bearing",
+    "clamp",
     "colour",
     "compiled",
+    "direction",
+    "distance_to_wall",
+    "enter_cell",
+    "face",
+    "fly",
     "goal",
     "grey",
+    "inline",
+    "integer",
+    "is_blocked",
+    "is_wall",
+    "kernel",
+    "launch",
+    "length",
     "look",
+    "map_setting",
+    "move",
     "noise",
+    "occupant",
+    "place_in",
+    "push",
+    "random_cell",
+    "rebound",
     "retina",
     "setting",
+    "shoot",
+    "slide",
+    "spawn",
+    "spawn_in",
+    "tanh",
+    "to_body",
+    "to_world",
+    "touching",
+    "turn",
+    "uniform",
     "velocity",
     "weapon_ready",
+    "wrap",
 ]

@@ -1,6 +1,7 @@
 """The errors that a user can cause and cure. Anything else is a bug in gridvision."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -22,6 +23,25 @@ class SettingError(GridvisionError):
 
 class PluginError(GridvisionError):
     """A user's own Python code failed. The message points at their line."""
+
+
+class WorldError(GridvisionError):
+    """A world's `reset` or `advance` asked for what cannot be, or left the game in a state that cannot go on."""
+
+
+@contextmanager
+def within(where: object, *, file: bool = False) -> Iterator[None]:
+    """Say where a refusal arose: a dotted key goes before its own key, and a `file` before its whole message."""
+    try:
+        yield
+    except SettingError as error:
+        if file:
+            raise GridvisionError(f"{where}: {error}") from None
+        raise SettingError(f"{where}.{error.key}".lstrip("."), error.problem) from None
+    except GridvisionError as error:
+        if file:
+            raise
+        raise SettingError(str(where), str(error)) from None
 
 
 def suggest(given: object, known: Iterable[str]) -> str:

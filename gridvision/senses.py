@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from gridvision.chance import uniform
-from gridvision.kernels import inline, kernel
-from gridvision.maths import angle_of, length, wrap
-from gridvision.scene import NOBODY, Kind, to_body
+from gridvision.jit.kernels import inline, kernel
+from gridvision.physics.maths import angle_of, length, wrap
+from gridvision.physics.rng import next_u64
+from gridvision.physics.state import NOBODY, Kind, to_body
 from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, MAX_CELLS, RANK_SHIFT, View
 from gridvision.sight.octagon import see_octagon
 from gridvision.sight.picture import Channel, mean_of_block
@@ -21,7 +21,7 @@ from gridvision.sight.rays import cast_ray
 
 @inline
 def retina(view: View) -> tuple[np.ndarray, np.ndarray]:
-    """Return each ray's `Kind` and distance, from left to right. Copy what you want to keep.
+    """Return each ray's kind and distance, from left to right. Copy what you want to keep.
 
     A ring starts straight down the map, whatever the heading. An empty ray reports twice the eye's radius.
     """
@@ -111,7 +111,7 @@ def velocity(view: View) -> tuple[float, float]:
 
 @inline
 def weapon_ready(view: View) -> bool:
-    return view.bodies[view.eye.body].ready
+    return view.bodies[view.eye.body].ready & view.eye.armed
 
 
 @inline
@@ -128,7 +128,7 @@ def goal(view: View) -> tuple[bool, float, float]:
 @inline
 def noise(view: View) -> float:
     """Return a new random number from 0 up to 1. The episode's seed decides them all."""
-    return uniform(view.bodies[view.eye.body], 0.0, 1.0)
+    return float(next_u64(view.bodies[view.eye.body]) >> np.uint64(11)) * 2.0**-53
 
 
 @kernel

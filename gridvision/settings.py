@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 
-from gridvision.errors import SettingError, brief, suggest
+from gridvision.errors import SettingError, brief, suggest, within
 
 
 def setting(default: Any, about: str, low: float | None = None, high: float | None = None) -> Any:
@@ -35,10 +35,8 @@ class Settings(BaseModel):
         """Check a table from a file. `where` is its dotted name there, for messages."""
         if not isinstance(table, Mapping):
             raise SettingError(where, f"must be a table of settings, but is {brief(table)}.")
-        try:
+        with within(where):
             return cls(**table)
-        except SettingError as error:
-            raise SettingError(f"{where}.{error.key}".lstrip("."), error.problem) from None
 
     @model_validator(mode="before")
     @classmethod

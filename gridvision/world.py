@@ -1,27 +1,31 @@
 """What a world must supply. Everything else is written once, for all of them."""
 
 from collections.abc import Callable, Mapping
-from enum import IntEnum
-from functools import cache
-from typing import Annotated, ClassVar, NamedTuple
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from gridvision.kernels import Record, log, record
-from gridvision.maps import Map
-from gridvision.scene import Scene
-from gridvision.settings import Settings, worded
-from gridvision.sight.eye import Spec, new_eye
+from gridvision.errors import PluginError
+from gridvision.jit.cache import log
+from gridvision.jit.diagnostics import blaming, where
+from gridvision.maps import Map, Mark
+from gridvision.physics.state import WorldState
+from gridvision.physics.zones import Region
+from gridvision.settings import Settings, canonical, setting, worded
+from gridvision.sight.spec import Spec
 
 MAX_TICKS = 1_000_000
 MAX_MAPS = 100
+MISSILES_EACH = 16  # that there is room for, unless a world says otherwise
 
 Facts = Mapping[str, np.ndarray]  # each fact's value in each of some episodes
 MapNames = str | Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_MAPS)]
 
 
 def map_setting(default: str) -> MapNames:
+    """Declare a world's `map` with a default of its own: a bundled map's name, or a file beside the world's."""
     return worded(
         default,
         "A map's file or a bundled map's name. With a list, each individual is tried on every map.",
@@ -29,57 +33,39 @@ def map_setting(default: str) -> MapNames:
     )
 
 
-class Law(NamedTuple):
-    """A world's two kernels. `reset` begins an episode; `advance` plays one tick from the bodies' actions.
+class World(Settings):
+    """A game: its settings, what it declares, and two functions of a `WorldState`.
 
-    Both set `thinks` on the bodies whose controllers are to be asked next, and keep `status.facts`.
-    `advance` sets `status.over` when the episode has ended.
+    `reset` begins an episode, in which all starts at zero. `advance` plays one tick from the bodies' actions.
+    The episode ends when `advance` sets `status.over`, or time is up.
     """
 
-    reset: Callable[[Scene], None]
-    advance: Callable[[Scene], None]
+    roles: ClassVar[tuple[str, ...]] = ()  # each is played by a controller
+    npcs: ClassVar[tuple[str, ...]] = ()  # bodies that the world moves itself
+    teams: ClassVar[Mapping[str, str]] = {}  # each role's or npc's team, if that is not one of its own
+    kinds: ClassVar[tuple[str, ...]] = ()  # of things, which rays tell apart
+    facts: ClassVar[tuple[str, ...]] = ()  # numbers that an episode returns
+    role_facts: ClassVar[tuple[str, ...]] = ()  # those of which each role has its own, returned as ROLE_FACT
+    state: ClassVar[Mapping[str, Any]] = {}  # each field's type: float, int or bool, or that and a length
+    body_state: ClassVar[Mapping[str, Any]] = {}  # the same, for each body
+    reset: ClassVar[Callable[[WorldState], None]]
+    advance: ClassVar[Callable[[WorldState], None]]
 
-
-class World(Settings):
-    """A world's settings, and with them its rules."""
-
-    kind: ClassVar[str]
-    version: ClassVar[int]  # of the rules: raised whenever a seed would give another game
-    roles: ClassVar[tuple[str, ...]]  # of sides 0 and, if a controller plays it, 1
-    facts: ClassVar[type[IntEnum]]  # the slots of `status.facts`
-    law: ClassVar[Law]
-    ticks_per_second: ClassVar[int]  # at which it is natural to watch
+    kind: ClassVar[str]  # its name: by default that of its class
+    version: ClassVar[int] = 1  # of the rules: raise it whenever a seed would give another game
+    ticks_per_second: ClassVar[int] = 20  # at which it is natural to watch
     difficulty: ClassVar[str | None] = None  # the setting, from 0 to 1, that shaping raises
+    respawns: ClassVar[bool] = False  # whether a role's body may be out of the game for a while, and come back
 
-    map: MapNames
+    map: MapNames = map_setting("arena")
+    ticks: int = setting(400, "The longest that a game lasts.", 1, MAX_TICKS)
 
-    @property
-    def map_names(self) -> tuple[str, ...]:
-        return (self.map,) if isinstance(self.map, str) else self.map
+    def __init_subclass__(cls, **others: Any) -> None:
+        super().__init_subclass__(**others)
+        cls.kind = vars(cls).get("kind", cls.__name__.lower())
 
-    def spec(self) -> Spec:
-        raise NotImplementedError
-
-    def eye(self) -> Record:
-        return new_eye(self.spec())
-
-    def sides(self) -> list[int]:
-        """The side of each body."""
-        raise NotImplementedError
-
-    def full_health(self) -> list[int]:
-        """The health with which each body starts."""
-        return [1] * len(self.sides())
-
-    def reload(self, role: str) -> int:
-        """How many thoughts after a shot the weapon is next ready, at the soonest."""
-        return 1
-
-    def max_missiles(self) -> int:
-        return 0
-
-    def zones(self, grid: Map) -> list[np.ndarray]:
-        """The start zones that `reset` draws from. Refuses a map on which the game cannot be played."""
+    def spec(self, role: str) -> Spec:
+        """A role's eye and limits."""
         raise NotImplementedError
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
@@ -87,24 +73,60 @@ class World(Settings):
         raise NotImplementedError
 
     def headlines(self, facts: Facts, role: str) -> Facts:
-        """The facts by which people judge a role."""
-        raise NotImplementedError
+        """The facts by which people judge a role. One called `win_rate` says who won: 1, 0.5 or 0."""
+        return {name: facts[f"{role}_{name}"] for name in self.role_facts} | {name: facts[name] for name in self.facts}
 
-    def mind_version(self, version: int, name: str) -> None:
+    def counts(self) -> Mapping[str, int]:
+        """How many there are of each role, npc and kind. One that is left out has one."""
+        return {}
+
+    def zones(self, grid: Map) -> list[np.ndarray]:
+        """The cells of each zone in which to spawn. It may refuse a map on which the game cannot be played."""
+        region = Region(grid, len(self.body_roles()))
+        marked = [region.marked(mark) for mark in (Mark.START, Mark.ENEMY, Mark.GOAL)]
+        return [region.all, *(region.all if cells is None else cells for cells in marked)]
+
+    def max_missiles(self) -> int:
+        """The most that can be in flight."""
+        return MISSILES_EACH * len(self.body_roles()) * any(self.spec(role).armed for role in self.roles)
+
+    def max_ticks(self) -> int:
+        """The tick at which time is up."""
+        return self.ticks
+
+    def reload(self, role: str) -> int:
+        """For the course: how many thoughts after a shot the weapon is next ready, at the soonest."""
+        return 1
+
+    # What follows is worked out from the above.
+
+    @property
+    def map_names(self) -> tuple[str, ...]:
+        return (self.map,) if isinstance(self.map, str) else self.map
+
+    def role_named(self, name: object) -> str | None:
+        """The role that a user means, however they spell it."""
+        return next((role for role in self.roles if canonical(role) == canonical(str(name))), None)
+
+    def spec_of(self, role: str) -> Spec:
+        """A role's spec as controllers get it, with the world's kinds."""
+        with blaming(self.spec):
+            spec = self.spec(role)
+        if not isinstance(spec, Spec):
+            raise PluginError(f"{where(self.spec)}: spec must return a gridvision.Spec, such as Spec.of_ring(32, 10).")
+        return replace(spec, kinds=tuple(self.kinds))
+
+    def body_roles(self) -> list[int]:
+        """Each body's role, as a place in the roles followed by the npcs."""
+        counts = self.counts()
+        return [role for role, name in enumerate((*self.roles, *self.npcs)) for _ in range(counts.get(name, 1))]
+
+    def role_teams(self) -> list[int]:
+        """The team of each role and then of each npc, as the place of the first that is in it."""
+        names = [self.teams.get(name, name) for name in (*self.roles, *self.npcs)]
+        return [names.index(name) for name in names]
+
+    def warn_of_version(self, version: int, name: str) -> None:
         """Warn if something was made under other rules, so that its games may not replay. 0 is not known."""
         if version not in (0, self.version):
             log.warning("%s was made under version %d of the rules, and these are %d.", name, version, self.version)
-
-    @classmethod
-    @cache
-    def layout(cls) -> np.dtype:
-        """The record in which kernels find the numeric settings."""
-        codes = {int: "i8", float: "f8"}
-        fields = cls.model_fields.items()
-        return record(**{name: codes[field.annotation] for name, field in fields if field.annotation in codes})
-
-    def packed(self) -> np.ndarray:
-        """The numeric settings, as `Scene.rules` holds them."""
-        layout = self.layout()
-        values = tuple(getattr(self, name, 0) for name in layout.names or ())
-        return np.array([values], layout).view(np.float64)

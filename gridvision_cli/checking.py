@@ -15,7 +15,7 @@ def check(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A file, FILE.py:NAME, a run, or a bundled name.")],
     trust: Trust = False,
 ) -> None:
-    """Check a map, a controller, a scenario, a study, a course or an agent."""
+    """Check a map, a controller, a world, an algorithm, a scenario, a study, a course or an agent."""
     import scenarios
 
     grant_trust(trust, file)

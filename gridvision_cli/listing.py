@@ -9,9 +9,10 @@ app = typer.Typer()
 
 @app.command("list")
 def list_all() -> None:
-    """List the presets, studies, controllers and bundled agents."""
+    """List the presets, studies, controllers, algorithms and bundled agents."""
     import controllers
     import scenarios
+    from evolution.algorithms import ALGORITHMS
 
     say("Presets")
     say_table(list(scenarios.presets().items()))
@@ -19,5 +20,7 @@ def list_all() -> None:
     say_table(list(scenarios.shipped_studies().items()))
     say("\nControllers")
     say_table([(name, (design.__doc__ or "").rstrip(".")) for name, design in controllers.DESIGNS.items()])
+    say("\nAlgorithms")
+    say_table([(name, (each.__doc__ or "").splitlines()[0].rstrip(".")) for name, each in ALGORITHMS.items()])
     say("\nBundled agents")
     say_table([(name,) for name in scenarios.bundled_agents()])

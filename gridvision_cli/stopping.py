@@ -10,7 +10,7 @@ from gridvision_cli.terminal import command_line, leave, tell
 @contextmanager
 def resumable(carry_on: Callable[[Path], Sequence[object]]) -> Iterator[None]:
     """On Ctrl-C or SIGTERM, leave with the command that carries on. `carry_on` words it, given the folder."""
-    from scenarios.evolving.stopping import Stopped
+    from scenarios.runs.stopping import Stopped
 
     try:
         yield

@@ -6,20 +6,20 @@ from scenarios.lazy import lazily
 
 if TYPE_CHECKING:
     from scenarios import envs as envs  # needs the `rl` extra
-    from scenarios.checking.files import check
-    from scenarios.evolving.loop import Progress, evolve, resume
-    from scenarios.explaining.examination import examine
-    from scenarios.exporting.writing import export
-    from scenarios.library.agents import Agent
-    from scenarios.library.finding import bundled_agents, load_agent
-    from scenarios.library.runs import Run
-    from scenarios.library.studies import Replicate, Study
-    from scenarios.library.trusting import trust
-    from scenarios.playing.scoring import Score, evaluate, score
-    from scenarios.settings.loading import load_scenario, presets
+    from scenarios.behaviour.examination import examine
+    from scenarios.checks.files import check
+    from scenarios.evaluation.scoring import Score, evaluate, score
+    from scenarios.exports.writing import export
+    from scenarios.runs.loop import Progress, evolve, resume
     from scenarios.settings.scenario import Scenario
-    from scenarios.studying.file import shipped_studies
-    from scenarios.studying.running import StudyProgress, study
+    from scenarios.storage.agents import Agent
+    from scenarios.storage.champions import bundled_agents, load_agent
+    from scenarios.storage.loading import load_scenario, presets
+    from scenarios.storage.runs import Run
+    from scenarios.storage.studies import Replicate, Study
+    from scenarios.storage.trusting import trust
+    from scenarios.studies.file import shipped_studies
+    from scenarios.studies.runner import StudyProgress, study
 else:
     __getattr__, __dir__ = lazily(__name__)
 

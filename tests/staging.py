@@ -4,10 +4,11 @@ from textwrap import dedent
 
 import numpy as np
 
-from gridvision.game import PUPPET, Game
+from gridvision import enter_cell
+from gridvision.engine.game import EXTERNAL, Game
+from gridvision.engine.level import Level
 from gridvision.maps import Map, parse_map
-from gridvision.scene import NOBODY, face
-from gridvision.stage import Stage
+from gridvision.physics.state import face
 from gridvision.worlds import Arena
 
 
@@ -28,9 +29,9 @@ def random_map(rng, width, height, density=0.15):
     return map_of(rng.random((height, width)) < density)
 
 
-def start(world, grid, controller=PUPPET, genes=None, seed=0, blind=()):
+def start(world, grid, controller=EXTERNAL, genes=None, seed=0, blind=()):
     """Begin a game in which one controller plays every role."""
-    game = Game(Stage(world, grid), [controller] * len(world.roles), blind)
+    game = Game(Level(world, grid), [controller] * len(world.roles), blind)
     game.begin([controller.params(genes)[0]] * len(world.roles), seed)
     return game
 
@@ -46,7 +47,7 @@ def random_genes(controller, rng):
 
 def put(game, body, x, y, heading=0.0):
     """Stand a body at a point. Heading 0 is east, and 90 is south."""
-    record = game.scene.bodies[body]
+    record = game.state.bodies[body]
     record.x, record.y, record.vx, record.vy = x, y, 0.0, 0.0
     face(record, heading)
     return record
@@ -54,13 +55,12 @@ def put(game, body, x, y, heading=0.0):
 
 def fill_cells(game, cells):
     """Stand each of an arena's bodies in a cell, facing east and about to think."""
-    game.scene.occupants[:] = NOBODY
     for body, (x, y) in enumerate(cells):
         put(game, body, x + 0.5, y + 0.5).thinks = True
-        game.scene.occupants[y, x] = body
+        enter_cell(game.state, game.state.bodies[body])
 
 
-def arena(picture, controller=PUPPET, genes=None, blind=(), **settings):
+def arena(picture, controller=EXTERNAL, genes=None, blind=(), **settings):
     """An arena with an animal on each `a`, in reading order, and then the avatar on `V`."""
     letters = np.array([list(row) for row in picture.split()])
     cells = [(int(x), int(y)) for letter in "aV" for y, x in np.argwhere(letters == letter)]
@@ -80,7 +80,7 @@ def fact(game, name):
 
 def action_of(game, body):
     """Forward, strafe, turn and shoot."""
-    return game.scene.actions[body].item()[:4]
+    return game.state.actions[body].item()[:4]
 
 
 def thoughts(game, ticks):
@@ -89,5 +89,5 @@ def thoughts(game, ticks):
         if game.over:
             return
         game.step(advance=False)
-        yield from np.flatnonzero(game.scene.bodies["thinks"]).tolist()
+        yield from np.flatnonzero(game.state.bodies["thinks"]).tolist()
         game.step(think=False)

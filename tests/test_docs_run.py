@@ -20,7 +20,7 @@ from gridvision_cli.entry import app
 from scenarios.analysis import measuring
 from scenarios.settings import plugins
 from tests.manual import PAGES, blocks
-from viewer import watching
+from viewer.windows import watch as watching
 
 # Commands that are not run, by a part of their text.
 COMMANDS_NOT_RUN = {
@@ -42,7 +42,7 @@ LARGEST = {"population": 4, "generations": 2, "trials": 1, "replicates": 2}
 @pytest.fixture
 def in_miniature(monkeypatch):
     """Runs, reports and exports are tiny, charts are made but not inked, videos race, and windows close at once."""
-    read, film = Settings.read.__func__, watching.film
+    read, film = Settings.read.__func__, watching.record
 
     def read_and_cut(cls, table, where):
         settings = read(cls, table, where)
@@ -55,7 +55,7 @@ def in_miniature(monkeypatch):
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # tests/viewer looks at the ink
     monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 100)
     monkeypatch.setattr(
-        watching, "film", lambda game, screen, shot, to: film(game, screen, replace(shot, speed=64), to)
+        watching, "record", lambda game, screen, shot, to: film(game, screen, replace(shot, speed=64), to)
     )
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr(pygame.event, "get", lambda: [pygame.Event(pygame.QUIT)])

@@ -9,14 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from gridvision import GridvisionError, contract, files, maps, world
+from evolution.algorithms import protocol
+from gridvision import GridvisionError, controller, files, maps, world
+from gridvision.engine import schema
 from gridvision.worlds import xpilot
 from scenarios import evolve
-from scenarios.explaining import course
-from scenarios.library import studies, variants
-from scenarios.playing import scoring
-from scenarios.settings import documents, feasibility, layers, methods
-from scenarios.studying import file as study_file
+from scenarios.behaviour import course
+from scenarios.evaluation import scoring
+from scenarios.settings import documents, feasibility, layers, merging
+from scenarios.storage import studies, variants
+from scenarios.studies import file as study_file
 
 ROOT = Path(__file__).parents[1]
 ARENA = 'extends = "arena"\n'
@@ -82,17 +84,19 @@ def test_a_run_whose_champion_would_be_too_large_to_read_is_refused(monkeypatch,
         ("A text file", f"{files.MAX_BYTES // 2**20} MB"),
         ("Nesting", documents.MAX_NESTING),
         ("Digits", documents.MAX_DIGITS),
-        ("Settings in one file", layers.MAX_SETTINGS),
+        ("Settings in one file", merging.MAX_SETTINGS),
         ("Files that extend", layers.MAX_EXTENDS),
         ("Variants", variants.MAX_VARIANTS),
         ("A map", f"{maps.MAX_SIDE} × {maps.MAX_SIDE}"),
         ("Maps in", world.MAX_MAPS),
         ("Goals", xpilot.MAX_LIVES),
         ("Ticks", world.MAX_TICKS),
-        ("Genes", contract.MAX_GENES),
-        ("A controller's memory", contract.MAX_MEMORY),
-        ("Population", methods.MAX_POPULATION),
-        ("Generations", methods.MAX_GENERATIONS),
+        ("Genes", controller.MAX_GENES),
+        ("A controller's memory", controller.MAX_MEMORY),
+        ("Roles in a world", schema.MAX_ROLES),
+        ("Bodies in a world", schema.MAX_BODIES),
+        ("Population", protocol.MAX_POPULATION),
+        ("Generations", protocol.MAX_GENERATIONS),
         ("Broods", feasibility.MAX_BROODS),
         ("Estimated memory", f"{feasibility.MAX_POPULATION_BYTES // 2**30} GB"),
         ("Episodes", scoring.MAX_EPISODES),

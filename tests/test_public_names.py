@@ -1,4 +1,5 @@
 """Public names are a promise. A line may be added to public_names.txt, but none may change or go.
+A function keeps an earlier line's promise if it has only gained arguments that have defaults.
 
 Of a class, its signature is promised, and those methods and properties that are in MEMBERS.
 After adding a name, write the file again with: python tests/test_public_names.py
@@ -6,33 +7,54 @@ After adding a name, write the file again with: python tests/test_public_names.p
 
 import enum
 import inspect
+import re
 from importlib import import_module
 from pathlib import Path
 
 from typer.main import get_command
 
 from controllers import DESIGNS
-from gridvision.kernels import plain
+from evolution.algorithms import ALGORITHMS
+from gridvision.jit.kernels import plain
+from gridvision.jit.records import field_names
+from gridvision.physics.state import ACTION, BODY, MISSILE, STATUS, THING, WorldState
 from gridvision.worlds import WORLDS
 from gridvision_cli.entry import app
-from scenarios.explaining.course import CourseFile, ThingTable
-from scenarios.library.agents import AgentFile
-from scenarios.library.studies import Outline
-from scenarios.settings.loading import Heading
-from scenarios.settings.methods import METHODS
+from scenarios.behaviour.course import CourseFile, ThingTable
+from scenarios.settings.resolving import Heading
+from scenarios.storage.agents import AgentFile
+from scenarios.storage.studies import Outline
 
 PINNED = Path(__file__).with_name("public_names.txt")
 PACKAGES = ["gridvision", "evolution", "controllers", "scenarios", "scenarios.envs", "viewer", "gridvision_cli"]
 MEMBERS = {
-    "gridvision.Design": ["build"],
-    "gridvision.Spec": ["n_rays"],
+    "evolution.Algorithm": [
+        "ask",
+        "champion",
+        "initialise",
+        "members",
+        "mutants",
+        "random_genomes",
+        "restore",
+        "state",
+        "tell",
+    ],
+    "evolution.StreamingAlgorithm": ["generation_is_complete", "next_generation"],
+    "gridvision.Design": ["build", "export", "knock_outs"],
+    "gridvision.Map": ["walls"],
+    "gridvision.Notation": ["fields", "genes", "guide", "lines", "size"],
+    "gridvision.Region": ["around", "edge", "free", "goals", "marked"],
+    "gridvision.World": ["counts", "fitness", "headlines", "max_missiles", "max_ticks", "reload", "spec", "zones"],
+    "gridvision.Spec": ["kind_names", "n_kinds", "n_rays", "of_fan", "of_octagon", "of_ring"],
     "scenarios.Agent": ["controller", "genes", "of", "save"],
     "scenarios.Run": ["champion", "generation", "log", "result", "roles", "scenario"],
     "scenarios.Scenario": ["controllers", "evolving", "start"],
     "scenarios.Score": ["fitness", "interval", "summary"],
     "scenarios.Study": ["replicates"],
 }
-OPAQUE = ["gridvision.View"]  # users pass it on and annotate with it, but its fields are the engine's own
+# Users pass these on and annotate with them, but never make one.
+OPAQUE = [f"gridvision.{name}" for name in ("Facts", "Map", "MapNames", "Record", "View", "WorldState")]
+ENGINES_OWN = ["acting", "blind", "cell", "eye", "n_listed", "rng_state"]
 
 
 def signature(function):
@@ -70,21 +92,41 @@ def commands():
 
 def settings_keys():
     tables = {"scenario": Heading, "agent": AgentFile, "study": Outline, "course": CourseFile, "thing": ThingTable}
-    for group, choices in {"world": WORLDS, "controller": DESIGNS, "algorithm": METHODS, "file": tables}.items():
+    for group, choices in {"world": WORLDS, "controller": DESIGNS, "algorithm": ALGORITHMS, "file": tables}.items():
         for name, settings in choices.items():
             yield f"{group} {name}"
             yield from (f"{group} {name}: {key}" for key in settings.model_fields)
 
 
+def record_fields():
+    """Those that a world's functions are promised."""
+    yield from (f"world state: {name}" for name in WorldState._fields)
+    for name, layout in {"action": ACTION, "body": BODY, "missile": MISSILE, "thing": THING, "status": STATUS}.items():
+        yield from (f"record {name}: {field}" for field in field_names(layout) if field not in ENGINES_OWN)
+
+
 def public_names():
-    return sorted([*python_names(), *commands(), *settings_keys()])
+    return sorted([*python_names(), *record_fields(), *commands(), *settings_keys()])
+
+
+def is_extended(line, now):
+    """Whether a signature still stands, but with more arguments, each of which has a default."""
+    start = line.removesuffix(")") + ", "
+    added = [each.removeprefix(start) for each in now if each.startswith(start) and line.endswith(")")]
+    return any(all("=" in part or part == "*" for part in re.sub(r"\(.*?\)", "", each).split(", ")) for each in added)
 
 
 def test_the_public_names_are_those_that_were_promised():
     now, pinned = set(public_names()), set(PINNED.read_text(encoding="utf-8").splitlines())
-    assert not pinned - now, "a public name has changed or gone"
+    assert not [line for line in pinned - now if not is_extended(line, now)], "a public name has changed or gone"
     assert not now - pinned, "a public name is new: pin it if it is meant to last"
 
 
+def test_only_an_argument_with_a_default_may_be_added():
+    assert is_extended("f(a)", ["f(a, *, b=(1, 2))"])
+    assert not is_extended("f(a)", ["f(a, b)", "f(b, a=1)", "g(a, b=1)"])
+
+
 if __name__ == "__main__":
-    PINNED.write_text("\n".join(public_names()) + "\n", encoding="utf-8", newline="\n")
+    lines = {*PINNED.read_text(encoding="utf-8").splitlines(), *public_names()}
+    PINNED.write_text("\n".join(sorted(lines)) + "\n", encoding="utf-8", newline="\n")

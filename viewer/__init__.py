@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from viewer.explanation import explain
     from viewer.figures.course import course
     from viewer.figures.trails import trail
-    from viewer.playing import play
     from viewer.reports.page import report
-    from viewer.watching import watch
+    from viewer.windows.play import play
+    from viewer.windows.watch import watch
 else:
     __getattr__, __dir__ = lazily(__name__)
 

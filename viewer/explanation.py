@@ -6,11 +6,11 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError
 from gridvision.files import read_text
-from scenarios.explaining.examination import examine
-from scenarios.explaining.usage import EPISODES, count_use
-from scenarios.library.agents import Agent
-from scenarios.library.finding import AgentLike, load_agent
+from scenarios.behaviour.examination import examine
+from scenarios.behaviour.usage import EPISODES, count_use
 from scenarios.settings.layers import is_file
+from scenarios.storage.agents import Agent
+from scenarios.storage.champions import AgentLike, load_agent
 
 MOST_GENES = 200  # that are printed, of a controller with no notation
 

@@ -2,82 +2,40 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from gridvision.game import Game
+from gridvision import Spec
+from gridvision.engine.game import Game
 from gridvision.mind import Panel
 from gridvision.senses import retina
 from scenarios import Scenario
+from viewer.moments import Moment, Sight
 
 MAX_MOMENTS, MIN_MOMENTS, MAX_BYTES = 3000, 8, 64 * 2**20  # of what is kept; anything older is played again
 
 Order = tuple[float, float, float, float]  # forward, strafe, turn, shoot
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Moment:
-    """The game at one tick, when the controllers have chosen and the world has not yet moved."""
-
-    tick: int
-    over: bool
-    goal: int
-    places: np.ndarray  # (bodies, 2)
-    bodies: np.ndarray
-    missiles: np.ndarray
-    memory: np.ndarray
-    status: np.ndarray
-
-    @classmethod
-    def of(cls, game: Game) -> "Moment":
-        scene, status = game.scene, game.scene.status
-        return cls(
-            tick=int(status["tick"]),
-            over=game.over,
-            goal=int(status["goal"]),
-            places=np.column_stack([scene.bodies["x"], scene.bodies["y"]]),
-            bodies=scene.bodies.copy(),
-            missiles=scene.missiles[: status["n_missiles"]].copy(),
-            memory=game.memory.copy(),
-            status=status.base.copy(),
-        )
-
-    def restore(self, game: Game) -> None:
-        """Put back all that is seen or counted. What only `advance` uses always stays at the newest tick."""
-        scene = game.scene
-        scene.bodies[:], scene.missiles[: len(self.missiles)] = self.bodies, self.missiles
-        scene.status.base[:], game.memory[:] = self.status, self.memory
-
-
-@dataclass(frozen=True, eq=False)
-class Sight:
-    """What a body's rays meet. Angles are degrees on the map."""
-
-    origin: np.ndarray
-    angles: np.ndarray
-    kinds: np.ndarray
-    distances: np.ndarray
-    heading: float
-
-
 class Replay:
-    """The episode of a seed. A `puppet` role is played from outside, by `play`, and its orders are kept."""
+    """The episode of a seed. The first body of a `puppet` role is played by `play`, and its orders are kept."""
 
     def __init__(self, scenario: Scenario, seed: int, blind: Sequence[str] = (), puppet: str | None = None) -> None:
         self.scenario, self.seed, self.puppet, self.blind = scenario, seed, puppet, blind
         self.world = scenario.world
-        self.spec = self.world.spec()
-        self.sides = self.world.sides()
-        self.full_health = self.world.full_health()
+        self.roles = self.world.body_roles()
         self._orders: list[Order] = []
-        self._angles = np.array(self.spec.angles)
         self._sights: dict[tuple[int, Moment], Sight] = {}  # the last few, for each is wanted in several frames
         self._begin()
-        self.stage = self._game.stage
+        self.level = self._game.level
         self.opening = self.now = self._kept[0]
         self.furthest = 0  # the latest tick that has been played
         self.end: int | None = None  # the last tick, once it is known
+
+    def spec(self, body: int) -> Spec:
+        """A body's eye and limits. One that the world moves has the first role's."""
+        specs = self.level.specs
+        return specs[self.roles[body] if self.roles[body] < len(specs) else 0]
 
     def seek(self, tick: int) -> None:
         """Make a tick the present, or the nearest that there is."""
@@ -122,19 +80,21 @@ class Replay:
         """A role's headlines so far, NaN where it is too early to say. Once the game is over, fitness leads."""
         facts = self._at(self.now).facts
         with np.errstate(all="ignore"):
-            headlines = self.world.headlines(facts, role)
+            headlines = self.scenario.headlines(facts, role)
         fitness = {"fitness": self.scenario.fitness(facts, role)} if self.now.over else {}
         return {name: float(values[0]) for name, values in {**fitness, **headlines}.items()}
 
     def _look(self, body: int, moment: Moment) -> Sight:
         view, place, heading = self._at(moment).view(body), moment.places[body], float(moment.bodies["heading"][body])
-        kinds, distances = retina(view)
-        origin = np.floor(place) + 0.5 if view.eye["octagon"] else place  # it looks from the middle of its cell
-        return Sight(origin, self._angles + (0 if self.spec.ring else heading), kinds.copy(), distances.copy(), heading)
+        (kinds, distances), spec = retina(view), self.spec(body)
+        origin = np.floor(place) + 0.5 if spec.octagon else place  # it looks from the middle of its cell
+        return Sight(
+            origin, np.add(spec.angles, 0 if spec.ring else heading), kinds.copy(), distances.copy(), heading, spec
+        )
 
     def _begin(self) -> None:
-        self._game = self.scenario.start(self.seed, self.blind, [self.puppet] if self.puppet else [])
-        size = self._game.memory.nbytes + self._game.scene.bodies.nbytes + self._game.scene.missiles.nbytes
+        self._game = self.scenario.start(self.seed, self.blind)
+        size = self._game.memory.nbytes + 2 * self._game.storage.heap.nbytes
         self._kept: deque[Moment] = deque(maxlen=min(max(MAX_BYTES // size, MIN_MOMENTS), MAX_MOMENTS))
         if self.puppet is None:
             self._game.step(advance=False)
@@ -147,9 +107,9 @@ class Replay:
             if not game.over:
                 game.step(advance=False)
         else:  # a whole tick, so that a person's order takes effect at once
-            for body in self.scenario.bodies_of(self.puppet):
-                game.order(body, *self._orders[self._kept[-1].tick])
-            game.step()
+            game.step(advance=False)
+            game.overrule(self.scenario.bodies_of(self.puppet)[0], *self._orders[self._kept[-1].tick])
+            game.step(think=False)
         self._keep()
         self.furthest = max(self.furthest, self._kept[-1].tick)
         if game.over:

@@ -1,6 +1,6 @@
-"""The colours of everything that the viewer draws. The two sides stay apart for colour-blind eyes."""
+"""The colours of everything that the viewer draws. For colour-blind eyes, roles also differ in shape."""
 
-from gridvision.scene import Kind
+from gridvision.world import World
 
 Colour = tuple[int, int, int]
 
@@ -15,28 +15,33 @@ ACCENT: Colour = (250, 222, 115)  # whatever is chosen or pointed at
 POSITIVE: Colour = (112, 211, 168)
 NEGATIVE: Colour = (205, 140, 225)
 
-SIDES: tuple[Colour, Colour] = ((86, 184, 245), (255, 146, 76))
-MISSILES: tuple[Colour, Colour] = ((190, 230, 255), (255, 214, 170))
+# By role, and then by npc. There may be more of them than colours.
+ROLES: tuple[Colour, ...] = (
+    *((86, 184, 245), (255, 146, 76), (244, 114, 182), (234, 228, 96)),
+    *((94, 234, 212), (167, 139, 250), (248, 96, 96), (226, 232, 240)),
+)
+THINGS: tuple[Colour, ...] = (  # by a world's own kinds
+    *((110, 214, 104), (196, 112, 232), (240, 200, 80), (80, 200, 200), (232, 100, 100)),
+    *((190, 150, 110), (120, 140, 255), (190, 220, 120), (240, 170, 200), (200, 200, 200)),
+)
+EMPTY: Colour = (36, 44, 59)
+OBSTACLE: Colour = (128, 143, 170)
 
-# What a ray hits, as side 0 sees it.
-KINDS: dict[Kind, Colour] = {
-    Kind.EMPTY: (36, 44, 59),
-    Kind.OBSTACLE: (128, 143, 170),
-    Kind.FOE: SIDES[1],
-    Kind.FOE_MISSILE: MISSILES[1],
-    Kind.FRIEND: SIDES[0],
-    Kind.FRIEND_MISSILE: MISSILES[0],
-}
+
+def role_colour(role: int) -> Colour:
+    return ROLES[role % len(ROLES)]
 
 
-def kind_colours(side: int) -> dict[Kind, Colour]:
-    """The colour of each kind for a viewer on this side, so that a ray has the colour of what it hits."""
-    return KINDS | {
-        Kind.FOE: SIDES[1 - side],
-        Kind.FOE_MISSILE: MISSILES[1 - side],
-        Kind.FRIEND: SIDES[side],
-        Kind.FRIEND_MISSILE: MISSILES[side],
-    }
+def missile_colour(role: int) -> Colour:
+    return mix(role_colour(role), (255, 255, 255), 0.58)
+
+
+def kind_colours(world: World, role: int) -> tuple[Colour, ...]:
+    """By kind, the colour of what a role's ray hits. All foes have that of the first."""
+    teams = world.role_teams()
+    foe = next((other for other, team in enumerate(teams) if team != teams[role]), len(teams))
+    bodies = role_colour(foe), missile_colour(foe), role_colour(role), missile_colour(role)
+    return EMPTY, OBSTACLE, *bodies, *THINGS[: len(world.kinds)]
 
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:

@@ -4,17 +4,18 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 
 from controllers.export.blueprints import Blueprint
-from gridvision import __version__, maths
-from gridvision.scene import Kind
+from gridvision import __version__
+from gridvision.physics import maths
+from gridvision.physics.state import Kind
 from gridvision.sight import picture
-from gridvision.sight.eye import HEIGHT, WIDTH
+from gridvision.sight.eye import HEIGHT, WIDTH, new_eye
 from gridvision.world import World
 
 # The suffixes of an agent's file and of its test.
@@ -30,9 +31,16 @@ _SURFACES = {
 }
 
 
-def render(blueprint: Blueprint, world: World, language: str, name: str, **facts: Any) -> dict[str, str]:
+class NamedKind(NamedTuple):
+    name: str  # of its constant
+
+
+def render(blueprint: Blueprint, world: World, role: str, language: str, name: str, **facts: Any) -> dict[str, str]:
     """Return each file's text by its name. `facts` are the agent's `origin`, and its test's `steps` and `tag`."""
     channels = sorted({block.channel for block in blueprint.blocks})
+    spec = world.spec_of(role)
+    names = [*(kind.name for kind in Kind), *(f"KIND_{kind.upper()}" for kind in spec.kinds)]
+    all_kinds = [NamedKind(name) for name in names]
     context = {
         **vars(blueprint),
         **blueprint.tables,
@@ -40,11 +48,12 @@ def render(blueprint: Blueprint, world: World, language: str, name: str, **facts
         "name": name,
         "version": __version__,
         "world": world,
-        "manual": inspect.getdoc(world),
-        "spec": world.spec(),
-        "eye": world.eye(),
+        "manual": inspect.cleandoc(world.__doc__ or ""),
+        "spec": spec,
+        "eye": new_eye(spec),
         "retina": any(sense.per_ray for sense in blueprint.senses),
-        "all_kinds": list(Kind),
+        "all_kinds": all_kinds,
+        "own_kinds": all_kinds[len(Kind) :],
         "channels": channels,
         "in_colour": any(channel != picture.Channel.GREY for channel in channels),
         "frame": {"width": WIDTH, "height": HEIGHT, "focal_length": picture.FOCAL_LENGTH},
@@ -70,6 +79,8 @@ def _environment(name: str) -> jinja2.Environment:
     )
     environment.filters.update(
         rows=_rows,
+        indented=lambda text: textwrap.indent(textwrap.dedent(text).strip(), "    "),
+        renamed=partial(_renamed, name=name),
         in_ascii=lambda text: text.translate(_IN_ASCII),
         python_text=ascii,
         c_text=_c_text,
@@ -81,7 +92,10 @@ def _environment(name: str) -> jinja2.Environment:
 
 def _template(path: str, name: str) -> str:
     """Templates spell every C name with `agent_`. It is changed here, before any user's text is in them."""
-    text = files(__package__).joinpath("templates", path).read_text(encoding="utf-8")
+    return _renamed(files(__package__).joinpath("templates", path).read_text(encoding="utf-8"), name)
+
+
+def _renamed(text: str, name: str) -> str:
     return re.sub(r"\b(agent|AGENT)_", lambda found: (name if found[1].islower() else name.upper()) + "_", text)
 
 

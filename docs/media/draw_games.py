@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from gridvision import Strip
-from gridvision.scene import Kind
+from gridvision.physics.state import Kind
 from gridvision.senses import retina
-from scenarios.library.lineups import lineup
+from scenarios.storage.lineups import lineup
 from viewer import watch
 
 HERE = Path(__file__).parent

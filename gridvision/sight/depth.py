@@ -6,9 +6,10 @@ distance, so a whole fan of rays costs one division. It is negative for a ray th
 
 import numpy as np
 
-from gridvision.kernels import Record, inline
-from gridvision.lanes import LANES, Lanes, bits, choose, greater, highest_bit, lesser, load, lowest_bit, spread
-from gridvision.terrain import NEVER
+from gridvision.jit.kernels import inline
+from gridvision.jit.records import Record
+from gridvision.jit.simd import LANES, Vector, bits, highest_bit, load, lowest_bit, maximum, minimum, splat, where
+from gridvision.physics.terrain import NEVER
 
 EVERY_RAY = 2**LANES - 1
 SLACK = 1e-6  # by which the fan is widened, so that rounding hides no cell
@@ -24,15 +25,15 @@ def find_box(eye: Record, cells: np.ndarray, viewer: Record) -> None:
 
 
 @inline
-def find_walls(eye: Record, cells: np.ndarray, viewer: Record, slopes: np.ndarray) -> tuple[Lanes, int]:
+def find_walls(eye: Record, cells: np.ndarray, viewer: Record, slopes: np.ndarray) -> tuple[Vector, int]:
     """Return each ray's nearness, and a bit for each whose wall runs across the map.
 
     A ray goes `slopes[ray]` to the viewer's right for each unit ahead. The fan is at most 10 degrees wide.
     """
     dx = viewer.ahead_x - viewer.ahead_y * load(slopes, 0)
     dy = viewer.ahead_y + viewer.ahead_x * load(slopes, 0)
-    beside, before = greater(dx * eye.box[0], dx * eye.box[1]), greater(dy * eye.box[2], dy * eye.box[3])
-    nearness, across = greater(beside, before), bits(before >= beside)
+    beside, before = maximum(dx * eye.box[0], dx * eye.box[1]), maximum(dy * eye.box[2], dy * eye.box[3])
+    nearness, across = maximum(beside, before), bits(before >= beside)
     if eye.shut:
         return nearness, across
     middle = slopes[LANES // 2]
@@ -60,9 +61,9 @@ def _sweep(
     ahead: Pair,
     aside: Pair,
     slopes: np.ndarray,
-    nearness: Lanes,
+    nearness: Vector,
     across: int,
-) -> tuple[Lanes, int]:
+) -> tuple[Vector, int]:
     """Move away from the eye, a rank of cells at a time, until every ray has met a wall.
 
     A rank is a row or a column of the map, whichever lies more squarely to the fan. Pairs are (u, v): u counts
@@ -84,7 +85,7 @@ def _sweep(
                 end += 1
             met, face_on = _meet_wall(enter, leave, dv, origin[1], v, end)
             nearer = bits(met > nearness)
-            nearness = greater(met, nearness)
+            nearness = maximum(met, nearness)
             across = across & ~nearer | nearer & (face_on if by_rows else ~face_on)
             v = end + _open_cells(cells, by_rows, u, end) if end <= last else end
         u, unstopped = u + step, bits(nearness < leave)
@@ -135,11 +136,11 @@ def _clearance(cells: np.ndarray, by_rows: bool, u: int, v: int) -> int:
 
 
 @inline
-def _meet_wall(enter: Lanes, leave: Lanes, dv: Lanes, position: float, start: int, end: int) -> tuple[Lanes, int]:
+def _meet_wall(enter: Vector, leave: Vector, dv: Vector, position: float, start: int, end: int) -> tuple[Vector, int]:
     """Where rays meet a stretch of wall in a rank, or 0; and a bit for each that meets its front, not an end."""
     one, other = dv * _per(start, position), dv * _per(end, position)
     if start <= position < end:
-        return choose(enter >= greater(one, other), enter, spread(0.0)), EVERY_RAY
-    side = greater(one, other)
-    met = lesser(enter, side)
-    return choose(met >= greater(leave, lesser(one, other)), met, spread(0.0)), bits(enter <= side)
+        return where(enter >= maximum(one, other), enter, splat(0.0)), EVERY_RAY
+    side = maximum(one, other)
+    met = minimum(enter, side)
+    return where(met >= maximum(leave, minimum(one, other)), met, splat(0.0)), bits(enter <= side)

@@ -1,22 +1,21 @@
 """The eye: a world's optics, and what has been seen so far on this tick."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from gridvision.kernels import Record, inline, record
-from gridvision.lanes import LANES
-from gridvision.maths import direction
+from gridvision.jit.kernels import inline
+from gridvision.jit.records import Record, record
+from gridvision.jit.simd import LANES
+from gridvision.physics.maths import direction
+from gridvision.sight.spec import MAX_RADIUS, MAX_RAYS, Spec
 
-MAX_RAYS = 256
-MAX_RADIUS = 40  # of an octagon: the largest with no more than MAX_RAYS
-HANDFUL = 3 * LANES  # of things, which an octagon looks for at once
+HANDFUL = 3 * LANES  # of all that moves, which an octagon looks for at once
 WIDTH, HEIGHT = 320, 240
 
 # A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
 # distances that round alike, and last the kind.
-CELLS_SHIFT, RANK_SHIFT, KIND_MASK = 9, 3, 7
+CELLS_SHIFT, RANK_SHIFT, KIND_MASK = 9, 4, 15
 MAX_CELLS = 100  # anything further is shown as this far
 
 # A cell of an octagon: its pixel, with no kind; how many rays pass through it; and the first of those.
@@ -30,6 +29,8 @@ EYE = record(
     ring="?",
     octagon="?",
     picture="?",
+    armed="?",
+    missile_radius="f8",
     angles=("f8", MAX_RAYS),  # on the map for a ring, else from the heading
     ray_x=("f8", MAX_RAYS),
     ray_y=("f8", MAX_RAYS),
@@ -38,6 +39,8 @@ EYE = record(
     spots=(SPOT, (2 * MAX_RADIUS + 1) ** 2),
     lengths=("f4", 2**16 >> RANK_SHIFT),  # an octagon's exact distance for each pixel
     empty="u2",  # its pixel for a ray that hits nothing
+    table_start="i8",  # where its pixels of walls begin in the view's table
+    table_width="i8",  # and how many it has there for each cell; 0 if it has none
     eye_height="f8",
     wall_height="f8",
     body_height="f8",
@@ -48,8 +51,7 @@ EYE = record(
     distances=("f8", MAX_RAYS),
     pixels_done="?",
     pixels=("u2", MAX_RAYS),
-    n_things="i8",  # in the view's list, or 0 if that has yet to be made
-    found=("u2", HANDFUL),  # the spots in which they stand
+    found=("u2", HANDFUL),  # the spots in which a handful stand
     strips_done="i8",  # a bit for each strip of the picture's columns
     wall_top=("u2", WIDTH + LANES),  # down a column come ceiling, wall, foe and floor; any may have no rows
     foe_top=("u2", WIDTH + LANES),
@@ -68,34 +70,19 @@ class View(NamedTuple):
     status: Record
     bodies: np.ndarray
     missiles: np.ndarray
+    things: np.ndarray
     cells: np.ndarray
-    wall_table: np.ndarray  # (cells, rays): an octagon's pixels of walls, or no rows
-    things: np.ndarray  # rows of x, y and kind: all that moves in an octagon's world
-
-
-@dataclass(frozen=True, kw_only=True)
-class Spec:
-    """What a world offers a body: all that a controller may know in order to size itself."""
-
-    angles: tuple[float, ...]  # of the rays, clockwise: on the map for a ring, else from the heading
-    ring: bool  # whether the rays go all the way round
-    radius: float  # how far they reach, in cells
-    picture: bool  # whether there is a 320 × 240 first-person frame
-    armed: bool
-    goal: bool
-    max_turn: float  # degrees an action
-    speed: float  # a brisk speed, in cells a tick
-
-    @property
-    def n_rays(self) -> int:
-        return len(self.angles)
+    wall_table: np.ndarray  # octagons' pixels of walls, from each cell
+    listed: np.ndarray  # for octagons: rows of x, y, kind and team, of all that moves
 
 
 def new_eye(spec: Spec) -> Record:
-    """Return an eye with plain rays and no picture. A world adds what else it has."""
+    """Return an eye for a spec. An octagon still needs its tables."""
     eye: Record = np.zeros(1, EYE)[0]
     count = spec.n_rays
     eye.n_rays, eye.radius, eye.ring = count, spec.radius, spec.ring
+    eye.picture, eye.armed, eye.missile_radius = spec.picture, spec.armed, spec.missile_radius
+    eye.eye_height, eye.wall_height, eye.body_height = spec.heights
     eye.spacing = 360 / count if spec.ring else spec.angles[1] - spec.angles[0]
     eye.angles[:count] = spec.angles
     eye.ray_x[:count], eye.ray_y[:count] = zip(*map(direction, spec.angles), strict=True)
@@ -103,10 +90,10 @@ def new_eye(spec: Spec) -> Record:
 
 
 @inline
-def look_from(eye: Record, body: int) -> None:
-    """Give the eye to a body, forgetting all that it saw."""
-    eye.n_things = 0
-    hand_on(eye, body)
+def look_from(view: View, body: int) -> None:
+    """Give the view's eye to a body, forgetting all that it saw."""
+    view.status.n_listed = 0
+    hand_on(view.eye, body)
 
 
 @inline

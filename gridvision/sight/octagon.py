@@ -10,35 +10,24 @@ from typing import Any
 
 import numpy as np
 
-from gridvision.kernels import Record, inline, kernel
-from gridvision.lanes import LANES, bits, convert, greater, load, lowest_bit, spread, store, whole_lanes
-from gridvision.maths import angle_of
-from gridvision.scene import Kind
-from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, MAX_RADIUS, RANK_SHIFT, View
-from gridvision.terrain import bars_step, is_wall
+from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record
+from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, splat, store, whole_vectors
+from gridvision.physics.state import NOBODY, Kind
+from gridvision.physics.terrain import bars_step, is_wall
+from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
+from gridvision.sight.spec import MAX_RADIUS, half_side, rim
 
 MAX_TABLE_BYTES = 128 * 2**20  # on a map that would need more, walls are traced at each look
 UNSEEN = 2**16 - 1 - KIND_MASK  # a pixel that never wins, for the few cells that fall between rays
-OTHER_SIDE = Kind.FOE ^ Kind.FRIEND  # turns a kind as one side sees it into the same thing as the other does
-
-
-def rim(radius: int) -> list[tuple[int, int]]:
-    """Return the rim's cells, clockwise from straight down the map."""
-    half_side = _half_side(radius)
-    span = range(-radius, radius + 1)
-    cells = [(x, y) for x in span for y in span if max(abs(x), abs(y), abs(x) + abs(y) - half_side) == radius]
-    return sorted(cells, key=lambda cell: angle_of(cell[1], -cell[0]) % 360)
-
-
-def _half_side(radius: int) -> int:
-    return round(radius * (math.sqrt(2) - 1))
+BEFRIEND = Kind.FRIEND - Kind.FOE  # added to the kind of a foe or its missile, this gives a friend's
 
 
 def fit_octagon(eye: Record) -> None:
     """Give an eye the tables of the octagon of its radius."""
     radius = int(eye.radius)
     cells = rim(radius)
-    eye.octagon, eye.half_side = True, _half_side(radius)
+    eye.octagon, eye.half_side = True, half_side(radius)
     eye.rim[: len(cells)] = cells
     through: dict[tuple[int, int], set[int]] = {}
     for ray, (x, y) in enumerate(cells):
@@ -66,7 +55,7 @@ def _pixels_of(squares: set[int]) -> dict[int, int]:
 
 def tabulate_walls(eye: Record, cells: np.ndarray) -> np.ndarray:
     """Return the pixels seen from each cell when nothing else is about, or no rows if that is not needed."""
-    width = whole_lanes(int(eye.n_rays))
+    width = whole_vectors(int(eye.n_rays))
     wanted = eye.octagon and 2 * cells.size * width <= MAX_TABLE_BYTES
     table = np.zeros((cells.size if wanted else 0, width), np.uint16)
     if wanted:
@@ -116,31 +105,32 @@ def see_octagon(view: View) -> None:
             eye.pixels[ray] = eye.empty
         return
     x, y = int(viewer.x), int(viewer.y)
-    if len(view.wall_table):
-        walls = view.wall_table[y * view.cells.shape[1] + x]
+    if eye.table_width:
+        walls = eye.table_start + (y * view.cells.shape[1] + x) * eye.table_width
         for at in range(0, eye.n_rays, LANES):
-            store(eye.pixels, at, load(walls, at))
+            store(eye.pixels, at, load(view.wall_table, walls + at))
     else:
         _trace_walls(eye, view.cells, x, y, eye.pixels)
-    if not eye.n_things:
-        _list_things(view)
-    kinds, turned = view.things[2], OTHER_SIDE * viewer.side
-    for first in range(0, eye.n_things, HANDFUL):
+    if not view.status.n_listed:
+        _list_all_that_moves(view)
+    kinds, teams, team = view.listed[2], view.listed[3], viewer.team
+    for first in range(0, view.status.n_listed, HANDFUL):
         in_reach = _find_spots(view, first, x, y)
         while in_reach:
             nth, in_reach = np.uint64(lowest_bit(in_reach)), in_reach & in_reach - 1
-            _paint(eye, eye.spots[eye.found[nth]], kinds[np.uint64(first) + nth] ^ turned)
+            met = np.uint64(first) + nth
+            _paint(eye, eye.spots[eye.found[nth]], kinds[met] + BEFRIEND * (teams[met] == team))
 
 
 @inline
 def _find_spots(view: View, first: int, x: int, y: int) -> int:
     """Note where a handful of things stand in the octagon round a cell. Return a bit for each that is in it."""
     eye, in_reach = view.eye, 0
-    for at in range(0, min(HANDFUL, eye.n_things - first), LANES):
-        dx, dy = load(view.things[0], first + at) - x, load(view.things[1], first + at) - y
+    for at in range(0, min(HANDFUL, view.status.n_listed - first), LANES):
+        dx, dy = load(view.listed[0], first + at) - x, load(view.listed[1], first + at) - y
         store(eye.found, at, convert(_spot(dx, dy), np.uint16))
-        dx, dy = greater(dx, 0 - dx), greater(dy, 0 - dy)
-        rings = greater(greater(dx, dy), dx + dy - eye.half_side)
+        dx, dy = maximum(dx, 0 - dx), maximum(dy, 0 - dy)
+        rings = maximum(maximum(dx, dy), dx + dy - eye.half_side)
         in_reach |= bits((rings > 0) & (rings <= int(eye.radius))) << at
     return in_reach
 
@@ -152,27 +142,26 @@ def _spot(dx: Any, dy: Any) -> Any:
 
 
 @inline
-def _list_things(view: View) -> None:
-    """Note the cell of all that moves, and its kind as side 0 sees it. Every eye uses the list for this tick.
-
-    Side 1 is its foe, and each kind of foe is 2 below the same kind of friend.
-    """
-    xs, ys, kinds = view.things[0], view.things[1], view.things[2]
-    count = np.uint64(0)
+def _list_all_that_moves(view: View) -> None:
+    """Note the cell, the team and the kind of each, as a foe sees it. Every eye uses the list for this tick."""
+    xs, ys, kinds, teams = view.listed[0], view.listed[1], view.listed[2], view.listed[3]
+    at = np.uint64(0)
     for index in range(len(view.bodies)):
         body = view.bodies[index]
-        xs[count], ys[count], kinds[count] = int(body.x), int(body.y), Kind.FRIEND.value - 2 * body.side
-        count += np.uint64(body.health > 0)
+        if body.health > 0:
+            xs[at], ys[at], kinds[at], teams[at] = int(body.x), int(body.y), Kind.FOE.value, body.team
+            at += np.uint64(1)
     for index in range(view.status.n_missiles):
         missile = view.missiles[index]
-        xs[count], ys[count], kinds[count] = (
-            int(missile.x),
-            int(missile.y),
-            Kind.FRIEND_MISSILE.value - 2 * missile.side,
-        )
-        count += np.uint64(1)
-    view.eye.n_things = count
-    store(xs, count, spread(np.int16(-2 * MAX_RADIUS)))  # the spare lanes are out of everybody's reach
+        xs[at], ys[at], kinds[at], teams[at] = int(missile.x), int(missile.y), Kind.FOE_MISSILE.value, missile.team
+        at += np.uint64(1)
+    for index in range(len(view.things)):
+        thing = view.things[index]
+        if thing.present:
+            xs[at], ys[at], kinds[at], teams[at] = int(thing.x), int(thing.y), thing.kind, NOBODY
+            at += np.uint64(1)
+    view.status.n_listed = at
+    store(xs, at, splat(np.int16(-2 * MAX_RADIUS)))  # the spare lanes are out of everybody's reach
 
 
 @inline

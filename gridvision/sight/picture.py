@@ -9,22 +9,23 @@ from enum import IntEnum
 
 import numpy as np
 
-from gridvision.kernels import Record, inline, kernel
-from gridvision.lanes import (
+from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record
+from gridvision.jit.simd import (
     COUNTING,
     LANES,
-    Lanes,
-    choose,
+    Vector,
     convert,
-    greater,
-    lesser,
     load,
     lowest_bit,
-    spread,
+    maximum,
+    minimum,
+    splat,
     store,
     total,
+    where,
 )
-from gridvision.scene import to_body
+from gridvision.physics.state import to_body
 from gridvision.sight.depth import find_box, find_walls
 from gridvision.sight.eye import HEIGHT, WIDTH, View
 
@@ -54,19 +55,19 @@ def mean_of_block(view: View, channel: int, x: int, y: int, width: int, height: 
     if left >= right or top >= bottom:
         return 0.0
     _work_out_columns(view, left, right)
-    shades, sums = PALETTE[:, channel], spread(np.uint32(0))
+    shades, sums = PALETTE[:, channel], splat(np.uint32(0))
     for at in range(left, right, LANES):
-        wall_top = lesser(greater(load(eye.wall_top, at), top), bottom)
-        foe_top = lesser(greater(load(eye.foe_top, at), top), bottom)
-        floor_top = lesser(greater(load(eye.floor_top, at), top), bottom)
-        wall = choose(load(eye.shaded, at) == 0, shades[WALL], spread(shades[SHADED_WALL]))
+        wall_top = minimum(maximum(load(eye.wall_top, at), top), bottom)
+        foe_top = minimum(maximum(load(eye.foe_top, at), top), bottom)
+        floor_top = minimum(maximum(load(eye.floor_top, at), top), bottom)
+        wall = where(load(eye.shaded, at) == 0, shades[WALL], splat(shades[SHADED_WALL]))
         columns = (
             shades[CEILING] * (wall_top - np.uint16(top))
             + wall * (foe_top - wall_top)
             + shades[FOE] * (floor_top - foe_top)
             + shades[FLOOR] * (np.uint16(bottom) - floor_top)
         )
-        sums = sums + convert(choose(load(COUNTING, 0) < right - at, columns, spread(np.uint16(0))), np.uint32)
+        sums = sums + convert(where(load(COUNTING, 0) < right - at, columns, splat(np.uint16(0))), np.uint32)
     return total(sums) / (255 * (right - left) * (bottom - top))
 
 
@@ -108,7 +109,7 @@ def _work_out_strips(view: View, strips: int) -> None:
         at = LANES * lowest_bit(strips)
         strips &= strips - 1
         if viewer.blind or not eye.picture:  # a plain wall, from top to bottom
-            _raise_walls(eye, at, spread(np.uint16(0)), spread(np.uint16(HEIGHT)), 0)
+            _raise_walls(eye, at, splat(np.uint16(0)), splat(np.uint16(HEIGHT)), 0)
             continue
         nearness, across = find_walls(eye, view.cells, viewer, _SLOPES[at:])
         head, foot = (eye.eye_height - eye.wall_height) * nearness, eye.eye_height * nearness
@@ -119,7 +120,7 @@ def _work_out_strips(view: View, strips: int) -> None:
 
 
 @inline
-def _raise_walls(eye: Record, at: int, top: Lanes, bottom: Lanes, shaded: int) -> None:
+def _raise_walls(eye: Record, at: int, top: Vector, bottom: Vector, shaded: int) -> None:
     store(eye.wall_top, at, top)
     store(eye.foe_top, at, bottom)
     store(eye.floor_top, at, bottom)
@@ -127,7 +128,7 @@ def _raise_walls(eye: Record, at: int, top: Lanes, bottom: Lanes, shaded: int) -
 
 
 @inline
-def _stand_foe(eye: Record, viewer: Record, foe: Record, at: int, walls: Lanes) -> None:
+def _stand_foe(eye: Record, viewer: Record, foe: Record, at: int, walls: Vector) -> None:
     """Draw a body as an upright card that faces the viewer, in a strip's columns where no wall is nearer."""
     depth, aside = to_body(viewer, foe.x - viewer.x, foe.y - viewer.y)
     if depth < 0.01:
@@ -138,15 +139,15 @@ def _stand_foe(eye: Record, viewer: Record, foe: Record, at: int, walls: Lanes) 
     if first >= LANES or last <= 0:
         return
     shown = (load(COUNTING, 0) >= max(first, 0)) & (load(COUNTING, 0) < min(last, LANES)) & (walls < nearness)
-    head = _rows(spread((eye.eye_height - eye.body_height) * nearness))
-    feet = _rows(spread(eye.eye_height * nearness))
+    head = _rows(splat((eye.eye_height - eye.body_height) * nearness))
+    feet = _rows(splat(eye.eye_height * nearness))
     wall_top = load(eye.wall_top, at)
-    store(eye.wall_top, at, choose(shown, lesser(wall_top, head), wall_top))
-    store(eye.foe_top, at, choose(shown, head, load(eye.foe_top, at)))
-    store(eye.floor_top, at, choose(shown, feet, load(eye.floor_top, at)))
+    store(eye.wall_top, at, where(shown, minimum(wall_top, head), wall_top))
+    store(eye.foe_top, at, where(shown, head, load(eye.foe_top, at)))
+    store(eye.floor_top, at, where(shown, feet, load(eye.floor_top, at)))
 
 
 @inline
-def _rows(drop: Lanes) -> Lanes:
+def _rows(drop: Vector) -> Vector:
     """The first row whose middle lies below a line of sight that falls by `drop` for each unit ahead."""
-    return convert(lesser(greater(HEIGHT / 2 + 0.5 + FOCAL_LENGTH * drop, 0.0), HEIGHT), np.uint16)
+    return convert(minimum(maximum(HEIGHT / 2 + 0.5 + FOCAL_LENGTH * drop, 0.0), HEIGHT), np.uint16)

@@ -1,16 +1,16 @@
-"""Rays cast through continuous space, for worlds whose bodies do not fill cells. Bodies look round."""
+"""Rays cast through continuous space, for worlds whose bodies do not fill cells. All but walls look round."""
 
 import math
 
-from gridvision.kernels import inline
-from gridvision.scene import Kind, to_world
+from gridvision.jit.kernels import inline
+from gridvision.physics.state import Kind, to_world
+from gridvision.physics.terrain import cast
 from gridvision.sight.eye import View
-from gridvision.terrain import cast
 
 
 @inline
 def cast_ray(view: View, ray: int) -> tuple[int, float]:
-    """Return the kind and distance of the first thing along one ray. Bolts are points, and go unseen."""
+    """Return the kind and distance of the first thing along one ray."""
     eye = view.eye
     viewer = view.bodies[eye.body]
     dx, dy = eye.ray_x[ray], eye.ray_y[ray]
@@ -21,11 +21,28 @@ def cast_ray(view: View, ray: int) -> tuple[int, float]:
     for index in range(len(view.bodies)):
         body = view.bodies[index]
         if body.health > 0 and index != eye.body:
-            along = (body.x - viewer.x) * dx + (body.y - viewer.y) * dy
-            aside = (body.y - viewer.y) * dx - (body.x - viewer.x) * dy
-            if along > 0 and abs(aside) < body.radius:
-                distance = max(along - math.sqrt(body.radius * body.radius - aside * aside), 0.0)
-                if distance < nearest:
-                    nearest = distance
-                    kind = Kind.FRIEND.value if body.side == viewer.side else Kind.FOE.value
+            distance = _to_disc(body.x - viewer.x, body.y - viewer.y, body.radius, dx, dy)
+            if distance < nearest:
+                nearest, kind = distance, Kind.FRIEND.value if body.team == viewer.team else Kind.FOE.value
+    for index in range(view.status.n_missiles if eye.missile_radius else 0):
+        missile = view.missiles[index]
+        distance = _to_disc(missile.x - viewer.x, missile.y - viewer.y, eye.missile_radius, dx, dy)
+        if distance < nearest:
+            nearest = distance
+            kind = Kind.FRIEND_MISSILE.value if missile.team == viewer.team else Kind.FOE_MISSILE.value
+    for index in range(len(view.things)):
+        thing = view.things[index]
+        if thing.present:
+            distance = _to_disc(thing.x - viewer.x, thing.y - viewer.y, thing.radius, dx, dy)
+            if distance < nearest:
+                nearest, kind = distance, int(thing.kind)
     return (kind, nearest) if nearest <= eye.radius else (Kind.EMPTY.value, 2 * eye.radius)
+
+
+@inline
+def _to_disc(x: float, y: float, radius: float, dx: float, dy: float) -> float:
+    """How far a ray from the origin goes before it meets a disc whose middle is ahead of it; or infinity."""
+    along, aside = x * dx + y * dy, y * dx - x * dy
+    if along > 0 and abs(aside) < radius:
+        return max(along - math.sqrt(radius * radius - aside * aside), 0.0)
+    return math.inf

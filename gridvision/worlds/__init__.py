@@ -1,4 +1,4 @@
-"""The three worlds. Nothing outside a world's own file asks which world it is."""
+"""The built-in worlds. Each uses only what `gridvision` offers to any world."""
 
 from gridvision.world import World
 from gridvision.worlds.arena import Arena

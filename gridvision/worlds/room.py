@@ -1,23 +1,29 @@
 """Parker and Bryant's Quake II room (section III), with that game's movement and sizes."""
 
 import math
-from enum import IntEnum
 from typing import ClassVar
 
 import numpy as np
 
-from gridvision.chance import below, uniform
-from gridvision.kernels import Record, inline, kernel
-from gridvision.maps import Map, Mark
-from gridvision.maths import clamp, length
-from gridvision.places import Places
-from gridvision.scene import Scene, draw_place, face, launch, remove_missile, spawn, to_world
-from gridvision.settings import setting
-from gridvision.sight.eye import MAX_RAYS, Spec
-from gridvision.terrain import NEVER, cast, slide
-from gridvision.world import MAX_TICKS, Facts, Law, MapNames, World, map_setting
+import gridvision as gv
+from gridvision import (
+    Facts,
+    Map,
+    MapNames,
+    Mark,
+    Record,
+    Region,
+    Spec,
+    WorldState,
+    clamp,
+    inline,
+    kernel,
+    length,
+    setting,
+)
 
-SHOOTER, ENEMY = 0, 1  # the bodies, their sides, and their start zones
+NEVER = 1e30
+SHOOTER, ENEMY = 0, 1  # the bodies, their roles, and their start zones
 
 # Quake II's figures, in cells and frames.
 UNIT = 1 / 64
@@ -35,61 +41,51 @@ SHORTEST_WHIM, LONGEST_WHIM, ENEMY_TURN = 20, 80, 4.5
 BOLT_RANGE = 64.0
 
 
-class Fact(IntEnum):
-    KILLS = 0
-    SHOTS = 1
+@kernel
+def reset(world: WorldState) -> None:
+    _drop_in(world, SHOOTER)
+    world.bodies[SHOOTER].energy = FULL_ENERGY
+    _drop_in_enemy(world)
 
 
 @kernel
-def reset(scene: Scene) -> None:
-    shooter = scene.bodies[SHOOTER]
-    _drop_in(scene, SHOOTER)
-    shooter.energy, shooter.ready, shooter.thinks = FULL_ENERGY, True, True
-    _drop_in_enemy(scene)
-
-
-@kernel
-def advance(scene: Scene) -> None:
-    rules = scene.rules.view(RULES)[0]
-    shooter, enemy = scene.bodies[SHOOTER], scene.bodies[ENEMY]
-    _walk(scene, shooter, scene.actions[SHOOTER], 1.0, enemy)
-    _use_weapon(scene, rules, shooter, scene.actions[SHOOTER].shoot > 0)
+def advance(world: WorldState) -> None:
+    shooter, enemy = world.bodies[SHOOTER], world.bodies[ENEMY]
+    _walk(world, shooter, world.actions[SHOOTER], 1.0, enemy)
+    _use_weapon(world, shooter, world.actions[SHOOTER].shoot > 0)
     if enemy.health > 0:
-        _wander(scene.status, enemy, scene.actions[ENEMY])
-        _walk(scene, enemy, scene.actions[ENEMY], rules.enemy_speed, shooter)
+        _wander(world, world.actions[ENEMY])
+        _walk(world, enemy, world.actions[ENEMY], world.settings.enemy_speed, shooter)
     else:
         enemy.cooldown -= 1
         if enemy.cooldown <= 0:
-            _drop_in_enemy(scene)
-    for index in range(scene.status.n_missiles - 1, -1, -1):
-        bolt = scene.missiles[index]
+            _drop_in_enemy(world)
+    for index in range(world.status.n_missiles - 1, -1, -1):
+        bolt = world.missiles[index]
         if enemy.health > 0 and _passes_through(bolt, enemy):
-            enemy.health, enemy.cooldown, bolt.ticks_left = 0, rules.respawn_delay, 0.0
-            scene.status.facts[Fact.KILLS] += 1
+            enemy.health, enemy.cooldown, bolt.ticks_left = 0, world.settings.respawn_delay, 0.0
+            world.facts.kills += 1
         bolt.x += bolt.vx
         bolt.y += bolt.vy
         bolt.ticks_left -= 1
-        if bolt.ticks_left <= 0:
-            remove_missile(scene, index)
-    scene.status.over = scene.status.tick >= rules.ticks
 
 
 @kernel
-def _drop_in(scene: Scene, index: int) -> None:
-    status, body = scene.status, scene.bodies[index]
-    x, y = draw_place(scene, index)
-    across, down = uniform(status, 0.26, 0.74), uniform(status, 0.26, 0.74)
-    spawn(body, x + across, y + down, uniform(status, 0.0, 360.0), 1)
+def _drop_in(world: WorldState, index: int) -> None:
+    body = world.bodies[index]
+    x, y = gv.random_cell(world, index)
+    across, down = gv.uniform(world, 0.26, 0.74), gv.uniform(world, 0.26, 0.74)
+    gv.spawn(body, x + across, y + down, gv.uniform(world, 0.0, 360.0), 1)
     body.radius = RADIUS
     for whim in range(3):
-        body.clocks[whim] = 0
+        world.state.whims[whim] = 0
 
 
 @inline
-def _drop_in_enemy(scene: Scene) -> None:
+def _drop_in_enemy(world: WorldState) -> None:
     for _ in range(100):  # on a tiny map there may be no place clear of the shooter
-        _drop_in(scene, ENEMY)
-        if _gap(scene.bodies[SHOOTER], scene.bodies[ENEMY]) > 0:
+        _drop_in(world, ENEMY)
+        if _gap(world.bodies[SHOOTER], world.bodies[ENEMY]) > 0:
             return
 
 
@@ -99,13 +95,14 @@ def _gap(one: Record, other: Record) -> float:
 
 
 @inline
-def _wander(status: Record, enemy: Record, action: Record) -> None:
+def _wander(world: WorldState, action: Record) -> None:
     """Draw the forward speed, the side speed and the turn anew, each after an interval of its own."""
+    whims = world.state.whims
     for whim in range(3):
-        enemy.clocks[whim] -= 1
-        if enemy.clocks[whim] <= 0:
-            enemy.clocks[whim] = SHORTEST_WHIM + below(status, LONGEST_WHIM - SHORTEST_WHIM + 1)
-            value = uniform(status, -1.0, 1.0)
+        whims[whim] -= 1
+        if whims[whim] <= 0:
+            whims[whim] = SHORTEST_WHIM + gv.integer(world, LONGEST_WHIM - SHORTEST_WHIM + 1)
+            value = gv.uniform(world, -1.0, 1.0)
             if whim == 0:
                 action.forward = value
             elif whim == 1:
@@ -115,9 +112,9 @@ def _wander(status: Record, enemy: Record, action: Record) -> None:
 
 
 @inline
-def _walk(scene: Scene, body: Record, action: Record, vigour: float, other: Record) -> None:
+def _walk(world: WorldState, body: Record, action: Record, vigour: float, other: Record) -> None:
     """Quake II's ground movement: friction, then acceleration toward the wished velocity."""
-    face(body, body.heading + clamp(action.turn, -MAX_TURN, MAX_TURN))
+    gv.face(body, body.heading + clamp(action.turn, -MAX_TURN, MAX_TURN))
     speed = length(body.vx, body.vy)
     if speed > 0:
         kept = max(1 - FRICTION * max(STOP_SPEED / speed, 1.0), 0.0)
@@ -127,12 +124,12 @@ def _walk(scene: Scene, body: Record, action: Record, vigour: float, other: Reco
     effort = length(forward, strafe)
     if effort > 0:
         wish = vigour * TOP_SPEED * min(effort, 1.0)
-        x, y = to_world(body, forward / effort, strafe / effort)
+        x, y = gv.to_world(body, forward / effort, strafe / effort)
         gain = clamp(wish - (body.vx * x + body.vy * y), 0.0, ACCELERATION * wish)
         body.vx += gain * x
         body.vy += gain * y
     from_x, from_y, gap = body.x, body.y, _gap(body, other)
-    stopped_x, stopped_y = slide(scene.cells, body, body.vx, body.vy)
+    stopped_x, stopped_y = gv.slide(world, body, body.vx, body.vy)
     if other.health > 0 and _gap(body, other) < min(gap, 0.0):
         body.x, body.y = from_x, from_y
         stopped_x = stopped_y = True
@@ -141,18 +138,18 @@ def _walk(scene: Scene, body: Record, action: Record, vigour: float, other: Reco
 
 
 @inline
-def _use_weapon(scene: Scene, rules: Record, shooter: Record, trigger: bool) -> None:
+def _use_weapon(world: WorldState, shooter: Record, trigger: bool) -> None:
     if trigger and shooter.ready:
         shooter.energy -= SHOT_ENERGY
-        shooter.cooldown = rules.shot_gap
-        scene.status.facts[Fact.SHOTS] += 1
-        dx, dy = to_world(shooter, MUZZLE_AHEAD, MUZZLE_RIGHT)
-        if cast(scene.cells, shooter.x, shooter.y, dx, dy, 2.0)[0] > 1.001:  # the muzzle is not in a wall
+        shooter.cooldown = world.settings.shot_gap
+        world.facts.shots += 1
+        dx, dy = gv.to_world(shooter, MUZZLE_AHEAD, MUZZLE_RIGHT)
+        if gv.distance_to_wall(world, shooter.x, shooter.y, dx, dy, 2.0) > 1.001:  # the muzzle is not in a wall
             x, y = shooter.x + dx, shooter.y + dy
-            distance, _ = cast(scene.cells, x, y, shooter.ahead_x, shooter.ahead_y, BOLT_RANGE)
-            launch(scene, shooter, x, y, BOLT_SPEED, min(distance, BOLT_RANGE))
+            distance = gv.distance_to_wall(world, x, y, shooter.ahead_x, shooter.ahead_y, BOLT_RANGE)
+            gv.launch(world, shooter, x, y, BOLT_SPEED, min(distance, BOLT_RANGE))
     else:
-        shooter.energy = min(shooter.energy + rules.recharge, FULL_ENERGY)
+        shooter.energy = min(shooter.energy + world.settings.recharge, FULL_ENERGY)
     shooter.cooldown = max(shooter.cooldown - 1, 0)
     shooter.ready = shooter.cooldown == 0 and shooter.energy >= SHOT_ENERGY
 
@@ -176,50 +173,34 @@ def _crossing(offset: float, speed: float) -> tuple[float, float]:
     return (offset - near) / speed, (offset + near) / speed
 
 
-class Room(World):
+class Room(gv.World):
     """A shooter hunts a wandering, unarmed enemy, at 40 frames a second. A cell is 64 of Quake's units.
 
     The shooter sees a first-person picture, and a row of rays across the same 90 degrees. A shot costs 5 of
     its 25 energy. One bolt kills the enemy, who soon appears again somewhere else.
     """
 
-    kind: ClassVar = "room"
-    version: ClassVar = 1
     roles: ClassVar = ("shooter",)
-    facts: ClassVar = Fact
-    law: ClassVar = Law(reset, advance)
+    npcs: ClassVar = ("enemy",)
+    facts: ClassVar = ("kills", "shots")
+    state: ClassVar = {"whims": (int, 3)}  # the frames for which the enemy keeps each
+    reset, advance = reset, advance
     ticks_per_second: ClassVar = 40
     difficulty: ClassVar = "enemy_speed"
 
-    map: MapNames = map_setting("room")
-    ticks: int = setting(960, "The frames that a game lasts.", 1, MAX_TICKS)
+    map: MapNames = gv.map_setting("room")
+    ticks: int = setting(960, "The frames that a game lasts.", 1, gv.MAX_TICKS)
     enemy_speed: float = setting(1.0, "The enemy's share of full speed. Shaping works up to this.", 0, 1)
     recharge: float = setting(0.1, "Energy regained in a frame without a shot.", 0, 25)
-    shot_gap: int = setting(4, "Frames between the shots of a burst.", 1, MAX_TICKS)
-    respawn_delay: int = setting(60, "Frames until a dead enemy is back.", 1, MAX_TICKS)
-    rays: int = setting(64, "Rays of the retina, across the field of view.", 2, MAX_RAYS)
+    shot_gap: int = setting(4, "Frames between the shots of a burst.", 1, gv.MAX_TICKS)
+    respawn_delay: int = setting(60, "Frames until a dead enemy is back.", 1, gv.MAX_TICKS)
+    rays: int = setting(64, "Rays of the retina, across the field of view.", 2, 256)
     sight: float = setting(16.0, "Cells that the retina's rays reach. The picture has no limit.", 1, 4096)
 
-    def spec(self) -> Spec:
-        return Spec(
-            angles=tuple(90 * (ray + 0.5) / self.rays - 45 for ray in range(self.rays)),
-            ring=False,
-            radius=self.sight,
-            picture=True,
-            armed=True,
-            goal=False,
-            max_turn=MAX_TURN,
-            speed=TOP_SPEED,
-        )
-
-    def eye(self) -> Record:
-        eye = super().eye()
-        eye.picture = True
-        eye.eye_height, eye.wall_height, eye.body_height = EYE_HEIGHT, WALL_HEIGHT, BODY_HEIGHT
-        return eye
-
-    def sides(self) -> list[int]:
-        return [SHOOTER, ENEMY]
+    def spec(self, role: str | None = None) -> Spec:
+        """Bolts are points, and go unseen."""
+        optics = {"picture": True, "heights": (EYE_HEIGHT, WALL_HEIGHT, BODY_HEIGHT), "missile_radius": 0.0}
+        return Spec.of_fan(self.rays, 90, self.sight, armed=True, max_turn=MAX_TURN, speed=TOP_SPEED, **optics)
 
     def reload(self, role: str) -> int:
         return self.shot_gap
@@ -228,16 +209,10 @@ class Room(World):
         return int(BOLT_RANGE / BOLT_SPEED / self.shot_gap) + 2
 
     def zones(self, grid: Map) -> list[np.ndarray]:
-        places = Places(grid, 2)
-        marked = [places.marked(Mark.START), places.marked(Mark.ENEMY)]
-        return [places.all if zone is None else zone for zone in marked]
+        region = Region(grid, 2)
+        marked = [region.marked(Mark.START), region.marked(Mark.ENEMY)]
+        return [region.all if zone is None else zone for zone in marked]
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
         """(5 × kills)²."""
         return np.square(5 * facts["kills"])
-
-    def headlines(self, facts: Facts, role: str) -> Facts:
-        return {"kills": facts["kills"], "shots": facts["shots"]}
-
-
-RULES = Room.layout()

@@ -1,24 +1,13 @@
 """Parker and Parker's navigation task (section V), with XPilot's physics."""
 
-from enum import IntEnum
 from typing import ClassVar
 
 import numpy as np
 
-from gridvision.chance import uniform
-from gridvision.errors import GridvisionError
-from gridvision.kernels import Record, inline, kernel
-from gridvision.maps import Map, Mark
-from gridvision.maths import clamp, length
-from gridvision.places import Places
-from gridvision.scene import Scene, draw_place, face, spawn
-from gridvision.settings import setting
-from gridvision.sight.eye import MAX_RAYS, Spec
-from gridvision.terrain import slide
-from gridvision.world import MAX_TICKS, Facts, Law, MapNames, World, map_setting
+import gridvision as gv
+from gridvision import Facts, Map, MapNames, Mark, Record, Region, Spec, WorldState, inline, kernel, length, setting
 
-SHIP, TARGET = 0, 1  # the bodies and their sides. Zone 0 is the ship's, and each life has another
-AGE, FLEEING, HAS_REACHED = 0, 1, 2  # the ship's clocks
+SHIP, TARGET = 0, 1  # the bodies. Zone 0 is the ship's, and each life has another
 
 # XPilot's figures, in cells and frames.
 PIXEL = 1 / 35
@@ -31,63 +20,53 @@ BESIDE, DRIFT_SPEED, DRIFT_FRAMES = 2.0, 0.1, 30
 MAX_LIVES = 100
 
 
-class Fact(IntEnum):
-    POINTS = 0
-    LIVES = 1  # those that have ended
-    LIVES_REACHED = 2
-    LIVES_SURVIVED = 3
-    LIFE_POINTS = 4  # of the present life
-    START_DISTANCE = 5
-
-
 @kernel
-def reset(scene: Scene) -> None:
+def reset(world: WorldState) -> None:
     """Begin the next life."""
-    status, ship, target = scene.status, scene.bodies[SHIP], scene.bodies[TARGET]
-    x, y = draw_place(scene, 0)
-    spawn(ship, x + 0.5, y + 0.5, uniform(status, 0.0, 360.0), 1)
-    x, y = draw_place(scene, 1 + int(status.facts[Fact.LIVES]))
-    spawn(target, x + 0.5, y + 0.5, -90.0, 1)
+    state, ship, target = world.state, world.bodies[SHIP], world.bodies[TARGET]
+    x, y = gv.random_cell(world, 0)
+    gv.spawn(ship, x + 0.5, y + 0.5, gv.uniform(world, 0.0, 360.0), 1)
+    x, y = gv.random_cell(world, 1 + int(world.facts.lives))
+    gv.spawn(target, x + 0.5, y + 0.5, -90.0, 1)
     ship.radius = target.radius = RADIUS
-    ship.clocks[AGE] = ship.clocks[FLEEING] = ship.clocks[HAS_REACHED] = 0
-    ship.thinks, status.goal = True, TARGET
-    status.facts[Fact.START_DISTANCE] = length(target.x - ship.x, target.y - ship.y)
+    state.age, state.fleeing, state.has_reached = 0, 0, False
+    world.status.goal = TARGET
+    world.facts.start_distance = length(target.x - ship.x, target.y - ship.y)
 
 
 @kernel
-def advance(scene: Scene) -> None:
-    rules, facts = scene.rules.view(RULES)[0], scene.status.facts
-    ship, target = scene.bodies[SHIP], scene.bodies[TARGET]
-    ship.clocks[AGE] += 1
-    alive = _fly(scene, ship, scene.actions[SHIP])
+def advance(world: WorldState) -> None:
+    facts, state, ship, target = world.facts, world.state, world.bodies[SHIP], world.bodies[TARGET]
+    state.age += 1
+    alive = _fly(world, ship, world.actions[SHIP])
     if alive:
         distance = length(target.x - ship.x, target.y - ship.y)
-        facts[Fact.LIFE_POINTS] += max(facts[Fact.START_DISTANCE] - distance, 0.0)
+        facts.life_points += max(facts.start_distance - distance, 0.0)
         if distance <= BESIDE:
-            facts[Fact.LIFE_POINTS] += rules.bonus
-            ship.clocks[HAS_REACHED] = 1
-        _drift(scene, ship, target, distance <= BESIDE)
-    if not alive or ship.clocks[AGE] >= rules.ticks:
-        facts[Fact.POINTS] += facts[Fact.LIFE_POINTS] * (2 if alive else 1)
-        facts[Fact.LIFE_POINTS] = 0
-        facts[Fact.LIVES] += 1
-        facts[Fact.LIVES_REACHED] += ship.clocks[HAS_REACHED]
-        facts[Fact.LIVES_SURVIVED] += alive
-        scene.status.over = facts[Fact.LIVES] == len(scene.zones) - 2
-        if not scene.status.over:
-            reset(scene)
+            facts.life_points += world.settings.bonus
+            state.has_reached = True
+        _drift(world, target, distance <= BESIDE)
+    if not alive or state.age >= world.settings.ticks:
+        facts.points += facts.life_points * (2 if alive else 1)
+        facts.life_points = 0
+        facts.lives += 1
+        facts.lives_reached += state.has_reached
+        facts.lives_survived += alive
+        world.status.over = facts.lives == len(world.zones) - 2
+        if not world.status.over:
+            reset(world)
         elif not alive:
-            ship.health, ship.thinks = 0, False
+            ship.health = 0
 
 
 @inline
-def _fly(scene: Scene, ship: Record, action: Record) -> bool:
+def _fly(world: WorldState, ship: Record, action: Record) -> bool:
     """Turn, thrust and move. Return whether the ship has survived."""
-    face(ship, ship.heading + clamp(action.turn, -MAX_TURN, MAX_TURN))
+    gv.face(ship, ship.heading + gv.clamp(action.turn, -MAX_TURN, MAX_TURN))
     if action.forward > 0:
         ship.vx += THRUST * ship.ahead_x
         ship.vy += THRUST * ship.ahead_y
-    stopped_x, stopped_y = slide(scene.cells, ship, ship.vx, ship.vy)
+    stopped_x, stopped_y = gv.slide(world, ship, ship.vx, ship.vy)
     if stopped_x or stopped_y:
         if length(ship.vx, ship.vy) > SAFE_SPEED:
             return False
@@ -97,16 +76,16 @@ def _fly(scene: Scene, ship: Record, action: Record) -> bool:
 
 
 @inline
-def _drift(scene: Scene, ship: Record, target: Record, reached: bool) -> None:
-    if ship.clocks[FLEEING] > 0:
-        ship.clocks[FLEEING] -= 1
-        slide(scene.cells, target, DRIFT_SPEED * target.ahead_x, DRIFT_SPEED * target.ahead_y)
+def _drift(world: WorldState, target: Record, reached: bool) -> None:
+    if world.state.fleeing > 0:
+        world.state.fleeing -= 1
+        gv.slide(world, target, DRIFT_SPEED * target.ahead_x, DRIFT_SPEED * target.ahead_y)
     elif reached:
-        ship.clocks[FLEEING] = DRIFT_FRAMES
-        face(target, uniform(scene.status, 0.0, 360.0))
+        world.state.fleeing = DRIFT_FRAMES
+        gv.face(target, gv.uniform(world, 0.0, 360.0))
 
 
-class Xpilot(World):
+class Xpilot(gv.World):
     """A ship must fly close to a target, once for each goal on the map: by default north, then south.
 
     It thrusts when `forward` is positive, and nothing slows it. A wall kills it unless it is very slow. It
@@ -114,44 +93,38 @@ class Xpilot(World):
     at the start, and a bonus beside the target. A life counts double if the ship survives it.
     """
 
-    kind: ClassVar = "xpilot"
-    version: ClassVar = 1
     roles: ClassVar = ("ship",)
-    facts: ClassVar = Fact
-    law: ClassVar = Law(reset, advance)
-    ticks_per_second: ClassVar = 20
+    npcs: ClassVar = ("target",)
+    facts: ClassVar = ("points", "lives", "lives_reached", "lives_survived", "life_points", "start_distance")
+    state: ClassVar = {
+        "age": int,
+        "fleeing": int,
+        "has_reached": bool,
+    }  # of the present life, as the last two facts are
+    reset, advance = reset, advance
 
-    map: MapNames = map_setting("xpilot")
-    ticks: int = setting(400, "The frames that each life lasts at the most.", 1, MAX_TICKS)
+    map: MapNames = gv.map_setting("xpilot")
+    ticks: int = setting(400, "The frames that each life lasts at the most.", 1, gv.MAX_TICKS)
     bonus: float = setting(20.0, "Points for a frame within two cells of the target.", 0, 1_000_000)
-    rays: int = setting(72, "Rays of the retina, all the way round.", 8, MAX_RAYS)
+    rays: int = setting(72, "Rays of the retina, all the way round.", 8, 256)
     sight: float = setting(12.0, "Cells that the rays reach.", 1, 4096)
 
-    def spec(self) -> Spec:
-        return Spec(
-            angles=tuple(90 + 360 * ray / self.rays for ray in range(self.rays)),
-            ring=True,
-            radius=self.sight,
-            picture=False,
-            armed=False,
-            goal=True,
-            max_turn=MAX_TURN,
-            speed=10 * PIXEL,
-        )
+    def spec(self, role: str | None = None) -> Spec:
+        return Spec.of_ring(self.rays, self.sight, goal=True, max_turn=MAX_TURN, speed=10 * PIXEL, missile_radius=0.0)
 
-    def sides(self) -> list[int]:
-        return [SHIP, TARGET]
+    def max_ticks(self) -> int:
+        return self.ticks * MAX_LIVES
 
     def zones(self, grid: Map) -> list[np.ndarray]:
-        places = Places(grid, 2)
-        start, goals = places.marked(Mark.START), places.goals()
+        region = Region(grid, 2)
+        start, goals = region.marked(Mark.START), region.goals()
         if len(goals) > MAX_LIVES:
-            raise GridvisionError(f"{grid.name}: has {len(goals)} goals, over the limit of {MAX_LIVES}.")
+            raise gv.GridvisionError(f"{grid.name}: has {len(goals)} goals, over the limit of {MAX_LIVES}.")
         if start is None:
-            start = places.around(places.middle, min(9, len(places.all) // 2))
+            start = region.around(region.middle, min(9, len(region.all) // 2))
         if not goals:
-            south = np.array([0, min(0.4 * (places.high - places.low)[1], 20)])
-            goals = [places.around(places.middle + way, 1, taken=start) for way in (-south, south)]
+            south = np.array([0, min(0.4 * (region.high - region.low)[1], 20)])
+            goals = [region.around(region.middle + way, 1, taken=start) for way in (-south, south)]
         return [start, *goals]
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
@@ -161,6 +134,3 @@ class Xpilot(World):
     def headlines(self, facts: Facts, role: str) -> Facts:
         lives = facts["lives"]
         return {"reached": facts["lives_reached"] / lives, "survived": facts["lives_survived"] / lives}
-
-
-RULES = Xpilot.layout()

@@ -1,7 +1,7 @@
 """Games between champions: of one run's generations, of different runs, and of different conditions.
 
 Every share of wins counts a draw as half. Each function takes finished or unfinished runs in which two
-roles evolve, and a crew from `scenarios.playing.jobs.hire`.
+roles evolve against each other, and workers from `scenarios.evaluation.jobs.open_workers`.
 """
 
 from collections.abc import Sequence
@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from evolution.progress import Estimate, Play, estimate_of_meetings, estimate_of_pairs
-from scenarios.library.lineups import matchup
-from scenarios.library.runs import Run
-from scenarios.playing.jobs import Crew, Job
-from scenarios.playing.scoring import fresh_seeds
+from scenarios.evaluation.jobs import Job, Workers
+from scenarios.evaluation.scoring import fresh_seeds
 from scenarios.settings.scenario import Scenario
+from scenarios.storage.lineups import matchup
+from scenarios.storage.runs import Run
 
 TABLE_GAMES = 1200  # in a whole table of runs against runs, though every pair plays at least once
 STRANGERS = 8  # the most other runs that a champion meets, in the curve over time
@@ -38,45 +38,52 @@ class BetweenRuns:
         return estimate_of_pairs(self.finals)
 
 
+def is_duel(run: Run) -> bool:
+    """Whether just two roles evolve, and those in different teams."""
+    return len(run.roles) == 2 and run.roles[1] in run.scenario.foes_of(run.roles[0])
+
+
 def champions(run: Run, generations: Sequence[int] | np.ndarray) -> list[np.ndarray]:
     """For each evolving role, the genes of its champions of these generations."""
     found = {number: run.history[number].champions for number in sorted(set(map(int, generations)))}
     return [np.array([found[number][index] for number in generations]) for index in range(len(run.roles))]
 
 
-def win_shares(game: Scenario, first: np.ndarray, second: np.ndarray, games: int, crew: Crew, seed: int) -> np.ndarray:
+def win_shares(
+    game: Scenario, roles: Sequence[str], first: np.ndarray, second: np.ndarray, games: int, pool: Workers, seed: int
+) -> np.ndarray:
     """The first role's share of wins when each row of genes meets the same row of the second role's."""
-    roles, picks = game.world.roles, np.repeat(np.arange(len(first)), games)
+    picks = np.repeat(np.arange(len(first)), games)
     genes = dict(zip(roles, (first, second), strict=True))
-    facts = crew.play(Job(game, fresh_seeds(game, seed, len(picks)), genes, dict.fromkeys(roles, picks)))
-    return game.world.headlines(facts, roles[0])["win_rate"].reshape(-1, games).mean(axis=1)
+    facts = pool.play(Job(game, fresh_seeds(game, seed, len(picks)), genes, dict.fromkeys(roles, picks)))
+    return game.wins(facts, *roles).reshape(-1, games).mean(axis=1)
 
 
-def within(run: Run, games: int, crew: Crew) -> Play:
+def within(run: Run, games: int, pool: Workers) -> Play:
     """Return the function by which `evolution.progress` plays a run's generations against each other."""
 
     def play(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         genes = champions(run, first)[0], champions(run, second)[1]
-        return win_shares(run.scenario, *genes, games, crew, run.scenario.seed or 0)
+        return win_shares(run.scenario, run.roles, *genes, games, pool, run.scenario.seed or 0)
 
     return play
 
 
-def between_runs(runs: Sequence[Run], crew: Crew, games: int = TABLE_GAMES) -> BetweenRuns:
+def between_runs(runs: Sequence[Run], pool: Workers, games: int = TABLE_GAMES) -> BetweenRuns:
     """Play two or more runs of the same settings against each other, with about `games` in each of five tables."""
     game, final = runs[0].scenario, _final_champions(runs)
     quarter, late = _champions_about(runs, 0.25), _champions_about(runs, 1.0)
 
     def against_quarter(later: list[np.ndarray]) -> np.ndarray:
-        as_first = _table(game, later[0], quarter[1], games, crew, strangers_only=True)
-        as_second = 1 - _table(game, quarter[0], later[1], games, crew, strangers_only=True).T
+        as_first = _table(game, runs[0].roles, later[0], quarter[1], games, pool, strangers_only=True)
+        as_second = 1 - _table(game, runs[0].roles, quarter[0], later[1], games, pool, strangers_only=True).T
         return (as_first + as_second) / 2
 
-    finals = _table(game, final[0], final[1], games, crew, strangers_only=True)
+    finals = _table(game, runs[0].roles, final[0], final[1], games, pool, strangers_only=True)
     return BetweenRuns(against_quarter(final), against_quarter(late), finals)
 
 
-def against_strangers(runs: Sequence[Run], samples: Sequence[np.ndarray], games: int, crew: Crew) -> np.ndarray:
+def against_strangers(runs: Sequence[Run], samples: Sequence[np.ndarray], games: int, pool: Workers) -> np.ndarray:
     """(run, role, sample): the share that each run's sampled champions win against other runs' final champions."""
     final, shares = _final_champions(runs), []
     count = min(len(runs) - 1, STRANGERS)
@@ -84,18 +91,18 @@ def against_strangers(runs: Sequence[Run], samples: Sequence[np.ndarray], games:
         others = np.tile((index + 1 + np.arange(count)) % len(runs), len(generations))
         own, rivals = champions(run, np.repeat(generations, count)), [genes[others, 0] for genes in final]
         each, seed = -(-games // count), run.scenario.seed or 0
-        as_first = win_shares(run.scenario, own[0], rivals[1], each, crew, seed)
-        as_second = 1 - win_shares(run.scenario, rivals[0], own[1], each, crew, seed)
+        as_first = win_shares(run.scenario, run.roles, own[0], rivals[1], each, pool, seed)
+        as_second = 1 - win_shares(run.scenario, run.roles, rivals[0], own[1], each, pool, seed)
         shares.append(np.reshape([as_first, as_second], (2, -1, count)).mean(axis=2))
     return np.array(shares)
 
 
-def between_conditions(ours: Sequence[Run], theirs: Sequence[Run], crew: Crew, games: int = TABLE_GAMES) -> Estimate:
+def between_conditions(ours: Sequence[Run], theirs: Sequence[Run], pool: Workers, games: int = TABLE_GAMES) -> Estimate:
     """Our final champions' share of wins against theirs, both sides averaged. The controllers may differ."""
 
     def as_first(one: Sequence[Run], other: Sequence[Run]) -> np.ndarray:
         game, _ = matchup(one[0].champion(one[0].roles[0]), other[0].champion(other[0].roles[1]))
-        return _table(game, _final_champions(one)[0], _final_champions(other)[1], games, crew)
+        return _table(game, one[0].roles, _final_champions(one)[0], _final_champions(other)[1], games, pool)
 
     return estimate_of_meetings((as_first(ours, theirs) + 1 - as_first(theirs, ours).T) / 2)
 
@@ -104,7 +111,7 @@ def same_world(one: Scenario, other: Scenario) -> bool:
     """Whether the rules, the settings and the maps' cells are alike, whatever the maps' files are called."""
 
     def essence(scenario: Scenario) -> tuple[object, ...]:
-        digests = [stage.map.digest for stage in scenario.stages]
+        digests = [level.map.digest for level in scenario.levels]
         return scenario.world.kind, scenario.world.model_dump(exclude={"map"}), digests
 
     return essence(one) == essence(other)
@@ -126,7 +133,13 @@ def _champions_about(runs: Sequence[Run], share: float) -> list[np.ndarray]:
 
 
 def _table(
-    game: Scenario, first: np.ndarray, second: np.ndarray, games: int, crew: Crew, strangers_only: bool = False
+    game: Scenario,
+    roles: Sequence[str],
+    first: np.ndarray,
+    second: np.ndarray,
+    games: int,
+    pool: Workers,
+    strangers_only: bool = False,
 ) -> np.ndarray:
     """The first role's share for each pair of runs. Where a run has several champions, they take turns."""
     table = np.full((len(first), len(second)), np.nan)
@@ -134,6 +147,6 @@ def _table(
     turns = np.arange(-(-games // len(rows)))
     ours = first[rows[:, np.newaxis], turns % first.shape[1]]
     theirs = second[columns[:, np.newaxis], turns // first.shape[1] % second.shape[1]]
-    shares = win_shares(game, np.concatenate(ours), np.concatenate(theirs), 1, crew, game.seed or 0)
+    shares = win_shares(game, roles, np.concatenate(ours), np.concatenate(theirs), 1, pool, game.seed or 0)
     table[rows, columns] = shares.reshape(len(rows), -1).mean(axis=1)
     return table

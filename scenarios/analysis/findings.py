@@ -8,11 +8,11 @@ import numpy as np
 from evolution.progress import Estimate, MasterTournament, Verdict, estimate
 from scenarios.analysis import crossplay
 from scenarios.analysis.comparisons import Comparison
-from scenarios.explaining.examination import Examination
-from scenarios.library.runs import Run
-from scenarios.playing.scoring import Score
+from scenarios.behaviour.examination import Examination
+from scenarios.evaluation.scoring import Score
 from scenarios.settings.documents import Table
 from scenarios.settings.scenario import Scenario
+from scenarios.storage.runs import Run
 
 POOLED = 3  # the fewest runs that give an interval with the run as the unit
 
@@ -26,7 +26,7 @@ class RunFindings:
     examinations: dict[str, Examination]
     sample: np.ndarray  # of generations
     over_time: dict[str, np.ndarray]  # by role, (sample, episode): those generations' champions on fresh seeds
-    tournament: MasterTournament | None  # if two roles evolve
+    tournament: MasterTournament | None  # if it is a duel
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,11 @@ class Condition:
 
     @property
     def coevolves(self) -> bool:
-        return len(self.roles) == 2
+        return len(self.roles) > 1
+
+    @property
+    def is_duel(self) -> bool:
+        return crossplay.is_duel(self.runs[0].run)
 
     @property
     def pooled(self) -> bool:

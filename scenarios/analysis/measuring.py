@@ -14,15 +14,15 @@ from gridvision.errors import GridvisionError
 from scenarios.analysis import crossplay
 from scenarios.analysis.comparisons import compare
 from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, RunFindings
-from scenarios.evolving.finals import SCORE_EPISODES
-from scenarios.explaining.examination import EPISODES, examine_with
-from scenarios.library.agents import read_agent
-from scenarios.library.lineups import matchup
-from scenarios.library.runs import Run, failure, is_run
-from scenarios.library.studies import Study, is_study
-from scenarios.playing.jobs import Crew, hire
-from scenarios.playing.scoring import fresh_seeds, score_genomes, score_role
+from scenarios.behaviour.examination import EPISODES, examine_with
+from scenarios.evaluation.jobs import Workers, open_workers
+from scenarios.evaluation.scoring import fresh_seeds, score_genomes, score_role
+from scenarios.runs.playoff import SCORE_EPISODES
 from scenarios.settings.layers import is_file
+from scenarios.storage.agents import read_agent
+from scenarios.storage.lineups import matchup
+from scenarios.storage.runs import Run, failure, is_run
+from scenarios.storage.studies import Study, is_study
 
 Show = Callable[[float, str], None]  # is told the share done, and what is being measured
 
@@ -55,11 +55,11 @@ def open_folder(what: Run | Study | str | Path) -> Run | Study:
 def measure(what: Run | Study | str | Path, workers: int | None = None, progress: Show | None = None) -> Findings:
     """Play all the games that a report needs. The same folder gives the same findings."""
     folder, show = open_folder(what), progress or (lambda done, caption: None)
-    with hire(workers) as crew:
-        return _measure_study(folder, crew, show) if isinstance(folder, Study) else _measure_alone(folder, crew, show)
+    with open_workers(workers) as pool:
+        return _measure_study(folder, pool, show) if isinstance(folder, Study) else _measure_alone(folder, pool, show)
 
 
-def measure_run(run: Run, crew: Crew, effort: Effort, number: int = 1, samples: int = maths.SAMPLE) -> RunFindings:
+def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, samples: int = maths.SAMPLE) -> RunFindings:
     """Measure a run that has at least one complete generation."""
     log, seed = run.log(), run.scenario.seed or 0
     last = log[-1]["generation"]
@@ -68,22 +68,22 @@ def measure_run(run: Run, crew: Crew, effort: Effort, number: int = 1, samples: 
     for role, genes in zip(run.roles, crossplay.champions(run, sample), strict=True):
         champion = run.champion(role)
         game, _ = matchup(champion)
-        scores[role] = score_role(game, role, fresh_seeds(game, seed, effort.final, Stream.FINAL_SCORE), crew)
-        examinations[role] = examine_with(crew, champion, effort.examination)
-        over_time[role] = score_genomes(game, role, genes, fresh_seeds(game, seed, effort.checkpoint), crew)
+        scores[role] = score_role(game, role, fresh_seeds(game, seed, effort.final, Stream.FINAL_SCORE), pool)
+        examinations[role] = examine_with(pool, champion, effort.examination)
+        over_time[role] = score_genomes(game, role, genes, fresh_seeds(game, seed, effort.checkpoint), pool)
     tournament = None
-    if len(run.roles) == 2:
-        tournament = maths.hold_tournament(crossplay.within(run, effort.pairing, crew), last, samples)
+    if crossplay.is_duel(run):
+        tournament = maths.hold_tournament(crossplay.within(run, effort.pairing, pool), last, samples)
     return RunFindings(run, number, log, scores, examinations, sample, over_time, tournament)
 
 
-def _measure_alone(run: Run, crew: Crew, show: Show) -> Findings:
+def _measure_alone(run: Run, pool: Workers, show: Show) -> Findings:
     scenario, conditions, problems = run.scenario, [], []
     if run.result is None:
         problems.append(Problem(scenario.name, 1, scenario.seed, _why_unfinished(run)))
     if run.generation >= 0:
         show(0, "playing the champions")
-        conditions.append(_condition(scenario.name, [measure_run(run, crew, ALONE)], crew, ALONE))
+        conditions.append(_condition(scenario.name, [measure_run(run, pool, ALONE)], pool, ALONE))
     return Findings(scenario.name, scenario.description, False, conditions, problems)
 
 
@@ -94,7 +94,7 @@ def _why_unfinished(run: Run) -> str:
     return f"{state} The champions here are those of generation {run.generation}, without a play-off."
 
 
-def _measure_study(study: Study, crew: Crew, show: Show) -> Findings:
+def _measure_study(study: Study, pool: Workers, show: Show) -> Findings:
     replicates, conditions, problems = study.replicates(), [], []
     ready: dict[str, dict[int, Run]] = {name: {} for name in study.conditions}
     for each in replicates:
@@ -108,16 +108,16 @@ def _measure_study(study: Study, crew: Crew, show: Show) -> Findings:
         samples = min([maths.SAMPLE, *(run.generation + 1 for run in runs.values())])
         for number, run in runs.items():
             show(done / total, f"{name}, run {number}")
-            measured.append(measure_run(run, crew, effort, number, samples))
+            measured.append(measure_run(run, pool, effort, number, samples))
             done += 1
         if measured:
-            conditions.append(_condition(name, measured, crew, effort))
+            conditions.append(_condition(name, measured, pool, effort))
     show(done / total, "comparing the conditions")
     scores: dict[str, dict[str, np.ndarray]] = {}
     for condition in conditions:
         for role in condition.roles:
             scores.setdefault(role, {})[condition.name] = condition.fitnesses(role)
-    cross_play = _cross_play(conditions, crew)
+    cross_play = _cross_play(conditions, pool)
     return Findings(study.name, study.description, True, conditions, problems, compare(scores), cross_play)
 
 
@@ -134,24 +134,24 @@ def _damage(run: Run) -> str | None:
     return None
 
 
-def _condition(name: str, measured: Sequence[RunFindings], crew: Crew, effort: Effort) -> Condition:
+def _condition(name: str, measured: Sequence[RunFindings], pool: Workers, effort: Effort) -> Condition:
     runs, tournaments = [each.run for each in measured], [each.tournament for each in measured if each.tournament]
     if not tournaments:
         return Condition(name, measured)
-    plays = [crossplay.within(run, effort.pairing, crew) for run in runs]
+    plays = [crossplay.within(run, effort.pairing, pool) for run in runs]
     if len(runs) == 1:
         return Condition(name, measured, maths.judge(tournaments[0], plays[0]))
-    between = crossplay.between_runs(runs, crew, effort.table)
-    strangers = crossplay.against_strangers(runs, [each.sample for each in measured], effort.checkpoint, crew)
+    between = crossplay.between_runs(runs, pool, effort.table)
+    strangers = crossplay.against_strangers(runs, [each.sample for each in measured], effort.checkpoint, pool)
     if len(runs) < POOLED:
         return Condition(name, measured, maths.judge(tournaments[0], plays[0]), between, strangers)
     return Condition(name, measured, maths.judge_runs(tournaments, plays, between.late_v_quarter), between, strangers)
 
 
-def _cross_play(conditions: Sequence[Condition], crew: Crew) -> dict[tuple[str, str], Estimate]:
+def _cross_play(conditions: Sequence[Condition], pool: Workers) -> dict[tuple[str, str], Estimate]:
     shares = {}
-    for pair in combinations([condition for condition in conditions if condition.coevolves], 2):
-        if crossplay.same_world(pair[0].scenario, pair[1].scenario):
+    for pair in combinations([condition for condition in conditions if condition.is_duel], 2):
+        if pair[0].roles == pair[1].roles and crossplay.same_world(pair[0].scenario, pair[1].scenario):
             ours, theirs = ([each.run for each in condition.runs] for condition in pair)
-            shares[pair[0].name, pair[1].name] = crossplay.between_conditions(ours, theirs, crew, TOGETHER.table)
+            shares[pair[0].name, pair[1].name] = crossplay.between_conditions(ours, theirs, pool, TOGETHER.table)
     return shares

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,17 +9,18 @@ import pettingzoo
 from gymnasium import spaces
 from gymnasium.utils import EzPickle
 
+from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError, brief
-from scenarios.envs.casting import cast
-from scenarios.envs.observations import observer_for
-from scenarios.envs.plan import draw_plan
-from scenarios.envs.puppetry import PuppetGame
-from scenarios.envs.rewards import Purse
-from scenarios.library.finding import AgentLike
+from scenarios.envs.learners import choose_learners
+from scenarios.envs.observations import Observer, observer_for
+from scenarios.envs.rewards import RewardTracker
+from scenarios.envs.stepping import order_all
 from scenarios.settings.arguments import episode_seed
 from scenarios.settings.layers import Overrides
-from scenarios.settings.loading import MAX_SEED, load_scenario
+from scenarios.settings.resolving import MAX_SEED
 from scenarios.settings.scenario import Scenario
+from scenarios.storage.champions import AgentLike
+from scenarios.storage.loading import ScenarioLike, load_scenario
 
 RENDER_MODES = ["rgb_array"]
 
@@ -28,7 +28,7 @@ ByAgent = dict[str, Any]
 
 
 def parallel_env(
-    name: Scenario | str | Path,
+    name: ScenarioLike,
     *,
     role: str | None = None,
     against: AgentLike | None = None,
@@ -38,10 +38,10 @@ def parallel_env(
 ) -> "ParallelEnv":
     """Return a preset or a scenario as a PettingZoo environment, with an agent for each body that would evolve.
 
-    Give `role` to play only that one; the other is then played by `against`, or else by a scripted player.
+    Give `role` to play only that one; another is then played by `against`, and the rest by scripted players.
     `observation` is "retina", or in the room also "grey" (its default) or "colour".
     """
-    return ParallelEnv(*cast(load_scenario(name, settings), role, against), observation, render_mode)
+    return ParallelEnv(*choose_learners(load_scenario(name, settings), role, against), observation, render_mode)
 
 
 class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
@@ -60,9 +60,11 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
             "render_modes": RENDER_MODES,
             "render_fps": world.ticks_per_second,
         }
+        specs = {role: scenario.spec(role) for role in roles}
         # A power of two scales without rounding, so a learner can make any turn that a controller can.
-        self.turn_scale = 2.0 ** math.ceil(math.log2(max(world.spec().max_turn, 1)))
-        self._roles, self._observer = roles, observer_for(scenario, observation)
+        self.turn_scale = 2.0 ** math.ceil(math.log2(max(*(spec.max_turn for spec in specs.values()), 1)))
+        observers = {spec: observer_for(scenario, spec, observation) for spec in specs.values()}
+        self._roles, self._observer_of = roles, {role: observers[spec] for role, spec in specs.items()}
         self._body_of: dict[str, int] = {}
         self._role_of: dict[str, str] = {}
         for role in roles:
@@ -70,11 +72,13 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
                 self._body_of[f"{role}_{number}"], self._role_of[f"{role}_{number}"] = body, role
         self.possible_agents = list(self._body_of)
         self.agents: list[str] = []
-        self.observation_spaces = {agent: self._observer.space() for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: self._observer_of[self._role_of[agent]].space() for agent in self.possible_agents
+        }
         self.action_spaces = {agent: spaces.Box(-1, 1, (4,), np.float64) for agent in self.possible_agents}
         self._params = [np.zeros(0) if role in roles else scenario.params(role)[0] for role in scenario.roles]
-        self._fact_names = [fact.name.lower() for fact in world.facts]
-        self._games: dict[int, PuppetGame] = {}
+        self._slots = list(scenario.levels[0].schema.slots.items())[:-2]  # all but the ticks and the steps
+        self._games: dict[int, Game] = {}
         self._seeds = np.random.default_rng()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -90,15 +94,18 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
         else:
             seed = episode_seed(seed)
             self._seeds = np.random.default_rng(seed)
-        stage = seed % len(self.scenario.stages)
-        if stage not in self._games:
-            self._games[stage] = PuppetGame(self.scenario, stage, self._roles)
-        self._game = self._games[stage]
+        level = seed % len(self.scenario.levels)
+        if level not in self._games:
+            self._games[level] = self.scenario.new_game(level, puppets=self._roles)
+        self._game = self._games[level]
         self._game.begin(self._params, seed)
-        self._health, self._tally = self._game.health.tolist(), self._game.tally.tolist()
-        self._facts: dict[str, Any] = dict(zip(self._fact_names, self._tally, strict=False), ticks=0)
+        self._healths = self._game.state.bodies["health"]
+        self._tallies = self._game.storage.heap[: self._game.level.schema.outcome_size - 2]
+        self._health: list[int] = []
+        self._tally = self._tallies.tolist()
+        self._facts: dict[str, Any] = {name: self._tally[slot] for name, slot in self._slots} | {"ticks": 0}
         self._seat(self.possible_agents[:])
-        self._purses = {role: Purse(self.scenario, role, self._facts) for role in self._roles}
+        self._rewards = {role: RewardTracker(self.scenario, role, self._facts) for role in self._roles}
         return self._observe(), {agent: {**self._facts, "seed": seed} for agent in self.agents}
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -106,44 +113,51 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
         if not agents:
             raise GridvisionError("there is no episode to step. Call reset first, and again after each episode.")
         self._order(actions)
-        over = self._game.tick()
+        self._game.step()
+        over = self._game.over
         observations = self._observe()
         rewards, died, truncated = self._unpaid.copy(), self._unended.copy(), self._unended.copy()
         # On most ticks nobody is hurt and nothing is counted.
-        if (health := self._game.health.tolist()) != self._health:
+        if (health := self._healths.tolist()) != self._health and not self.scenario.world.respawns:
             self._health, died = health, {agent: health[self._body_of[agent]] <= 0 for agent in agents}
             self._seat([agent for agent in agents if not died[agent]])
         self._facts["ticks"] += 1
-        if (tally := self._game.tally.tolist()) != self._tally:
+        if (tally := self._tallies.tolist()) != self._tally:
             self._tally = tally
-            self._facts.update(zip(self._fact_names, tally, strict=False))
-            for role, purse in self._purses.items():
-                if not over and (pay := purse.pay(self._facts)):
+            self._facts.update((name, tally[slot]) for name, slot in self._slots)
+            for role, tracker in self._rewards.items():
+                if not over and self.agents and (pay := tracker.pay(self._facts)):
                     rewards.update((agent, pay) for agent in agents if self._role_of[agent] == role)
-        if over:
+        if over or not self.agents:
             return observations, *self._finish(died)
         return observations, rewards, died, truncated, {agent: self._facts.copy() for agent in agents}
 
     def render(self) -> np.ndarray | None:
-        """Return the first-person frame in colour if the world has one, or else the map from above."""
+        """Return the first-person frame in colour if the first agent has one, or else the map from above."""
         if self.render_mode is None:
             return None
         if not self._games:
             raise GridvisionError("there is no episode to draw. Call reset first.")
-        if self.scenario.world.spec().picture:
+        if self.scenario.spec(self._roles[0]).picture:
             return self._game.picture(self._body_of[self.possible_agents[0]])
-        height, width = np.max([stage.map.marks.shape for stage in self.scenario.stages], axis=0).tolist()
-        return draw_plan(self._game, (height, width))
+        height, width = np.max([level.map.marks.shape for level in self.scenario.levels], axis=0).tolist()
+        from viewer.drawing.top_down import picture_of  # pygame is slow to import
+
+        return picture_of(self._game, (width, height))
 
     def _seat(self, agents: list[str]) -> None:
         self.agents = agents
         self._bodies = np.array([self._body_of[agent] for agent in agents], np.int64)
+        groups: dict[Observer, list[str]] = {}  # agents that see alike are observed together
+        for agent in agents:
+            groups.setdefault(self._observer_of[self._role_of[agent]], []).append(agent)
+        self._groups = [(each, some, np.array([self._body_of[one] for one in some])) for each, some in groups.items()]
         self._unpaid, self._unended = dict.fromkeys(agents, 0.0), dict.fromkeys(agents, False)
 
     def _order(self, actions: Mapping[str, Any]) -> None:
         try:
             rows = np.array([actions[agent] for agent in self.agents], np.float64)
-            if rows.shape[1:] == (4,) and self._game.order_all(self._bodies, rows, self.turn_scale):
+            if rows.shape[1:] == (4,) and order_all(self._game.memory, self._bodies, rows, self.turn_scale):
                 return
         except (KeyError, TypeError, ValueError):
             pass
@@ -154,13 +168,18 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
         )
 
     def _observe(self) -> ByAgent:
-        return dict(zip(self.agents, self._observer.observe(self._game, self._bodies), strict=False))
+        seen: ByAgent = {}
+        for observer, agents, bodies in self._groups:
+            seen.update(zip(agents, observer.observe(self._game, bodies), strict=False))
+        return seen
 
     def _finish(self, died: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent]:
         """The game terminates if a role is wiped out. Otherwise time is up, which truncates the survivors."""
-        sides = self._game.scene.bodies["side"]
-        wiped_out = any(not (self._game.health[sides == side] > 0).any() for side in range(len(self.scenario.roles)))
-        settled = {role: purse.settle(self._game) for role, purse in self._purses.items()}
+        game, roles = self._game, self._game.state.bodies["role"]
+        while not game.over:  # the learners are all dead, and are paid for how the game then ends
+            game.step()
+        wiped_out = any(not (self._healths[roles == role] > 0).any() for role in range(len(self.scenario.roles)))
+        settled = {role: tracker.settle(self._game) for role, tracker in self._rewards.items()}
         results = {agent: settled[self._role_of[agent]] for agent in died}
         self._seat([])
         return (

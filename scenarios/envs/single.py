@@ -1,7 +1,6 @@
 """One body of a scenario as a Gymnasium environment, and the presets' registered ids."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -12,17 +11,18 @@ from gridvision.errors import GridvisionError
 from gridvision.world import World
 from gridvision.worlds import WORLDS
 from scenarios.envs.parallel import RENDER_MODES, parallel_env
-from scenarios.library.finding import AgentLike
 from scenarios.settings.arguments import episode_seed
-from scenarios.settings.layers import PRESETS, Overrides, Pile, layers_of, preset_names
-from scenarios.settings.loading import load_scenario
+from scenarios.settings.layers import PRESETS, Overrides, layers_of, preset_names
+from scenarios.settings.merging import MergedSettings
 from scenarios.settings.scenario import Scenario
+from scenarios.storage.champions import AgentLike
+from scenarios.storage.loading import ScenarioLike, load_scenario
 
 ENTRY_POINT = f"{__name__}:GymEnv"
 
 
 def gym_env(
-    name: Scenario | str | Path,
+    name: ScenarioLike,
     *,
     role: str | None = None,
     against: AgentLike | None = None,
@@ -45,7 +45,7 @@ def gym_env(
 
 def register_presets() -> None:
     for name in preset_names():
-        world = WORLDS[Pile(layers_of(PRESETS / f"{name}.toml")).table("world")["kind"]]
+        world = WORLDS[MergedSettings(layers_of(PRESETS / f"{name}.toml")).table("world")["kind"]]
         gymnasium.register(_id(name, world), ENTRY_POINT, kwargs={"name": name})
 
 
@@ -59,7 +59,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
     metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 20}  # noqa: RUF012
 
     def __init__(
-        self, name: Scenario | str | Path, role: str | None = None, settings: Overrides | None = None, **options: Any
+        self, name: ScenarioLike, role: str | None = None, settings: Overrides | None = None, **options: Any
     ) -> None:
         scenario = load_scenario(name, settings)
         self._env = parallel_env(scenario, role=role or _lone_role(scenario), **options)

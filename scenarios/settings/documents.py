@@ -3,14 +3,13 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import date, time
 from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-from gridvision.errors import GridvisionError, SettingError, brief
+from gridvision.errors import GridvisionError, brief
 from gridvision.files import read_text
 
 Table = dict[str, Any]
@@ -32,15 +31,6 @@ def read_versioned(path: Path, newest: int) -> Table:
     table = read_table(path)
     check_format(table, newest, str(path))
     return table
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Put a file's name before the refusal of any of its settings."""
-    try:
-        yield
-    except SettingError as error:
-        raise GridvisionError(f"{path}: {error}") from None
 
 
 def parse_table(text: str, name: str) -> Table:

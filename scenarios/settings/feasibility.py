@@ -2,10 +2,11 @@
 
 import json
 
-from gridvision.errors import GridvisionError, SettingError
+from evolution import Algorithm
+from gridvision.errors import GridvisionError, PluginError, SettingError
 from gridvision.files import MAX_BYTES
-from scenarios.settings.methods import OPERATORS
-from scenarios.settings.operators import outside_operator
+from gridvision.jit.diagnostics import where_declared
+from scenarios.settings.operators import outside_operators
 from scenarios.settings.scenario import Scenario
 
 MAX_POPULATION_BYTES = 4 * 2**30
@@ -13,14 +14,23 @@ MAX_BROODS = 10_000  # out at once
 
 
 def check_evolution(scenario: Scenario) -> None:
-    method = scenario.evolution
-    if method.shaping and scenario.world.difficulty is None:
+    algorithm = scenario.evolution
+    if algorithm.shaping and scenario.world.difficulty is None:
         raise SettingError("evolution.shaping", f"the {scenario.world.kind} world has no difficulty to raise.")
-    if method.order == "arrival":
+    if algorithm.order == "arrival":
         _check_arrival(scenario)
-    for key in OPERATORS:
-        if getattr(method, key) not in OPERATORS[key]:
-            outside_operator(scenario, key)
+    if algorithm.opponents == "nash" and len(scenario.evolving) > 2:
+        raise SettingError("evolution.opponents", 'nash is for two evolving roles. Use "hall-of-fame".')
+    for name in ("ask", "tell"):
+        if getattr(type(algorithm), name) is getattr(Algorithm, name):
+            raise PluginError(f"{where_declared(type(algorithm), name)}: an algorithm needs a method called {name}.")
+    for role in scenario.evolving:
+        if (genome := scenario.controllers[role].genome) and genome.kind not in algorithm.genome_kinds:
+            kinds = " or ".join(algorithm.genome_kinds)
+            raise SettingError(
+                "evolution.algorithm", f"{algorithm.algorithm} evolves {kinds}, but {role} has {genome}."
+            )
+    outside_operators(scenario)
     _check_memory(scenario)
 
 
@@ -40,18 +50,18 @@ def check_evolvable(scenario: Scenario, name: str) -> None:
 
 def _check_memory(scenario: Scenario) -> None:
     """A whole population may be out being scored at once, and each brood carries its own rivals."""
-    method, maps, controllers = scenario.evolution, len(scenario.stages), scenario.controllers
-    broods = max(method.population, method.in_flight) // min(method.brood, method.in_flight)
+    algorithm, maps, controllers = scenario.evolution, len(scenario.levels), scenario.controllers
+    broods = max(algorithm.population, algorithm.in_flight) // min(algorithm.brood, algorithm.in_flight)
     if broods > MAX_BROODS:
         raise SettingError(
             "evolution.brood",
             f"makes {broods:,} broods at once, over the limit of {MAX_BROODS:,}. Raise it, and in_flight with it.",
         )
     sizes = [genome.size * genome.dtype.itemsize for role in scenario.evolving if (genome := controllers[role].genome)]
-    members, trials = method.peak + method.in_flight, method.trials * maps
-    rivals = (broods + 1) * trials + 5 * method.hall_size if len(sizes) == 2 else 0
+    members, trials = algorithm.peak + algorithm.in_flight, algorithm.trials * maps
+    rivals = (broods + 1) * trials + 5 * algorithm.hall_size if len(sizes) > 1 else 0
     evolving = sum(members * (4 * size + 300 * trials + 300) + rivals * size for size in sizes)
-    playing = 8 * maps * len(scenario.world.sides()) * max(each.memory for each in controllers.values())
+    playing = 8 * maps * len(scenario.world.body_roles()) * max(each.memory for each in controllers.values())
     for key, needed, cure in [
         ("evolution.population", evolving, "fewer members, trials or genes"),
         ("world", playing, "fewer bodies or maps, or controllers with less memory"),
@@ -63,11 +73,11 @@ def _check_memory(scenario: Scenario) -> None:
 
 def _check_arrival(scenario: Scenario) -> None:
     """Order of arrival gives up repeating, so it is refused where it gains nothing."""
-    method = scenario.evolution
-    if method.waits_for_all:
-        why = "a generational GA waits for every score in any case. Use the queue or the tournament"
-    elif len(scenario.roles) == 1 and method.in_flight < 2 * method.brood:
-        why = f"only one brood is out at a time. Raise evolution.in_flight to {2 * method.brood} or more"
+    algorithm = scenario.evolution
+    if algorithm.waits_for_all:
+        why = f"the {algorithm.algorithm} algorithm waits for every score in any case. Use the queue or the tournament"
+    elif len(scenario.roles) == 1 and algorithm.in_flight < 2 * algorithm.brood:
+        why = f"only one brood is out at a time. Raise evolution.in_flight to {2 * algorithm.brood} or more"
     else:
         return
     raise SettingError("evolution.order", f'"arrival" cannot help, because {why}, or else "birth".')

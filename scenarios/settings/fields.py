@@ -6,16 +6,23 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from controllers.notation import Notation
-from controllers.notation.base import Part
+import numpy as np
+
 from gridvision.errors import GridvisionError, SettingError, brief
+from gridvision.jit.diagnostics import blame, where
+from gridvision.notation import Notation, Part
 from scenarios.settings.documents import Table
 
 Changes = Mapping[tuple[str, ...], Any]  # by path, such as ("rule", "2", "ranges", "obstacle")
 
 
+def is_parts(value: object) -> bool:
+    """Whether a value is a list of tables, as named fields are."""
+    return isinstance(value, list) and bool(value) and all(isinstance(part, dict) for part in value)
+
+
 def read_fields(
-    notation: Notation, parts: object, genes: list[float] | None, changes: Changes, given: Table
+    notation: Notation, parts: Any, genes: list[float] | None, changes: Changes, given: Table
 ) -> tuple[Table, list[float]]:
     """Return the options and genes that `parts`, or else `genes`, stand for once the changes are made.
 
@@ -26,7 +33,7 @@ def read_fields(
         raise SettingError(key, "cannot be given as well as genes. Remove one or the other.")
     if parts is None:
         parts = _parts_of(notation, genes)
-    if not (isinstance(parts, list) and parts and all(isinstance(part, dict) for part in parts)):
+    if not is_parts(parts):
         raise SettingError(key, f"must be a list of tables, each begun in double brackets, but is {brief(parts)}.")
     parts = deepcopy(parts)
     for path, value in changes.items():
@@ -39,7 +46,13 @@ def read_fields(
             design = design.read(design.model_dump() | {option: size}, "")
         except SettingError as error:
             raise SettingError(key, f"the number written out sets {option}, which {error.problem}") from None
-    return design.model_dump(), replace(notation, design=design).genes(parts)
+    try:
+        genes = np.asarray(replace(notation, design=design).genes(parts)).tolist()
+    except GridvisionError:
+        raise
+    except Exception as error:
+        raise blame(error, where(notation.genes)) from error
+    return design.model_dump(mode="json"), genes
 
 
 def _parts_of(notation: Notation, genes: list[float] | None) -> list[Part]:
@@ -81,4 +94,4 @@ def fields_as_toml(notation: Notation, parts: list[Part]) -> str:
 def _inline(value: object) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{name} = {_inline(each)}" for name, each in value.items()) + " }"
-    return json.dumps(value)
+    return json.dumps(value, default=lambda array: array.tolist())

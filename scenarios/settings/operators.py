@@ -6,14 +6,22 @@ from typing import Any
 
 from deap import tools
 
+from evolution.algorithms.breeder import OPERATORS
+from evolution.algorithms.genetic import GeneticAlgorithm
 from gridvision.errors import SettingError, suggest
 from scenarios.settings.scenario import Scenario
 
-# Each operator's name in a DEAP toolbox, and how many arguments it is called with.
-SLOTS = {"selection": ("select", 2), "crossover": ("mate", 2), "mutation": ("mutate", 1)}
+N_ARGUMENTS = {"selection": 2, "crossover": 2, "mutation": 1}  # with which each is called
 
 
-def outside_operator(scenario: Scenario, key: str) -> partial[Any]:
+def outside_operators(scenario: Scenario) -> dict[str, partial[Any]]:
+    """Return each operator that is not one of ours, by its key."""
+    algorithm = scenario.evolution
+    keys = OPERATORS if isinstance(algorithm, GeneticAlgorithm) else {}
+    return {key: _outside_operator(scenario, key) for key in keys if getattr(algorithm, key) not in OPERATORS[key]}
+
+
+def _outside_operator(scenario: Scenario, key: str) -> partial[Any]:
     """Return one of DEAP's operators or the user's own, with its arguments from the settings."""
     value = getattr(scenario.evolution, key)
     arguments = dict(value) if isinstance(value, dict) else {"name": value}
@@ -27,7 +35,7 @@ def outside_operator(scenario: Scenario, key: str) -> partial[Any]:
     else:
         function = scenario.plugin(name)
     try:
-        inspect.signature(function).bind(*range(SLOTS[key][1]), **arguments)
+        inspect.signature(function).bind(*range(N_ARGUMENTS[key]), **arguments)
     except (TypeError, ValueError) as error:
         raise SettingError(
             f"evolution.{key}", f'{name}: {error}. Give its arguments as {key} = {{ name = "{name}", ... }}.'

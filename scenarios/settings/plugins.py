@@ -9,17 +9,19 @@ import linecache
 import sys
 import threading
 import types
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from gridvision.blame import blame
 from gridvision.errors import GridvisionError, suggest
 from gridvision.files import read_text, write_text
-from gridvision.kernels import cache_home
+from gridvision.jit.cache import cache_home
+from gridvision.jit.diagnostics import blame
 
 _trusted: dict[str, str] = {}  # where each trusted text came from, by its digest
+_pieces: dict[str, Sequence["Piece"]] = {}  # of each text that was put together in this process, by its digest
 _loading = threading.RLock()
 
 
@@ -33,6 +35,24 @@ class Source:
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.text.encode("utf-8", "replace")).hexdigest()[:32]
+
+
+class Piece(NamedTuple):
+    """Some statements, and the file or notebook cell and the line that they were taken from, if any."""
+
+    text: str
+    file: str | None = None
+    line: int = 1
+
+
+def remember_pieces(source: Source, pieces: Sequence[Piece]) -> None:
+    """Have messages about a text name the lines that it was taken from."""
+    _pieces[source.digest] = pieces
+
+
+def source_of(module: object) -> Source | None:
+    """The text of a module that `run` made."""
+    return getattr(module, "_gridvision_source", None)
 
 
 def split_reference(value: object) -> tuple[str, str] | None:
@@ -82,10 +102,11 @@ def run(source: Source) -> types.ModuleType:
         if name not in sys.modules:
             filename = origin if _still_holds(Path(origin), source.text) else source.origin
             module = sys.modules[name] = types.ModuleType(name)
-            module.__file__ = filename
+            vars(module).update(__file__=filename, _gridvision_source=source)
             linecache.cache[filename] = (len(source.text), None, source.text.splitlines(True), filename)
             try:
-                exec(compile(source.text, filename, "exec"), vars(module))
+                for piece in _pieces.get(source.digest, [Piece(source.text)]):
+                    exec(compile("\n" * (piece.line - 1) + piece.text, piece.file or filename, "exec"), vars(module))
             except (Exception, SystemExit) as error:
                 del sys.modules[name]
                 raise blame(error, filename) from error

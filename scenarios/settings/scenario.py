@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -10,16 +10,17 @@ from typing import Any
 import numpy as np
 
 from controllers import DESIGNS
-from gridvision import Controller, Design, GridvisionError
-from gridvision.blame import blame, where
-from gridvision.errors import PluginError, SettingError
-from gridvision.game import PUPPET, Game
+from evolution import Algorithm
+from gridvision import Controller, Design, GridvisionError, Notation, Spec
+from gridvision.engine.game import EXTERNAL, Game
+from gridvision.engine.level import Level
+from gridvision.errors import PluginError, SettingError, within
+from gridvision.jit.diagnostics import blaming, is_ours
 from gridvision.maps import Map, parse_map
-from gridvision.stage import Stage
 from gridvision.world import Facts, World
 from scenarios.settings import plugins
 from scenarios.settings.documents import Table
-from scenarios.settings.methods import Method
+from scenarios.settings.fitness import fitness_by, headlines_by
 from scenarios.settings.plugins import Source
 
 FORMAT = 1
@@ -29,7 +30,7 @@ log = logging.getLogger("gridvision")
 
 @dataclass(frozen=True, kw_only=True)
 class Role:
-    """Who plays one side. It evolves if its controller has a genome and no genes are given."""
+    """Who plays one role. It evolves if its controller has a genome and no genes are given."""
 
     controller: str = "scripted"
     options: Table = field(default_factory=dict)  # the controller's own settings
@@ -43,27 +44,29 @@ class Role:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Scenario:
-    """Make one with `load_scenario`. Users' Python is not run until a controller or a fitness is needed."""
+    """Make one with `load_scenario`. A user's controller or fitness is not run until it is needed."""
 
     name: str
     description: str
     seed: int | None
     world: World
     roles: Mapping[str, Role]
-    evolution: Method
+    evolution: Algorithm
     files: Mapping[str, Source]  # maps and Python files, under the names that the settings use
+    references: Mapping[str, str] = field(default_factory=dict)  # a user's "world" and "evolution", as they are named
 
     def table(self) -> Table:
         """Every setting, as a scenario file would hold it."""
         seed = {} if self.seed is None else {"seed": self.seed}
+        algorithm = self.references.get("evolution", self.evolution.algorithm)
         return {
             "format": FORMAT,
             "name": self.name,
             "description": self.description,
             **seed,
-            "world": {"kind": self.world.kind, **self.world.model_dump(mode="json")},
+            "world": {"kind": self.references.get("world", self.world.kind), **self.world.model_dump(mode="json")},
             "roles": {name: role.table() for name, role in self.roles.items()},
-            "evolution": {"algorithm": self.evolution.algorithm, **self.evolution.model_dump(mode="json")},
+            "evolution": {"algorithm": algorithm, **self.evolution.model_dump(mode="json")},
         }
 
     def plugin(self, reference: str) -> Any:
@@ -72,8 +75,8 @@ class Scenario:
         return plugins.load(self.files[file], attribute)
 
     @cached_property
-    def stages(self) -> tuple[Stage, ...]:
-        return tuple(_stage(self.world, self.files[name]) for name in self.world.map_names)
+    def levels(self) -> tuple[Level, ...]:
+        return tuple(_level(_Same(self.world), self.files[name]) for name in self.world.map_names)
 
     def design(self, role: str) -> Design | Controller:
         """A role's kind of controller with its settings, or the user's ready-made controller."""
@@ -98,8 +101,22 @@ class Scenario:
 
     def bodies_of(self, role: str) -> list[int]:
         """The numbers of the bodies that a role plays."""
-        side = self.world.roles.index(role)
-        return [body for body, each in enumerate(self.world.sides()) if each == side]
+        index = self.world.roles.index(role)
+        return [body for body, each in enumerate(self.world.body_roles()) if each == index]
+
+    def spec(self, role: str) -> Spec:
+        return self.world.spec_of(role)
+
+    def notation(self, role: str) -> Notation | None:
+        """How a role's genes are written as named fields, if its design says."""
+        design = self.design(role)
+        kind = design.notation if isinstance(design, Design) else None
+        return kind(design, self.spec(role), role) if kind else None
+
+    def foes_of(self, role: str) -> list[str]:
+        """The roles that are in other teams."""
+        teams = dict(zip(self.world.roles, self.world.role_teams(), strict=False))
+        return [other for other in self.world.roles if teams[other] != teams[role]]
 
     def params(self, role: str, genes: np.ndarray | None = None) -> np.ndarray:
         """Decode some genomes for a role, or else the role's own."""
@@ -108,52 +125,55 @@ class Scenario:
             if own is None:
                 raise GridvisionError(f"{self.name}: nobody plays {role} yet. Evolve it, or give it an agent.")
             genes = np.array(own, controller.genome.dtype)
-        try:
+        with blaming(controller.decode):
             return controller.params(genes)
-        except Exception as error:
-            raise blame(error, where(controller.decode)) from error
 
-    def new_game(self, stage: int = 0, blind: Sequence[str] = (), puppets: Sequence[str] = ()) -> Game:
+    def new_game(self, level: int = 0, blind: Sequence[str] = (), puppets: Sequence[str] = ()) -> Game:
         """Return a game on one of the maps. The roles in `puppets` are played from outside, by `Game.order`."""
-        controllers = [PUPPET if role in puppets else self.controllers[role] for role in self.roles]
-        return Game(self.stages[stage], controllers, [self.world.roles.index(role) for role in blind])
+        controllers = [EXTERNAL if role in puppets else self.controllers[role] for role in self.roles]
+        return Game(self.levels[level], controllers, [self.world.roles.index(role) for role in blind])
 
     def start(self, seed: int, blind: Sequence[str] = (), puppets: Sequence[str] = ()) -> Game:
         """Return the episode with this seed, ready to be stepped. The seed also picks the map."""
-        game = self.new_game(seed % len(self.stages), blind, puppets)
+        game = self.new_game(seed % len(self.levels), blind, puppets)
         game.begin([np.zeros(0) if role in puppets else self.params(role)[0] for role in self.roles], seed)
         return game
 
-    def spare_game(self, stage: int, blind: tuple[str, ...]) -> Game:
+    def spare_game(self, level: int, blind: tuple[str, ...]) -> Game:
         """Return a game that only this thread uses."""
         games = vars(self._per_thread)
-        key = f"{stage} {blind}"
+        key = f"{level} {blind}"
         if key not in games:
-            games[key] = self.new_game(stage, blind)
+            games[key] = self.new_game(level, blind)
         return games[key]
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
-        """A role's fitness in each episode. A user's function is also given the headlines and our fitness."""
-        usual, reference = self.world.fitness(facts, role), self.roles[role].fitness
+        """A role's fitness in each episode. Its own function is also given the headlines and the world's fitness."""
+        own, reference = self.world.fitness, self.roles[role].fitness
+        usual = own(facts, role) if is_ours(own) else fitness_by(own, facts, role)
         if reference is None:
             return usual
-        function: Callable[[Facts], Any] = self.plugin(reference)
-        given = {**facts, **self.world.headlines(facts, role), "fitness": usual}
-        try:
-            with np.errstate(all="ignore"):
-                values = np.array(function({name: fact.copy() for name, fact in given.items()}), np.float64)
-        except Exception as error:
-            known = f" The facts are: {', '.join(given)}." if isinstance(error, KeyError) else ""
-            raise PluginError(f"{blame(error, where(function))}{known}") from error
-        if values.shape != usual.shape:
-            raise PluginError(f"{where(function)}: must return an array with a fitness for each episode.")
-        if not (sane := np.abs(values) < 1e100).all():
-            raise PluginError(f"{where(function)}: returned a fitness of {values[~sane][0]}. It must be finite.")
-        return values
+        return fitness_by(self.plugin(reference), {**facts, **self.headlines(facts, role), "fitness": usual})
+
+    def headlines(self, facts: Facts, role: str) -> Facts:
+        """The facts by which people judge a role."""
+        own = self.world.headlines
+        return own(facts, role) if is_ours(own) else headlines_by(own, facts, role)
+
+    def wins(self, facts: Facts, role: str, rival: str) -> np.ndarray:
+        """1, 0.5 or 0 for each episode: the world's `win_rate` if it has one, or else by who was fitter."""
+        if (declared := self.headlines(facts, role).get("win_rate")) is not None:
+            return declared
+        return (1 + np.sign(self.fitness(facts, role) - self.fitness(facts, rival))) / 2
 
     def __getstate__(self) -> dict[str, Any]:
-        """Only the settings travel to a cluster's workers."""
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        """Only the settings travel to a cluster's workers, and a user's classes are made anew from their text."""
+        state = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return state | {name: state[name].model_dump() for name in self.references}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"references": {}} | state)
+        vars(self).update({name: self.plugin(each)(**state[name]) for name, each in self.references.items()})
 
     @cached_property
     def _per_thread(self) -> threading.local:
@@ -161,25 +181,34 @@ class Scenario:
 
     def _build(self, role: str) -> Controller:
         design = self.design(role)
-        try:
-            controller = design if isinstance(design, Controller) else design.build(self.world.spec())
-        except Exception as error:
-            raise blame(error, f"roles.{role}") from error
+        with blaming(f"roles.{role}"):
+            controller = design if isinstance(design, Controller) else design.build(self.spec(role))
         if not isinstance(controller, Controller):
             raise PluginError(f"{self.roles[role].controller}: build must return a gridvision.Controller.")
         if (genes := self.roles[role].genes) is not None:
-            try:
+            with within(f"roles.{role}.genes"):
                 if controller.genome is None:
                     raise GridvisionError("the controller is scripted, and takes no genes.")
                 controller.genome.check(genes)
-            except GridvisionError as error:
-                raise SettingError(f"roles.{role}.genes", str(error)) from None
         return controller
 
 
+class _Same:
+    """A world as a key, though some of its settings be lists."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+
+    def __hash__(self) -> int:
+        return hash(self.world.model_dump_json())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and self.world == other.world
+
+
 @lru_cache(maxsize=16)
-def _stage(world: World, source: Source) -> Stage:
-    return Stage(world, _map(source))
+def _level(same: _Same, source: Source) -> Level:
+    return Level(same.world, _map(source))
 
 
 @lru_cache(maxsize=16)

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from controllers.action_rules import ActionRules
+from controllers.action_rules.design import ActionRules
 from gridvision import Kind, bearing, retina, weapon_ready
 from gridvision.senses import ray_toward
 from gridvision.worlds import Arena, Room, Xpilot

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from controllers import DESIGNS
-from gridvision.game import Game, name_facts
-from gridvision.kernels import plain
-from gridvision.stage import Stage
+from gridvision.engine.game import Game
+from gridvision.engine.level import Level
+from gridvision.jit.kernels import plain
 from gridvision.worlds import WORLDS
 from tests.staging import random_genes, random_map, thoughts
 
@@ -20,21 +20,22 @@ class Trial:
 
     def __init__(self, world, design):
         rng = np.random.default_rng(4)
-        self.stage = Stage(world, random_map(rng, 7, 7, 0.08))
+        self.level = Level(world, random_map(rng, 7, 7, 0.08))
         self.controller = design.build(world.spec())
         self.params = np.vstack([self.controller.params(random_genes(self.controller, rng)) for _ in range(3)])
 
     def new_game(self, controller=None):
-        return Game(self.stage, [controller or self.controller] * len(self.stage.world.roles))
+        return Game(self.level, [controller or self.controller] * len(self.level.world.roles))
 
     def play(self, game, genomes, seeds):
         """The outcomes, and where the last episode left every body."""
-        outcomes = game.play([self.params], np.array(genomes)[:, np.newaxis], np.array(seeds))
+        roles = len(game.controllers)
+        outcomes = game.play([self.params] * roles, np.tile(genomes, (roles, 1)).T, np.array(seeds))
         return outcomes.tolist(), state_of(game)
 
 
 def state_of(game):
-    return game.scene.bodies[["x", "y", "vx", "vy", "heading", "health"]].tolist()
+    return game.state.bodies[["x", "y", "vx", "vy", "heading", "health"]].tolist()
 
 
 @pytest.fixture(params=[(world, name) for world in WORLDS for name in DESIGNS], ids="-".join)
@@ -63,12 +64,12 @@ def test_params_are_only_read_so_clones_share_no_state(trial):
 def test_a_game_stepped_and_watched_is_the_game_played_in_a_batch(trial):
     outcomes, state = trial.play(trial.new_game(), [0], [1])
     game = trial.new_game()
-    game.begin([trial.params[0]], 1)
+    game.begin([trial.params[0]] * len(game.controllers), 1)
     for body in thoughts(game, 10 * TICKS):
         if body == 0:
             game.mind(body)
     assert game.over
-    assert (game.facts, state_of(game)) == (name_facts(game.world, np.array(outcomes)), state)
+    assert (game.facts, state_of(game)) == (game.level.schema.name_facts(np.array(outcomes)), state)
 
 
 def test_run_as_plain_python_it_plays_the_same_game_within_its_arrays(trial):

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from controllers.cyclic import Cyclic
+from controllers.cyclic.design import Cyclic
 from gridvision import Kind, bearing, grey, retina
 from gridvision.worlds import Arena, Room, Xpilot
 from tests.staging import action_of, arena, open_map, random_map, start, thoughts

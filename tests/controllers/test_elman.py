@@ -3,7 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from controllers.elman import Elman
+from controllers.elman.design import Elman
 from gridvision import Kind, bearing, retina
 from gridvision.worlds import Arena, Room
 from tests.staging import action_of, random_genes, random_map, start, thoughts
@@ -35,7 +35,7 @@ def test_the_network_equals_its_twin_in_numpy(world, read, turn, design):
         genes = random_genes(controller, rng)
         first, second = np.split(genes, [(28 + design.hidden + 1) * design.hidden])
         game = start(world, random_map(rng, 7, 7, 0.1), controller, genes, seed)
-        hidden = np.zeros((len(game.scene.bodies), design.hidden))
+        hidden = np.zeros((len(game.state.bodies), design.hidden))
         for body in thoughts(game, 12):
             sources = [*read(game, body, design.edges), *hidden[body], 1]
             hidden[body] = np.tanh(sources @ first.reshape(-1, design.hidden))

@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from controllers.perceptron import Perceptron, weights_of
+from controllers.perceptron.design import Perceptron
+from controllers.perceptron.kernel import weights_of
 from gridvision import Kind, goal, look, velocity
 from gridvision.worlds import Arena, Xpilot
 from tests.staging import action_of, arena, random_genes, random_map, start, thoughts

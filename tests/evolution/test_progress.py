@@ -8,13 +8,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from deap import tools
 from scipy import stats
 
 from evolution.algorithms import Generational, Tournament
-from evolution.breeder import Breeder
 from evolution.progress import estimate, estimate_of_pairs, hold_tournament, judge, judge_runs, rise, sample_generations
-from evolution.search import Plan, Search
+from evolution.search import Search
 from evolution.seeds import generator
 from gridvision import Genome
 
@@ -37,17 +35,21 @@ BREEDING = {
 
 def champions_of(game, seed, selection, generations=64):
     """Without `selection` parents are drawn at random, and no score says anything about anyone."""
-    genome, *rates = BREEDING[game]
-    breeders = [Breeder(genome, generator(seed, 0, side), *rates) for side in (0, 1)]
-    if not selection:
-        for breeder in breeders:
-            breeder.toolbox.register("select", tools.selRandom)
-    search = Search([(Tournament if selection else Generational)(breeder, 12) for breeder in breeders], Plan(), seed)
+    genome, rate, jump_rate = BREEDING[game]
+    settings = {
+        "population": 12,
+        "mutation_rate": rate,
+        "jump_rate": jump_rate,
+        "crossover": "two-point",
+        "in_flight": 32,
+    }
+    algorithm = Tournament(**settings) if selection else Generational(selection="random", **settings)
+    search = Search([algorithm.for_role(genome, generator(seed, 0, role)) for role in (0, 1)], seed)
     search.begin()
     champions = []
     while len(champions) <= generations:
         brood = search.ask()[0]
-        share = game(brood.genes[:, np.newaxis], brood.rivals) * selection
+        share = game(brood.genes[:, np.newaxis], brood.rivals[1 - brood.role]) * selection
         if ended := search.tell(brood, np.stack([share, share], axis=-1)):
             champions.append(ended.champions)
     return np.array(champions)

@@ -6,31 +6,45 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from evolution import population
-from evolution.algorithms import Generational, Queue, Tournament
-from evolution.breeder import Breeder
-from evolution.opponents import HallOfFame, LastChampion, Nash
-from evolution.search import Plan, Search
+from evolution import Algorithm
+from evolution.algorithms import Generational, Queue, Tournament, genetic
+from evolution.algorithms.individual import EvolutionError
+from evolution.search import Search
 from evolution.seeds import generator
 from gridvision import Genome
 
+
+class Climber(Algorithm):
+    """Not a genetic algorithm, and told a whole generation at a time."""
+
+    def initialise(self, founders):
+        self.parent = self.random_genomes(1)[0]
+
+    def ask(self):
+        return self.mutants(np.tile(self.parent, (self.population, 1)), 0.04)
+
+    def tell(self, genes, fitness, facts):
+        self.parent = genes[fitness.argmax()]
+
+
 ALGORITHMS = {
-    "tournament": Tournament,
-    "mutate-all": partial(Tournament, mutate_all=True),
-    "queue": partial(Queue, warm_up=2),
-    "generational": partial(Generational, elites=1),
+    "tournament": partial(Tournament, selection="tournament", mutation_rate=0.04),
+    "mutate-all": partial(Tournament, mutate_all=True, mutation_rate=0.04),
+    "queue": partial(Queue, selection="tournament", crossover="two-point", mutation_rate=0.04),
+    "generational": partial(Generational, selection="tournament", crossover="two-point", elites=1, mutation_rate=0.04),
+    "climber": lambda bursts, **settings: Climber(**settings),
 }
-OPPONENTS = {"alone": None, "last-champion": LastChampion, "hall-of-fame": HallOfFame, "nash": Nash}
+OPPONENTS = ["alone", "last-champion", "hall-of-fame", "nash"]
 
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
 every_scheme = pytest.mark.parametrize("opponents", OPPONENTS)
 
 
-def new_search(algorithm="tournament", opponents="alone", size=5, seed=1, bursts=False, **plan):
-    scheme = OPPONENTS[opponents]
-    breeders = [Breeder(Genome("bits", 24), generator(seed, side), 0.04) for side in range(2 if scheme else 1)]
-    species = [ALGORITHMS[algorithm](breeder, size, bursts) for breeder in breeders]
-    return Search(species, Plan(**{"trials": 2, "brood": 3, "in_flight": 6} | plan), seed, scheme and scheme(2))
+def new_search(algorithm="tournament", opponents="alone", size=5, seed=1, bursts=False, roles=2, **others):
+    others |= {"shaping": "shaping_bar" in others, **({} if opponents == "alone" else {"opponents": opponents})}
+    usual = {"population": size, "bursts": bursts, "trials": 2, "brood": 3, "in_flight": 6, "hall_size": 2}
+    settings, count = ALGORITHMS[algorithm](**usual | others), 1 if opponents == "alone" else roles
+    return Search([settings.for_role(Genome("bits", 24), generator(seed, role)) for role in range(count)], seed)
 
 
 def begun(*arguments, **options):
@@ -41,10 +55,10 @@ def begun(*arguments, **options):
 
 def toy_game(brood):
     own = brood.genes.mean(axis=1, keepdims=True) + brood.seeds % 100 / 1000
-    if brood.rivals is None:
+    if not brood.rivals:
         return own[..., np.newaxis]
-    lead = own - brood.rivals.mean(axis=1)
-    return np.stack([lead, -lead][:: -1 if brood.species else 1], axis=-1)
+    lead = own - brood.rivals[1 - brood.role].mean(axis=1)
+    return np.stack([lead, -lead][:: -1 if brood.role else 1], axis=-1)
 
 
 def generations(search, count, game=toy_game, turn=0):
@@ -66,13 +80,16 @@ def figures(ended):
 def take_turn(search):
     """Tell the oldest brood. Return all that was out, and the generation that it ended, if any."""
     broods = search.ask()
-    out = [(brood.genes.tolist(), brood.seeds.tolist(), np.array(brood.rivals).tolist()) for brood in broods]
+    out = [
+        (brood.genes.tolist(), brood.seeds.tolist(), [np.array(each).tolist() for each in brood.rivals])
+        for brood in broods
+    ]
     return out, figures(search.tell(broods[0], toy_game(broods[0]))), search.generation
 
 
 @every_algorithm
 @pytest.mark.parametrize("opponents", ["alone", "last-champion"])
-def test_every_species_learns(algorithm, opponents):
+def test_every_role_learns(algorithm, opponents):
     search = begun(algorithm, opponents, size=20, brood=10, in_flight=10)
     assert min(champion.mean() for champion in generations(search, 20)[-1].champions) > 0.9
 
@@ -80,7 +97,7 @@ def test_every_species_learns(algorithm, opponents):
 @every_algorithm
 @every_scheme
 def test_a_search_restored_at_every_tell_equals_an_unbroken_one(algorithm, opponents, monkeypatch):
-    monkeypatch.setattr(population, "STAGNATION_WINDOW", 1)
+    monkeypatch.setattr(genetic, "STAGNATION_WINDOW", 1)
     make = partial(new_search, algorithm, opponents, bursts=True, shaping_bar=0.0, shaping_step=0.3)
     unbroken = make()
     unbroken.begin()
@@ -122,13 +139,13 @@ def test_a_generation_costs_its_members_times_their_trials(algorithm):
     assert [ended.episodes for ended in generations(begun(algorithm), 4)] == [10, 20, 30, 40]
 
 
-@every_algorithm
+@pytest.mark.parametrize("algorithm", list(ALGORITHMS)[:-1])
 @every_scheme
 def test_broods_may_be_told_in_any_order(algorithm, opponents):
     assert [ended.number for ended in generations(begun(algorithm, opponents), 4, turn=-1)] == [0, 1, 2, 3]
 
 
-def test_as_many_children_are_out_as_the_plan_allows():
+def test_as_many_children_are_out_as_in_flight_allows():
     search = begun(size=20, brood=4, in_flight=9)
     generations(search, 1)
     assert [len(brood.genes) for brood in search.ask()] == [4, 4]
@@ -150,12 +167,12 @@ def test_fitness_is_the_mean_less_some_of_the_spread_but_no_less_than_the_worst(
 
 
 @every_algorithm
-def test_each_species_plays_the_others_last_champion(algorithm):
+def test_each_role_plays_the_others_last_champion(algorithm):
     search = begun(algorithm, "last-champion")
     (last,) = generations(search, 1)
 
     def game(brood):
-        assert (brood.rivals == last.champions[1 - brood.species]).all()
+        assert (brood.rivals[1 - brood.role] == last.champions[1 - brood.role]).all()
         return toy_game(brood)
 
     for _ in range(4):
@@ -168,7 +185,7 @@ def test_members_are_scored_afresh_only_when_their_opponent_changes():
     for _ in range(20):
         (ended,) = generations(search, 1)
         changed = not np.array_equal(ended.champions[1], before.champions[1])
-        assert any(brood.purpose == "scoring" and brood.species == 0 for brood in search.ask()) == changed
+        assert (search.ask() and search.populations[0].algorithm.awaited > 0) == changed
         changes.add(changed)
         before = ended
     assert changes == {True, False}
@@ -199,3 +216,49 @@ def test_shaping_stops_at_full_difficulty(algorithm):
 
 def test_without_shaping_the_difficulty_is_full_from_the_start():
     assert {brood.difficulty for brood in begun().ask()} == {1}
+
+
+@every_algorithm
+def test_each_of_three_roles_meets_the_last_champions_of_both_others(algorithm):
+    search, champions = begun(algorithm, "last-champion", roles=3), []
+
+    def game(brood):
+        for role, rivals in enumerate(brood.rivals):
+            assert rivals is None if role == brood.role else not champions or (rivals == champions[-1][role]).all()
+        return np.tile(brood.genes.mean(axis=1)[:, None, None], (1, 2, 3))
+
+    for _ in range(4):
+        champions.append(generations(search, 1, game)[0].champions)
+    assert [len(each) for each in champions] == [3] * 4
+
+
+def test_an_algorithm_is_told_a_whole_generation_with_each_individuals_mean_facts():
+    told = []
+
+    class Listener(Climber):
+        common_seeds = True
+
+        def tell(self, genes, fitness, facts):
+            told.append((genes, facts))
+
+    search = Search([Listener(population=7, brood=3, trials=2).for_role(Genome("bits", 24), generator(1))], 1)
+    search.begin()
+    broods = search.ask()
+    for brood in broods:
+        ones = brood.genes.sum(axis=1).repeat(2) + np.tile([-1, 1], len(brood.genes))
+        search.tell(brood, toy_game(brood), lambda ones=ones: {"ones": ones})
+    ((genes, facts),) = told
+    assert [len(brood.genes) for brood in broods] == [3, 3, 1]
+    assert facts["ones"].tolist() == genes.sum(axis=1).tolist()
+    assert len({tuple(row) for brood in broods for row in brood.seeds.tolist()}) == 1
+    assert set(search.ask()[0].seeds.ravel()).isdisjoint(broods[0].seeds.ravel())
+
+
+@every_algorithm
+@pytest.mark.parametrize("score", [np.nan, np.inf, -np.inf])
+def test_a_fitness_that_is_not_finite_is_refused_and_never_told(algorithm, score):
+    search = begun(algorithm)
+    broods = search.ask()
+    with pytest.raises(EvolutionError, match=f"must be a finite number, but is {score}"):
+        search.tell(broods[0], toy_game(broods[0]) + score)
+    assert search.ask() == broods

@@ -79,7 +79,7 @@ def test_the_level_has_the_rooms_own_sizes_and_speeds():
     heights = np.array([doom_room.WALL_HEIGHT, doom_room.EYE_HEIGHT, doom_room.BODY_HEIGHT])
     assert 1.2 * heights * room.UNIT == pytest.approx([room.WALL_HEIGHT, room.EYE_HEIGHT, room.BODY_HEIGHT])
     sizes = np.array([doom_room.RADIUS, doom_room.TOP_SPEED, doom_room.SIDE])
-    open_cells = (~scenarios.load_scenario("room").stages[0].map.walls.astype(bool)).sum()
+    open_cells = (~scenarios.load_scenario("room").levels[0].map.walls.astype(bool)).sum()
     assert sizes * room.UNIT == pytest.approx([room.RADIUS, room.TOP_SPEED, open_cells**0.5])
     assert (room.Room().ticks, room.MAX_TURN) == (doom_room.TICS, doom_room.MAX_TURN)
 

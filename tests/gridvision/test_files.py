@@ -17,7 +17,7 @@ SAVED_AS = {
     "UTF-16": TEXT.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16, big end first": f"\ufeff{TEXT}".encode("utf-16-be"),
     "Latin-1": TEXT.encode("latin-1"),
-    "gzip": gzip.compress(TEXT.encode()),
+    "gzip": gzip.compress(TEXT.encode(), mtime=0),
 }
 
 

@@ -14,9 +14,9 @@ every_world = pytest.mark.parametrize("world", [world() for world in WORLDS.valu
 
 def slow_ray(game, heading):
     """The nearer of the first wall and the round body of the other player."""
-    viewer, other = game.scene.bodies
+    viewer, other = game.state.bodies
     dx, dy = unit(heading)
-    hits = [(first_wall(game.stage.map.walls, viewer.x, viewer.y, dx, dy)[0], Kind.OBSTACLE)]
+    hits = [(first_wall(game.level.map.walls, viewer.x, viewer.y, dx, dy)[0], Kind.OBSTACLE)]
     x, y = viewer.x - other.x, viewer.y - other.y
     roots = np.roots([1, 2 * (x * dx + y * dy), x * x + y * y - other.radius**2])
     hits += [(root.real, Kind.FOE) for root in roots if root.imag == 0 and root.real > 0]
@@ -30,7 +30,7 @@ def test_each_ray_reports_the_first_thing_along_its_bearing(world):
     rng, met = np.random.default_rng(0), set()
     for seed in range(8):
         game = start(world, random_map(rng, 9, 9, 0.1), seed=seed)
-        viewer, other = game.scene.bodies
+        viewer, other = game.state.bodies
         toward = math.degrees(math.atan2(other.y - viewer.y, other.x - viewer.x))
         put(game, 0, int(viewer.x) + 0.47, int(viewer.y) + 0.52, toward)  # off centre, so that no ray grazes a corner
         view = game.view(0)
@@ -106,4 +106,4 @@ def test_drawing_on_noise_changes_nothing_in_the_world():
         quiet.step()
         noisy.step()
     assert len(draws) == 100
-    assert np.array_equal(quiet.scene.bodies[["x", "y"]], noisy.scene.bodies[["x", "y"]])
+    assert np.array_equal(quiet.state.bodies[["x", "y"]], noisy.state.bodies[["x", "y"]])

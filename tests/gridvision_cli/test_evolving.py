@@ -13,7 +13,7 @@ import pytest
 
 import gridvision_cli
 from gridvision import GridvisionError
-from gridvision.kernels import cache_home
+from gridvision.jit.cache import cache_home
 from scenarios import Run, bundled_agents, presets, resume
 from tests.tiny_runs import TINY_FLAGS, outcome, tiny_run
 
@@ -96,7 +96,7 @@ def test_each_flag_of_score_changes_what_is_played(gridvision):
         ("evolve arena --from nowhere", "nowhere: is not a run."),
         ("resume nowhere", "nowhere: is not a run."),
         ("score nobody.json", "nobody.json: is no agent file, run or bundled agent."),
-        ("score arena", "arena: has two champions."),
+        ("score arena", "arena: has several champions."),
     ],
 )
 def test_a_mistake_exits_with_2_and_one_message_and_leaves_nothing_behind(gridvision, words, message):
@@ -116,7 +116,7 @@ def test_help_does_not_even_load_the_compiler():
 @contextmanager
 def endless_evolution(folder):
     """Yield a real process once it has saved some generations. It spends most of its time saving."""
-    program = "import gridvision_cli, scenarios.evolving.loop as loop; loop.SAVE_EVERY = 0; gridvision_cli.main()"
+    program = "import gridvision_cli, scenarios.runs.loop as loop; loop.SAVE_EVERY = 0; gridvision_cli.main()"
     command = [sys.executable, "-c", program, *EVOLVE, "--generations", "1000000", "--out", folder]
     log = folder / "log.csv"
     with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as process:

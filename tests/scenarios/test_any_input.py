@@ -15,9 +15,9 @@ import tomli_w
 
 import scenarios
 from gridvision import GridvisionError
-from scenarios.explaining.course import STANDARD, load_course
+from scenarios.behaviour.course import STANDARD, load_course
 from scenarios.settings.documents import parse_table, read_table
-from scenarios.studying.file import load_study
+from scenarios.studies.file import load_study
 from tests.tiny_runs import tiny_run
 
 TRIES = 120  # of each kind, for each file

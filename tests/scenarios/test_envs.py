@@ -11,12 +11,17 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import gridvision
 import scenarios
-from controllers import action_rules, cyclic, filters, perceptron
+from controllers.action_rules import filters
+from controllers.action_rules import kernel as action_rules
+from controllers.cyclic import kernel as cyclic
+from controllers.perceptron import kernel as perceptron
 from gridvision import GridvisionError
-from gridvision.kernels import plain
-from gridvision.scene import ACTION
-from gridvision.sight.eye import CELLS_SHIFT, MAX_RAYS
+from gridvision.jit.kernels import plain
+from gridvision.physics.state import ACTION
+from gridvision.sight.eye import CELLS_SHIFT
+from gridvision.sight.spec import MAX_RAYS
 from scenarios.envs import gym_env, parallel_env
+from viewer import theme
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -247,12 +252,12 @@ def test_an_environment_can_be_sent_to_another_process():
     assert_array_equal(pickle.loads(pickle.dumps(env)).reset(seed=2)[0]["ship_0"], env.reset(seed=2)[0]["ship_0"])
 
 
-def test_the_plan_shows_walls_and_both_sides_at_one_size_for_all_maps():
+def test_the_view_from_above_shows_walls_and_both_roles_at_one_size_for_all_maps():
     env = parallel_env("arena", settings={"world.map": ["arena", "pillars"]}, render_mode="rgb_array")
     for seed in (0, 1):
         env.reset(seed=seed)
         assert env.render().shape == (480, 480, 3)
-        assert len(np.unique(env.render() @ (1 << 16, 1 << 8, 1))) == 4
+        assert all((env.render() == colour).all(axis=2).any() for colour in (theme.WALL, *theme.ROLES[:2]))
 
 
 @pytest.mark.parametrize("action", [None, [1, 2], [0, 0, np.nan, 0], [0, 0, 0, np.inf], "left", np.zeros((4, 1))])

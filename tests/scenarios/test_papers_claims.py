@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.stats import wilcoxon
 
-from scenarios.library.variants import variants
+from scenarios.storage.variants import variants
 
 SEEDS = range(100)
 
@@ -24,7 +24,7 @@ def measure(preset, measure_game):
 
 
 def cells_visited(game):
-    x, y, cells = game.scene.bodies["x"], game.scene.bodies["y"], set()
+    x, y, cells = game.state.bodies["x"], game.state.bodies["y"], set()
     while not game.over:
         game.step()
         cells.add((int(x[0]), int(y[0])))
@@ -32,10 +32,10 @@ def cells_visited(game):
 
 
 def ticks_to_reach(game):
-    x, y = game.scene.bodies["x"], game.scene.bodies["y"]
+    x, y = game.state.bodies["x"], game.state.bodies["y"]
     while not game.over and math.hypot(x[0] - x[1], y[0] - y[1]) > 2:
         game.step()
-    return int(game.scene.status.tick)
+    return int(game.state.status.tick)
 
 
 def test_a_range_threshold_makes_the_wanderer_cover_more_ground():

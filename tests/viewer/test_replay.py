@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import scenarios
-from scenarios.library.lineups import lineup, matchup
+from scenarios.storage.lineups import lineup, matchup
 from viewer import replay as replay_module
 from viewer.replay import Replay
 
@@ -31,7 +31,7 @@ def test_rewinding_past_what_is_kept_plays_again_from_the_seed(monkeypatch):
     replay.seek(12)
     for _ in range(12):
         game.step()
-    np.testing.assert_array_equal(replay.now.bodies[["x", "y", "health"]], game.scene.bodies[["x", "y", "health"]])
+    np.testing.assert_array_equal(replay.now.bodies[["x", "y", "health"]], game.state.bodies[["x", "y", "health"]])
 
 
 def test_rewound_picture_is_the_one_first_seen():

@@ -6,12 +6,12 @@ import pytest
 
 import scenarios
 from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
-from scenarios.library.lineups import lineup
+from scenarios.storage.lineups import lineup
 from viewer import theme
-from viewer.controls.spectator import KEYS
 from viewer.drawing.screen import Screen
 from viewer.drawing.sprites import body_sprite
 from viewer.replay import Replay
+from viewer.windows.watch_window import KEYS
 
 SCRIPTED = {"roles.animals.controller": "scripted", "roles.avatar.controller": "scripted"}
 
@@ -28,7 +28,7 @@ def count(surface, colour, area=None):
 
 
 def near(screen, place, reach=8):
-    x, y = screen.plan.camera.to_screen(np.array(place))
+    x, y = screen.top_down.camera.to_screen(np.array(place))
     return pygame.Rect(x - reach, y - reach, 2 * reach, 2 * reach)
 
 
@@ -49,14 +49,14 @@ def with_random_genes(preset, controller):
 @pytest.mark.parametrize("preset", ["arena", "room", "xpilot"])
 def test_every_wall_and_body_is_drawn_where_it_is(preset):
     replay, screen = at(lineup(preset), 0), Screen(None)
-    surface, walls = draw(replay, screen), replay.stage.map.walls
-    middles = screen.plan.camera.to_screen(np.argwhere(walls)[:, ::-1] + 0.5).astype(int).tolist()
+    surface, walls = draw(replay, screen), replay.level.map.walls
+    middles = screen.top_down.camera.to_screen(np.argwhere(walls)[:, ::-1] + 0.5).astype(int).tolist()
     assert np.mean([surface.get_at(middle)[:3] == theme.WALL for middle in middles]) > 0.9  # bodies overlap a few
-    assert count(surface, theme.WALL, screen.layout.plan) == pytest.approx(
-        walls.sum() * screen.plan.camera.zoom**2, 0.1
+    assert count(surface, theme.WALL, screen.layout.top_down) == pytest.approx(
+        walls.sum() * screen.top_down.camera.zoom**2, 0.1
     )
-    for side, place in zip(replay.sides, replay.now.places, strict=True):
-        assert count(surface, theme.SIDES[side], near(screen, place)) > 10
+    for side, place in zip(replay.roles, replay.now.places, strict=True):
+        assert count(surface, theme.ROLES[side], near(screen, place)) > 10
 
 
 def test_sides_differ_in_shape_as_well_as_colour():
@@ -83,13 +83,13 @@ def test_body_that_starts_a_new_life_leaves_no_trail_across_the_map():
 
 def test_missiles_and_lost_health_show():
     replay, screen = at(lineup("arena", SCRIPTED), 0), Screen(None)
-    full = count(draw(replay, screen), theme.SIDES[0], screen.layout.header)
-    while not (replay.facts["avatar_hits"] >= 2 and (replay.now.missiles["side"] == 1).any()):
+    full = count(draw(replay, screen), theme.ROLES[0], screen.layout.header)
+    while not (replay.facts["avatar_hits"] >= 2 and (replay.now.missiles["role"] == 1).any()):
         assert not replay.now.over
         replay.seek(replay.now.tick + 1)
     surface = draw(replay, screen)
-    assert count(surface, theme.SIDES[0], screen.layout.header) < full
-    assert count(surface, theme.MISSILES[1], screen.layout.plan) > 0
+    assert count(surface, theme.ROLES[0], screen.layout.header) < full
+    assert count(surface, theme.missile_colour(1), screen.layout.top_down) > 0
 
 
 def test_first_person_view_is_the_bodys_picture_beside_a_plan():
@@ -97,7 +97,7 @@ def test_first_person_view_is_the_bodys_picture_beside_a_plan():
     surface, frame = draw(replay, screen), screen.layout.picture
     shown = pygame.surfarray.array3d(pygame.transform.scale(surface.subsurface(frame), (320, 240))).swapaxes(0, 1)
     assert (shown == replay.picture(0)).all(axis=2).mean() > 0.99
-    assert screen.layout.plan.left > frame.right
+    assert screen.layout.top_down.left > frame.right
 
 
 @pytest.mark.parametrize("controller", ["action-rules", "cyclic", "elman", "perceptron"])
@@ -138,7 +138,7 @@ def test_odd_panels_of_a_users_controller_stay_in_their_cards(preset):
         Steps("long", [(index, "x" * 999) for index in range(300)], 0),
     ]
     surface = draw(replay, screen)
-    for part in (screen.layout.plan, screen.layout.header):
+    for part in (screen.layout.top_down, screen.layout.header):
         assert pygame.image.tobytes(surface.subsurface(part), "RGB") == pygame.image.tobytes(
             plain.subsurface(part), "RGB"
         )
@@ -157,10 +157,10 @@ def test_largest_map_opens_close_to_the_followed_body_and_can_be_seen_whole(tmp_
     path.write_text("\n".join(["#" * 2048] * 1000 + ["." * 2048] * 1048), encoding="utf-8")
     replay, screen = at(lineup("arena", {"world.map": str(path)}), 4), Screen(6)
     surface = draw(replay, screen)
-    assert count(surface, theme.SIDES[1], near(screen, replay.now.places[6])) > 10
-    assert screen.plan.camera.zoom > 10
-    screen.plan.camera.fit()
-    surface, plan = draw(replay, screen), screen.layout.plan
+    assert count(surface, theme.ROLES[1], near(screen, replay.now.places[6])) > 10
+    assert screen.top_down.camera.zoom > 10
+    screen.top_down.camera.fit()
+    surface, plan = draw(replay, screen), screen.layout.top_down
     assert surface.get_at((plan.centerx, plan.top + 100))[:3] == pytest.approx(theme.WALL, abs=3)
     assert surface.get_at((plan.centerx, plan.bottom - 100))[:3] == pytest.approx(theme.GROUND, abs=3)
 
@@ -168,5 +168,9 @@ def test_largest_map_opens_close_to_the_followed_body_and_can_be_seen_whole(tmp_
 def test_senses_only_hides_walls_and_distant_foes():
     replay, screen = Replay(lineup("arena"), 0, puppet="avatar"), Screen(6, mind=False, senses_only=True)
     surface = draw(replay, screen)
-    assert count(surface, theme.SIDES[1], screen.layout.plan) > 10
-    assert count(surface, theme.WALL, screen.layout.plan) == count(surface, theme.SIDES[0], screen.layout.plan) == 0
+    assert count(surface, theme.ROLES[1], screen.layout.top_down) > 10
+    assert (
+        count(surface, theme.WALL, screen.layout.top_down)
+        == count(surface, theme.ROLES[0], screen.layout.top_down)
+        == 0
+    )

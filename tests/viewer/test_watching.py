@@ -56,7 +56,7 @@ def test_command_writes_a_picture_of_walls_and_bodies():
     assert "Wrote a.png: 1 frame of seed 0." in result.stdout and "avatar: " in result.stdout
     pixels = pygame.surfarray.array3d(pygame.image.load("a.png"))
     assert pixels.shape == (*SMALL, 3)
-    assert all((pixels == colour).all(axis=2).any() for colour in (theme.WALL, *theme.SIDES))
+    assert all((pixels == colour).all(axis=2).any() for colour in (theme.WALL, *theme.ROLES[:2]))
 
 
 @pytest.mark.parametrize("show", [watch, play])

@@ -11,9 +11,11 @@ import pygame
 import pytest
 
 import scenarios
-from viewer import play, playing, theme, watch, watching
-from viewer.controls.events import run_window
-from viewer.controls.spectator import INTERVAL
+from viewer import play, theme, watch
+from viewer.windows import play as playing
+from viewer.windows import watch as watching
+from viewer.windows.events import run_window
+from viewer.windows.watch_window import INTERVAL
 
 FRAME = 0.05  # seconds, which is one tick of the arena
 SIZE = (800, 450)
@@ -31,9 +33,9 @@ class Person:
             for wait in script():
                 yield from range(wait or 1)
 
-        def serve(audience):
-            self.sees = audience
-            run_window(audience)
+        def serve(window):
+            self.sees = window
+            run_window(window)
 
         def flip():
             if next(pending, None) is None:
@@ -64,7 +66,7 @@ class Person:
         self.post(pygame.MOUSEBUTTONUP, pos=pos, button=1)
 
     def pixel_of(self, body):
-        return tuple(self.sees.screen.plan.camera.to_screen(self.sees.replay.now.places[body]).astype(int).tolist())
+        return tuple(self.sees.screen.top_down.camera.to_screen(self.sees.replay.now.places[body]).astype(int).tolist())
 
     def pixels(self, area=None):
         surface = pygame.display.get_surface()
@@ -93,16 +95,16 @@ def test_pause_step_rewind_and_speed(person):
         person.press(pygame.K_SPACE)
         yield 3
         assert person.tick == 10
-        before = person.pixels(person.sees.screen.layout.plan)
+        before = person.pixels(person.sees.screen.layout.top_down)
         person.press(pygame.K_RIGHT, mod=pygame.KMOD_LSHIFT)
         person.press(pygame.K_LEFT)
         yield
         assert person.tick == 19
-        assert (person.pixels(person.sees.screen.layout.plan) != before).any()
+        assert (person.pixels(person.sees.screen.layout.top_down) != before).any()
         person.press(pygame.K_r)
         yield 9
         assert person.tick == 10
-        np.testing.assert_array_equal(person.pixels(person.sees.screen.layout.plan), before)
+        np.testing.assert_array_equal(person.pixels(person.sees.screen.layout.top_down), before)
         person.press(pygame.K_HOME, pygame.K_UP, pygame.K_UP, pygame.K_UP, pygame.K_DOWN)
         yield 3
         assert person.tick == 12
@@ -128,7 +130,7 @@ def test_clicking_a_body_shows_its_rays_and_mind(person):
 def test_wheel_zooms_and_dragging_pans(person):
     @person.does
     def _():
-        camera, start = person.sees.screen.plan.camera, person.pixel_of(6)
+        camera, start = person.sees.screen.top_down.camera, person.pixel_of(6)
         zoom, (x, y) = camera.zoom, camera.frame.center
         person.post(pygame.MOUSEWHEEL, x=0, y=4)
         yield

@@ -6,7 +6,7 @@ import pygame
 from gridvision.sight.eye import HEIGHT, WIDTH
 from gridvision.sight.picture import FOCAL_LENGTH
 from viewer.replay import Replay
-from viewer.theme import ACCENT, BACKGROUND, MUTED, SIDES
+from viewer.theme import ACCENT, BACKGROUND, MUTED, role_colour
 
 BOLT_DROP, BOLT_RADIUS = 0.12, 0.035  # in cells: how far below the eye a missile is drawn, and how large
 
@@ -30,7 +30,7 @@ def draw_first_person(
         if ahead > 0.2:
             size = scale * FOCAL_LENGTH / ahead
             place = frame.centerx + right * size, frame.centery + BOLT_DROP * size
-            pygame.draw.aacircle(surface, SIDES[missile["side"]], place, max(BOLT_RADIUS * size, 2))
+            pygame.draw.aacircle(surface, role_colour(missile["role"]), place, max(BOLT_RADIUS * size, 2))
     for colour, grow in ((BACKGROUND, 2), (ACCENT if viewer["ready"] else MUTED, 0)):
         for across, down in ((1, 0), (-1, 0), (0, 1), (0, -1)):
             hair = pygame.Rect(0, 0, 2 + 3 * scale * abs(across), 2 + 3 * scale * abs(down))

@@ -17,17 +17,17 @@ class Layout:
 
     scale: float
     header: Rect
-    plan: Rect
+    top_down: Rect
     picture: Rect
     retina: Rect  # under the picture; without one, the retina heads the mind
-    tile: Rect  # for one of the mind's panels, beside the plan
+    tile: Rect  # for one of the mind's panels, beside the view from above
     mind: Rect
     timeline: Rect
     keys: Rect
 
     @classmethod
-    def of(cls, size: tuple[int, int], *, picture: bool, plan: bool, mind: bool, keys: bool) -> "Layout":
-        """With a picture, that leads and the plan is beside it. The mind is left out where it could not be read."""
+    def of(cls, size: tuple[int, int], *, picture: bool, top_down: bool, mind: bool, keys: bool) -> "Layout":
+        """A picture leads, with the view from above beside it. The mind is left out where it could not be read."""
         scale = max(min(size[0] / SIZE[0], size[1] / SIZE[1]), MIN_SCALE)
         gap, nowhere = round(12 * scale), Rect()
         rest = Rect(0, 0, max(size[0], MIN_SIDE), max(size[1], MIN_SIDE)).inflate(-2 * gap, -gap)
@@ -35,21 +35,21 @@ class Layout:
         keys_at = _cut_bottom(rest, 26 * scale) if keys else nowhere
         timeline = _cut_bottom(rest, 28 * scale)
         mind = mind and rest.width > 1.2 * rest.height and rest.width >= 560
-        parts = dict.fromkeys(("plan", "picture", "retina", "tile", "mind"), nowhere)
+        parts = dict.fromkeys(("top_down", "picture", "retina", "tile", "mind"), nowhere)
         frame = Rect(0, 0, WIDTH, HEIGHT)
         if picture and mind:
             left = _cut_left(rest, min(0.51 * rest.width, 0.82 * rest.height * WIDTH / HEIGHT), gap)
             parts["picture"], parts["retina"] = _cut_top(left, left.width * HEIGHT / WIDTH, gap), left
             row = _cut_top(rest, min(0.44 * rest.width, 0.5 * rest.height), gap)
-            parts["plan"], parts["tile"], parts["mind"] = _cut_left(row, row.height, gap), row, rest
-        elif picture and plan:
+            parts["top_down"], parts["tile"], parts["mind"] = _cut_left(row, row.height, gap), row, rest
+        elif picture and top_down:
             parts["picture"] = frame.fit(_cut_left(rest, 0.65 * rest.width, gap))
-            parts["plan"] = Rect(rest.left, parts["picture"].top, rest.width, parts["picture"].height)
+            parts["top_down"] = Rect(rest.left, parts["picture"].top, rest.width, parts["picture"].height)
         elif mind:
             width = max(min(rest.height, 0.55 * rest.width), 0.45 * rest.width)
-            parts["plan"], parts["mind"] = _cut_left(rest, width, gap), rest
+            parts["top_down"], parts["mind"] = _cut_left(rest, width, gap), rest
         else:
-            parts["picture" if picture else "plan"] = frame.fit(rest) if picture else rest
+            parts["picture" if picture else "top_down"] = frame.fit(rest) if picture else rest
         return cls(scale, header, timeline=timeline, keys=keys_at, **parts)
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from pygame import Rect, Surface
 
 from gridvision.mind import Arcs, Bars, Blocks, Panel, Strip
-from gridvision.sight.eye import Spec
+from gridvision.sight.spec import Spec
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE
 from viewer.drawing.layout import Layout
 from viewer.drawing.lettering import write
 from viewer.drawing.panels import Panels
 from viewer.drawing.retina import draw_retina
-from viewer.replay import Sight
-from viewer.theme import BACKGROUND, MUTED
+from viewer.moments import Sight
+from viewer.theme import BACKGROUND, MUTED, Colour
 
 GAP, RETINA_HEIGHT, STRIP_HEIGHT, TILE_HEIGHT = 8, 110, 130, 260  # at a scale of 1
 MAX_STRETCH = 1.8
@@ -23,9 +23,9 @@ MAX_STRETCH = 1.8
 class Mind:
     """Draws one body's cards, over those that it drew last."""
 
-    def __init__(self, spec: Spec, side: int, scale: float) -> None:
-        self.spec, self.side, self.scale = spec, side, scale
-        self._panels = Panels(spec, side, scale)
+    def __init__(self, spec: Spec, role: int, colours: tuple[Colour, ...], scale: float) -> None:
+        self.colours, self.scale = colours, scale
+        self._panels = Panels(spec, role, colours, scale)
         self._needs: list[float] | None = None
 
     def draw(
@@ -34,7 +34,7 @@ class Mind:
         """Share the mind's column among the cards, in proportion to their needs."""
         stacked: list[Panel | None] = list(panels)  # None stands for the retina
         if layout.retina:
-            draw_retina(surface, layout.retina, sight, self.spec, self.side, self.scale)
+            draw_retina(surface, layout.retina, sight, self.colours, self.scale)
         else:
             stacked.insert(0, None)
         if layout.tile and panels:
@@ -54,7 +54,7 @@ class Mind:
         for panel, need in zip(stacked, needs, strict=True):
             card = Rect(column.left, top, column.width, max(round(need * stretch), 1))
             if panel is None:
-                draw_retina(surface, card, sight, self.spec, self.side, self.scale)
+                draw_retina(surface, card, sight, self.colours, self.scale)
             else:
                 self._panels.draw(surface, card, panel, sight, picture)
             top = card.bottom + gap

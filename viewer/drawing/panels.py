@@ -8,12 +8,13 @@ import pygame
 from pygame import Rect, Surface
 
 from gridvision.mind import Arcs, Bars, Blocks, Panel, Steps, Strip
-from gridvision.sight.eye import HEIGHT, WIDTH, Spec
+from gridvision.sight.eye import HEIGHT, WIDTH
+from gridvision.sight.spec import Spec
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
 from viewer.drawing.lettering import line, write
 from viewer.drawing.sprites import body_sprite
-from viewer.replay import Sight
-from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, NEGATIVE, PANEL, POSITIVE, TEXT, Colour, kind_colours, mix
+from viewer.moments import Sight
+from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, NEGATIVE, PANEL, POSITIVE, TEXT, Colour, mix
 
 DIAL, MAX_ARCS = 0.68, 8  # the share of a dial that is inside its arcs, and how many fit round it
 _ABOVE, _BELOW = mix(PANEL, POSITIVE, 0.55), mix(PANEL, NEGATIVE, 0.55)  # dim, for whole strips change at once
@@ -23,9 +24,9 @@ _SWEEP = np.linspace(-0.5, 0.5, 25)
 class Panels:
     """Draws one body's panels. Each chart's scale only grows, so that it does not jump from tick to tick."""
 
-    def __init__(self, spec: Spec, side: int, scale: float) -> None:
-        self.spec, self.side, self.scale = spec, side, scale
-        self._colours = list(kind_colours(side).values())
+    def __init__(self, spec: Spec, role: int, colours: tuple[Colour, ...], scale: float) -> None:
+        self.spec, self.role, self.scale = spec, role, scale
+        self._colours = colours
         self._ranges: dict[str, tuple[float, float]] = {}
 
     def draw(self, surface: Surface, card: Rect, panel: Panel, sight: Sight, picture: Surface | None) -> None:
@@ -133,7 +134,7 @@ class Panels:
         for kind, place in zip(sight.kinds.tolist(), places, strict=True):
             if kind:
                 pygame.draw.circle(surface, self._colours[kind], place, 2 * self.scale)
-        sprite = body_sprite(self.side, 5 * self.scale)
+        sprite = body_sprite(self.role, 5 * self.scale)
         surface.blit(sprite, sprite.get_rect(center=middle.tolist()))
         labels = [f"{bearing:+.0f}° ± {width / 2:.0f}°" for bearing, width, _ in panel.arcs]
         indent = round(2 * radius + 2 * PAD * self.scale)

@@ -6,14 +6,14 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from gridvision.scene import Kind
-from gridvision.sight.eye import Spec
+from gridvision.physics.state import Kind
+from gridvision.sight.spec import Spec
 from viewer.drawing.cards import TITLE, open_card, slots
 from viewer.drawing.lettering import write
-from viewer.replay import Sight
-from viewer.theme import ACCENT, MUTED, PANEL, kind_colours
+from viewer.moments import Sight
+from viewer.theme import ACCENT, MUTED, PANEL, Colour
 
-_LEGEND = {
+_LEGEND: dict[int, str] = {
     Kind.OBSTACLE: "wall",
     Kind.FOE: "foe",
     Kind.FOE_MISSILE: "foe's shot",
@@ -22,10 +22,10 @@ _LEGEND = {
 }
 
 
-def draw_retina(surface: Surface, card: Rect, sight: Sight, spec: Spec, side: int, scale: float) -> None:
+def draw_retina(surface: Surface, card: Rect, sight: Sight, colours: tuple[Colour, ...], scale: float) -> None:
     """A column for each ray, taller for nearer things, and a mark at the heading."""
-    area, colours = open_card(surface, card, "Retina", scale), list(kind_colours(side).values())
-    legend = _legend(side, spec, scale)
+    area, spec = open_card(surface, card, "Retina", scale), sight.spec
+    legend = _legend(colours, spec, scale)
     if legend.get_width() < area.width - 70 * scale:
         surface.blit(legend, legend.get_rect(midright=(area.right, card.top + TITLE * scale / 2)))
     tall = np.where(sight.kinds == Kind.EMPTY, 0.06, 1 - 0.85 * np.minimum(sight.distances / spec.radius, 1))
@@ -39,12 +39,13 @@ def draw_retina(surface: Surface, card: Rect, sight: Sight, spec: Spec, side: in
 
 
 @lru_cache(maxsize=4)
-def _legend(side: int, spec: Spec, scale: float) -> Surface:
+def _legend(colours: tuple[Colour, ...], spec: Spec, scale: float) -> Surface:
     legend, x, size = Surface((round(600 * scale), round(20 * scale)), 0, 32), 0.0, 13 * scale
     legend.fill(PANEL)
     names = _LEGEND | ({Kind.FOE: "target"} if spec.goal else {})
-    for kind, name in list(names.items())[: None if spec.armed and spec.ring else 2]:
+    shown = list(names.items())[: None if spec.armed and spec.missile_radius else 2]
+    for kind, name in [*shown, *enumerate(spec.kinds, len(Kind))]:
         swatch = Rect(x + size, legend.get_height() / 2 - 0.35 * size, 0.75 * size, 0.75 * size)
-        pygame.draw.rect(legend, kind_colours(side)[kind], swatch, border_radius=2)
+        pygame.draw.rect(legend, colours[kind], swatch, border_radius=2)
         x = write(legend, name, size, MUTED, midleft=(swatch.right + 0.4 * size, swatch.centery)).right
     return legend.subsurface(Rect(0, 0, x, legend.get_height()).clip(legend.get_rect()))

@@ -10,7 +10,7 @@ from pygame import Rect, Surface
 from viewer.drawing.lettering import line, write
 from viewer.drawing.sprites import body_sprite
 from viewer.replay import Replay
-from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, PANEL, SIDES, TEXT
+from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, PANEL, TEXT, role_colour
 
 Keys = tuple[tuple[str, str], ...]  # each key's name, and what it does
 
@@ -36,35 +36,35 @@ def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, capt
         write(surface, title, 24 * scale, bold=True, room=room, midleft=(area.left, area.top + 0.32 * area.height))
         caption = f"{caption} · {seed}" if caption else seed
         write(surface, caption, 15 * scale, MUTED, room=room, midleft=(area.left, area.top + 0.76 * area.height))
-    for side, role in enumerate(roles):
+    for index, role in enumerate(roles):
         player = "you" if role == replay.puppet else replay.scenario.roles[role].controller
         words = in_words({name: value for name, value in replay.results(role).items() if name != "fitness"}, False)
-        card = _role_card((width, area.height), scale, side, (role, player, words), _gauge(replay, side))
-        surface.blit(card, (left + side * (width + gap), area.top))
+        card = _role_card((width, area.height), scale, index, (role, player, words), _gauge(replay, index))
+        surface.blit(card, (left + index * (width + gap), area.top))
 
 
 @lru_cache(maxsize=8)
-def _role_card(size: tuple[int, int], scale: float, side: int, texts: tuple[str, ...], share: float | None) -> Surface:
+def _role_card(size: tuple[int, int], scale: float, index: int, texts: tuple[str, ...], share: float | None) -> Surface:
     card, (role, player, words) = Surface(size, 0, 32), texts
     card.fill(BACKGROUND)
     pygame.draw.rect(card, PANEL, card.get_rect(), border_radius=round(8 * scale))
-    sprite = body_sprite(side, 10 * scale)
+    sprite = body_sprite(index, 10 * scale)
     card.blit(sprite, sprite.get_rect(center=(26 * scale, size[1] / 2 + 2 * scale)))
-    left, right, y = 50 * scale, size[0] - 12 * scale, 0.32 * size[1]
+    left, right, y = (50 if size[0] > 170 * scale else 42) * scale, size[0] - 12 * scale, 0.32 * size[1]
     write(card, words, 14 * scale, room=right - left, midleft=(left, 0.72 * size[1]))
-    name = write(card, role, 17 * scale, SIDES[side], bold=True, room=right - left, midleft=(left, y))
+    name = write(card, role, 17 * scale, role_colour(index), bold=True, room=right - left, midleft=(left, y))
     if share is not None and (length := min(110 * scale, right - name.right - 8 * scale)) > 10:
         gauge = Rect(right - length, y - 4 * scale, length, 9 * scale)
         pygame.draw.rect(card, LINE, gauge, border_radius=3)
-        pygame.draw.rect(card, SIDES[side], (*gauge.topleft, share * length, gauge.height), border_radius=3)
+        pygame.draw.rect(card, role_colour(index), (*gauge.topleft, share * length, gauge.height), border_radius=3)
         right = gauge.left
     write(card, player, 14 * scale, MUTED, room=right - name.right - 14 * scale, midleft=(name.right + 8 * scale, y))
     return card
 
 
-def _gauge(replay: Replay, side: int) -> float | None:
-    """The share of its health that a side has left or, if one hit is all it takes, of its energy."""
-    bodies = replay.opening.bodies["side"] == side
+def _gauge(replay: Replay, role: int) -> float | None:
+    """The share of its health that a role has left or, if one hit is all it takes, of its energy."""
+    bodies = replay.opening.bodies["role"] == role
     for field in ("health", "energy"):
         if 1 < (full := replay.opening.bodies[field][bodies].sum()) < math.inf:
             return round(float(replay.now.bodies[field][bodies].sum() / full), 2)
@@ -77,7 +77,7 @@ def timeline_track(area: Rect, scale: float) -> Rect:
 
 def timeline_span(replay: Replay) -> int:
     """The game's length or, until that is known, the time limit: once for each that has been used up."""
-    limit = getattr(replay.world, "ticks", 1000)
+    limit = replay.world.ticks
     return replay.end or (replay.furthest // limit + 1) * limit
 
 

@@ -9,10 +9,10 @@ from viewer.drawing import scoreboard
 from viewer.drawing.first_person import as_surface, draw_first_person
 from viewer.drawing.layout import Layout
 from viewer.drawing.mind import Mind
-from viewer.drawing.plan import Plan
 from viewer.drawing.scoreboard import Keys
+from viewer.drawing.top_down import TopDown
 from viewer.replay import Replay
-from viewer.theme import BACKGROUND
+from viewer.theme import BACKGROUND, kind_colours
 
 
 class Screen:
@@ -27,30 +27,32 @@ class Screen:
         self.pace = ""  # beside the tick
         self._with_mind, self._senses_only = mind, senses_only
         self._arranged_for: tuple[object, ...] = ()
-        self._stage: object = None
+        self._level: object = None
 
     def shown(self, replay: Replay) -> int | None:
-        """The followed body or, while that is dead, the first of its side that lives."""
+        """The followed body or, while that is dead, the first of its role that lives."""
         if self.followed is None:
             return None
-        health, side = replay.now.bodies["health"], replay.sides[self.followed]
+        health, role = replay.now.bodies["health"], replay.roles[self.followed]
         if health[self.followed] > 0:
             return self.followed
-        living = np.flatnonzero((health > 0) & (replay.now.bodies["side"] == side))
+        living = np.flatnonzero((health > 0) & (replay.now.bodies["role"] == role))
         return int(living[0]) if len(living) else self.followed
 
     def arrange(self, size: tuple[int, int], replay: Replay) -> None:
         """Fit the parts to a size. The camera stays where it is for as long as the map is the same."""
-        side = None if self.followed is None else replay.sides[self.followed]
-        if (wanted := (size, replay.scenario, replay.stage, side)) == self._arranged_for:
+        role = None if self.followed is None else replay.roles[self.followed]
+        if (wanted := (size, replay.scenario, replay.level, role)) == self._arranged_for:
             return
         self._arranged_for = wanted
-        mind, plan = self._with_mind and side is not None, not self._senses_only
-        self.layout = Layout.of(size, picture=replay.spec.picture, plan=plan, mind=mind, keys=bool(self.keys))
-        if replay.stage is not self._stage:
-            self._stage, self.plan = replay.stage, Plan(replay.stage.map.walls, self.layout.plan)
-        self.plan.camera.frame = self.layout.plan
-        self._mind = Mind(replay.spec, side or 0, self.layout.scale)
+        spec = replay.spec(self.followed or 0)
+        mind, top_down = self._with_mind and role is not None, not self._senses_only
+        self.layout = Layout.of(size, picture=spec.picture, top_down=top_down, mind=mind, keys=bool(self.keys))
+        if replay.level is not self._level:
+            self._level, self.top_down = replay.level, TopDown(replay.level, self.layout.top_down)
+        self.top_down.note_health(replay.opening)
+        self.top_down.camera.frame = self.layout.top_down
+        self._mind = Mind(spec, role or 0, kind_colours(replay.world, role or 0), self.layout.scale)
         self._cards = pygame.Surface(size, 0, 32)
         self._cards_show: tuple[object, ...] = ()
 
@@ -63,19 +65,20 @@ class Screen:
         picture = as_surface(replay.picture(body or 0)) if layout.picture else None
         if picture:
             draw_first_person(surface, layout.picture, picture, replay, body or 0)
-        if layout.plan and self._senses_only:
-            self.plan.draw_senses(surface, replay, lag, body or 0)
-        elif layout.plan:
-            self.plan.draw(surface, replay, lag, body, rays=self._with_mind)
+        if layout.top_down and self._senses_only:
+            self.top_down.draw_senses(surface, replay.past(1), lag, body or 0, replay.sight(body or 0, replay.now))
+        elif layout.top_down:
+            sight = replay.sight(body, replay.now) if self._with_mind and body is not None else None
+            self.top_down.draw(surface, replay.past(self.top_down.trail_ticks), lag, body, sight)
         if layout.mind and body is not None:
             self._draw_mind(surface, replay, body, picture)
         scoreboard.draw_timeline(surface, layout.timeline, layout.scale, replay, self.pace)
         if layout.keys:
             surface.blit(scoreboard.key_strip(self.keys, layout.keys.size, layout.scale), layout.keys)
         if lines := tuple(notice) or _verdict(replay):
-            stage = layout.picture or layout.plan
+            main = layout.picture or layout.top_down
             card = scoreboard.notice(lines, layout.header.width, layout.scale)
-            place = card.get_rect(midtop=(stage.centerx, stage.top + 24 * layout.scale))
+            place = card.get_rect(midtop=(main.centerx, main.top + 24 * layout.scale))
             surface.blit(card, place.clamp(surface.get_rect().inflate(-24 * layout.scale, 0)))
 
     def _draw_mind(self, surface: pygame.Surface, replay: Replay, body: int, picture: pygame.Surface | None) -> None:

@@ -10,12 +10,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from controllers.notation.rules import kinds_in_papers_order
-from gridvision.scene import Kind
-from scenarios.explaining.course import load_course
-from scenarios.explaining.movie import Movie, record
-from scenarios.library.agents import Agent
-from scenarios.library.finding import AgentLike, load_agent
+from controllers.action_rules.notation import kinds_in_papers_order
+from gridvision.physics.state import Kind
+from scenarios.behaviour.course import load_course
+from scenarios.behaviour.movie import Movie, record
+from scenarios.storage.agents import Agent
+from scenarios.storage.champions import AgentLike, load_agent
 from viewer.figures.maps import SHAPES, draw_map
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
@@ -119,8 +119,8 @@ class Sheet:
             self.figure.legend(handles=handles, loc="lower left", ncols=2, fontsize=9, frameon=False, borderaxespad=2)
 
 
-def _style(side: int, missile: bool) -> dict:
-    return {"color": COLOURS[side], "marker": "*" if missile else SHAPES[side], "ms": 6, "ls": ""}
+def _style(team: int, missile: bool) -> dict:
+    return {"color": COLOURS[team], "marker": "*" if missile else SHAPES[team], "ms": 6, "ls": ""}
 
 
 def _draw_course(axes: Axes, movie: Movie) -> None:
@@ -133,12 +133,17 @@ def _draw_course(axes: Axes, movie: Movie) -> None:
         axes.annotate(str(frame), route.path[frame], (2, 3), textcoords="offset points", fontsize=7)
     for thing in route.things:
         there = thing.places[~np.isnan(thing.places[:, 0])]
-        axes.plot(*np.unique(there, axis=0).T, ".", color=COLOURS[thing.side], ms=1.5)
-        axes.plot(*there[:1].T, **_style(thing.side, thing.missile), mfc="white")
+        axes.plot(*np.unique(there, axis=0).T, ".", color=COLOURS[thing.team], ms=1.5)
+        axes.plot(*there[:1].T, **_style(thing.team, thing.missile), mfc="white")
     handles = [
-        Line2D([], [], label=name, **_style(movie.side ^ (kind < Kind.FRIEND), kind.name.endswith("MISSILE")))
-        for kind, name in kinds_in_papers_order(movie.role).items()
-        if kind > Kind.OBSTACLE
+        Line2D(
+            [],
+            [],
+            label=name,
+            **_style(movie.team ^ (kind < Kind.FRIEND), kind in (Kind.FOE_MISSILE, Kind.FRIEND_MISSILE)),
+        )
+        for kind, name in kinds_in_papers_order(movie.role, movie.spec).items()
+        if Kind.OBSTACLE < kind < len(Kind)
     ]
     spread = {"ncols": 4, "columnspacing": 0.6, "handletextpad": 0, "borderaxespad": 0.2}
     axes.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), fontsize=8, frameon=False, **spread)
@@ -151,7 +156,7 @@ class Cursor:
         self.movie = movie = sheet.movie
         self.headings = movie.course.headings
         self.rays = sheet.map.add_collection(LineCollection([], linewidths=0.6), autolim=False)
-        self.things = [sheet.map.plot([], [], **_style(t.side, t.missile))[0] for t in movie.course.things]
+        self.things = [sheet.map.plot([], [], **_style(t.team, t.missile))[0] for t in movie.course.things]
         self.dummy = sheet.map.plot([], [], "D", color=INK, ms=6)[0]
         self.count = sheet.map.text(1, -0.09, "", transform=sheet.map.transAxes, ha="right", va="top", fontsize=9)
         self.lines = [axes.axvline(0, color="#d81b60", lw=1.2) for axes in sheet.rows]
@@ -162,7 +167,7 @@ class Cursor:
             )
             axes.set_axis_off()
             self.picture = axes.imshow(movie.pictures[0], "gray", vmin=0, vmax=255)
-        foe, friend = COLOURS[1 - movie.side], COLOURS[movie.side]
+        foe, friend = COLOURS[1 - movie.team], COLOURS[movie.team]
         self.colours = np.array(["#e4e8ec", "#b8c0c9", foe, foe, friend, friend])  # by Kind
 
     def pose(self, frame: int) -> Sequence[Artist]:

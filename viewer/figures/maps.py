@@ -6,7 +6,7 @@ from matplotlib.colors import ListedColormap
 from gridvision.maps import Map
 from viewer.figures.style import MUTED
 
-SHAPES = ("o", "s")  # of each side's bodies, as in Vardy's Figure 4
+SHAPES = ("o", "s", "^", "D", "v", "p", "h", "<")  # of each role's bodies. The first two are as in Vardy's Figure 4
 
 
 def draw_map(axes: Axes, grid: Map) -> None:

@@ -42,7 +42,7 @@ def show(title: str, draw: Callable[[int], np.ndarray], n_frames: int = 1, fps: 
     """Play frames in a loop until the window is closed. One frame is a still."""
     import pygame
 
-    from viewer.window import open_window
+    from viewer.windows.display import open_window
 
     height, width, _ = draw(0).shape
     with open_window(title, (width, height)):

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from controllers.notation.rules import kinds_in_papers_order
+from controllers.action_rules.notation import kinds_in_papers_order
 from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
-from gridvision.scene import Kind
+from gridvision.physics.state import Kind
 from gridvision.sight.eye import WIDTH
-from scenarios.explaining.movie import Movie
+from scenarios.behaviour.movie import Movie
 from viewer.figures.style import COLOURS, INK
 
 ACTIVE, ABLE, UNREAD = "#8f9aa6", "#e1e5ea", "#dcebf5"
@@ -38,7 +38,7 @@ class Timeline:
 def movie_timelines(movie: Movie) -> Iterator[Timeline]:
     """A panel for each kind that was seen: that kind in black, and obstacles in a grey that darkens as they near."""
     walls = np.where(movie.kinds == Kind.OBSTACLE, 0.5 + 0.45 * np.minimum(movie.distances / movie.spec.radius, 1), 1)
-    names = kinds_in_papers_order(movie.role)
+    names = kinds_in_papers_order(movie.role, movie.spec)
     seen = [kind for kind in names if kind > Kind.OBSTACLE and (movie.kinds == kind).any()]
     for kind in seen or [Kind.FOE]:
         image = np.where(movie.kinds == kind, 0, walls)

@@ -2,21 +2,25 @@
 
 import math
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from gridvision.game import Game
-from scenarios.library.finding import Watchable
-from scenarios.library.variants import variants
+from gridvision import Kind
+from gridvision.engine.game import Game
 from scenarios.settings.arguments import episode_seed
 from scenarios.settings.layers import Overrides
+from scenarios.storage.finding import Watchable
+from scenarios.storage.variants import variants
 from viewer.figures.maps import SHAPES, draw_map
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
+from viewer.theme import THINGS
 
 MARKS = 60  # at most, along one path
 LEAP = 2.0  # cells. No body goes so far in a tick beyond what its speed explains, unless it is placed anew
@@ -29,20 +33,20 @@ class Paths:
 
     places: np.ndarray  # (ticks + 1, bodies, 2): x and y, or NaN while a body is out of the game
     placed: np.ndarray  # (ticks + 1, bodies): whether it has just been put there, and did not travel
-    sides: np.ndarray
+    roles: np.ndarray
 
     @property
     def ticks(self) -> int:
         return len(self.places) - 1
 
-    def cells_visited(self, side: int) -> int:
-        places = self.places[:, self.sides == side].reshape(-1, 2)
+    def cells_visited(self, role: int) -> int:
+        places = self.places[:, self.roles == role].reshape(-1, 2)
         return len(np.unique(places[~np.isnan(places[:, 0])].astype(int), axis=0))
 
 
 def trace(game: Game) -> Paths:
     """Play a game to its end."""
-    bodies, states = game.scene.bodies, []
+    bodies, states = game.state.bodies, []
     while True:
         states.append(np.array([bodies[name] for name in ("x", "y", "vx", "vy", "health")], np.float32))
         if game.over:
@@ -52,7 +56,7 @@ def trace(game: Game) -> Paths:
     places = np.where((health > 0)[..., np.newaxis], np.stack([x, y], axis=-1), np.nan)
     moved = np.linalg.norm(np.diff(places, axis=0, prepend=np.nan), axis=-1)
     travelled = moved <= LEAP + np.roll(np.hypot(vx, vy), 1, axis=0)
-    return Paths(places, (health > 0) & ~travelled, bodies["side"].copy())
+    return Paths(places, (health > 0) & ~travelled, bodies["role"].copy())
 
 
 def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, settings: Overrides | None = None) -> None:
@@ -70,7 +74,7 @@ def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = No
     seed = episode_seed(seed)
     games = [(caption, scenario.start(seed)) for caption, scenario in variants(what, settings)]
     columns = len(games) if len(games) <= 3 else math.ceil(math.sqrt(len(games)))
-    rows, (height, width) = math.ceil(len(games) / columns), games[0][1].stage.map.marks.shape
+    rows, (height, width) = math.ceil(len(games) / columns), games[0][1].level.map.marks.shape
     side = 6.5 if len(games) == 1 else 5.0
     figure = new_figure(side * columns, (side * float(np.clip(height / width, 0.3, 1.3)) + 0.6) * rows + 0.3, rows=0)
     for number, (caption, game) in enumerate(games, 1):
@@ -80,34 +84,43 @@ def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = No
 
 
 def _draw_game(axes: Axes, caption: str, game: Game) -> None:
-    paths, grid = trace(game), game.stage.map
+    things = game.state.things[game.state.things["present"]]  # as they are at the start
+    paths, grid = trace(game), game.level.map
     draw_map(axes, grid)
-    for body, side in enumerate(paths.sides):
+    for index in range(len(game.world.kinds)):
+        here = things[things["kind"] == len(Kind) + index]
+        axes.plot(here["x"], here["y"], **_thing_style(index))
+    for body, role in enumerate(paths.roles):
         starts = np.flatnonzero(paths.placed[:, body])
         for life in np.split(paths.places[:, body], starts)[1:]:
-            _draw_life(axes, life[~np.isnan(life[:, 0])], side, max(paths.ticks // MARKS, 3))
+            _draw_life(axes, life[~np.isnan(life[:, 0])], role, max(paths.ticks // MARKS, 3))
     if max(grid.marks.shape) > ROOMY:
         low, high = np.nanmin(paths.places, axis=(0, 1)), np.nanmax(paths.places, axis=(0, 1))
         (x, y), reach = (low + high) / 2, (high - low).max() / 2 + 10
         height, width = grid.marks.shape
         axes.set(xlim=(max(x - reach, 0), min(x + reach, width)), ylim=(min(y + reach, height), max(y - reach, 0)))
-    visits = ", ".join(f"{role} {paths.cells_visited(side):,}" for side, role in enumerate(game.world.roles))
+    visits = ", ".join(f"{role} {paths.cells_visited(index):,}" for index, role in enumerate(game.world.roles))
     axes.set_title(caption, loc="left", fontsize=11, color=INK)
     axes.set_xlabel(f"{paths.ticks:,} ticks. Cells visited: {visits}", loc="left", fontsize=9, color=MUTED)
 
 
-def _draw_life(axes: Axes, places: np.ndarray, side: int, spacing: int) -> None:
+def _draw_life(axes: Axes, places: np.ndarray, role: int, spacing: int) -> None:
     """Marks fall at equal times, so they crowd where the body was slow."""
-    colour, shape = COLOURS[side], SHAPES[side]
+    colour, shape = COLOURS[role % len(COLOURS)], SHAPES[role % len(SHAPES)]
     axes.plot(*places.T, color=colour, lw=1.1, marker=shape, markevery=spacing, ms=3.5, mfc="white", mew=0.8)
     axes.plot(*places[0], color=INK, marker="+", ms=9, zorder=3)
     axes.plot(*places[-1], color=colour, marker=shape, ms=8, mec=INK, zorder=4)
 
 
+def _thing_style(index: int) -> dict[str, Any]:
+    return {"color": np.divide(THINGS[index], 320), "marker": "*XP"[index % 3], "ms": 7, "mew": 0, "ls": ""}
+
+
 def _legend(game: Game) -> list[Line2D]:
-    names = (*game.world.roles, "target")[:2]
+    bodies = zip((*game.world.roles, *game.world.npcs), cycle(COLOURS), cycle(SHAPES))
     return [
-        *(Line2D([], [], color=COLOURS[side], marker=SHAPES[side], mfc="white", label=names[side]) for side in (0, 1)),
+        *(Line2D([], [], color=colour, marker=shape, mfc="white", label=name) for name, colour, shape in bodies),
+        *(Line2D([], [], label=kind, **_thing_style(index)) for index, kind in enumerate(game.world.kinds)),
         Line2D([], [], color=INK, marker="+", ms=9, ls="", label="start"),
         Line2D([], [], color=MUTED, marker="o", ms=8, mec=INK, ls="", label="end"),
     ]

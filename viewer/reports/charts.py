@@ -78,7 +78,7 @@ def over_time(findings: Findings) -> Figure:
 
 
 def ciao(conditions: Sequence[Condition]) -> Figure:
-    """Cliff and Miller's plot of current individuals against ancestral opponents, for both species at once."""
+    """Cliff and Miller's plot of current individuals against ancestral opponents, for both roles at once."""
     columns = min(len(conditions), 3)
     rows = -(-len(conditions) // columns)
     figure = new_figure(min(WIDTH, 2.2 + 3.6 * columns), rows * (4.6, 3.9, 3.0)[columns - 1], rows, columns)

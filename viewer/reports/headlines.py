@@ -22,7 +22,7 @@ class Headline:
 
 def headlines(findings: Findings) -> list[Headline]:
     found = list(_warnings(findings))
-    found += [_verdict(condition) for condition in findings.conditions if condition.coevolves]
+    found += [_verdict(condition) for condition in findings.conditions if condition.is_duel]
     for (first, second), share in findings.cross_play.items():
         if share.low > 0.5 or share.high < 0.5:
             winner, loser, share = (first, second, share) if share.value > 0.5 else (second, first, other_share(share))

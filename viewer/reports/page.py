@@ -11,8 +11,8 @@ from gridvision.files import reason, write_text
 from scenarios import Run
 from scenarios.analysis.findings import Findings
 from scenarios.analysis.measuring import Show, measure, open_folder
-from scenarios.library.studies import Study
-from scenarios.playing.jobs import check_workers
+from scenarios.evaluation.jobs import check_workers
+from scenarios.storage.studies import Study
 from viewer.figures.style import figure_bytes, save_figure
 from viewer.reports import tidy
 from viewer.reports.blocks import Chart

@@ -82,7 +82,7 @@ def _same_measure(conditions: Sequence[Condition], role: str) -> bool:
 
 def _learning(findings: Findings) -> Iterator[Block]:
     coevolving = any(condition.coevolves for condition in findings.conditions)
-    warning = " Each side is scored against a rival that changes too, so this cannot show progress." * coevolving
+    warning = " Each role is scored against a rival that changes too, so this cannot show progress." * coevolving
     if findings.is_study:
         caption, figure = "The mean over runs, in its 95% interval.", charts.fitness_of_study(findings)
     else:
@@ -97,7 +97,7 @@ def _learning(findings: Findings) -> Iterator[Block]:
 
 
 def _arms_race(findings: Findings) -> Iterator[Block]:
-    if not (racing := [condition for condition in findings.conditions if condition.coevolves]):
+    if not (racing := [condition for condition in findings.conditions if condition.is_duel]):
         return
     if any(condition.between for condition in racing):
         yield _between_runs(racing)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from controllers.elman import Elman
-from controllers.notation import ElmanNotation, PerceptronNotation
-from controllers.perceptron import Perceptron
+from controllers.elman.design import Elman
+from controllers.elman.notation import ElmanNotation
+from controllers.perceptron.design import Perceptron
+from controllers.perceptron.notation import PerceptronNotation
 from gridvision import GridvisionError
 from gridvision.worlds.arena import Arena
 from scenarios import load_scenario
@@ -27,7 +28,7 @@ def test_a_named_weight_reaches_the_unit_that_it_names():
     units = [{"bias": 0.5}, {"bias": -2}, {"output": "strafe", "hidden": [1, 0]}, {"output": "shoot", "bias": 3}]
     game = load_scenario("room", {"roles.shooter": {"controller": "elman", "unit": units}}).start(0)
     game.step()
-    action = game.scene.actions[0]
+    action = game.state.actions[0]
     assert (action.forward, action.strafe, action.shoot) == pytest.approx((0, np.tanh(np.tanh(0.5)), np.tanh(3)))
 
 

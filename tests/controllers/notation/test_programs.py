@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from controllers.cyclic import INSTRUCTION, Cyclic, Op, holds
-from controllers.notation import ProgramNotation
-from controllers.notation.base import Use
+from controllers.cyclic.design import Cyclic
+from controllers.cyclic.kernel import INSTRUCTION, Op, holds
+from controllers.cyclic.notation import ProgramNotation
 from gridvision import GridvisionError
+from gridvision.notation import Use
 from gridvision.worlds.arena import Arena
 from gridvision.worlds.room import Room
 

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from controllers.action_rules import RULE, ActionRules, Deed
-from controllers.notation import RuleNotation
-from controllers.notation.masks import spectrum, spectrum_in_brief
+from controllers.action_rules.design import ActionRules
+from controllers.action_rules.kernel import RULE, RuleAction
+from controllers.action_rules.masks import spectrum, spectrum_in_brief
+from controllers.action_rules.notation import RuleNotation
 from gridvision import GridvisionError, Kind
 from gridvision.worlds.arena import Arena
 
@@ -40,7 +41,7 @@ def test_the_papers_rules_encode_and_decode_to_the_printed_values(printed):
     avatar, animal = ([2, 3], [4, 5]) if role == "animals" else ([4, 5], [2, 3])
     assert rule.ranges[[1, *avatar, *animal]].tolist() == ranges
     assert rule.colours[[0, 1, *avatar, *animal]].tolist() == colours
-    assert (rule.deed, rule.importance, rule.differential) == (Deed[action.upper()], importance, differential)
+    assert (rule.action, rule.importance, rule.differential) == (RuleAction[action.upper()], importance, differential)
     assert (rule.target, rule.weight, rule.decay) == (connection % 4, weight, decay)
 
     word = {"decelerate": "Backwards"}.get(action, action.title())

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import scenarios
-from controllers.action_rules import GENES_PER_RULE, Gene
+from controllers.action_rules.kernel import GENES_PER_RULE, Gene
 from evolution import Generation
 from evolution.progress import hold_tournament
 from scenarios.analysis import crossplay
-from scenarios.evolving.folders import found_run
-from scenarios.playing.jobs import hire
+from scenarios.evaluation.jobs import open_workers
+from scenarios.runs.folders import create_run
 
 
 def rules(shoots):
@@ -27,41 +27,41 @@ def run_of(folder, armed_from, **settings):
     (folder / "duel.txt").write_text("#######\n#E...S#\n#######\n", encoding="utf-8")
     usual = {"map": folder / "duel.txt", "n_animals": 1, "ticks": 10}
     table = {"seed": 1, "world": usual | settings, "roles.animals.rules": 1, "roles.avatar.rules": 1}
-    run = found_run(folder / "run", scenarios.load_scenario("arena", table))
+    run = create_run(folder / "run", scenarios.load_scenario("arena", table))
     champions = [tuple(rules(number >= first) for first in armed_from) for number in range(13)]
     run.history.extend([Generation(number, (0, 0), (0, 0), pair, 1, number) for number, pair in enumerate(champions)])
     return run
 
 
 @pytest.fixture
-def crew():
-    with hire(1) as crew:
-        yield crew
+def pool():
+    with open_workers(1) as pool:
+        yield pool
 
 
-def test_the_tournament_has_the_first_roles_generations_as_rows(tmp_path, crew):
+def test_the_tournament_has_the_first_roles_generations_as_rows(tmp_path, pool):
     run = run_of(tmp_path / "a", (6, 99))
-    tournament = hold_tournament(crossplay.within(run, 2, crew), 12, 3)
+    tournament = hold_tournament(crossplay.within(run, 2, pool), 12, 3)
     assert tournament.wins.tolist() == [[0.5] * 3, [1] * 3, [1] * 3]
 
 
-def test_both_sides_progress_is_averaged_between_runs(tmp_path, crew):
-    between = crossplay.between_runs([run_of(tmp_path / name, (99, 8)) for name in "abc"], crew, games=12)
+def test_both_sides_progress_is_averaged_between_runs(tmp_path, pool):
+    between = crossplay.between_runs([run_of(tmp_path / name, (99, 8)) for name in "abc"], pool, games=12)
     assert between.progress.value == pytest.approx(0.75)  # the avatars win all, and the animals still draw
     assert np.nanmean(between.late_v_quarter) == pytest.approx(0.75)
     assert between.balance.value == 0
 
 
-def test_a_champion_meets_only_other_runs(tmp_path, crew):
+def test_a_champion_meets_only_other_runs(tmp_path, pool):
     runs = [run_of(tmp_path / "a", (99, 0)), run_of(tmp_path / "b", (99, 99))]
-    shares = crossplay.against_strangers(runs, [np.array([12])] * 2, 2, crew)
+    shares = crossplay.against_strangers(runs, [np.array([12])] * 2, 2, pool)
     assert shares[:, :, 0].tolist() == [[0.5, 1], [0, 0.5]]
 
 
-def test_the_stronger_condition_wins_the_cross_play(tmp_path, crew):
+def test_the_stronger_condition_wins_the_cross_play(tmp_path, pool):
     strong, weak = [run_of(tmp_path / name, (0, 0)) for name in "ab"], [run_of(tmp_path / "c", (99, 99))]
-    assert crossplay.between_conditions(strong, weak, crew, games=4).value == 1
-    assert crossplay.between_conditions(weak, strong, crew, games=4).value == 0
+    assert crossplay.between_conditions(strong, weak, pool, games=4).value == 1
+    assert crossplay.between_conditions(weak, strong, pool, games=4).value == 0
 
 
 def test_worlds_are_the_same_only_if_their_settings_are(tmp_path):

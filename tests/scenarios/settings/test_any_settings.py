@@ -8,10 +8,11 @@ import pytest
 
 import scenarios
 from controllers import DESIGNS
-from evolution.operators import random_genes
+from evolution.algorithms import ALGORITHMS
+from evolution.algorithms.breeder import OPERATORS
+from evolution.algorithms.operators import random_genomes
 from gridvision import GridvisionError
 from gridvision.worlds import WORLDS
-from scenarios.settings.methods import METHODS, OPERATORS
 from tests.tiny_runs import tiny_run
 
 # No outer wall, a corridor, a corner that only touches, and barely room to stand.
@@ -48,9 +49,9 @@ def test_any_world_and_controller_that_load_can_be_played(kind, controller, tmp_
         game = scenario.new_game()
         game.begin([any_params(each, rng) for each in scenario.controllers.values()], played)
         while not game.over:
-            with np.errstate(over="ignore"):  # the dice wrap round
+            with np.errstate(over="ignore"):  # the rng_state wrap round
                 game.step()
-            bodies, walls = game.scene.bodies, game.stage.map.walls
+            bodies, walls = game.state.bodies, game.level.map.walls
             assert (bodies["x"] >= 0).all() and (bodies["y"] >= 0).all()
             assert not walls[bodies["y"].astype(int), bodies["x"].astype(int)].any()
         assert all(np.isfinite(scenario.fitness(game.facts, role)) for role in scenario.roles)
@@ -60,17 +61,17 @@ def test_any_world_and_controller_that_load_can_be_played(kind, controller, tmp_
 def any_params(controller, rng):
     if controller.genome is None:
         return controller.params()[0]
-    genes = random_genes(controller.genome, 1, np.random.default_rng(rng.randrange(1000)))
+    genes = random_genomes(controller.genome, 1, np.random.default_rng(rng.randrange(1000)))
     return controller.params(genes * rng.choice([1, 1e100]) if controller.genome.kind == "reals" else genes)[0]
 
 
 @pytest.mark.parametrize("preset", ["arena", "room"])
-@pytest.mark.parametrize("algorithm", METHODS)
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_any_method_that_loads_can_be_evolved(algorithm, preset, tmp_path):
     rng, evolved = Random(f"{algorithm} {preset}"), 0
     caps = {"population": 5, "trials": 3, "in_flight": 20, "elites": 4}
     while evolved < 4:
-        method = extremes(METHODS[algorithm], rng, caps) | {key: rng.choice(OPERATORS[key]) for key in OPERATORS}
+        method = extremes(ALGORITHMS[algorithm], rng, caps) | {key: rng.choice(OPERATORS[key]) for key in OPERATORS}
         method |= {"algorithm": algorithm, "generations": 3}
         settings = {"world.ticks": 2} | {f"evolution.{key}": value for key, value in method.items()}
         try:

@@ -5,7 +5,7 @@ import pytest
 
 from gridvision import GridvisionError
 from scenarios import Agent, load_agent, load_scenario
-from scenarios.library.lineups import lineup
+from scenarios.storage.lineups import lineup
 
 RULES = """
 role = "avatar"
@@ -36,7 +36,7 @@ def ending(agent):
     game = lineup(agent, {"world.ticks": 100}).start(5)
     while not game.over:
         game.step()
-    return [game.scene.bodies[name].tolist() for name in ("x", "y", "heading", "health")]
+    return [game.state.bodies[name].tolist() for name in ("x", "y", "heading", "health")]
 
 
 @pytest.mark.parametrize("controller", ["action-rules", "cyclic", "elman", "perceptron"])

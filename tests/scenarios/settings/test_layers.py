@@ -21,13 +21,13 @@ def test_an_override_lies_over_a_file_which_lies_over_those_it_extends(tmp_path)
 def test_a_map_is_found_beside_the_file_that_names_it(tmp_path):
     files = {"shared/base.toml": "extends = 'room'\nworld.map = 'a.map'", "top.toml": "extends = 'shared/base.toml'"}
     write(tmp_path, files | {"shared/a.map": "...", "a.map": "....."})
-    assert load_scenario(tmp_path / "top.toml").stages[0].map.walls.shape == (1, 3)
+    assert load_scenario(tmp_path / "top.toml").levels[0].map.walls.shape == (1, 3)
 
 
 def test_two_maps_of_one_name_are_both_kept(tmp_path):
     write(tmp_path, {"one/a.map": "...", "two/a.map": "....."})
     scenario = load_scenario("room", {"world.map": [str(tmp_path / name / "a.map") for name in ("one", "two")]})
-    assert [stage.map.walls.size for stage in scenario.stages] == [3, 5]
+    assert [level.map.walls.size for level in scenario.levels] == [3, 5]
 
 
 def test_a_refusal_names_the_layer_that_made_the_mistake(tmp_path):
@@ -58,7 +58,7 @@ def test_another_controller_drops_the_old_ones_settings():
 
 def test_another_world_drops_the_old_ones_settings_and_roles():
     scenario = load_scenario("xpilot-chain", {"world.kind": "room"})
-    assert (list(scenario.roles), len(scenario.stages), scenario.evolution.population) == (["shooter"], 1, 256)
+    assert (list(scenario.roles), len(scenario.levels), scenario.evolution.population) == (["shooter"], 1, 256)
 
 
 def test_the_later_of_two_ways_to_end_a_run_holds():

@@ -89,7 +89,7 @@ def test_plain_and_compiled_give_the_same_game(world, role, write):
     while not fast.over:
         slow.step()
         fast.step()
-        assert_array_equal(slow.scene.bodies, fast.scene.bodies)
+        assert_array_equal(slow.state.bodies, fast.state.bodies)
     assert (slow.over, slow.compiled, fast.compiled) == (True, False, True)
 
 

@@ -5,8 +5,8 @@ from matplotlib.colors import to_rgb
 
 import viewer
 from scenarios import Agent, load_scenario
-from scenarios.explaining.course import load_course
-from scenarios.explaining.movie import record
+from scenarios.behaviour.course import load_course
+from scenarios.behaviour.movie import record
 from viewer.figures.course import Cursor, Sheet
 from viewer.figures.sheets import frames_of
 from viewer.figures.timelines import ABLE, ACTIVE

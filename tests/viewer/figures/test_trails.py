@@ -5,7 +5,7 @@ from matplotlib.image import imread
 
 import viewer
 from gridvision import GridvisionError
-from scenarios.library.lineups import lineup
+from scenarios.storage.lineups import lineup
 from viewer.figures.style import COLOURS
 from viewer.figures.trails import trace
 

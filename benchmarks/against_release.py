@@ -1,0 +1,82 @@
+"""This checkout beside another: each preset's steps a second, and a cold start. The two take turns on one core."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from machine import processor
+
+HERE = Path(__file__).parents[1]
+
+# It plays a preset's champions for a moment whenever it is sent the preset's name.
+PLAYER = """
+import sys, time
+import scenarios
+
+for line in sys.stdin:
+    agent, *rival = [name for name in scenarios.bundled_agents() if name.startswith(line.strip() + "/")]
+    began = time.process_time()
+    score = scenarios.score(agent, against=rival[0] if rival else None, episodes=150, workers=1)
+    print(score.facts["steps"].sum() / (time.process_time() - began), flush=True)
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("other", type=Path, help="the folder of another checkout")
+    parser.add_argument("presets", nargs="*", help="by default, all that have champions in both")
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--cold", type=int, default=2, help="cold starts of each")
+    options = parser.parse_args()
+    checkouts = [HERE, options.other]
+    print(f"{processor()}\n\n| Preset | Steps a second here | There | Ratio |\n|---|---|---|---|")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    players = [subprocess.Popen([sys.executable, "-c", PLAYER], cwd=each, **pipes) for each in checkouts]
+    for preset in options.presets or sorted(set.intersection(*map(presets_of, checkouts))):
+        rounds = [[ask(player, preset) for player in players] for _ in range(options.rounds + 1)][1:]
+        here, there = map(max, zip(*rounds, strict=True))
+        ratio = sorted(ours / theirs for ours, theirs in rounds)[len(rounds) // 2]
+        print(f"| `{preset}` | {here:,.0f} | {there:,.0f} | {ratio:.2f} |", flush=True)
+    for player in players:
+        player.communicate()
+    if starts := [[cold_start(each) for each in checkouts] for _ in range(options.cold)]:
+        here, there = map(min, zip(*starts, strict=True))
+        print(
+            f"\nGeneration 0 of `evolve arena` from an empty cache: {here:.1f} s of CPU here, and {there:.1f} s there."
+        )
+
+
+def presets_of(checkout: Path) -> set[str]:
+    return {path.name for path in checkout.glob("scenarios/**/champions/*")}
+
+
+def ask(player: subprocess.Popen, preset: str) -> float:
+    print(preset, file=player.stdin)
+    return float(player.stdout.readline())
+
+
+def cold_start(checkout: Path) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [
+            sys.executable,
+            "-m",
+            "gridvision_cli",
+            "evolve",
+            "arena",
+            "--generations",
+            "0",
+            "--out",
+            f"{folder}/run",
+        ]
+        before = os.times()
+        subprocess.run(
+            command, cwd=checkout, env=os.environ | {"GRIDVISION_CACHE": folder}, check=True, capture_output=True
+        )
+        return os.times().children_user - before.children_user
+
+
+if __name__ == "__main__":
+    main()

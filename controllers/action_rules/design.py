@@ -1,0 +1,76 @@
+"""Action rules as a scenario names them."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from controllers.action_rules import kernel
+from controllers.action_rules.filters import MARGIN
+from controllers.action_rules.kernel import (
+    DRIVE,
+    MAX_RULES,
+    RULE,
+    RULE_ACTIONS,
+    STATE_SIZE,
+    Gene,
+    RuleAction,
+    genes_per_rule,
+)
+from controllers.action_rules.notation import RuleNotation
+from controllers.export import supplies
+from controllers.export.blueprints import Blueprint, fields_of
+from gridvision import Controller, Design, Genome, Kind, Spec, setting
+from gridvision.controller import floats_in
+
+OFF = -3  # the gene of a rule that is not enabled
+
+
+class ActionRules(Design):
+    """Rules that each filter the retina for something, and compete to act toward it."""
+
+    notation: ClassVar = RuleNotation
+
+    rules: int = setting(4, "How many rules, of 45 genes each.", 1, MAX_RULES)
+
+    def build(self, spec: Spec) -> Controller:
+        width = genes_per_rule(spec)
+
+        def decode(genes: np.ndarray) -> np.ndarray:
+            params = np.zeros((len(genes), self.rules * floats_in(RULE)))
+            kernel.decode(np.require(genes, np.int32, ["C", "A", "W"]), spec.ring, spec.n_kinds, params)
+            return params
+
+        return Controller(
+            kernel.act,
+            Genome("integers", self.rules * width, -3, 3),
+            memory=STATE_SIZE + self.rules * floats_in(DRIVE),
+            decode=decode,
+            mind=kernel.mind,
+            sections=lambda genes: np.arange(len(genes)) // width,
+        )
+
+    def knock_outs(self, spec: Spec, genes: np.ndarray) -> dict[str, np.ndarray]:
+        variants = {}
+        for index, rule in enumerate(genes.reshape(self.rules, -1)):
+            if rule[Gene.ENABLED] != OFF:
+                name = f"rule {index + 1} ({RuleAction(RULE_ACTIONS[rule[Gene.ACTION] + 3]).name.lower()})"
+                variants[name] = genes.copy()
+                variants[name][index * len(rule) + Gene.ENABLED] = OFF
+        return variants
+
+    def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
+        decoded, rules = params.view(RULE), []
+        for rule in decoded:
+            first = MARGIN - rule.mask_length // 2
+            mask = rule.taps[first : first + rule.mask_length].tolist()
+            by_kind = {name: rule[name][: spec.n_kinds].tolist() for name in ("colours", "ranges")}
+            rules.append(fields_of(rule) | by_kind | {"mask": mask, "action": RuleAction(rule.action).name})
+        enabled = decoded[decoded["enabled"]]
+        shoots, colours = bool((enabled["action"] == RuleAction.SHOOT).any()), enabled["colours"]
+        return Blueprint(
+            template="action_rules",
+            tables={"rules": rules, "shoots": shoots, "faded": kernel.FADED, "margin": MARGIN},
+            needs=("wrap", "ray_toward"),
+            senses=supplies.of_retina(spec.ring) + ((supplies.WEAPON_READY,) if shoots else ()),
+            kinds=[kind for kind in range(spec.n_kinds) if (colours[:, kind] != colours[:, Kind.EMPTY]).any()],
+        )

@@ -1,0 +1,147 @@
+"""How an action rule processes the retina (Vardy, section 1.1): ranges, colours, a difference, and a mask.
+
+All of it is done in lanes, on whole numbers as narrow as will do. A rule's record includes the fields of `FILTER`,
+and a body's state those of `IMAGES`.
+"""
+
+import numpy as np
+
+from gridvision.jit import simd
+from gridvision.jit.kernels import inline
+from gridvision.jit.records import Record
+from gridvision.jit.simd import LANES, Vector, convert, load, splat, store, where
+from gridvision.physics.state import MAX_KINDS, N_KINDS
+from gridvision.senses import coarse_retina
+from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, View
+from gridvision.sight.spec import MAX_RAYS
+
+MAX_MASK = 24
+MARGIN = MAX_MASK // 2
+FURTHEST = 99  # the last of the ranges. The others are all below NEAR
+BAND = 16  # a pixel as seen is a byte: kind × BAND + its distance in whole cells, graded
+NEAR, VAST = 10, 15  # the grades of distances from NEAR to FURTHEST, and beyond that
+LOFTY = 10_000  # above any processed value
+FLAT = 2  # in place of a processed image whose pixels are all alike
+
+FILTER = {
+    "mask_length": "i8",
+    "mask_sum": "i8",
+    "n_kinds": "i8",
+    "ranges": ("i2", MAX_KINDS),  # by kind
+    "colours": ("i2", MAX_KINDS),
+    "taps": ("i2", 2 * MARGIN + 1),  # the mask, its middle at MARGIN
+    # The ranges, colours and taps again, with each number repeated in every lane.
+    "grades": ("u1", (MAX_KINDS, LANES)),
+    "shades": ("i1", (MAX_KINDS, LANES)),
+    "even": ("i2", (MARGIN + 1) * LANES),  # the sum of the two taps at each distance from the middle
+    "odd": ("i2", (MARGIN + 1) * LANES),  # and their difference
+    "differential": "?",
+    "ring": "?",
+}
+
+IMAGES = {
+    "thoughts": "i8",
+    "n_pixels": "i8",
+    "seen": ("u1", (2, MAX_RAYS)),  # this thought's retina and the last one's, by turns
+    "translated": ("i2", MAX_RAYS + 2 * LANES),  # it begins at LANES, which leaves room for a margin at each end
+    "floor": ("i2", MAX_RAYS),  # 0, but -LOFTY past the last pixel, so that the spare lanes never hold the peak
+    "processed": ("i2", (2, MAX_RAYS)),  # by the mask, and by the mask reversed
+}
+
+
+@inline
+def splat_fields(rule: Record) -> None:
+    """Finish a filter whose ranges, colours and taps have been set."""
+    for kind in range(rule.n_kinds):
+        store(rule.grades[kind], 0, splat(np.uint8(min(rule.ranges[kind], NEAR))))
+        store(rule.shades[kind], 0, splat(np.int8(rule.colours[kind])))
+    for offset in range(MARGIN + 1):
+        right, left = rule.taps[MARGIN + offset], rule.taps[MARGIN - offset]
+        store(rule.even, LANES * offset, splat(np.int16(right + left)))
+        store(rule.odd, LANES * offset, splat(np.int16(right - left)))
+
+
+@inline
+def take_in(state: Record, view: View) -> None:
+    """Store the retina. On the first thought the previous retina is the same."""
+    pixels, count = coarse_retina(view)
+    state.thoughts, state.n_pixels = state.thoughts + 1, count
+    seen = state.seen[state.thoughts & 1]
+    for at in range(0, count, LANES):
+        kinds, cells = load(pixels, at) & KIND_MASK, load(pixels, at) >> CELLS_SHIFT
+        store(seen, at, convert(kinds * BAND + where(cells > FURTHEST, VAST, simd.minimum(cells, NEAR)), np.uint8))
+    if state.thoughts == 1:
+        for pixel in range(simd.whole_vectors(count)):
+            state.seen[0, pixel], state.floor[pixel] = seen[pixel], 0 if pixel < count else -LOFTY
+
+
+@inline
+def process(rule: Record, state: Record) -> tuple[int, int]:
+    """Translate and convolve the retina. Return the highest value, and which processed image holds it."""
+    now, before = state.seen[state.thoughts & 1], state.seen[~state.thoughts & 1]
+    translated, count = state.translated, state.n_pixels
+    blank, varied = 0 if rule.differential else rule.colours[0], 0
+    if rule.differential:
+        for at in range(0, count, LANES):
+            values = _translate(rule, load(now, at)) - _translate(rule, load(before, at))
+            store(translated, LANES + at, convert(values, np.int16))
+            varied |= simd.bits(values != 0)
+    else:
+        for at in range(0, count, LANES):
+            values = _translate(rule, load(now, at))
+            store(translated, LANES + at, convert(values, np.int16))
+            varied |= simd.bits(values != blank)
+    if rule.mask_length == 0 or (not varied and (rule.ring or blank == 0)):
+        return rule.mask_sum * int(blank), FLAT
+    _add_margins(translated, count, rule.ring)
+    return _convolve(rule, state)
+
+
+@inline
+def _translate(rule: Record, seen: Vector) -> Vector:
+    """A pixel's colour: its kind's, if it is within that kind's range, else that of empty.
+
+    Bytes wrap round, so a pixel of a lower kind is out of range too.
+    """
+    values = load(rule.shades[0], 0)
+    for kind in range(1, N_KINDS):  # a loop of a fixed length is unrolled
+        values = where(seen - BAND * kind <= load(rule.grades[kind], 0), load(rule.shades[kind], 0), values)
+    for kind in range(N_KINDS, rule.n_kinds):
+        values = where(seen - BAND * kind <= load(rule.grades[kind], 0), load(rule.shades[kind], 0), values)
+    return values
+
+
+@inline
+def _add_margins(image: np.ndarray, count: int, ring: bool) -> None:
+    """A ring goes on round. Beyond the ends of any other retina there is nothing."""
+    if not ring:
+        store(image, LANES + count, splat(np.int16(0)))
+    elif count >= LANES:
+        store(image, 0, load(image, count))
+        store(image, LANES + count, load(image, LANES))
+    else:
+        for pixel in range(MARGIN):
+            image[LANES + count + pixel] = image[LANES + pixel]
+            image[LANES - 1 - pixel] = image[LANES - 1 - pixel + count]
+
+
+@inline
+def _convolve(rule: Record, state: Record) -> tuple[int, int]:
+    """Sweep the mask along the translated image, and its mirror image too.
+
+    The two share the mask's even part, and take its odd part with opposite signs, which halves the multiplying.
+    """
+    image, peaks_forward, peaks_backward = state.translated, splat(np.int16(-LOFTY)), splat(np.int16(-LOFTY))
+    for at in range(0, state.n_pixels, LANES):
+        even = load(state.floor, at) + load(image, LANES + at) * load(rule.even, 0)
+        odd = splat(np.int16(0))
+        for offset in range(1, rule.mask_length // 2 + 1):
+            right, left = load(image, LANES + at + offset), load(image, LANES + at - offset)
+            even = even + (right + left) * load(rule.even, LANES * offset)
+            odd = odd + (right - left) * load(rule.odd, LANES * offset)
+        forward, backward = (even + odd) >> 1, (even - odd) >> 1
+        store(state.processed[0], at, forward)
+        store(state.processed[1], at, backward)
+        peaks_forward, peaks_backward = simd.maximum(peaks_forward, forward), simd.maximum(peaks_backward, backward)
+    peak_forward, peak_backward = simd.highest(peaks_forward), simd.highest(peaks_backward)
+    return max(peak_forward, peak_backward), int(peak_backward > peak_forward)

@@ -1,0 +1,198 @@
+"""Vardy's action rules (sections 1.1 and 1.3). The paper gives no decoding of the genes, so that is ours.
+
+Rules are tried from the strongest down, and the first candidate wins, so most need no processing.
+"""
+
+import math
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from controllers.action_rules.filters import FILTER, FLAT, FURTHEST, IMAGES, MARGIN, process, splat_fields, take_in
+from gridvision.controller import floats_in
+from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record, record
+from gridvision.jit.simd import LANES
+from gridvision.mind import Bars, Panel, Strip
+from gridvision.physics.state import N_KINDS
+from gridvision.senses import bearing, ray_toward, weapon_ready
+from gridvision.sight.eye import View
+from gridvision.sight.spec import Spec
+
+MAX_RULES = 62
+FADED = 1e-6  # an activation this small has decayed to zero
+NONE = -1
+
+
+class Gene(IntEnum):
+    """Where each field begins among a rule's genes."""
+
+    IMPORTANCE = 0
+    RANGES = 1
+    COLOURS = 6
+    DIFFERENTIAL = 12
+    MASK_LENGTH = 13
+    MASK = 15
+    THRESHOLD = 39
+    DECAY = 40
+    WEIGHT = 41
+    DISPLACEMENT = 42
+    ACTION = 43
+    ENABLED = 44
+
+
+GENES_PER_RULE = 45  # and after those, a range and a colour for each of a world's own kinds
+
+
+class RuleAction(IntEnum):
+    ACCELERATE = 0
+    DECELERATE = 1
+    NULL = 2
+    SHOOT = 3
+
+
+# What a gene from -3 to 3 stands for.
+RANGES = np.array([0, 1, 2, 3, 5, 9, FURTHEST])
+RULE_ACTIONS = np.array(
+    [RuleAction.ACCELERATE] * 2 + [RuleAction.DECELERATE] * 2 + [RuleAction.NULL] + [RuleAction.SHOOT] * 2
+)
+
+RULE = record(
+    importance="f8",
+    decay="f8",
+    weight="f8",
+    target="i8",  # the rule that receives the weight
+    threshold="i8",
+    action="i8",
+    enabled="?",
+    **FILTER,
+)
+
+STATE = record(direction="i8", winner="i8", ready="?", **IMAGES)
+STATE_SIZE = floats_in(STATE)
+
+# After the state comes one of these for each rule. `strength` is the one with which it last competed.
+DRIVE = record(activation="f8", strength="f8")
+
+
+@kernel
+def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    rules, drives = params.view(RULE), memory[STATE_SIZE:].view(DRIVE)
+    state = memory[:STATE_SIZE].view(STATE)[0]
+    take_in(state, view)
+    state.ready = weapon_ready(view)
+    if state.thoughts == 1:
+        state.direction = ray_toward(view, 0.0)
+    waiting = 0
+    for index in range(len(rules)):
+        rule, drive = rules[index], drives[index]
+        drive.strength = drive.activation + rule.importance
+        faded = drive.activation * (1 - rule.decay)
+        drive.activation = faded if abs(drive.activation) > FADED else 0.0
+        waiting |= int(_may_act(rule, state)) << index
+    state.winner = NONE
+    while waiting:
+        index = _strongest(drives, waiting)
+        waiting ^= 1 << index
+        rule = rules[index]
+        peak, image = process(rule, state)
+        if peak > rule.threshold:
+            state.winner = index
+            drives[rule.target].activation += rule.weight
+            if image != FLAT:
+                state.direction = _nearest_peak(state.processed[image], peak, state, rule.ring)
+            action.turn = bearing(view, state.direction)
+            action.forward = (
+                1.0 if rule.action == RuleAction.ACCELERATE else -1.0 if rule.action == RuleAction.DECELERATE else 0.0
+            )
+            action.shoot = 1.0 if rule.action == RuleAction.SHOOT else 0.0
+            return
+
+
+@inline
+def _may_act(rule: Record, state: Record) -> bool:
+    return rule.enabled & (state.ready | (rule.action != RuleAction.SHOOT))
+
+
+@inline
+def _strongest(drives: np.ndarray, waiting: int) -> int:
+    """The strongest of the rules whose bits are set; of equals, the first."""
+    best, most = 0, -math.inf
+    for index in range(len(drives)):
+        strength = drives[index].strength
+        stronger = (strength > most) & (waiting >> index & 1 == 1)
+        best, most = index if stronger else best, strength if stronger else most
+    return best
+
+
+@inline
+def _nearest_peak(image: np.ndarray, peak: int, state: Record, ring: bool) -> int:
+    """The maximal pixel nearest to the last direction; of two as near, the one to the right."""
+    count = state.n_pixels
+    right = left = state.direction
+    while (image[np.uint64(right)] != peak) & (image[np.uint64(left)] != peak):
+        right = right + 1 if right + 1 < count else 0 if ring else right
+        left = left - 1 if left > 0 else count - 1 if ring else left
+    return right if image[np.uint64(right)] == peak else left
+
+
+@kernel
+def decode(genomes: np.ndarray, ring: bool, n_kinds: int, params: np.ndarray) -> None:
+    for row in range(len(genomes)):
+        rules = params[row].view(RULE)
+        for index in range(len(rules)):
+            rule, genes = rules[index], genomes[row][index * (genomes.shape[1] // len(rules)) :]
+            rule.importance = genes[Gene.IMPORTANCE.value] + 3
+            rule.n_kinds = n_kinds
+            for kind in range(N_KINDS):
+                rule.ranges[kind] = RANGES[genes[Gene.RANGES + kind - 1] + 3] if kind else 0
+                rule.colours[kind] = genes[Gene.COLOURS + kind]
+            for kind in range(N_KINDS, n_kinds):
+                own = GENES_PER_RULE + 2 * (kind - N_KINDS)
+                rule.ranges[kind], rule.colours[kind] = RANGES[genes[own] + 3], genes[own + 1]
+            rule.differential = genes[Gene.DIFFERENTIAL.value] > 0
+            rule.mask_length = (7 * (genes[Gene.MASK_LENGTH.value] + 3) + genes[Gene.MASK_LENGTH + 1] + 3) // 2
+            for tap in range(rule.mask_length):
+                rule.taps[MARGIN - rule.mask_length // 2 + tap] = genes[Gene.MASK + tap]
+                rule.mask_sum += genes[Gene.MASK + tap]
+            splat_fields(rule)
+            rule.threshold = (genes[Gene.THRESHOLD.value] + 1) * abs(genes[Gene.THRESHOLD.value] + 1)
+            rule.decay = (genes[Gene.DECAY.value] + 3) / 10
+            rule.weight = 2 * genes[Gene.WEIGHT.value]
+            rule.target = (index + genes[Gene.DISPLACEMENT.value]) % len(rules)
+            rule.action = RULE_ACTIONS[genes[Gene.ACTION.value] + 3]
+            rule.enabled = genes[Gene.ENABLED.value] > -3
+            rule.ring = ring
+
+
+def genes_per_rule(spec: Spec) -> int:
+    return GENES_PER_RULE + 2 * len(spec.kinds)
+
+
+_process = kernel(process)  # for a mind to call
+
+
+def mind(params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
+    """The winning rule's images, and how every rule stood."""
+    rules, drives = params.view(RULE), memory[STATE_SIZE:].view(DRIVE)
+    state = memory[:STATE_SIZE].view(STATE)[0]
+    count, winner = int(state.n_pixels), None if state.winner == NONE else int(state.winner)
+    if count == 0:
+        return ()
+    able = [index for index, rule in enumerate(rules) if _may_act(rule, state)]
+    candidates = [index for index in able if _process(rules[index], state)[0] > rules[index].threshold]
+    translated = processed = np.zeros(count, np.int16)
+    if winner is not None:
+        peak, image = _process(rules[winner], state)
+        translated = state.translated[LANES : LANES + count]
+        processed = np.full(count, peak) if image == FLAT else state.processed[image][:count]
+    labels = [
+        f"{number} {RuleAction(rule.action).name.lower() if rule.enabled else 'off'}"
+        for number, rule in enumerate(rules, 1)
+    ]
+    return (
+        Strip("Translated image", translated),
+        Strip("Processed image", processed, None if winner is None else int(state.direction)),
+        Bars("Rule strength", labels, drives["strength"], winner, candidates),
+    )

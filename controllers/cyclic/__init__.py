@@ -1,0 +1,1 @@
+"""Parker and Bryant's cyclic programs: `design` puts together its kernel, its notation and its export."""

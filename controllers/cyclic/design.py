@@ -1,0 +1,100 @@
+"""Cyclic programs as a scenario names them."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from controllers.cyclic.kernel import (
+    INSTRUCTION,
+    JUMP_ABOVE,
+    STATE_SIZE,
+    VISIT,
+    Op,
+    act_on_picture,
+    act_on_retina,
+    decode,
+    in_words,
+    mind,
+)
+from controllers.cyclic.notation import ProgramNotation
+from controllers.export import supplies
+from controllers.export.blueprints import Block, Blueprint, fields_of
+from gridvision import Controller, Design, Genome, Spec, setting
+from gridvision.controller import floats_in
+from gridvision.sight.eye import HEIGHT, WIDTH
+from gridvision.sight.picture import Channel
+
+
+class Cyclic(Design):
+    """A looping program that tests a few places in its view each frame, and acts on what it finds."""
+
+    notation: ClassVar = ProgramNotation
+
+    instructions: int = setting(91, "How many instructions, of five genes each.", 1, 10_000)
+    colour: bool = setting(False, "Give each jump a sixth gene, which picks red, green, blue or grey.")
+
+    @property
+    def width(self) -> int:
+        return 6 if self.colour else 5
+
+    def build(self, spec: Spec) -> Controller:
+        return Controller(
+            act_on_picture if spec.picture else act_on_retina,
+            Genome("reals", self.instructions * self.width),
+            memory=STATE_SIZE + self.instructions * floats_in(VISIT),
+            decode=partial(self._decode, spec),
+            mind=partial(mind, spec),
+            sections=self._sections,
+        )
+
+    def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
+        decoded = params.view(INSTRUCTION)
+        jumps = np.flatnonzero(decoded["op"] == Op.JUMP).tolist()
+        program: list[dict[str, Any]] = [
+            fields_of(each) | {"op": Op(each.op).name, "words": in_words(each, spec)} for each in decoded
+        ]
+        if not jumps:
+            return Blueprint(template="cyclic", tables={"program": program, "arcs": not spec.picture}, needs=("wrap",))
+        if not spec.picture:
+            return Blueprint(
+                template="cyclic",
+                tables={"program": program, "arcs": True},
+                needs=("wrap",),
+                senses=supplies.of_retina(spec.ring),
+                kinds=sorted({int(decoded[at].kind) for at in jumps}),
+            )
+        for at in jumps:
+            program[at]["block"] = _square(program[at])
+        block_number = {at: number for number, at in enumerate(jumps)}
+
+        def blocks_read(memory: np.ndarray) -> Iterable[tuple[int, float]]:
+            visits = memory[STATE_SIZE:].view(VISIT)
+            ran = np.flatnonzero(visits["frame"] == visits["frame"].max())
+            in_order = ran[np.argsort(visits["order"][ran])].tolist()
+            return [(block_number[at], visits["value"][at]) for at in in_order if at in block_number]
+
+        return Blueprint(
+            template="cyclic",
+            tables={"program": program, "arcs": False},
+            blocks=[program[at]["block"] for at in jumps],
+            blocks_read=blocks_read,
+        )
+
+    def _decode(self, spec: Spec, genes: np.ndarray) -> np.ndarray:
+        params = np.zeros((len(genes), self.instructions * floats_in(INSTRUCTION)))
+        decode(np.require(genes, np.float64, ["C", "A", "W"]), self.width, spec.n_kinds, params)
+        return params
+
+    def _sections(self, genes: np.ndarray) -> np.ndarray:
+        """A section is a run of jumps and the action that ends it."""
+        is_action = genes[:: self.width] <= JUMP_ABOVE
+        return np.repeat(np.cumsum(is_action) - is_action, self.width)
+
+
+def _square(jump: Mapping[str, int]) -> Block:
+    """A jump's square, cut to the frame. Its middle is in the frame, so something is always left."""
+    left, right = max(jump["x"], 0), min(jump["x"] + jump["size"], WIDTH)
+    top, bottom = max(jump["y"], 0), min(jump["y"] + jump["size"], HEIGHT)
+    return Block(Channel(jump["channel"]), left, top, right - left, bottom - top)

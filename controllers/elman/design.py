@@ -1,0 +1,103 @@
+"""The Elman network as a scenario names it."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from controllers.elman.kernel import (
+    BAND_TOP,
+    BLOCK_HEIGHT,
+    COLUMNS,
+    FASTEST_TURN,
+    GRADUATED,
+    OUTPUTS,
+    SHAPE,
+    SHAPE_SIZE,
+    act_on_picture,
+    act_on_retina,
+    n_inputs,
+)
+from controllers.elman.notation import ElmanNotation
+from controllers.export import supplies
+from controllers.export.blueprints import Block, Blueprint
+from gridvision import Controller, Design, Genome, Kind, Spec, setting
+from gridvision.mind import Bars, Blocks, Panel
+from gridvision.sight.eye import WIDTH
+from gridvision.sight.picture import Channel
+
+
+class Elman(Design):
+    """A network with one recurrent hidden layer, which sees a fixed band of 28 blocks."""
+
+    notation: ClassVar = ElmanNotation
+
+    hidden: int = setting(10, "How many hidden units.", 1, 500)
+    retina: Literal["graduated", "uniform"] = setting("graduated", "Blocks finest in the middle, or all equal.")
+
+    @property
+    def edges(self) -> np.ndarray:
+        """The 15 columns of the picture at which blocks begin and end."""
+        if self.retina == "uniform":
+            return (np.arange(COLUMNS + 1) * WIDTH + COLUMNS // 2) // COLUMNS
+        return np.cumsum([0, *GRADUATED[::-1], *GRADUATED])
+
+    def build(self, spec: Spec) -> Controller:
+        sector = np.minimum(np.searchsorted(self.edges, np.arange(WIDTH + 1), side="right") - 1, COLUMNS - 1)
+        shape = np.array(
+            [(n_inputs(spec), self.hidden, min(spec.max_turn, FASTEST_TURN), self.edges, sector, 0)], SHAPE
+        )
+        return Controller(
+            act_on_picture if spec.picture else act_on_retina,
+            Genome("reals", (n_inputs(spec) + self.hidden + 1) * self.hidden + (self.hidden + 1) * len(OUTPUTS)),
+            memory=n_inputs(spec) + 2 * (self.hidden + len(OUTPUTS)),
+            decode=lambda genes: np.hstack([np.tile(shape.view(np.float64), (len(genes), 1)), genes]),
+            mind=partial(self._mind, spec),
+        )
+
+    def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
+        sources = n_inputs(spec) + self.hidden + 1
+        hidden, outputs = np.split(params[SHAPE_SIZE:], [sources * self.hidden])
+        tables = {
+            "rows": n_inputs(spec) // COLUMNS,
+            "edges": self.edges.tolist(),
+            "turn": float(params[:SHAPE_SIZE].view(SHAPE)[0].turn),
+            "hidden": hidden.reshape(sources, -1).T.tolist(),  # a row for each unit, its bias last
+            "outputs": dict(zip(OUTPUTS, outputs.reshape(self.hidden + 1, -1).T.tolist(), strict=True)),
+        }
+        if not spec.picture:
+            return Blueprint(
+                template="elman",
+                tables=tables,
+                needs=("wrap", "tanh") if spec.ring else ("tanh",),
+                senses=supplies.of_retina(spec.ring),
+                kinds=(Kind.OBSTACLE, Kind.FOE, Kind.FOE_MISSILE, *range(len(Kind), spec.n_kinds)),
+            )
+        blocks = [
+            Block(Channel.GREY, left, BAND_TOP + row * BLOCK_HEIGHT, right - left, BLOCK_HEIGHT)
+            for row in range(2)
+            for left, right in pairwise(self.edges.tolist())
+        ]
+        return Blueprint(
+            template="elman",
+            tables=tables,
+            needs=("tanh",),
+            blocks=blocks,
+            blocks_read=lambda memory: enumerate(memory[: n_inputs(spec)].tolist()),
+        )
+
+    def _mind(self, spec: Spec, params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
+        inputs, hidden, outputs, _ = np.split(memory, np.cumsum([n_inputs(spec), self.hidden, len(OUTPUTS)]))
+        spans = [(int(left), int(right)) for left, right in pairwise(self.edges)]
+        seen: list[Panel]
+        if spec.picture:
+            places = [(x, BAND_TOP + row * BLOCK_HEIGHT, to - x, BLOCK_HEIGHT) for row in (0, 1) for x, to in spans]
+            seen = [Blocks("Inputs", [(*place, float(value)) for place, value in zip(places, inputs, strict=True)])]
+        else:
+            labels = [f"{(left + right) * 180 / WIDTH - 180:+.0f}°" for left, right in spans]
+            rows = zip(("foes", "dangers", *spec.kinds), inputs.reshape(-1, COLUMNS), strict=True)
+            seen = [Bars(f"Inputs: {name}", labels, row) for name, row in rows]
+        numbers = [str(unit + 1) for unit in range(self.hidden)]
+        return (*seen, Bars("Hidden units", numbers, hidden), Bars("Outputs", OUTPUTS, outputs))

@@ -1,0 +1,87 @@
+"""The cyclic paper's rival: a recurrent network on 14 × 2 grey blocks. Its sizes are our reconstruction.
+
+Ours: where there is no picture, the 14 columns are sectors of the ring, with straight ahead in the middle.
+The upper row is the closeness of the nearest foe in each, the lower of the nearest obstacle or foe's missile.
+Each of a world's own kinds has a further row.
+"""
+
+import numpy as np
+
+from gridvision.controller import floats_in
+from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record, record
+from gridvision.physics.maths import tanh
+from gridvision.physics.state import N_KINDS, Kind
+from gridvision.senses import bearing, grey, retina
+from gridvision.sight.eye import WIDTH, View
+from gridvision.sight.spec import Spec
+
+COLUMNS = 14
+OUTPUTS = ("forward", "strafe", "turn", "shoot")
+BAND_TOP, BLOCK_HEIGHT = 100, 20
+GRADUATED = (4, 5, 9, 15, 25, 39, 63)  # widths, from the middle outward
+FASTEST_TURN = 30.0  # where a world allows more, so wide an output could not aim
+
+# The params are this, then the hidden layer's weights and the output layer's, a row for each source and the
+# bias last. The memory is the inputs, the hidden units, the outputs, and room for one layer's sums.
+SHAPE = record(inputs="i8", hidden="i8", turn="f8", edges=("i8", COLUMNS + 1), sector=("u1", WIDTH + 1))
+SHAPE_SIZE = floats_in(SHAPE)
+
+
+def own_kinds(spec: Spec) -> tuple[str, ...]:
+    """Those that have a row of inputs. A picture shows none."""
+    return () if spec.picture else spec.kinds
+
+
+def n_inputs(spec: Spec) -> int:
+    return COLUMNS * (2 + len(own_kinds(spec)))
+
+
+@kernel
+def act_on_picture(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    edges = params[:SHAPE_SIZE].view(SHAPE)[0].edges
+    for row in range(2):
+        for column in range(COLUMNS):
+            left, right = edges[column], edges[column + 1]
+            memory[row * COLUMNS + column] = grey(view, left, BAND_TOP + row * BLOCK_HEIGHT, right - left, BLOCK_HEIGHT)
+    _think(params, memory, action)
+
+
+@kernel
+def act_on_retina(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    shape = params[:SHAPE_SIZE].view(SHAPE)[0]
+    kinds, distances = retina(view)
+    for slot in range(shape.inputs):
+        memory[slot] = 0.0
+    for ray in range(len(kinds)):
+        if Kind.OBSTACLE <= kinds[ray] <= Kind.FOE_MISSILE or kinds[ray] >= N_KINDS:
+            slot = int(shape.sector[int((bearing(view, ray) + 180) * (WIDTH / 360))])
+            slot += COLUMNS * (0 if kinds[ray] == Kind.FOE else max(int(kinds[ray]) - N_KINDS + 2, 1))
+            memory[slot] = max(memory[slot], 1 - distances[ray] / (2 * view.eye.radius))
+    _think(params, memory, action)
+
+
+@inline
+def _think(params: np.ndarray, memory: np.ndarray, action: Record) -> None:
+    shape = params[:SHAPE_SIZE].view(SHAPE)[0]
+    known = shape.inputs + shape.hidden
+    hidden, outputs, sums = memory[shape.inputs : known], memory[known : known + 4], memory[known + 4 :]
+    _layer(memory[:known], params[SHAPE_SIZE:], sums, hidden)
+    _layer(hidden, params[SHAPE_SIZE + (known + 1) * shape.hidden :], sums, outputs)
+    action.forward, action.strafe, action.shoot = outputs[0], outputs[1], outputs[3]
+    action.turn = shape.turn * outputs[2]
+
+
+@inline
+def _layer(sources: np.ndarray, weights: np.ndarray, sums: np.ndarray, units: np.ndarray) -> None:
+    count = len(units)
+    biases = weights[len(sources) * count :]
+    for unit in range(count):
+        sums[unit] = biases[unit]
+    for source in range(len(sources)):
+        value, row = sources[source], weights[source * count :]
+        if value != 0:
+            for unit in range(count):
+                sums[unit] += value * row[unit]
+    for unit in range(count):
+        units[unit] = tanh(sums[unit])

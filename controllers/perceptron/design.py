@@ -1,0 +1,54 @@
+"""The perceptron as a scenario names it."""
+
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from controllers.export import supplies
+from controllers.export.blueprints import Blueprint
+from controllers.perceptron.kernel import (
+    BITS,
+    FASTEST_TURN,
+    SCALE,
+    SCALE_SIZE,
+    act,
+    input_names,
+    mind,
+    output_names,
+    weights_of,
+)
+from controllers.perceptron.notation import PerceptronNotation
+from gridvision import Controller, Design, Genome, Kind, Spec
+
+
+class Perceptron(Design):
+    """One layer of weights from walls, speed and the target's place to thrust and turn."""
+
+    notation: ClassVar = PerceptronNotation
+
+    def build(self, spec: Spec) -> Controller:
+        n_inputs, n_outputs = len(input_names(spec)), len(output_names(spec))
+        scale = np.array([(spec.radius, spec.speed, n_inputs, spec.goal, 0)], SCALE)
+        return Controller(
+            act,
+            Genome("bits", n_outputs * n_inputs * BITS),
+            memory=n_inputs + n_outputs,
+            decode=lambda bits: np.hstack([np.tile(scale.view(np.float64), (len(bits), 1)), weights_of(bits)]),
+            mind=partial(mind, spec),
+            sections=lambda bits: np.arange(len(bits)) // BITS,
+        )
+
+    def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
+        weights = params[SCALE_SIZE:].reshape(len(output_names(spec)), -1)
+        return Blueprint(
+            template="perceptron",
+            tables={
+                "weights": list(zip(input_names(spec), weights.T.tolist(), strict=True)),
+                "outputs": output_names(spec),
+                "turn": FASTEST_TURN,
+            },
+            needs=("wrap", "direction", "length", "angle_of", "tanh", "ray_toward"),
+            senses=supplies.of_retina(spec.ring) + supplies.VELOCITY + (supplies.GOAL if spec.goal else ()),
+            kinds=(Kind.OBSTACLE, *([] if spec.goal else [Kind.FOE]), *range(len(Kind), spec.n_kinds)),
+        )

@@ -1,0 +1,8 @@
+"""What an algorithm is, and the built-in ones."""
+
+from evolution.algorithms.generational import Generational
+from evolution.algorithms.protocol import Algorithm
+from evolution.algorithms.queue import Queue
+from evolution.algorithms.tournament import Tournament
+
+ALGORITHMS: dict[str, type[Algorithm]] = {"tournament": Tournament, "queue": Queue, "generational": Generational}

@@ -1,0 +1,36 @@
+"""The regular GA. Its elites are copied unchanged, and scored again with the rest."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from evolution.algorithms.genetic import GeneticAlgorithm
+from evolution.algorithms.individual import Members
+from evolution.algorithms.protocol import MAX_POPULATION
+from gridvision.errors import SettingError
+from gridvision.settings import setting
+
+
+class Generational(GeneticAlgorithm):
+    """The regular GA: each generation replaces the last."""
+
+    waits_for_all: ClassVar = True
+
+    elites: int = setting(0, "How many of the best are kept unchanged.", 0, MAX_POPULATION)
+
+    def model_post_init(self, _: object) -> None:
+        if self.elites >= self.population:
+            raise SettingError("elites", f"must be below the population of {self.population}, but is {self.elites}.")
+
+    @property
+    def _overlaps(self) -> bool:
+        return False
+
+    def _renew(self, stale: bool) -> None:
+        """The parents' scores may be stale, but they were all earned against the same opponents."""
+        genes, scores = self.members()
+        elites = genes[np.argsort(-scores, kind="stable")[: self.elites]]
+        children = self._breed(self.population - len(elites))
+        self.individuals, self.burst_left = Members(), 0
+        self.waiting = np.concatenate([elites, children])
+        self.asked = self.told = self._births_due

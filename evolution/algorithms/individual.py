@@ -1,0 +1,44 @@
+"""Individuals, as DEAP's selection operators expect them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+from deap import base
+
+
+class Fitness(base.Fitness):
+    weights = (1.0,)
+
+
+class Individual:
+    """Genes, and the fitness that they earned."""
+
+    def __init__(self, genes: np.ndarray, score: float) -> None:
+        self.genes = genes
+        self.score = float(score)
+
+    @cached_property
+    def fitness(self) -> Fitness:
+        return Fitness((self.score,))
+
+
+class Members(list[Individual]):
+    """A population, with its scores kept at hand: gathering them for each brood would cost the square of its size."""
+
+    def __init__(self, individuals: Iterable[Individual] = ()) -> None:
+        super().__init__(individuals)
+        self.scores = np.array([each.score for each in self])
+
+    def join(self, newcomers: list[Individual], leaving: int = 0) -> None:
+        """Add some at the tail, and take so many from the head."""
+        self.extend(newcomers)
+        del self[:leaving]
+        self.scores = np.concatenate([self.scores, [each.score for each in newcomers]])[leaving:]
+
+    def replace(self, place: int, newcomer: Individual) -> None:
+        self[place], self.scores[place] = newcomer, newcomer.score
+
+
+class EvolutionError(ValueError):
+    """The scores or the operators that evolution was given cannot work."""

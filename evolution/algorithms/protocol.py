@@ -1,0 +1,136 @@
+"""What an algorithm must supply. Opponents, trials, shaping, saving and workers are the search's."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+import numpy as np
+
+from evolution.algorithms import operators
+from gridvision.controller import Genome
+from gridvision.settings import Settings, setting
+
+MAX_GENERATIONS = 10_000_000
+MAX_POPULATION = 100_000
+
+Facts = Mapping[str, np.ndarray]  # each fact's mean over the trials, for each of some individuals
+State = dict[str, Any]  # numbers, text, arrays, and lists and dictionaries of those
+
+
+class AlgorithmSettings(Settings):
+    """The keys of `[evolution]` that every algorithm has."""
+
+    population: int = setting(50, "Members of each role's population.", 2, MAX_POPULATION)
+    generations: int = setting(150, "Generations to breed after the random generation 0.", 0, MAX_GENERATIONS)
+    episodes: int = setting(0, "Stop after the generation in which this many are played; 0 for no limit.", 0, 10**15)
+    trials: int = setting(1, "Episodes that each individual plays on each map.", 1, 10_000)
+    caution: float = setting(0.0, "Standard deviations of the trials to take off their mean.", 0, 10)
+    shaping: bool = setting(False, "Start the world's difficulty at 0, and raise it as the population learns.")
+    shaping_bar: float = setting(400.0, "The mean fitness at which the difficulty rises.", -1e12, 1e12)
+    shaping_step: float = setting(0.02, "The share of the full difficulty that is added each time.", 0.0001, 1)
+    opponents: Literal["last-champion", "hall-of-fame", "nash"] = setting(
+        "last-champion", "Whom each role plays in co-evolution."
+    )
+    hall_size: int = setting(24, "Champions that hall-of-fame and nash remember of each role.", 1, 1000)
+    brood: int = setting(16, "Children that are bred, and sent to be scored, together.", 1, MAX_POPULATION)
+    in_flight: int = setting(64, "Children of a role that may be out being scored at once.", 1, MAX_POPULATION)
+    order: Literal["birth", "arrival"] = setting(
+        "birth", "The order in which scores are taken. Arrival never waits for a slow worker, and does not repeat."
+    )
+
+
+class Algorithm(AlgorithmSettings):
+    """A way of searching: its settings, and `ask` and `tell`, which together make a generation.
+
+    Each evolving role gets a copy, with a `genome` and an `rng` of its own. Whatever else is kept on `self` is saved
+    with the run.
+    """
+
+    algorithm: ClassVar[str]  # its name: by default that of its class
+    genome_kinds: ClassVar[tuple[str, ...]] = ("integers", "reals", "bits")  # on which it works
+    common_seeds: ClassVar[bool] = False  # whether all of a generation play the same episodes
+    waits_for_all: ClassVar[bool] = True  # whether it needs a whole generation's scores before it breeds again
+
+    if TYPE_CHECKING:  # set on each copy
+        genome: Genome
+        rng: np.random.Generator
+        sections: Callable[[np.ndarray], np.ndarray] | None  # as the controller gives them
+
+    def __init_subclass__(cls, **others: Any) -> None:
+        super().__init_subclass__(**others)
+        cls.algorithm = vars(cls).get("algorithm", cls.__name__.lower())
+
+    def initialise(self, founders: np.ndarray) -> None:
+        """Begin a new run. `founders` has a row for each genome that it is to start from, the best first; or none."""
+
+    def ask(self) -> np.ndarray:
+        """Return the genomes to try, a row each."""
+        raise NotImplementedError
+
+    def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
+        """Hear how they did. Higher fitness is better."""
+        raise NotImplementedError
+
+    def state(self) -> State:
+        """All that changes, but for `rng`."""
+        given = {*type(self).model_fields, "genome", "rng", "sections", "may_overlap"}
+        return {name: value for name, value in vars(self).items() if name not in given}
+
+    def restore(self, state: State) -> None:
+        """Go back to a state. It is called in place of `initialise`."""
+        vars(self).update(state)
+
+    def members(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """The genes and fitness by which a generation is logged. By default, those that were last told."""
+        return None
+
+    def champion(self) -> np.ndarray | None:
+        """The genome that stands for a generation. By default, the fittest of its members."""
+        return None
+
+    @property
+    def peak(self) -> int:
+        """The most members that there will be."""
+        return self.population
+
+    # What follows is for an algorithm to use.
+
+    def random_genomes(self, count: int) -> np.ndarray:
+        return operators.random_genomes(self.genome, count, self.rng)
+
+    def mutants(self, genes: np.ndarray, rate: float | None = None) -> np.ndarray:
+        """Return a copy of each row of genes, with the usual mutation for this kind of genome."""
+        change = operators.usual_mutation(self.genome, self.rng, rate)
+        return np.array([change(row.copy())[0] for row in np.atleast_2d(genes)])
+
+    def for_role(self, genome: Genome, rng: np.random.Generator, sections: Any = None) -> Self:
+        """Return the copy that evolves one role. It has yet to be initialised or restored."""
+        copy = type(self)(**self.model_dump())
+        vars(copy).update(genome=genome, rng=rng, sections=sections, may_overlap=False)
+        return copy
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in type(self).model_fields:
+            raise AttributeError(f"{name} is a setting, and cannot change. Keep what changes under another name")
+        object.__setattr__(self, name, value)
+
+
+class StreamingAlgorithm(Algorithm):
+    """One that breeds while others are being scored, and says itself when a generation is complete.
+
+    `ask` is called again and again. It returns a brood, or no rows until more has been told. Each brood is told alone.
+    """
+
+    waits_for_all: ClassVar[bool] = False
+    keeps_members: ClassVar[bool] = False  # whether a member may stay for ever, on the strength of an old score
+
+    if TYPE_CHECKING:
+        may_overlap: bool  # set before each `ask`: whether the next generation's game is sure to be the same
+
+    def generation_is_complete(self) -> bool:
+        raise NotImplementedError
+
+    def next_generation(self, stale: bool) -> None:
+        """Move on. `stale` says that the members' scores no longer hold, because the game has changed."""
+
+    def members(self) -> tuple[np.ndarray, np.ndarray]:
+        raise NotImplementedError

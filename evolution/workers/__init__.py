@@ -1,0 +1,1 @@
+"""Who runs jobs: threads, processes or a dask cluster."""

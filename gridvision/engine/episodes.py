@@ -1,0 +1,142 @@
+"""The episode loop, the same for every world and controller, and for evolving, watching and playing.
+
+Its functions are passed in as addresses, so it is compiled once for a world. Run as plain Python, it takes the
+functions themselves, and that is how an uncompiled controller or world plays exactly the same game.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridvision.engine.level import Packed
+from gridvision.jit.kernels import call, inline, kernel
+from gridvision.physics.rng import next_u64
+from gridvision.physics.state import NOBODY, WorldState
+from gridvision.sight.eye import View, hand_on
+
+Params = tuple[np.ndarray, ...]  # for each role, a row for each of its players
+
+
+class NotANumberError(ArithmeticError):
+    """A controller put NaN or infinity into an action."""
+
+
+class Callbacks(NamedTuple):
+    """Who does what in a game, and with what memory. It goes to a kernel as a plain tuple, which is sooner."""
+
+    reset: Any
+    advance: Any
+    inspect: Any  # `inspect_state`, or 0 for a world that needs no watching
+    acts: tuple[Any, ...]  # by role
+    memory_sizes: tuple[int, ...]
+    memory: np.ndarray  # a row for each body
+    heap: np.ndarray
+    blank: np.ndarray
+    n_facts: int  # floats at the start of the heap
+    n_kinds: int
+    max_ticks: int
+
+
+@kernel
+def play_batch(
+    given: Packed,
+    state: Packed,
+    view: Packed,
+    params: Params,
+    picks: np.ndarray,
+    seeds: np.ndarray,
+    outcomes: np.ndarray,
+) -> None:
+    """Play an episode for each seed. `picks[episode, role]` is the row of that role's params that plays."""
+    callbacks, world = Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:])
+    for episode in range(len(seeds)):
+        _begin(callbacks, world, seeds[episode])
+        while not world.status.over:
+            _think(callbacks, world, view, params, picks[episode])
+            _advance(callbacks, world)
+        for fact in range(callbacks.n_facts):
+            outcomes[episode, fact] = callbacks.heap[fact]
+        outcomes[episode, -2], outcomes[episode, -1] = world.status.tick, world.status.steps
+
+
+@kernel
+def begin(given: Packed, state: Packed, seed: np.uint64) -> None:
+    _begin(Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:]), seed)
+
+
+@kernel
+def step(
+    given: Packed, state: Packed, view: Packed, params: Params, picks: np.ndarray, think: bool, advance: bool
+) -> None:
+    """Play a tick, or either half of one: the controllers choose, and then the world moves."""
+    callbacks, world = Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:])
+    if think:
+        _think(callbacks, world, view, params, picks)
+    if advance:
+        _advance(callbacks, world)
+
+
+@inline
+def _begin(callbacks: Callbacks, world: WorldState, seed: np.uint64) -> None:
+    status, bodies, heap = world.status, world.bodies, callbacks.heap
+    for index in range(len(bodies)):
+        world.occupants[bodies[index].cell] = NOBODY
+    for index in range(len(heap)):
+        heap[index] = callbacks.blank[index]
+    status.rng_state = seed
+    status.rng_state = next_u64(status)
+    for index in range(len(bodies)):
+        bodies[index].rng_state, bodies[index].newborn = next_u64(status), True
+    call(callbacks.reset, (world,))
+    _settle(callbacks, world)
+
+
+@inline
+def _think(callbacks: Callbacks, world: WorldState, packed: Packed, params: Params, picks: np.ndarray) -> None:
+    status = world.status
+    status.n_listed = 0
+    for index in range(len(world.bodies)):
+        body = world.bodies[index]
+        if body.thinks:
+            role, action, view = body.role, world.actions[index], View(packed[0][body.eye], status, *packed[2:])
+            action.forward = action.strafe = action.turn = action.shoot = 0.0
+            status.acting = index
+            hand_on(view.eye, index)
+            memory = callbacks.memory[index][: callbacks.memory_sizes[role]]
+            call(callbacks.acts[role], (params[role][picks[role]], memory, view, action))
+            if not math.isfinite(action.forward + action.strafe + action.turn + action.shoot):
+                raise NotANumberError
+    status.acting = NOBODY
+
+
+@inline
+def _advance(callbacks: Callbacks, world: WorldState) -> None:
+    status, steps = world.status, 0
+    for index in range(len(world.bodies)):
+        steps += (world.bodies[index].health > 0) & (world.bodies[index].role < len(callbacks.acts))
+    status.tick += 1
+    status.steps += steps
+    call(callbacks.advance, (world,))
+    status.over |= status.tick >= callbacks.max_ticks
+    _settle(callbacks, world)
+
+
+@inline
+def _settle(callbacks: Callbacks, world: WorldState) -> None:
+    """Tidy up after the world. The last missile takes the place of a spent one, and a new life has no memories."""
+    if callbacks.inspect:
+        call(callbacks.inspect, (world, callbacks.heap[: callbacks.n_facts], callbacks.n_kinds))
+    status, missiles = world.status, world.missiles
+    for index in range(status.n_missiles - 1, -1, -1):
+        if missiles[index].ticks_left <= 0:
+            status.n_missiles -= 1
+            missiles[index] = missiles[status.n_missiles]
+            missiles[status.n_missiles].ticks_left = 0.0
+    for index in range(len(world.bodies)):
+        body = world.bodies[index]
+        body.thinks &= (body.health > 0) & (body.role < len(callbacks.acts))
+        if body.newborn:
+            body.newborn = False
+            for slot in range(callbacks.memory.shape[1]):
+                callbacks.memory[index, slot] = 0

@@ -1,0 +1,234 @@
+"""One game, a tick at a time or many episodes at once: the plain front of the episode loop."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import partial
+from typing import Any, NoReturn
+
+import numpy as np
+
+from gridvision.controller import Controller
+from gridvision.engine import episodes
+from gridvision.engine.episodes import Callbacks, NotANumberError
+from gridvision.engine.faults import LineWatch, blame_action, guarded, guarded_world, read_only
+from gridvision.engine.inspection import inspect_state
+from gridvision.engine.level import Level
+from gridvision.errors import PluginError
+from gridvision.jit.diagnostics import blame, blame_compiler, blaming, is_ours, where
+from gridvision.jit.kernels import address, kernel, plain, plain_throughout
+from gridvision.jit.records import Record
+from gridvision.mind import Panel
+from gridvision.physics.state import NOBODY, WorldState
+from gridvision.sight.eye import HEIGHT, WIDTH, View, look_from
+from gridvision.sight.picture import Channel, draw_channel
+from gridvision.world import Facts
+
+
+@kernel
+def _follow_orders(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    action.forward, action.strafe, action.turn, action.shoot = memory[0], memory[1], memory[2], memory[3]
+
+
+# Plays a role from outside the engine, as a learning library does: see `Game.order`.
+EXTERNAL = Controller(_follow_orders, memory=4)
+
+
+class Game:
+    """A level and a controller for each role. One thread may play any number of episodes in it.
+
+    Each half of a tick, the controllers' and the world's, runs compiled if all of its functions are.
+    """
+
+    def __init__(
+        self, level: Level, controllers: Sequence[Controller], blind: Sequence[int] = (), plain_world: bool = False
+    ) -> None:
+        """`blind` lists the roles that see nothing. With `plain_world`, a user's world runs uncompiled."""
+        self.level, self.world, self.controllers = level, level.world, tuple(controllers)
+        self.storage = storage = level.new_storage()
+        self.state = WorldState(*(array[0] for array in storage.world[:4]), *storage.world[4:])
+        self.state.bodies["blind"] = np.isin(self.state.bodies["role"], blind)
+        storage.blank[:] = storage.heap
+        self.memory = np.zeros((len(self.state.bodies), max(each.memory for each in self.controllers)))
+        self._views = [View(eye, self.state.status, *storage.view[2:]) for eye in storage.view[0]]
+        self._reset, self._advance = type(self.world).reset, type(self.world).advance
+        if plain_world:
+            self._reset, self._advance = plain_throughout(self._reset), plain_throughout(self._advance)
+        self._plain = self._callbacks(lambda function: function)
+        self._compile()
+        self._params: episodes.Params = ()
+        self._picks, self._seed = np.zeros(len(self.controllers), np.int64), 0
+
+    @property
+    def compiled(self) -> bool:
+        return self._thinks_compiled and self._advances_compiled
+
+    def play(self, params: Sequence[np.ndarray], picks: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+        """Return an outcome for each seed, played by rows `picks[episode]` of each role's params."""
+        outcomes = np.zeros((len(seeds), self.level.schema.outcome_size))
+        picks, seeds = np.require(picks, np.int64, ["C", "A", "W"]), np.require(seeds, np.uint64, ["C", "A", "W"])
+        if not self.compiled:
+            for outcome, rows, seed in zip(outcomes, picks, seeds.tolist(), strict=True):
+                self.begin([each[row] for each, row in zip(params, rows, strict=True)], seed)
+                while not self.over:
+                    self.step()
+                outcome[:] = self._outcome()
+            return outcomes
+        try:
+            episodes.play_batch(self._fast, *self.storage[:2], tuple(params), picks, seeds, outcomes)
+        except Exception as error:
+            failed = int(np.argmin(outcomes[:, -2] > 0))
+            self._params = tuple(each[row : row + 1] for each, row in zip(params, picks[failed], strict=True))
+            self._seed = int(seeds[failed])
+            self._explain(error)
+        return outcomes
+
+    def begin(self, params: Sequence[np.ndarray], seed: int) -> None:
+        """Start an episode, with one row of params for each role."""
+        self._params, self._seed = tuple(row[np.newaxis] for row in params), seed
+        try:
+            self._begin()
+        except Exception as error:
+            self._explain(error)
+
+    def step(self, *, think: bool = True, advance: bool = True) -> None:
+        """Play a tick. Between its halves, `view` and `mind` show what each choice was made from."""
+        try:
+            self._step(think, advance)
+        except Exception as error:
+            self._explain(error)
+
+    def order(self, body: int, forward: float, strafe: float, turn: float, shoot: float) -> None:
+        """Tell a body that is played by `EXTERNAL` what to do whenever it thinks."""
+        self.memory[body, :4] = forward, strafe, turn, shoot
+
+    def overrule(self, body: int, forward: float, strafe: float, turn: float, shoot: float) -> None:
+        """Between the halves of a tick, replace the action of a body that has just thought."""
+        if self.state.bodies[body].thinks:
+            action = self.state.actions[body]
+            action.forward, action.strafe, action.turn, action.shoot = forward, strafe, turn, shoot
+
+    def set(self, setting: str, value: float) -> None:
+        """Change a setting that the world reads afresh on each tick, such as its difficulty."""
+        self.state.settings[setting] = value
+
+    @property
+    def over(self) -> bool:
+        return bool(self.state.status.over)
+
+    @property
+    def facts(self) -> Facts:
+        """The facts so far, as those of one episode."""
+        return self.level.schema.name_facts(self._outcome()[np.newaxis])
+
+    def view(self, body: int) -> View:
+        """Return what a body sees now, to pass to the senses. It holds until the next view or step."""
+        view = self._views[self.state.bodies[body].eye]
+        look_from(view, body)
+        return view
+
+    def picture(self, body: int, *, colour: bool = True) -> np.ndarray:
+        """Draw a body's first-person frame: (240, 320, 3) bytes in colour, (240, 320) in grey."""
+        channels = (Channel.RED, Channel.GREEN, Channel.BLUE) if colour else (Channel.GREY,)
+        pixels = np.empty((len(channels), HEIGHT, WIDTH), np.uint8)
+        for channel, plane in zip(channels, pixels, strict=True):
+            draw_channel(self.view(body), channel.value, plane)
+        return np.stack(list(pixels), axis=-1) if colour else pixels[0]
+
+    def mind(self, body: int) -> Sequence[Panel]:
+        """Describe what a body's controller did when it last thought."""
+        role = int(self.state.bodies[body].role)
+        controller = self.controllers[role] if role < len(self.controllers) else None
+        if controller is None or controller.mind is None:
+            return ()
+        with blaming(controller.mind):
+            return controller.mind(self._params[role][0], self.memory[body, : controller.memory].copy())
+
+    def _outcome(self) -> np.ndarray:
+        status = self.state.status
+        return np.concatenate([self.storage.heap[: self._plain.n_facts], (status.tick, status.steps)])
+
+    def _callbacks(self, form: Callable[[Any], Any]) -> Callbacks:
+        """Callbacks for the loop as plain Python, with each function in some form."""
+        schema, (_, _, heap, blank) = self.level.schema, self.storage
+        return Callbacks(
+            reset=guarded_world(form(self._reset), schema.fields()),
+            advance=guarded_world(form(self._advance), schema.fields()),
+            inspect=0 if is_ours(self._reset) and is_ours(self._advance) else inspect_state,
+            acts=tuple(guarded(form(each.act)) for each in self.controllers),
+            memory_sizes=tuple(each.memory for each in self.controllers),
+            memory=self.memory,
+            heap=heap,
+            blank=blank,
+            n_facts=schema.outcome_size - 2,
+            n_kinds=self.level.specs[0].n_kinds,
+            max_ticks=int(self.world.max_ticks()),
+        )
+
+    def _compile(self) -> None:
+        state, view, floats, fields = self.state, self._views[0], np.zeros(0), self.level.schema.fields()
+        acts = tuple(
+            _address(each.act, (floats if is_ours(each.act) else read_only(floats), floats, view, state.actions[0]))
+            for each in self.controllers
+        )
+        reset, advance = (_address(function, (state,), fields) for function in (self._reset, self._advance))
+        inspect = self._plain.inspect and _address(inspect_state, (state, floats, 0))
+        self._thinks_compiled, self._advances_compiled = all(acts), bool(reset and advance)
+        self._fast = self._plain._replace(reset=reset, advance=advance, inspect=inspect, acts=acts)[:]
+
+    def _begin(self) -> None:
+        self._run(episodes.begin, self._advances_compiled, np.uint64(self._seed))
+
+    def _step(self, think: bool, advance: bool) -> None:
+        players = self.storage.view, self._params, self._picks
+        if self._thinks_compiled == self._advances_compiled:
+            self._run(episodes.step, self._thinks_compiled, *players, think, advance)
+        else:
+            self._run(episodes.step, self._thinks_compiled, *players, think, False)
+            self._run(episodes.step, self._advances_compiled, *players, False, advance)
+
+    def _run(self, loop: Callable[..., None], compiled: bool, *arguments: Any) -> None:
+        if compiled:
+            loop(self._fast, self.storage.world, *arguments)
+        else:
+            with np.errstate(all="ignore"):  # as in compiled code, only a result that is not finite is an error
+                plain(loop)(self._plain, self.storage.world, *arguments)
+
+    def _explain(self, error: Exception) -> NoReturn:
+        """Raise a failure of a controller or of the world as a message that names its line."""
+        body, tick = int(self.state.status.acting), int(self.state.status.tick)
+        if body != NOBODY:
+            act = self.controllers[self.state.bodies[body].role].act
+            if isinstance(error, NotANumberError):
+                raise blame_action(act, self.state.actions[body], tick) from None
+            again = plain(act) is not act and self._fail_in_plain_python(tick + 1, thinking=True)
+            raise blame(again or error, where(act)) from error
+        again = self._fail_in_plain_python(tick, thinking=False)
+        message = blame(again or error, where(self._advance if tick else self._reset), self.level.schema.fields())
+        raise PluginError(f"{message}\nThis was on tick {tick} of the episode with seed {self._seed}.") from error
+
+    def _fail_in_plain_python(self, tick: int, thinking: bool) -> Exception | None:
+        """Compiled code leaves no traceback, so play the episode again, and the half-tick that failed uncompiled."""
+        callbacks, state = self._callbacks(plain_throughout), self.storage.world
+        watch = LineWatch(partial(inspect_state, self.state, callbacks.heap[: callbacks.n_facts], callbacks.n_kinds))
+        last = partial(plain(episodes.begin), callbacks, state, np.uint64(self._seed))
+        try:
+            if tick:
+                self._begin()
+                for _ in range(tick - 1):
+                    self._step(True, True)
+                self._step(not thinking, False)
+                players = self.storage.view, self._params, self._picks
+                last = partial(plain(episodes.step), callbacks, state, *players, thinking, not thinking)
+            with np.errstate(all="ignore"), nullcontext() if thinking else watch:
+                last()
+        except Exception as error:
+            return PluginError(watch.fault) if watch.explains(error) else error
+        return None
+
+
+def _address(function: Any, example: tuple[Any, ...], fields: Sequence[str] = ()) -> int:
+    """Compile a function for arguments like these. 0 for one that is plain."""
+    try:
+        return address(function, *example) or 0
+    except Exception as error:
+        raise blame_compiler(error, function, fields) from error

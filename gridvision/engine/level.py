@@ -1,0 +1,118 @@
+"""A world on one map: the tables that all of its games share, and fresh state for each thread."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridvision.engine.schema import MAX_COUNT, Schema
+from gridvision.errors import GridvisionError, PluginError
+from gridvision.jit.diagnostics import blame, blaming, where
+from gridvision.jit.records import VECTOR_BYTES, field_names
+from gridvision.jit.simd import LANES
+from gridvision.maps import Map
+from gridvision.physics.state import ACTION, BODY, MISSILE, N_KINDS, NOBODY, STATUS, THING
+from gridvision.physics.terrain import survey
+from gridvision.sight.eye import EYE, new_eye
+from gridvision.sight.octagon import fit_octagon, tabulate_walls
+from gridvision.world import World
+
+BODY_RADIUS, THING_RADIUS = 0.5, 0.4  # until a world sets them
+
+Packed = tuple[Any, ...]
+
+
+class Storage(NamedTuple):
+    """All that one game works on.
+
+    Handing a lone record to a kernel costs more than a tick does. So a `WorldState` and a `View` are kept packed:
+    as plain tuples in which each record is an array of one, and the eye an array of all the roles' eyes.
+    """
+
+    world: Packed
+    view: Packed
+    heap: np.ndarray  # floats, in which lie the facts and then all else that an episode changes
+    blank: np.ndarray  # the same as an episode begins
+
+
+class Level:
+    """Making one refuses a faulty world, or a map that does not suit it, and compiles nothing."""
+
+    def __init__(self, world: World, grid: Map) -> None:
+        self.world, self.map, self.schema = world, grid, Schema(world)
+        self.specs = [world.spec_of(role) for role in world.roles]
+        zones = self._zones()
+        self._places = np.ascontiguousarray(np.concatenate(zones), np.int32)
+        self._zone_starts = np.cumsum([0, *map(len, zones)], dtype=np.int64)
+        with blaming(world.max_missiles):
+            self._n_missiles = int(world.max_missiles())
+            if not 0 <= self._n_missiles <= MAX_COUNT * len(world.body_roles()):
+                raise GridvisionError(f"max_missiles must be from 0 to {MAX_COUNT:,} for each body.")
+
+    def new_storage(self) -> Storage:
+        world, schema, (cells, eyes, wall_table) = self.world, self.schema, self._tables
+        roles, counts = world.body_roles(), world.counts()
+        kinds = [kind for kind, name in enumerate(world.kinds, N_KINDS) for _ in range(counts.get(name, 1))]
+        heap, (facts, status, state, bodies, body_state, actions, missiles, things) = _side_by_side(
+            *((layout, 1) for layout in (schema.facts, STATUS, schema.state)),
+            *((layout, len(roles)) for layout in (BODY, schema.body_state, ACTION)),
+            (MISSILE, self._n_missiles),
+            (THING, len(kinds)),
+        )
+        status["goal"] = status["acting"] = NOBODY
+        bodies["number"], bodies["role"], bodies["radius"] = range(len(roles)), roles, BODY_RADIUS
+        bodies["team"] = np.take(world.role_teams(), roles)
+        bodies["eye"] = np.take([*map(self._distinct_specs.index, self.specs), *[0] * len(world.npcs)], roles)
+        things["kind"], things["radius"] = kinds, THING_RADIUS
+        settings = np.zeros(1, schema.settings)
+        for name in field_names(schema.settings):
+            settings[name] = getattr(world, name)
+        ground = cells, np.full(cells.size, NOBODY, np.int16), self._places, self._zone_starts
+        listed = np.zeros((4, len(bodies) + len(missiles) + len(things) + LANES), np.int16)
+        return Storage(
+            (status, settings, facts, state, bodies, body_state, actions, missiles, things, *ground),
+            (eyes.copy(), status, bodies, missiles, things, cells, wall_table, listed),
+            heap,
+            heap.copy(),
+        )
+
+    @cached_property
+    def _distinct_specs(self) -> list[Any]:
+        return list(dict.fromkeys(self.specs))
+
+    @cached_property
+    def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The cells, an eye for each distinct spec, and the octagons' pixels of walls."""
+        cells, eyes = survey(self.map.walls), np.zeros(len(self._distinct_specs), EYE)
+        tables: list[np.ndarray] = []
+        for index, spec in enumerate(self._distinct_specs):
+            eyes[index] = new_eye(spec)
+            eye = eyes[index]
+            if spec.octagon:
+                fit_octagon(eye)
+            table = tabulate_walls(eye, cells)
+            eye.table_start, eye.table_width = sum(map(len, tables)), table.shape[1] if len(table) else 0
+            tables.append(table.ravel())
+        return cells, eyes, np.concatenate(tables) if len(tables) > 1 else tables[0]
+
+    def _zones(self) -> list[np.ndarray]:
+        try:
+            zones = [np.asarray(cells).reshape(-1, 2).astype(np.int32) for cells in self.world.zones(self.map)]
+        except GridvisionError:
+            raise
+        except Exception as error:
+            raise blame(error, where(self.world.zones)) from error
+        height, width = self.map.marks.shape
+        walls = np.pad(self.map.walls, 1, constant_values=True)
+        cells = [np.clip(zone, -1, (width, height)).T + 1 for zone in zones]
+        if not zones or any(not len(x) or walls[y, x].any() for x, y in cells):
+            raise PluginError(f"{where(self.world.zones)}: each zone must be the x and y of one or more open cells.")
+        return zones
+
+
+def _side_by_side(*parts: tuple[np.dtype, int]) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Return zeros, and within them an array of so many of each kind of record."""
+    sizes = [layout.itemsize * count // 8 for layout, count in parts]
+    starts = np.cumsum([0, *(size + -size % (VECTOR_BYTES // 8) for size in sizes)])
+    heap = np.zeros(starts[-1])
+    return heap, [heap[at : at + size].view(part[0]) for part, at, size in zip(parts, starts, sizes, strict=False)]

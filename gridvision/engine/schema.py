@@ -1,0 +1,143 @@
+"""A world's declarations, checked and turned into the records that its functions work on."""
+
+import inspect
+import keyword
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NoReturn
+
+import numpy as np
+
+from gridvision.errors import PluginError, brief, suggest
+from gridvision.jit.diagnostics import blaming, where_declared
+from gridvision.jit.kernels import plain
+from gridvision.jit.records import RESERVED, field_names, record
+from gridvision.physics.state import ACTION, BODY, MAX_KINDS, MISSILE, N_KINDS, STATUS, THING, Kind
+from gridvision.world import Facts, World
+
+MAX_ROLES = 8
+MAX_COUNT = 10_000  # of one role or kind, of missiles for each body, and of one field's numbers
+MAX_BODIES = 30_000
+
+_CODES: dict[Any, str] = {float: "f8", int: "i8", bool: "?"}
+_TAKEN = {
+    "roles": {"run", "result", "none"},  # a role's champion is ROLE.json, beside run.json and result.json
+    "kinds": {kind.name.lower() for kind in Kind},
+    "facts": {"ticks", "steps", "fitness", "role", "episodes", "interval", "seed"},
+}
+
+
+class Schema:
+    """Making one refuses a world that is not well declared, and names the line."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._check_names()
+        self._check_functions()
+        self._check_counts()
+        fields = type(world).model_fields.items()
+        self.settings = _record(
+            *((name, _CODES[each.annotation]) for name, each in fields if each.annotation in _CODES)
+        )
+        each_role = ("f8", (len(world.roles),))
+        self.facts = _record(*((name, "f8") for name in world.facts), *((name, each_role) for name in world.role_facts))
+        self.state, self.body_state = self._state("state"), self._state("body_state")
+        self.outcome_size = self.facts.itemsize // 8 + 2  # an outcome is the facts, the ticks and the steps
+        first = {name: offset // 8 for name, (_, offset, *_) in (self.facts.fields or {}).items()}
+        self.slots = {name: first[name] for name in world.facts}
+        for name in world.role_facts:
+            self.slots |= {f"{role}_{name}": first[name] + index for index, role in enumerate(world.roles)}
+        self.slots |= {"ticks": self.outcome_size - 2, "steps": self.outcome_size - 1}
+
+    def name_facts(self, outcomes: np.ndarray) -> Facts:
+        """Give the columns of some outcomes their names."""
+        return {name: outcomes[..., slot] for name, slot in self.slots.items()}
+
+    def fields(self) -> list[str]:
+        """Every field that the world's functions can reach, as a message would name it."""
+        records = {f"world.{name}": getattr(self, name) for name in ("facts", "state", "settings")}
+        records |= {"world.body_state[number]": self.body_state, "body": BODY, "thing": THING, "missile": MISSILE}
+        records |= {"action": ACTION, "world.status": STATUS}
+        return [f"{home}.{name}" for home, layout in records.items() for name in field_names(layout)]
+
+    def _check_names(self) -> None:
+        world = self._world
+        limits = {"roles": MAX_ROLES, "npcs": MAX_ROLES, "kinds": MAX_KINDS - N_KINDS}
+        groups = {"roles": "roles", "npcs": "roles", "kinds": "kinds", "facts": "facts", "role_facts": "facts"}
+        seen: set[tuple[bool, str]] = set()
+        for key, group in groups.items():
+            names = getattr(world, key)
+            if not isinstance(names, tuple | list):
+                self._refuse(
+                    key, f'must be a tuple of names, such as ("one", "two") or ("one",), but is {brief(names)}.'
+                )
+            if len(names) > limits.get(key, len(names)):
+                self._refuse(key, f"there are {len(names)}, and a world may have up to {limits[key]}.")
+            for name in names:
+                self._check_name(key, name)
+                if name in _TAKEN[group] or (group == "facts", name) in seen:
+                    self._refuse(key, f"the name {name} is taken. Choose another.")
+                seen.add((group == "facts", name))
+        if not world.roles:
+            self._refuse("roles", 'there are none. Name at least one, as in roles = ("player",).')
+        self._check_keys("teams", world.teams, (*world.roles, *world.npcs))
+        if world.difficulty is not None and not isinstance(getattr(world, world.difficulty, None), float):
+            self._refuse("difficulty", f"must name a setting that is a float, but is {brief(world.difficulty)}.")
+
+    def _check_name(self, key: str, name: object) -> None:
+        if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name)):
+            self._refuse(key, f"{brief(name)} must be small letters, digits and underscores, with a letter first.")
+        if keyword.iskeyword(name) or name in RESERVED:
+            self._refuse(key, f"the name {name} is taken. Choose another.")
+
+    def _check_keys(self, key: str, table: object, known: tuple[str, ...]) -> None:
+        if not isinstance(table, Mapping):
+            self._refuse(key, f"must give a dictionary, but gives {brief(table)}.")
+        for name in table:
+            if name not in known:
+                self._refuse(key, f"{brief(name)} is not declared. {suggest(name, known)}")
+
+    def _check_functions(self) -> None:
+        owner = type(self._world)
+        for name in ("reset", "advance"):
+            function = getattr(owner, name, None)
+            if not callable(function) or len(inspect.signature(plain(function)).parameters) != 1:
+                self._refuse(name, f"must be a function of the world's state alone, as in def {name}(world).")
+        for name, arguments in {"spec": "self, role", "fitness": "self, facts, role"}.items():
+            if getattr(owner, name) is getattr(World, name):
+                self._refuse(name, f"is missing. Give the world a method {name}({arguments}).")
+
+    def _check_counts(self) -> None:
+        world = self._world
+        with blaming(world.counts):
+            counts = world.counts()
+        self._check_keys("counts", counts, (*world.roles, *world.npcs, *world.kinds))
+        for name, count in counts.items():
+            least = int(name in world.roles)
+            if not (isinstance(count, int | np.integer) and least <= count <= MAX_COUNT):
+                self._refuse("counts", f"{name} must be a whole number from {least} to {MAX_COUNT:,}, but is {count}.")
+        if len(world.body_roles()) > MAX_BODIES:
+            self._refuse("counts", f"there are more bodies than the limit of {MAX_BODIES:,}.")
+
+    def _state(self, key: str) -> np.dtype:
+        declared, fields = getattr(self._world, key), []
+        if not isinstance(declared, Mapping):
+            self._refuse(key, f'must be a dictionary, such as {{"hunger": float}}, but is {brief(declared)}.')
+        for name, given in declared.items():
+            self._check_name(key, name)
+            kind, *shape = given if isinstance(given, tuple) and given else (given,)
+            if kind not in tuple(_CODES) or not all(size in range(1, MAX_COUNT + 1) for size in shape):
+                self._refuse(key, f"{name} must be float, int or bool, or one of them and a length, as in (int, 4).")
+            code = "u1" if kind is bool and shape else _CODES[kind]  # numba cannot keep a row of booleans in a record
+            fields.append((name, (code, tuple(shape))))
+        return _record(*fields)
+
+    def _refuse(self, key: str, problem: str) -> NoReturn:
+        raise PluginError(f"{where_declared(type(self._world), key)}: {key}: {problem}")
+
+
+@cache
+def _record(*fields: tuple[str, Any]) -> np.dtype:
+    """The very same type each time, which numba recognises soonest."""
+    return record(**dict(fields))

@@ -1,0 +1,1 @@
+"""Compiling: all that knows numba's insides."""

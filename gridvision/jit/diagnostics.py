@@ -1,0 +1,160 @@
+"""Turn a failure in a user's own code into one message that points at their line."""
+
+import inspect
+import re
+import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from gridvision.errors import GridvisionError, PluginError
+
+PACKAGES = {name: Path(__file__).parents[2] / name for name in ("gridvision", "controllers", "evolution", "scenarios")}
+ACTION_FIELDS = "an action has no field '{}'. Its fields are forward, strafe, turn and shoot."
+
+# What NumPy and numba say about the usual mistakes, and what we say.
+_NO_FIELD = r"'record' object has no attribute '(\w+)'|^KeyError: '(\w+)'$|Field '(\w+)' was not found"
+_MISTAKES = {
+    r"is read-only$|setitem\(readonly |Cannot modify readonly|^AttributeError: 'NoneType' .* 'args'$": (
+        "params is read-only, and so is a global array in compiled code. Keep whatever changes in memory."
+    ),
+    r"Untyped global name '(\w+)': Cannot determine Numba type of <class 'function'>": (
+        "{} is called from compiled code, so put @gridvision.compiled on it as well."
+    ),
+    r"input operand: IntEnum": "compiled code compares an array with a kind's number. Write Kind.FOE.value.",
+    r"No implementation of function Function\(<function (\w+) at": (
+        "{} cannot take these arguments in compiled code. Check their number and their order."
+    ),
+}
+
+Fields = Sequence[str]  # those of a world, as in "facts.eaten", for a message about a wrong one
+
+
+def is_ours(function: Any) -> bool:
+    """Whether a function or a class ships with gridvision."""
+    if isinstance(function, type):
+        return _is_our_file(getattr(sys.modules.get(function.__module__), "__file__", None) or "<string>")
+    code = _code(function)
+    return code is not None and _is_our_file(code.co_filename)
+
+
+def where(function: Any, doing: str | None = None) -> str:
+    """Name the one line of a function that matches the pattern `doing`, or else the line that defines it."""
+    code = _code(function)
+    if code is None:
+        return repr(function)
+    found = _lines_matching(code, doing) if doing else []
+    return f"{code.co_filename}, line {found[0] if len(found) == 1 else code.co_firstlineno}"
+
+
+def where_declared(owner: type, name: str) -> str:
+    """Name the line of a class that sets or defines `name`, or else the class's first."""
+    owner = next((each for each in owner.__mro__ if name in vars(each) and not is_ours(each)), owner)
+    try:
+        file, (lines, first) = inspect.getfile(owner), inspect.getsourcelines(owner)
+    except (OSError, TypeError):
+        return owner.__name__
+    pattern = rf"\s*(def |(\w+, *)*){name}\b"
+    return f"{file}, line {next((at for at, line in enumerate(lines, first) if re.match(pattern, line)), first)}"
+
+
+@contextmanager
+def blaming(function: Any) -> Iterator[None]:
+    """Turn any failure of a call to a user's function into a message that names their line."""
+    try:
+        yield
+    except Exception as error:
+        raise blame(error, function if isinstance(function, str) else where(function)) from error
+
+
+def blame(error: BaseException, otherwise: str, fields: Fields = ()) -> PluginError:
+    """Point at the innermost line of the user's that `error` passed through, or else at `otherwise`."""
+    if isinstance(error, PluginError):
+        return PluginError(str(error))
+    place, text = otherwise, str(error)
+    for frame in traceback.extract_tb(error.__traceback__):
+        if is_their_file(frame.filename):
+            place = f"{frame.filename}, line {frame.lineno}"
+    if isinstance(error, SyntaxError):
+        place, text = f"{error.filename}, line {error.lineno}", error.msg
+    kind = "" if isinstance(error, GridvisionError) else f"{type(error).__name__}: "
+    return PluginError(f"{place}: {_usual_mistake(text, fields) or kind + text}")
+
+
+def blame_compiler(error: Exception, function: Any, fields: Fields = ()) -> PluginError:
+    """Cut numba's page of complaints down to its first reason and the user's line."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    if "return nothing" in text or "Can't unify return type" in text:
+        return blame_return(function, fields)
+    place = next(
+        (f"{_in_full(file)}, line {line}" for file, line in _compiling(error, text) if is_their_file(file)), None
+    )
+    reason = next((line for line in text.splitlines() if line.strip() and not line.startswith("Failed in")), "")
+    reason = re.sub(r"(View|World)(?:State)?\(Record.*\dd, C\)\)", lambda found: found[1].lower(), reason)
+    reason = re.sub(r"Record\(.*?;\d+;True\)", "record", reason).strip().rstrip(":.")[:300]
+    otherwise = f"cannot be compiled: {reason}. Mend it, or take off @gridvision.compiled."
+    usual = _usual_mistake(f"{type(error).__name__}: {text}", fields)
+    return PluginError(f"{place or where(function)}: {usual or otherwise}")
+
+
+def blame_return(function: Any, fields: Fields = ()) -> PluginError:
+    place = where(function, r"\breturn +(?!None\b)[^\s#]")
+    if fields:
+        return PluginError(f"{place}: must return nothing. To end the episode, set world.status.over = True.")
+    return PluginError(f"{place}: act must return nothing. Set the fields of its action, as in action.turn = 5.")
+
+
+def _compiling(error: Exception, text: str) -> list[tuple[str, int]]:
+    """The lines at which numba was, innermost first. Where its message has none, its own frames know."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    spots = [getattr(frame.f_locals.get("self"), "loc", None) for frame in reversed(frames)]
+    quoted = [(file, int(line)) for file, line in re.findall(r'File "([^"]+)", line (\d+)', text)]
+    return quoted + [(spot.filename, spot.line) for spot in spots if spot is not None and hasattr(spot, "line")]
+
+
+def _usual_mistake(text: str, fields: Fields) -> str | None:
+    if match := re.search(_NO_FIELD, text):
+        name = next(filter(None, match.groups()))
+        if not fields:
+            return ACTION_FIELDS.format(name)
+        homes = {field.rpartition(".")[2]: field for field in reversed(fields)}
+        close = get_close_matches(name, homes, n=1)
+        hint = f"Did you mean {homes[close[0]]}?" if close else "Declare it in the world's facts, state or body_state."
+        return f"there is no field '{name}' there. {hint}"
+    for pattern, words in _MISTAKES.items():
+        if match := re.search(pattern, text):
+            return words.format(*filter(None, match.groups()))
+    return None
+
+
+def _code(function: Any) -> Any:
+    return getattr(inspect.unwrap(function), "__code__", None)
+
+
+def _lines_matching(code: Any, pattern: str) -> list[int]:
+    try:
+        lines, first = inspect.getsourcelines(code)
+    except OSError:
+        return []
+    return [number for number, line in enumerate(lines, first) if re.search(pattern, line.partition("#")[0])]
+
+
+def _in_full(file: str) -> Path:
+    """numba shortens a path to start from the working folder."""
+    return Path(file).resolve() if file.startswith("..") else Path(file).absolute()
+
+
+@lru_cache(maxsize=1024)
+def _is_our_file(file: str) -> bool:
+    return any(map(_in_full(file).is_relative_to, PACKAGES.values()))
+
+
+def is_their_file(file: str) -> bool:
+    path = _in_full(file)
+    library = {"site-packages", "dist-packages"} & set(path.parts) or path.is_relative_to(sysconfig.get_path("stdlib"))
+    return not (library or _is_our_file(file) or file.startswith(("<frozen", "<string>", "unknown location")))

@@ -1,0 +1,137 @@
+"""How functions are compiled, and handed to one another.
+
+No kernel uses fastmath, which would let results differ between processors. Ours are built without
+numba's runtime: they cannot allocate, and pay nothing to count references to arrays.
+"""
+
+import math
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import cgutils, event
+from numba.extending import intrinsic, is_jitted, overload, register_jitable
+
+from gridvision.jit.cache import KernelCache, cache_folder, log
+from gridvision.jit.diagnostics import PACKAGES, is_ours
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that is known to be right. Its indices go unchecked, and it cannot allocate.
+
+    Ours are kept on disk. A user's are not, since there is no telling what else their code depends on.
+    """
+    built = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    if is_jitted(built) and is_ours(function) and not function.__closure__:
+        package = PACKAGES[function.__module__.partition(".")[0]]
+        if folder := cache_folder(package):
+            built._cache = KernelCache(folder, function)
+    return built
+
+
+def inline(function: Function) -> Function:
+    """Mark a piece of a kernel: built into the kernels that call it, and plain Python anywhere else."""
+    return register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+
+
+def compiled(function: Function) -> Function:
+    """Make your own `act`, `reset` or `advance`, or a helper of one, run at full speed. Indices are still checked."""
+    return numba.njit(nogil=True, boundscheck=True, error_model="numpy")(function)
+
+
+def plain(function: Any) -> Callable[..., Any]:
+    """Return the Python function behind a compiled one."""
+    return getattr(function, "py_func", function)
+
+
+def plain_throughout(function: Any) -> Callable[..., Any]:
+    """The same for a user's function, with the compiled helpers that it calls made plain too, for a full traceback."""
+    if is_ours(function) or not isinstance(outer := plain(function), FunctionType):
+        return function
+    names = dict(outer.__globals__)
+
+    def rebuilt(inner: Any) -> Callable[..., Any]:
+        return FunctionType(inner.__code__, names, inner.__name__, inner.__defaults__, inner.__closure__)
+
+    for name, value in outer.__globals__.items():
+        if getattr(plain(value), "__globals__", None) is outer.__globals__:
+            names[name] = rebuilt(plain(value))
+    return rebuilt(outer)
+
+
+def address(function: Any, *example: object) -> int | None:
+    """Compile `function` for arguments like `example`, and return what `call` needs. None if it is plain."""
+    if not is_jitted(function):
+        return None
+    argument_types = tuple(numba.typeof(argument) for argument in example)
+    function.compile(argument_types)
+    built = function.overloads[argument_types]
+    if built.signature.return_type != types.none:
+        raise TypeError(f"{function.__name__} must fill in its arguments and return nothing")
+    return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
+
+
+def floor(value: float) -> float:
+    """Round down. In a kernel, `math.floor` would take the slow way round, through an integer."""
+    return float(math.floor(value))
+
+
+@overload(floor, jit_options={"forceinline": True, **_OPTIONS})
+def _floor_in_kernel(value):  # type: ignore[no-untyped-def]
+    return lambda value: np.floor(value)
+
+
+def call(function: Any, arguments: tuple[Any, ...]) -> None:
+    """Call a function that is not known until run time. In a kernel, pass its `address`.
+
+    numba's first-class functions do the same, but look the address up again on every entry to the kernel.
+    """
+    function(*arguments)
+
+
+@overload(call, jit_options={"forceinline": True, **_OPTIONS})
+def _call_in_kernel(function: Any, arguments: Any) -> Any:
+    def call_address(function: Any, arguments: Any) -> None:
+        _jump(function, arguments)
+
+    call_address.__annotations__ = _call_in_kernel.__annotations__
+    return call_address
+
+
+@intrinsic
+def _jump(typing: Any, function: Any, arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention, argument_types = context.call_conv, tuple(arguments)
+        pointer_type = convention.get_function_type(types.none, argument_types).as_pointer()
+        callee = builder.inttoptr(values[0], pointer_type)
+        unpacked = cgutils.unpack_tuple(builder, values[1])
+        status, _ = convention.call_function(builder, callee, types.none, argument_types, unpacked)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return types.none(function, arguments), emit
+
+
+class _Announcer(event.Listener):
+    """Explains the pause, once, when something has to be compiled."""
+
+    announced = False
+
+    def on_start(self, _: object) -> None:
+        if not self.announced:
+            self.announced = True
+            log.info("Compiling. The built-in kernels are kept, so they are slow only the first time.")
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

@@ -1,0 +1,76 @@
+"""A map, and what its formats share."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from gridvision.errors import GridvisionError, brief
+
+MAX_SIDE = 2048
+
+
+class Mark(IntEnum):
+    """What a map says about a cell. All but walls are open."""
+
+    OPEN = 0
+    WALL = 1
+    START = 2  # of the avatar, the shooter or the ship
+    ENEMY = 3  # where the animals or the room's enemy start
+    GOAL = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """A grid of marks, indexed [y, x] from the top left. Whatever lies outside it is wall."""
+
+    name: str
+    marks: np.ndarray
+    format: str = "gridvision"
+    simplified: tuple[str, ...] = ()  # features of the file that no world has
+
+    @property
+    def walls(self) -> np.ndarray:
+        return self.marks == Mark.WALL
+
+    @property
+    def digest(self) -> str:
+        """The same for the same cells, however the file was saved."""
+        return hashlib.sha256(f"{self.marks.shape}".encode() + self.marks.tobytes()).hexdigest()[:16]
+
+
+def size_in(header: dict[str, str], width_key: str, height_key: str, name: str) -> tuple[int, int]:
+    sides = []
+    for key in (width_key, height_key):
+        value = header.get(key.lower(), "")
+        if not re.fullmatch(r"[0-9]{1,18}", value) or int(value) == 0:
+            raise GridvisionError(f"{name}: {key} must be a whole number above 0, but is {brief(value)}.")
+        sides.append(int(value))
+    check_size(sides[0], sides[1], name)
+    return sides[0], sides[1]
+
+
+def check_size(width: int, height: int, name: str) -> None:
+    if max(width, height) > MAX_SIDE:
+        raise GridvisionError(f"{name}: is {width} × {height} cells, over the limit of {MAX_SIDE} × {MAX_SIDE}.")
+
+
+def read_rows(rows: list[str], width: int, legend: dict[str, Mark], name: str, first_line: int) -> np.ndarray:
+    for number, row in enumerate(rows, first_line):
+        if unknown := set(row) - legend.keys():
+            column = min(map(row.index, unknown))
+            what = "a tab" if row[column] == "\t" else repr(row[column])
+            raise GridvisionError(
+                f"{name}, line {number}, column {column + 1}: {what} is not a cell. "
+                f"Use one of {', '.join(repr(letter) for letter in legend if not letter.islower())}."
+            )
+    for number, row in enumerate(rows, first_line):
+        if len(row) != width:
+            raise GridvisionError(
+                f"{name}, line {number}, column {min(len(row), width) + 1}: "
+                f"this row has {len(row)} cells, but the map is {width} wide. Make every row as long."
+            )
+    marks = "".join(rows).translate({ord(letter): int(mark) for letter, mark in legend.items()})
+    return np.frombuffer(marks.encode("ascii"), np.uint8).reshape(len(rows), width)

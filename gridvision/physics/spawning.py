@@ -1,0 +1,51 @@
+"""Putting bodies and things into a game."""
+
+import math
+
+from gridvision.errors import WorldError
+from gridvision.jit.kernels import inline
+from gridvision.jit.records import Record
+from gridvision.physics.motion import enter_cell, occupant
+from gridvision.physics.rng import integer, uniform
+from gridvision.physics.state import NOBODY, WorldState, face
+
+MOST_TRIES = 1_000_000
+
+
+@inline
+def random_cell(world: WorldState, zone: int) -> tuple[int, int]:
+    """Return the x and y of a random cell of a zone."""
+    number = zone + 0  # compiled code has no int() of a Zone
+    if not 0 <= number < len(world.zones) - 1:
+        raise WorldError("there is no such zone.")
+    index = world.zones[number] + integer(world, world.zones[number + 1] - world.zones[number])
+    return int(world.places[index, 0]), int(world.places[index, 1])
+
+
+@inline
+def spawn(body: Record, x: float, y: float, heading: float, health: int) -> None:
+    """Put a body into the game: at rest, ready to think and to shoot, and with no memories."""
+    body.x, body.y, body.vx, body.vy = x, y, 0.0, 0.0
+    face(body, heading)
+    body.health, body.cooldown, body.energy = health, 0, math.inf
+    body.ready = body.thinks = body.newborn = True
+
+
+@inline
+def spawn_in(world: WorldState, body: Record, zone: int, health: int) -> None:
+    """Spawn a body in the middle of a free cell of a zone, facing any way."""
+    for _ in range(MOST_TRIES):
+        x, y = random_cell(world, zone)
+        taken = occupant(world, x, y)
+        if taken == NOBODY or taken == body.number:
+            spawn(body, x + 0.5, y + 0.5, uniform(world, 0.0, 360.0), health)
+            enter_cell(world, body)
+            return
+    raise WorldError("the zone has no free cell. Use a larger one, or fewer bodies.")
+
+
+@inline
+def place_in(world: WorldState, thing: Record, zone: int) -> None:
+    """Make a thing present, in the middle of a random cell of a zone."""
+    x, y = random_cell(world, zone)
+    thing.x, thing.y, thing.present = x + 0.5, y + 0.5, True

@@ -1,0 +1,96 @@
+"""What an agent can do: its marks in the standard trials, and which of its rules matter."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from evolution.progress import Estimate, estimate
+from gridvision import Design
+from gridvision.jit.diagnostics import blaming
+from scenarios.behaviour.trials import TRIALS, candidate_of
+from scenarios.evaluation.jobs import Workers, open_workers
+from scenarios.evaluation.scoring import fresh_seeds, score_genomes
+from scenarios.settings.arguments import whole_number
+from scenarios.storage.agents import Agent
+from scenarios.storage.champions import AgentLike, load_agent
+from scenarios.storage.lineups import matchup
+
+EPISODES, MAX_EPISODES = 48, 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """One trial's marks, from 0 to 1, for each episode."""
+
+    skill: str
+    about: str
+    agent: np.ndarray
+    blind: np.ndarray  # the same agent, shown nothing
+    scripted: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class KnockOut:
+    """The agent's fitness in each episode of its own game, whole and with one part switched off."""
+
+    part: str
+    whole: np.ndarray
+    without: np.ndarray
+
+    @cached_property
+    def change(self) -> Estimate:
+        """Both played the same seeds, so the interval is that of the paired differences."""
+        return estimate(self.without - self.whole)
+
+
+@dataclass(frozen=True)
+class Examination:
+    """Either half is empty where it does not apply."""
+
+    marks: dict[str, Marks]  # by skill
+    knock_outs: tuple[KnockOut, ...]
+
+    def lines(self) -> list[str]:
+        lines = []
+        if self.marks:
+            lines.append(f"{'Skill, from 0 to 1':<24}agent  blind  scripted")
+        for each in self.marks.values():
+            means = f"{each.agent.mean():5.2f}  {each.blind.mean():5.2f}  {each.scripted.mean():8.2f}"
+            lines.append(f"  {each.skill:<22}{means}  {each.about}")
+        if self.knock_outs:
+            lines += [""] * bool(lines) + [f"Fitness with every rule: {self.knock_outs[0].whole.mean():.1f}"]
+        for rule in self.knock_outs:
+            lines.append(f"  without {rule.part:<21}{rule.without.mean():6.1f}  {rule.change:+.1f}")
+        return lines
+
+
+def examine(agent: AgentLike, *, episodes: int = EPISODES, workers: int | None = None) -> Examination:
+    """Put an agent through the trials, beside its blind self and a scripted player, and switch off each rule."""
+    episodes, agent = whole_number("episodes", episodes, 2, MAX_EPISODES), load_agent(agent)
+    with open_workers(workers) as pool:
+        return examine_with(pool, agent, episodes)
+
+
+def examine_with(pool: Workers, agent: Agent, episodes: int = EPISODES) -> Examination:
+    marks = {}
+    if candidate := candidate_of(agent):
+        sitters = candidate, replace(candidate, blind=True), candidate.scripted()
+        for trial in TRIALS:
+            marks[trial.skill] = Marks(trial.skill, trial.about, *(trial.marks(one, episodes, pool) for one in sitters))
+    return Examination(marks, _knock_outs(agent, 2 * episodes, pool))
+
+
+def _knock_outs(agent: Agent, episodes: int, pool: Workers) -> tuple[KnockOut, ...]:
+    design, genome = agent.scenario.design(agent.role), agent.controller.genome
+    if not (isinstance(design, Design) and genome):
+        return ()
+    with blaming(design.knock_outs):
+        found = design.knock_outs(agent.scenario.spec(agent.role), agent.genes)
+        variants = {str(part): genome.check(genes) for part, genes in found.items()}
+    if not variants:
+        return ()
+    game, role = matchup(agent)
+    genes = np.array([agent.genes, *variants.values()])
+    whole, *others = score_genomes(game, role, genes, fresh_seeds(game, 0, episodes), pool)
+    return tuple(KnockOut(part, whole, without) for part, without in zip(variants, others, strict=True))

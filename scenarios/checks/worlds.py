@@ -1,0 +1,97 @@
+"""Hold a world to the contract, by a few games of random players."""
+
+from typing import NoReturn
+
+import numpy as np
+
+from gridvision import Controller, Record, View, World, kernel, noise
+from gridvision.engine.game import Game
+from gridvision.errors import PluginError
+from gridvision.jit.diagnostics import where
+from gridvision.jit.kernels import plain
+from scenarios.settings.scenario import Scenario
+from scenarios.storage.loading import load_scenario
+
+SEEDS = (1, 2, 3)
+PLAIN_TICKS = 60  # of each game that is played in plain Python, which is slow
+ROUNDING = 1e-9  # NumPy and numba may add and round in different orders
+CURE = "Keep whatever changes in world.state, not in globals, and take chance from gridvision.uniform or integer."
+
+
+@kernel
+def _flail(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+    action.forward, action.strafe = 2.5 * noise(view) - 1, 2 * noise(view) - 1
+    action.turn, action.shoot = 90 * noise(view) - 45, noise(view) - 0.3
+
+
+def check_world(candidate: World | type[World], name: str) -> str:
+    return "\n".join([f"{name}: a world that keeps the contract", *audit_world(load_scenario({"world": candidate}))])
+
+
+def audit_world(scenario: Scenario) -> list[str]:
+    """Describe a scenario's world. A breach is raised, with the line."""
+    world, level = scenario.world, scenario.levels[0]
+    owner, players = type(world), [Controller(_flail)] * len(world.roles)
+    game = Game(level, players)
+    ticks = None if game.compiled else PLAIN_TICKS
+    first = [_play(game, seed, ticks) for seed in SEEDS]
+    for seed, states in zip(SEEDS, first, strict=True):
+        if not np.array_equal(_play(game, seed, ticks), states):
+            _refuse(owner, "played another game from the same seed.")
+    facts = level.schema.name_facts(_outcomes(game, SEEDS if game.compiled else SEEDS[:1]))
+    for role in world.roles:
+        scenario.fitness(facts, role)
+        scenario.headlines(facts, role)
+    speed = "plain Python, which @gridvision.compiled would speed up"
+    if game.compiled:
+        speed = "compiled, and the same in plain Python" + _compare_with_plain(scenario, players, first[0])
+    return [
+        *(_describe_role(scenario, role) for role in world.roles),
+        f"kinds: {', '.join(world.kinds) or 'none of its own'}",
+        f"facts: {', '.join(level.schema.slots)}",
+        f"The world is {speed}. Its games repeat, its bodies stay on the map, and its facts and fitness are finite.",
+    ]
+
+
+def _play(game: Game, seed: int, ticks: int | None) -> np.ndarray:
+    """Return the bytes of the state on the first ticks and on the last."""
+    game.begin([np.zeros(0)] * len(game.controllers), seed)
+    states = [game.storage.heap.copy()]
+    while not game.over and len(states) != ticks:
+        game.step()
+        states[PLAIN_TICKS:] = []
+        states.append(game.storage.heap.copy())
+    return np.array(states).view(np.uint64)
+
+
+def _outcomes(game: Game, seeds: tuple[int, ...]) -> np.ndarray:
+    roles = len(game.controllers)
+    return game.play([np.zeros((1, 0))] * roles, np.zeros((len(seeds), roles)), np.array(seeds))
+
+
+def _compare_with_plain(scenario: Scenario, players: list[Controller], compiled: np.ndarray) -> str:
+    owner = type(scenario.world)
+    game = Game(scenario.levels[0], players, plain_world=True)
+    states = _play(game, SEEDS[0], PLAIN_TICKS)
+    for tick, (one, other) in enumerate(zip(states, compiled, strict=False)):
+        if not np.array_equal(one, other):
+            with np.errstate(all="ignore"):
+                near = (one == other) | np.isclose(one.view(float), other.view(float), ROUNDING, 0)
+            if not near.all():
+                _refuse(owner, f"played differently compiled and in plain Python, on tick {tick}.", tick)
+            return " but for rounding"
+    return ""
+
+
+def _describe_role(scenario: Scenario, role: str) -> str:
+    spec, count, foes = scenario.spec(role), len(scenario.bodies_of(role)), scenario.foes_of(role)
+    has = [f"{count} {'body' if count == 1 else 'bodies'}", f"{spec.n_rays} rays of {spec.radius:g} cells"]
+    has += [words for words, so in {"a picture": spec.picture, "armed": spec.armed, "a goal": spec.goal}.items() if so]
+    return f"{role}: {', '.join(has)}" + (f"; against {' and '.join(foes)}" if foes else "")
+
+
+def _refuse(owner: type[World], breach: str, tick: int = 1) -> NoReturn:
+    functions = [plain(owner.advance), plain(owner.reset)]
+    drawing = [where(each, r"\brandom\.|\bglobal\b") for each in functions]
+    place = next((found for found, each in zip(drawing, functions, strict=True) if found != where(each)), None)
+    raise PluginError(f"{place or where(functions[tick == 0])}: {breach} {CURE}")

@@ -1,0 +1,130 @@
+"""The unit of work: genes and seeds in, outcomes out. Threads and clusters are two ways to run it."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
+
+import numpy as np
+
+from evolution.workers.evaluators import Evaluator, Threads
+from gridvision.engine.game import Game
+from gridvision.world import Facts
+from scenarios.evaluation.clusters import connect
+from scenarios.evaluation.pickling import Portable
+from scenarios.settings.arguments import whole_number
+from scenarios.settings.scenario import Scenario
+
+MAX_WORKERS = 1024
+PATIENCE = 0.1  # seconds between looks at whether to stop
+# Seconds in which the thread that woke us may start its next job. If we took the GIL first, its core would stand idle.
+HEAD_START = 0.0006
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Job(Portable):
+    """Some episodes of a scenario. A role that is not in `genes` is played as the scenario has it."""
+
+    seeds: np.ndarray  # one an episode. Modulo the number of maps, it is also the map
+    genes: Mapping[str, np.ndarray] = field(default_factory=dict)  # (n, size) for a role
+    picks: Mapping[str, np.ndarray] = field(default_factory=dict)  # which of those rows plays each episode
+    difficulty: float = 1.0
+    blind: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.seeds)
+
+    def part(self, start: int, stop: int) -> Self:
+        if stop - start == len(self):
+            return self
+        genes, picks = {}, {}
+        for role, rows in self.picks.items():
+            first, last = rows[start:stop].min(), rows[start:stop].max()
+            genes[role], picks[role] = self.genes[role][first : last + 1], rows[start:stop] - first
+        return replace(self, seeds=self.seeds[start:stop], genes=genes, picks=picks)
+
+    def run(self) -> np.ndarray:
+        scenario = self.scenario
+        params = [scenario.params(role, self.genes.get(role)) for role in scenario.roles]
+        picks = np.zeros((len(self), len(params)), np.int64)
+        for index, role in enumerate(scenario.roles):
+            picks[:, index] = self.picks.get(role, 0)
+        if len(scenario.levels) == 1:
+            return self._game(0).play(params, picks, self.seeds)
+        outcomes = np.empty((len(self), scenario.levels[0].schema.outcome_size))
+        levels = self.seeds % len(scenario.levels)
+        for level in sorted(set(levels.tolist())):
+            here = levels == level
+            outcomes[here] = self._game(level).play(params, picks[here], self.seeds[here])
+        return outcomes
+
+    def facts(self, outcomes: np.ndarray) -> Facts:
+        return self.scenario.levels[0].schema.name_facts(outcomes)
+
+    def _game(self, level: int) -> Game:
+        game, world = self.scenario.spare_game(level, self.blind), self.scenario.world
+        if world.difficulty:
+            game.set(world.difficulty, self.difficulty * getattr(world, world.difficulty))
+        return game
+
+
+def trials_job(
+    scenario: Scenario,
+    role: str,
+    genes: np.ndarray,
+    seeds: np.ndarray,
+    rivals: Mapping[str, np.ndarray] | None = None,
+    difficulty: float = 1.0,
+) -> Job:
+    """Each of n genomes plays a row of the (n, trials) seeds, meeting the maps and any other roles' rivals in turn."""
+    count, trials = seeds.shape
+    players, picks = {role: genes}, {role: np.repeat(np.arange(count), trials)}
+    for other, rows in (rivals or {}).items():
+        players[other], picks[other] = rows, np.arange(count * trials) % trials % len(rows)
+    return Job(scenario, on_maps_in_turn(scenario, seeds).ravel(), players, picks, difficulty)
+
+
+def on_maps_in_turn(scenario: Scenario, seeds: np.ndarray) -> np.ndarray:
+    """Nudge seeds so that, along their last axis, they pick each map in turn."""
+    maps = np.uint64(len(scenario.levels))
+    return seeds if maps == 1 else seeds - seeds % maps + np.arange(seeds.shape[-1], dtype=np.uint64) % maps
+
+
+class Workers:
+    """An evaluator, and waiting for it in a way that can be interrupted."""
+
+    def __init__(self, evaluator: Evaluator, check: Callable[[], None] = lambda: None) -> None:
+        self.submit = evaluator.submit
+        self.check = check  # called often while waiting; it raises to stop
+
+    def wait(self, *futures: Future[Result]) -> Future[Result]:
+        """Return the first of some futures that is done."""
+        while True:
+            self.check()
+            for future in futures:
+                if future.done():
+                    return future
+            began = time.perf_counter()
+            wait(futures, PATIENCE, FIRST_COMPLETED)
+            if time.perf_counter() - began > 4 * HEAD_START:
+                time.sleep(HEAD_START)
+
+    def play(self, job: Job) -> Facts:
+        return job.facts(self.wait(self.submit(job)).result())
+
+
+def check_workers(workers: int | None) -> None:
+    if workers is not None:
+        whole_number("workers", workers, 1, MAX_WORKERS)
+
+
+@contextmanager
+def open_workers(workers: int | None = None, cluster: str | None = None) -> Iterator[Workers]:
+    """Yield a cluster's workers, or else threads, by default one for each core."""
+    check_workers(workers)
+    with closing(Threads(workers) if cluster is None else connect(cluster, workers)) as evaluator:
+        yield Workers(evaluator)

@@ -1,0 +1,45 @@
+"""How a scenario travels to another process: packed once here, and built once there."""
+
+import pickle
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from scenarios.settings import plugins
+from scenarios.settings.scenario import Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Portable:
+    """Work on a scenario. Each worker parses its maps and builds its controllers once, however much of it comes."""
+
+    scenario: Scenario
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"scenario": _Pickled(self.scenario)}
+
+
+class _Pickled:
+    """Unpickles as the scenario itself."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.packed = _pack(scenario)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (self.packed,)
+
+
+@lru_cache(maxsize=64)
+def _pack(scenario: Scenario) -> bytes:
+    origins = {source.text: plugins.trusted_origin(source) for source in scenario.files.values()}
+    trusted = [plugins.Source(text, origin) for text, origin in origins.items() if origin]
+    return zlib.compress(pickle.dumps((pickle.dumps(scenario), trusted)))
+
+
+@lru_cache(maxsize=64)
+def _unpack(packed: bytes) -> Scenario:
+    scenario, trusted = pickle.loads(zlib.decompress(packed))
+    for source in trusted:
+        plugins.trust(source, lasting=False)
+    return pickle.loads(scenario)

@@ -1,0 +1,131 @@
+"""How good an agent is, on seeds that it has never met."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from evolution.progress import estimate
+from evolution.seeds import Stream, episode_seeds
+from gridvision.errors import GridvisionError
+from gridvision.world import Facts
+from scenarios.evaluation.jobs import Job, Workers, on_maps_in_turn, open_workers, trials_job
+from scenarios.settings.arguments import whole_number
+from scenarios.settings.documents import Table
+from scenarios.settings.layers import Overrides
+from scenarios.settings.resolving import MAX_SEED
+from scenarios.settings.scenario import Scenario
+from scenarios.storage.champions import AgentLike, load_agent
+from scenarios.storage.lineups import matchup
+from scenarios.storage.loading import ScenarioLike, load_scenario
+
+MAX_EPISODES = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """One role's results, episode by episode."""
+
+    role: str
+    seeds: np.ndarray  # watching with one of these shows that very episode
+    fitnesses: np.ndarray
+    headlines: Facts  # such as `win_rate` in the arena, `kills` in the room and `reached` in Xpilot
+    facts: Facts
+
+    @property
+    def fitness(self) -> float:
+        return float(self.fitnesses.mean())
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Student's 95% interval for the mean fitness. One episode gives none."""
+        mean = estimate(self.fitnesses)
+        return (mean.low, mean.high) if len(self.fitnesses) > 1 else None
+
+    def summary(self) -> Table:
+        """The means, as `score --json` prints them. `steps` is living bodies × ticks, summed."""
+        return {
+            "role": self.role,
+            "episodes": len(self.seeds),
+            "fitness": self.fitness,
+            "interval": self.interval and list(self.interval),
+            "steps": int(self.facts["steps"].sum()),
+            **{name: float(values.mean()) for name, values in self.headlines.items()},
+            "ticks": float(self.facts["ticks"].mean()),
+        }
+
+
+def score(
+    agent: AgentLike,
+    *,
+    against: AgentLike | None = None,
+    scenario: ScenarioLike | None = None,
+    settings: Overrides | None = None,
+    episodes: int = 200,
+    seed: int = 0,
+    workers: int | None = None,
+    blind: bool = False,
+) -> Score:
+    """Score an agent: by default under its own settings, at full difficulty, against a scripted opponent.
+
+    With `blind`, the agent sees an empty, unchanging view.
+    """
+    episodes, seed = whole_number("episodes", episodes, 1, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
+    game, role = matchup(load_agent(agent), against, scenario, settings)
+    with open_workers(workers) as pool:
+        return score_role(game, role, fresh_seeds(game, seed, episodes), pool, blind)
+
+
+def fresh_seeds(scenario: Scenario, seed: int, count: int, stream: Stream = Stream.SCORE) -> np.ndarray:
+    """Episode seeds that no run trains on. Asking for more leaves the first ones as they were."""
+    return on_maps_in_turn(scenario, episode_seeds(seed, (stream,), 0, 1, count)[0])
+
+
+def score_role(scenario: Scenario, role: str, seeds: np.ndarray, pool: Workers, blind: bool = False) -> Score:
+    """Score one role of a scenario in which every role has a player."""
+    facts = pool.play(Job(scenario, seeds, blind=(role,) if blind else ()))
+    return Score(role, seeds, scenario.fitness(facts, role), scenario.headlines(facts, role), facts)
+
+
+def score_genomes(
+    scenario: Scenario,
+    role: str,
+    genes: np.ndarray,
+    seeds: np.ndarray,
+    pool: Workers,
+    rivals: Mapping[str, np.ndarray] | None = None,
+) -> np.ndarray:
+    """Return fitnesses as (genomes, seeds). Every genome plays the same seeds, and meets any rivals in turn."""
+    job = trials_job(scenario, role, genes, np.tile(seeds, (len(genes), 1)), rivals)
+    return scenario.fitness(pool.play(job), role).reshape(len(genes), -1)
+
+
+def evaluate(scenario: ScenarioLike, genomes: object, seeds: object, *, workers: int | None = None) -> np.ndarray:
+    """Return the fitness of each genome on each seed, as (genomes, seeds): the door for outside optimisers.
+
+    The scenario must leave exactly one role to evolve. Pass it loaded, to save reading it on every call.
+    `seeds` is a list of whole numbers for all the genomes, or a row for each.
+    """
+    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    if len(scenario.evolving) != 1:
+        raise GridvisionError(
+            f"{scenario.name}: has {len(scenario.evolving)} evolving roles, and evaluate needs one. "
+            "Give any other an agent or a scripted controller."
+        )
+    role = scenario.evolving[0]
+    genome = scenario.controllers[role].genome
+    assert genome
+    genes = np.atleast_2d(genome.check(genomes))
+    table = _seed_table(seeds, len(genes))
+    job = Job(scenario, table.ravel(), {role: genes}, {role: np.repeat(np.arange(len(genes)), table.shape[1])})
+    with open_workers(workers) as pool:
+        return scenario.fitness(pool.play(job), role).reshape(table.shape) if len(job) else np.zeros(table.shape)
+
+
+def _seed_table(seeds: object, rows: int) -> np.ndarray:
+    with suppress(ValueError):  # the lists are of unequal lengths, or there is not one for each genome
+        given = np.atleast_2d(np.asarray(seeds))
+        if given.dtype.kind in "iu" and (given >= 0).all():
+            return np.broadcast_to(given.astype(np.uint64), (rows, given.shape[1]))
+    raise GridvisionError("seeds: must be a list of whole numbers from 0 up, or one such list for each genome.")

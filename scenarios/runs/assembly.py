@@ -1,0 +1,39 @@
+"""Put a scenario's search together: a copy of its algorithm for each evolving role."""
+
+from collections.abc import Callable
+from typing import Any
+
+from evolution import Algorithm
+from evolution.algorithms.operators import on_lists
+from evolution.search import Search
+from evolution.seeds import Stream, generator
+from gridvision.jit.diagnostics import blaming
+from scenarios.settings.operators import outside_operators
+from scenarios.settings.scenario import Scenario
+
+
+def new_search(scenario: Scenario) -> Search:
+    """Return the search for a scenario that has a seed. It has yet to `begin` or be restored."""
+    algorithms = [_algorithm(scenario, role, index) for index, role in enumerate(scenario.evolving)]
+    return Search(algorithms, scenario.seed or 0, len(scenario.levels))
+
+
+def _algorithm(scenario: Scenario, role: str, index: int) -> Algorithm:
+    controller, rng = scenario.controllers[role], generator(scenario.seed or 0, Stream.BREEDING, index)
+    genome, sections = controller.genome, controller.sections
+    assert genome
+    algorithm = scenario.evolution.for_role(genome, rng, sections and _blamed(sections, sections))
+    if outside := outside_operators(scenario):
+        algorithm.outside = {
+            key: _blamed(operator if key == "selection" else on_lists(operator, genome), operator.func)
+            for key, operator in outside.items()
+        }
+    return algorithm
+
+
+def _blamed(function: Callable[..., Any], theirs: Callable[..., Any]) -> Callable[..., Any]:
+    def guarded(*arguments: Any) -> Any:
+        with blaming(theirs):
+            return function(*arguments)
+
+    return guarded

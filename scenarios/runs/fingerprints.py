@@ -1,0 +1,54 @@
+"""Whether a run's settings are still those under which it was played, and if not, what has changed."""
+
+from collections.abc import Iterator
+
+from gridvision.errors import brief
+from scenarios.settings.documents import Table
+from scenarios.settings.layers import dotted_items
+from scenarios.settings.scenario import Scenario
+
+
+def fingerprint(scenario: Scenario) -> Table:
+    """All that decides the course of a run. How long it goes on does not, and users' code may be mended."""
+    settings = _settings(scenario)
+    del settings["evolution.generations"], settings["evolution.episodes"]
+    maps = {name: level.map.digest for name, level in zip(scenario.world.map_names, scenario.levels, strict=True)}
+    genomes = {f"the genome of {role}": str(scenario.controllers[role].genome) for role in scenario.roles}
+    return settings | maps | genomes | {"seed": scenario.seed, "the evolving roles": list(scenario.evolving)}
+
+
+def changes_since(saved: Table, scenario: Scenario) -> list[str]:
+    """How a scenario departs from a checkpoint's fingerprint.
+
+    A key that the checkpoint lacks came with a later release, unless it is a fitness, which is left out if unset.
+    """
+    now = {key: value for key, value in fingerprint(scenario).items() if key in saved or key.endswith(".fitness")}
+    return list(_changes(saved, now, scenario))
+
+
+def changes_between(then: Scenario, now: Scenario, code_may_change: bool) -> list[str]:
+    """How two scenarios differ, in their length and their code too. No map is parsed, and no code is run."""
+    names = [name for name in now.files if name in then.files and not (code_may_change and name.startswith("code/"))]
+    old, new = (
+        _settings(each) | {"seed": each.seed} | {name: each.files[name].text for name in names} for each in (then, now)
+    )
+    return list(_changes(old, new, now))
+
+
+def _settings(scenario: Scenario) -> Table:
+    table = scenario.table()
+    tables = {"world": table["world"], "evolution": table["evolution"]}
+    tables |= {f"roles.{role}": settings for role, settings in table["roles"].items()}
+    return {f"{name}.{key}": value for name, settings in tables.items() for key, value in settings.items()}
+
+
+def _changes(then: Table, now: Table, scenario: Scenario) -> Iterator[str]:
+    old, new = dict(dotted_items(then)), dict(dotted_items(now))
+    for key in old | new:
+        if old.get(key) == new.get(key):
+            continue
+        if key in scenario.files:
+            yield f"{scenario.files[key].origin} was edited"
+        else:
+            was, to = (brief(table[key]) if key in table else "unset" for table in (old, new))
+            yield f"{key} was {was} and is {to}"

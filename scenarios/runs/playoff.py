@@ -1,0 +1,44 @@
+"""The end of a run. The best training score is partly luck, so a play-off on fresh seeds picks each champion."""
+
+import numpy as np
+
+from evolution.search import Search
+from evolution.seeds import Stream, episode_seeds
+from gridvision.files import write_text
+from scenarios.evaluation.jobs import Workers
+from scenarios.evaluation.scoring import fresh_seeds, score_genomes, score_role
+from scenarios.settings.documents import to_json
+from scenarios.storage.agents import Agent
+from scenarios.storage.lineups import matchup
+from scenarios.storage.runs import RESULT, Run
+
+MEMBERS, RECENT_CHAMPIONS = 12, 12  # who enters the play-off
+RIVALS = 16  # in co-evolution, each other role's champions from the second half of the run
+PLAYOFF_EPISODES, SCORE_EPISODES = 64, 200  # at the most: a short run gets a short ending
+
+
+def select_champions(run: Run, search: Search, pool: Workers) -> None:
+    """Pick, score and save the champions. The result file comes last, and marks the run as finished."""
+    last = run.history[search.generation - 1]
+    count = min(max(last.episodes // 10, 20), SCORE_EPISODES)
+    scores = {}
+    for index, role in enumerate(run.roles):
+        agent = Agent.of(run.scenario, role, _playoff(run, search, index, pool), last.number)
+        game, _ = matchup(agent)
+        seeds = fresh_seeds(game, search.seed, count, Stream.FINAL_SCORE)
+        scores[role] = score_role(game, role, seeds, pool).summary()
+        agent.save(run.path / f"{role}.json")
+    write_text(run.path / RESULT, to_json({"generation": last.number, "episodes": last.episodes, "scores": scores}))
+
+
+def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
+    """Every entrant plays the same seeds and rivals, at full difficulty."""
+    scenario, role, last = run.scenario, run.roles[index], search.generation - 1
+    recent = [run.history[number].champions[index] for number in range(last, max(last - RECENT_CHAMPIONS, -1), -1)]
+    entrants = np.array(list({genes.tobytes(): genes for genes in [*search.ranked[index][:MEMBERS], *recent]}.values()))
+    past = [run.history[number].champions for number in np.linspace(last, last // 2, RIVALS).astype(int)]
+    rivals = {other: np.array([each[at] for each in past]) for at, other in enumerate(run.roles) if other != role}
+    maps = len(scenario.levels)
+    rounds = min(max(run.history[last].episodes // (10 * len(entrants)), 2), PLAYOFF_EPISODES)
+    seeds = episode_seeds(search.seed, (Stream.PLAYOFF, index), 0, 1, -(-rounds // maps) * maps)
+    return entrants[score_genomes(scenario, role, entrants, seeds[0], pool, rivals).mean(axis=1).argmax()]

@@ -1,0 +1,168 @@
+"""Saving a run to its folder, and restoring it, so that a kill at any moment is safe.
+
+History is written before the checkpoint that counts on it. log.csv is only ever written, from the history,
+so nothing that a spreadsheet does to it can harm a run.
+"""
+
+import logging
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from evolution import Generation
+from evolution.search import Search
+from gridvision.errors import GridvisionError
+from gridvision.files import PATIENCE, move, reason, replacing, write_text
+from scenarios.runs.fingerprints import changes_since, fingerprint
+from scenarios.runs.folders import FOUNDERS, Founders
+from scenarios.runs.migration import migrated
+from scenarios.settings.documents import Table, to_json
+from scenarios.storage.archives import load_archive, save_archive
+from scenarios.storage.runs import FORMAT, LOG, MANIFEST, RESULT, SETTINGS, Run
+
+CHECKPOINT, EARLIER_CHECKPOINT = "checkpoint.npz", "checkpoint-earlier.npz"
+START_AGAIN = "Delete the checkpoints to play the same run again from its start."
+
+log = logging.getLogger("gridvision")
+
+
+def read_checkpoint(run: Run) -> Table | None:
+    """Return the newest checkpoint that is whole, or None if the run has not come as far as saving one."""
+    problems = []
+    for path in filter(Path.exists, (run.path / CHECKPOINT, run.path / EARLIER_CHECKPOINT)):
+        try:
+            checkpoint = load_archive(path)
+            if checkpoint.keys() != {"fingerprint", "search"}:
+                raise GridvisionError(f"{path}: is not a checkpoint.")
+        except GridvisionError as error:
+            problems.append(str(error))
+            continue
+        if problems:
+            log.warning("%s Using the earlier checkpoint.", problems[0])
+        elif path.name == EARLIER_CHECKPOINT:
+            log.warning("%s: the last save did not finish. Using the earlier checkpoint.", run.path)
+        return checkpoint
+    if problems:
+        raise GridvisionError(" ".join([*problems, START_AGAIN]))
+    return None
+
+
+class Recorder:
+    """Saves a search into a run folder that is locked."""
+
+    def __init__(self, run: Run, search: Search) -> None:
+        self.run = run
+        self.search = search
+        self.unsaved: list[Generation] = []
+        self._fingerprint = fingerprint(run.scenario)
+        self._newest_is_whole = self._log_is_whole = False
+
+    def restore(self) -> None:
+        """Put the search where it was last saved, or at its start. The folder is not changed."""
+        checkpoint = read_checkpoint(self.run)
+        if checkpoint is None:
+            self.search.begin(self._founders() if self.run.manifest.get("founded") else ())
+            return
+        if changes := ", ".join(changes_since(checkpoint["fingerprint"], self.run.scenario)):
+            raise GridvisionError(
+                f"{self.run.path / SETTINGS}: has changed since the run was saved: {changes}. Change it back, "
+                f"or start a new run from this one with: gridvision evolve SCENARIO --from {self.run.path}"
+            )
+        if self.run.roles != self.run.scenario.evolving:
+            raise GridvisionError(f"{self.run.path / MANIFEST}: roles: must be {list(self.run.scenario.evolving)}.")
+        try:
+            self._go_back_to(checkpoint)
+        except GridvisionError as error:
+            self._try_earlier_checkpoint(error)
+
+    def _founders(self) -> Founders:
+        founders = load_archive(self.run.path / FOUNDERS).get("founders")
+        if founders is None:
+            raise GridvisionError(f"{self.run.path / FOUNDERS}: holds no founders. Start the run again with --from.")
+        return founders
+
+    def _go_back_to(self, checkpoint: Table) -> None:
+        self.search.restore(migrated(checkpoint["search"]))
+        for number in range(self.search.generation):
+            _ = self.run.history[number]
+
+    def _try_earlier_checkpoint(self, problem: GridvisionError) -> None:
+        """In a copy that was made while the run went on, the newest checkpoint may be ahead of the history."""
+        try:
+            earlier = load_archive(self.run.path / EARLIER_CHECKPOINT)
+            if earlier.get("fingerprint") != load_archive(self.run.path / CHECKPOINT).get("fingerprint"):
+                raise problem
+            self._go_back_to(earlier)
+        except GridvisionError:
+            raise GridvisionError(f"{problem} {START_AGAIN}") from None
+        log.warning("%s Using the earlier checkpoint.", problem)
+
+    def rewind(self) -> None:
+        """Make the folder agree with the search, and save it."""
+        with self._writing():
+            for outdated in [self.run.path / RESULT, *self.run.path.rglob(".draft-*")]:
+                outdated.unlink(missing_ok=True)
+            if self.run.manifest.get("format") != FORMAT:  # so that an earlier release refuses the new checkpoint
+                self.run.manifest["format"] = FORMAT
+                write_text(self.run.path / MANIFEST, to_json(self.run.manifest))
+            self.run.history.cut(self.search.generation)
+        self.save()
+
+    def save(self) -> None:
+        with self._writing():
+            self.run.history.extend(self.unsaved)
+            self._save_checkpoint()
+        self._update_log()
+        self.unsaved = []
+
+    def rewrite_log(self) -> None:
+        """If a spreadsheet still holds it, that must not keep the run from its champions."""
+        try:
+            self._write_log(self.run.history, append=False, patience=PATIENCE)
+        except GridvisionError as error:
+            log.warning("%s To bring it up to date: gridvision resume %s", error, self.run.path)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        cure = f"What was saved is safe. When that is put right: gridvision resume {self.run.path}"
+        try:
+            yield
+        except OSError as error:
+            raise GridvisionError(f"{self.run.path}: cannot be written: {reason(error)}.\n{cure}") from None
+        except GridvisionError as error:
+            raise GridvisionError(f"{error}\n{cure}") from None
+
+    def _save_checkpoint(self) -> None:
+        newest, earlier = self.run.path / CHECKPOINT, self.run.path / EARLIER_CHECKPOINT
+        state = {"fingerprint": self._fingerprint, "search": self.search.state()}
+        if self._newest_is_whole and newest.exists():
+            move(newest, earlier)
+        elif not earlier.exists():
+            save_archive(earlier, state)
+        self._newest_is_whole = False
+        save_archive(newest, state)
+        self._newest_is_whole = True
+
+    def _update_log(self) -> None:
+        """On Windows a spreadsheet locks the file that it shows. The run goes on, and the log catches up later."""
+        append = self._log_is_whole and (self.run.path / LOG).exists()
+        if self.unsaved or not append:
+            self._log_is_whole = False
+            with suppress(GridvisionError):
+                self._write_log(self.unsaved if append else self.run.history, append, patience=0)
+                self._log_is_whole = True
+
+    def _write_log(self, generations: Iterable[Generation], append: bool, patience: float) -> None:
+        with replacing(self.run.path / LOG, patience) as draft:
+            if append:
+                shutil.copyfile(self.run.path / LOG, draft)
+            with draft.open("a", encoding="utf-8", newline="\n") as file:
+                if not append:
+                    print(*self.run.columns, sep=",", file=file)
+                for row in self.run.rows(generations):
+                    print(
+                        *(round(cell, 6) if isinstance(cell, float) else cell for cell in row.values()),
+                        sep=",",
+                        file=file,
+                    )

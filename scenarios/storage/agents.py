@@ -1,0 +1,164 @@
+"""An agent: one role's controller and genes, with the scenario that it came from. And its file."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+
+from gridvision import Controller, GridvisionError, Notation
+from gridvision.errors import SettingError, brief, suggest, within
+from gridvision.files import write_text
+from gridvision.settings import Settings, setting, worded
+from gridvision.worlds import WORLDS
+from scenarios.settings.documents import Table, read_versioned, to_json
+from scenarios.settings.fields import fields_as_toml, is_parts
+from scenarios.settings.layers import Layer, dotted_items, with_its_bases
+from scenarios.settings.plugins import Source, split_reference
+from scenarios.settings.resolving import resolve
+from scenarios.settings.scenario import Scenario
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Agent:
+    """A player that can be scored, watched, saved and exported. Get one with `load_agent`."""
+
+    scenario: Scenario  # in which `role` has this agent's genes
+    role: str
+    generation: int | None = None
+
+    @classmethod
+    def of(cls, scenario: Scenario, role: str, genes: object, generation: int | None = None) -> "Agent":
+        """Make an agent from genes for one of a scenario's roles."""
+        genome = scenario.controllers[role].genome if role in scenario.roles else None
+        if genome is None:
+            raise GridvisionError(f"{scenario.name} has no role {brief(role)} that takes genes.")
+        fixed = replace(scenario.roles[role], genes=tuple(genome.check(np.ravel(genes)).tolist()))  # type: ignore[call-overload]
+        return cls(replace(scenario, roles={**scenario.roles, role: fixed}), role, generation)
+
+    @property
+    def controller(self) -> Controller:
+        return self.scenario.controllers[self.role]
+
+    @property
+    def genes(self) -> np.ndarray:
+        """Empty for a scripted player."""
+        genome = self.controller.genome
+        return np.array(self.scenario.roles[self.role].genes or (), genome.dtype if genome else np.float64)
+
+    @property
+    def notation(self) -> Notation | None:
+        """How its genes are written as named fields, if its design says."""
+        return self.scenario.notation(self.role)
+
+    def layer(self, role: str) -> Layer:
+        """The settings that make this agent play a role."""
+        table = replace(self.scenario.roles[self.role], fitness=None).table()
+        return Layer(
+            {"roles": {role: table}}, f"the agent {self.scenario.name}/{self.role}", carried=self.scenario.files
+        )
+
+    def save(self, path: str | Path) -> None:
+        """Write one file that needs no other: named fields to edit if it ends in .toml, and otherwise JSON."""
+        path = Path(path)
+        write_text(path, self.as_toml() if path.suffix.lower() == ".toml" else to_json(self._table()))
+
+    def as_toml(self) -> str:
+        """The text of an agent file to edit by hand, with what a person would change at the top."""
+        head, notation, fields = self._table(), self.notation, ""
+        tail = {key: head.pop(key) for key in ("scenario", "files")}
+        head.pop("generation", None)  # once edited, it is no generation's champion
+        if notation:
+            del head["genes"]
+            head["options"] = {key: value for key, value in head["options"].items() if key != notation.size_option}
+            fields = fields_as_toml(notation, notation.fields(self.genes)) + "\n"
+        top = tomli_w.dumps({key: value for key, value in head.items() if value})
+        return f"{top}\n{fields}# The game that it was made for.\n{tomli_w.dumps(tail, multiline_strings=True)}"
+
+    def _table(self) -> Table:
+        role, settings = self.scenario.roles[self.role], self.scenario.table()
+        settings["roles"][self.role].pop("genes", None)
+        generation = {} if self.generation is None else {"generation": self.generation}
+        return {
+            "format": FORMAT,
+            "role": self.role,
+            "controller": role.controller,
+            "options": role.options,
+            **generation,
+            "genes": list(role.genes or ()),
+            "world_version": self.scenario.world.version,
+            "scenario": settings,
+            "files": {name: source.text for name, source in self.scenario.files.items()},
+        }
+
+
+class AgentFile(Settings):
+    """The keys of an agent file."""
+
+    format: int = setting(FORMAT, "The version of this layout.")
+    role: str = setting(..., "The role that it was made for.")
+    controller: str = setting(..., "A built-in controller, or file.py:attribute.")
+    options: Table = worded({}, "The controller's own settings.", "a table")
+    generation: int = setting(0, "The generation whose champion it was.", 0, 10**9)
+    genes: list[int | float] = worded([], "Its genes.", "a list of numbers")
+    rule: Any = setting(None, "In place of genes: action rules as named fields.")
+    instruction: Any = setting(None, "In place of genes: a cyclic program as named fields.")
+    unit: Any = setting(None, "In place of genes: a network as named weights.")
+    world_version: int = setting(0, "The version of the world's rules when it was made.", 0, 10**9)
+    scenario: str | Table = worded("", "The settings it evolved under, or a preset or file.", "text or a table")
+    files: dict[str, str] = worded({}, "The text of the maps and Python files that are named.", "a table of texts")
+
+
+def read_agent(path: Path) -> Agent:
+    """Read an agent's file, without running its controller."""
+    table = read_versioned(path, FORMAT)
+    parts = {key: value for key, value in table.items() if key in ("rule", "instruction", "unit") or is_parts(value)}
+    with within(path, file=True):
+        file = AgentFile.read(
+            {key: table[key] for key in table if key in AgentFile.model_fields or key not in parts}, ""
+        )
+    role, worlds = file.role.strip().lower(), {role: kind for kind, world in WORLDS.items() for role in world.roles}
+    if not file.scenario and role not in worlds:  # a file written by hand may leave out a built-in world
+        raise GridvisionError(f"{path}: role: {brief(file.role)} is not known. {suggest(role, worlds)}")
+    carried = {name: Source(text, f"{path} ({name})") for name, text in file.files.items()} or None
+    settings = file.scenario if isinstance(file.scenario, dict) else {"extends": file.scenario or worlds[role]}
+    own = {**file.options, "controller": file.controller} | ({"genes": file.genes} if file.genes else {})
+    own |= {key: value for key, value in parts.items() if key not in ("genes", "options", "scenario", "files")}
+    layers = with_its_bases(Layer(settings, str(path), path.parent, carried))
+    layers.append(Layer({"roles": {role: own}}, str(path), path.parent, carried))
+    try:
+        scenario = resolve(layers, thorough=False)
+    except GridvisionError as error:  # in this file, the role's keys stand at the top
+        message = str(error).replace(f"{path}: roles.{role}.", f"{path}: ", 1)
+        raise GridvisionError(message.replace(f"roles.{role}: is no", f"role: {brief(file.role)} is no")) from None
+    agent = Agent(scenario, role, file.generation if "generation" in table else None)
+    agent.scenario.world.warn_of_version(file.world_version, str(path))
+    return agent
+
+
+def code_of_agent(path: Path, table: Table) -> dict[str, Source]:
+    """The Python files that an agent's file carries or, if it carries none, that it names. None of them is run."""
+    files = table.get("files")
+    if isinstance(files, dict) and files:
+        return {
+            name: Source(str(text), f"{path} ({name})") for name, text in files.items() if name.lower().endswith(".py")
+        }
+    scenario = table.get("scenario") or {}
+    own = Layer(table | (scenario if isinstance(scenario, dict) else {"extends": scenario}), str(path), path.parent)
+    named = [(layer, split_reference(value)) for layer in with_its_bases(own) for _, value in dotted_items(layer.table)]
+    return {str(layer.folder / parts[0]): layer.fetch(parts[0]) for layer, parts in named if parts}
+
+
+def open_agent(path: Path) -> Agent:
+    """Read an agent's file, and refuse one that could not play. This runs its Python, if that is trusted."""
+    agent = read_agent(path)
+    try:
+        genome, _ = agent.controller.genome, agent.scenario.levels
+    except SettingError as error:
+        raise GridvisionError(f"{path}: {error.key.removeprefix(f'roles.{agent.role}.')}: {error.problem}") from None
+    if genome and agent.role in agent.scenario.evolving:
+        raise GridvisionError(f"{path}: genes: there are none, but the controller takes {genome}.")
+    return agent

@@ -1,0 +1,43 @@
+"""Finding an agent by name: its file, a run's champion, or one that ships with gridvision."""
+
+from pathlib import Path
+
+from gridvision.errors import GridvisionError, suggest
+from gridvision.settings import canonical
+from scenarios.settings.layers import is_file
+from scenarios.storage.agents import Agent, open_agent
+from scenarios.storage.runs import named_in_run
+
+CHAMPIONS = Path(__file__).parents[1] / "data" / "champions"
+
+AgentLike = Agent | str | Path
+
+
+def bundled_agents() -> dict[str, Path]:
+    """Return the file of each agent that ships with gridvision, by its name: PRESET/ROLE."""
+    return {f"{path.parent.name}/{path.stem}": path for path in sorted(CHAMPIONS.glob("*/*.*"))}
+
+
+def load_agent(name: AgentLike) -> Agent:
+    """Load an agent file, a bundled agent such as `arena/avatar`, `RUN/ROLE`, or `RUN/ROLE@40`.
+
+    Where a run or a preset has only one champion, the role may be left out.
+    """
+    return name if isinstance(name, Agent) else find_agent(name, Path())
+
+
+def find_agent(name: str | Path, folder: Path) -> Agent:
+    """`folder` is where paths start."""
+    path = folder / name
+    if is_file(path):
+        return open_agent(path)
+    if named := named_in_run(path):
+        return named.run.champion(named.role, named.generation)
+    bundled, wanted = bundled_agents(), canonical(Path(name).as_posix())
+    matches = [each for each in bundled if wanted in (each, each.partition("/")[0])]
+    if len(matches) == 1:
+        return open_agent(bundled[matches[0]])
+    if matches:
+        raise GridvisionError(f"{name}: has several champions. Name one: {' or '.join(matches)}.")
+    hint = suggest(name, bundled) if bundled and not path.suffix else ""
+    raise GridvisionError(f"{path}: is no agent file, run or bundled agent. {hint}".strip())

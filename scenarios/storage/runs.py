@@ -1,0 +1,146 @@
+"""A run folder, for reading. It may have been moved, and it may still be evolving."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from evolution import Generation
+from gridvision.errors import GridvisionError, brief, suggest
+from gridvision.files import read_text
+from scenarios.settings.documents import Table, read_table, read_versioned
+from scenarios.settings.layers import is_file, layers_of
+from scenarios.settings.plugins import Source
+from scenarios.settings.resolving import resolve
+from scenarios.settings.scenario import Scenario
+from scenarios.storage.agents import Agent, open_agent
+from scenarios.storage.history import History
+
+FORMAT = 2
+SETTINGS, MANIFEST, LOG, RESULT, FAILURE = "scenario.toml", "run.json", "log.csv", "result.json", "failure.txt"
+
+
+def is_run(path: Path) -> bool:
+    return is_file(path / SETTINGS) and is_file(path / MANIFEST)
+
+
+def failure(path: Path) -> str | None:
+    """Why the run in a folder failed, if it did."""
+    return f"Failed: {read_text(path / FAILURE).strip()}" if is_file(path / FAILURE) else None
+
+
+def _is_result(result: Table, roles: object) -> bool:
+    scores = result.get("scores")
+    if not (isinstance(scores, dict) and list(scores) == roles and all(type(each) is dict for each in scores.values())):
+        return False
+    figures = [result.get("generation"), result.get("episodes"), *(each.get("fitness") for each in scores.values())]
+    return all(isinstance(figure, int | float) and abs(figure) < 1e200 for figure in figures)
+
+
+class Run:
+    """The folder that `evolve` writes."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        if not is_run(self.path):
+            raise GridvisionError(f"{self.path}: is not a run. A run is a folder with {SETTINGS} and {MANIFEST} in it.")
+        self.manifest = read_versioned(self.path / MANIFEST, FORMAT)
+        self.history = History(self.path / "history")
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.path)!r})"
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        scenario = resolve(layers_of(SETTINGS, self.path, asked=False), thorough=False)
+        version = self.manifest.get("world_version")
+        scenario.world.warn_of_version(version if isinstance(version, int) else 0, str(self.path))
+        return scenario
+
+    @property
+    def code(self) -> dict[str, Source]:
+        """The Python files that it carries, by their names in its settings. None of them is run."""
+        paths = sorted(self.path.glob("code/*.py"))
+        return {f"code/{path.name}": Source(read_text(path), str(path.absolute())) for path in paths}
+
+    @cached_property
+    def roles(self) -> tuple[str, ...]:
+        """The roles that evolve, in the order of each generation's figures."""
+        roles = self.manifest.get("roles")
+        if not (isinstance(roles, list) and roles and roles == [role for role in self.scenario.roles if role in roles]):
+            raise GridvisionError(
+                f"{self.path / MANIFEST}: roles: must list the roles that evolve, not {brief(roles)}."
+            )
+        return tuple(roles)
+
+    @property
+    def generation(self) -> int:
+        """The last generation that is complete; -1 if there is none yet."""
+        return len(self.history) - 1
+
+    @property
+    def result(self) -> Table | None:
+        """The last generation, the episodes played and each champion's score; None until the run has ended."""
+        if not is_file(self.path / RESULT):
+            return None
+        result = read_table(self.path / RESULT)
+        if not _is_result(result, self.manifest.get("roles")):
+            cure = f"To write it again: gridvision resume {self.path}"
+            raise GridvisionError(f"{self.path / RESULT}: is not a run's result. {cure}")
+        return result
+
+    def champion(self, role: str | None = None, generation: int | None = None) -> Agent:
+        """Return a generation's best. By default, the play-off's winner, or the latest if the run is unfinished."""
+        role = self._role(role)
+        file = self.path / f"{role}.json"
+        if generation is None and is_file(self.path / RESULT) and is_file(file):
+            return open_agent(file)
+        last = self.generation
+        if last < 0:
+            raise GridvisionError(f"{self.path}: has no complete generation yet.")
+        if generation is not None and not 0 <= generation <= last:
+            raise GridvisionError(f"{self.path}: has generations 0 to {last}, not {generation}.")
+        number = last if generation is None else generation
+        return Agent.of(self.scenario, role, self.history[number].champions[self.roles.index(role)], number)
+
+    def log(self) -> list[Table]:
+        """Return the rows of log.csv."""
+        return list(self.rows(self.history))
+
+    @property
+    def columns(self) -> list[str]:
+        difficulty = self.scenario.world.difficulty
+        return ["generation", "role", "mean", "best", *([difficulty] if difficulty else []), "episodes"]
+
+    def rows(self, generations: Iterable[Generation]) -> Iterator[Table]:
+        world, columns = self.scenario.world, self.columns
+        for each in generations:
+            level = [each.difficulty * getattr(world, world.difficulty)] if world.difficulty else []
+            for role, mean, best in zip(self.roles, each.means, each.bests, strict=False):
+                yield dict(zip(columns, [each.number, role, mean, best, *level, each.episodes], strict=True))
+
+    def _role(self, role: str | None) -> str:
+        if role is None and len(self.roles) > 1:
+            raise GridvisionError(f"{self.path}: has several champions. Name one, as in {self.path / self.roles[0]}.")
+        if role is not None and role not in self.roles:
+            raise GridvisionError(f"{self.path}: did not evolve {brief(role)}. {suggest(role, self.roles)}")
+        return role or self.roles[0]
+
+
+class Named(NamedTuple):
+    run: Run
+    role: str | None
+    generation: int | None
+
+
+def named_in_run(path: Path) -> Named | None:
+    """Take apart RUN, RUN@40, RUN/ROLE or RUN/ROLE@40. None if the path leads to no run."""
+    generation = None
+    if not is_run(path) and (numbered := re.fullmatch(r"(.+)@([0-9]{1,12})", str(path))):
+        path, generation = Path(numbered[1]), int(numbered[2])
+    if is_run(path):
+        return Named(Run(path), None, generation)
+    if is_run(path.parent):
+        return Named(Run(path.parent), path.name.removesuffix(".json"), generation)
+    return None

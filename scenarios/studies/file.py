@@ -1,0 +1,115 @@
+"""A study's file: a scenario, named conditions that override it, a number of replicates and a seed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gridvision.errors import GridvisionError, SettingError, brief, suggest
+from gridvision.settings import canonical
+from scenarios.settings.documents import Table, check_format, read_table
+from scenarios.settings.feasibility import check_evolvable
+from scenarios.settings.layers import Layer, Overrides, is_file, layers_of, overriding
+from scenarios.settings.scenario import Scenario
+from scenarios.storage.loading import load_layers
+from scenarios.storage.studies import FORMAT, Outline
+
+SHIPPED = Path(__file__).parents[1] / "data" / "studies"
+MAX_CONDITIONS = 1000
+_KEYS = (*Outline.model_fields, "scenario", "settings", "conditions", "format")
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    """A study, read and checked."""
+
+    label: str  # for messages
+    name: str
+    description: str
+    replicates: int
+    seed: int | None
+    conditions: Mapping[str, Scenario]
+
+
+def shipped_studies() -> dict[str, str]:
+    """Return the name and description of each study that ships with gridvision."""
+    return {path.stem: read_table(path).get("description", "") for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def load_study(file: str | Path, settings: Overrides | None = None, replicates: int | None = None) -> StudyFile:
+    """Load a study's file or a shipped study, and check every condition. `settings` overrides them all."""
+    path, label = _find(file)
+    table = {"name": path.stem} | read_table(path)
+    check_format(table, FORMAT, label)
+    try:
+        if unknown := next((key for key in table if key not in _KEYS), None):
+            raise SettingError(unknown, f"is not a key of a study. {_hint(unknown)}")
+        outline = Outline.read({key: table[key] for key in Outline.model_fields if key in table}, "")
+        shared = overriding(_table("settings", table.get("settings", {})), "settings", path.parent)
+        conditions = {
+            name: _condition(name, own, table.get("scenario"), path.parent, shared, overriding(settings))
+            for name, own in _conditions(table).items()
+        }
+    except GridvisionError as error:
+        raise GridvisionError(f"{label}: {error}") from None
+    count = outline.replicates if replicates is None else Outline(replicates=replicates).replicates
+    seed = outline.seed if "seed" in table else None
+    return StudyFile(label, outline.name, outline.description, count, seed, conditions)
+
+
+def _find(file: str | Path) -> tuple[Path, str]:
+    if is_file(Path(file)):
+        return Path(file), str(file)
+    name, shipped = canonical(str(file)), shipped_studies()
+    if name not in shipped:
+        raise GridvisionError(f"{file}: is neither a study's file nor a shipped study. {suggest(file, shipped)}")
+    return SHIPPED / f"{name}.toml", name
+
+
+def _hint(key: str) -> str:
+    if key == "extends":
+        return 'Did you mean scenario = "..."? To run a scenario once, use gridvision evolve.'
+    if key.partition(".")[0] in ("world", "roles", "evolution"):
+        return "Put overrides under [settings], or under [conditions.NAME]."
+    return suggest(key, _KEYS)
+
+
+def _conditions(table: Table) -> Table:
+    """With no conditions, a study is many runs of its scenario."""
+    conditions = _table("conditions", table.get("conditions", {}))
+    if len(conditions) > MAX_CONDITIONS:
+        raise SettingError("conditions", f"there are {len(conditions):,}, over the limit of {MAX_CONDITIONS:,}.")
+    if not all(name.strip() for name in conditions):
+        raise SettingError("conditions", "one has a blank name. Name each, as in [conditions.control].")
+    return conditions or {Path(str(table.get("scenario", ""))).stem or "all": {}}
+
+
+def _condition(name: str, own: Any, usual: Any, folder: Path, shared: Layer, last: Layer) -> Scenario:
+    own = dict(_table(f"conditions.{name}", own))
+    if rest := next((key for key in own if key[:1].isdigit() and isinstance(own[key], dict)), None):
+        raise SettingError("conditions", f'a name with a dot needs quotes, as in [conditions."{name}.{rest}"].')
+    base = own.pop("scenario", usual)
+    if not isinstance(base, str):
+        given = "is missing" if base is None else f"is {brief(base)}"
+        raise SettingError("scenario", f'{given}. It must name a preset or a file, as in scenario = "arena".')
+    label = f"condition {brief(name)}"
+    try:
+        layers = [shared, overriding(own, label, folder), last]
+        if seeded := next((layer for layer in layers if "seed" in layer.table), None):
+            raise GridvisionError(f"{seeded.label}: seed: belongs at the top of the study, and decides every run's.")
+        scenario = load_layers([*layers_of(base, folder), *layers])
+        check_evolvable(scenario, label)
+        if scenario.evolution.order == "arrival":
+            raise GridvisionError(
+                'evolution.order: "arrival" cannot help in a study, where each run has one worker at a time. '
+                'Use "birth".'
+            )
+    except GridvisionError as error:
+        raise GridvisionError(f"{label}: {str(error).removeprefix(f'{label}: ')}") from None
+    return scenario
+
+
+def _table(key: str, value: Any) -> Table:
+    if not isinstance(value, dict):
+        raise SettingError(key, f"must be a table, but is {brief(value)}.")
+    return value

@@ -1,0 +1,35 @@
+"""A few seconds of a run, as plain data that a worker can take away and bring back. It needs no disk."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from evolution import Generation
+from scenarios.evaluation.jobs import open_workers
+from scenarios.evaluation.pickling import Portable
+from scenarios.runs.assembly import new_search
+from scenarios.runs.searching import play_broods, share_done
+
+State = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class SearchJob(Portable):
+    """However a run is cut into jobs, it ends as `evolve` would end it."""
+
+    state: State  # of the search
+    seconds: float
+    threads: int = 1
+
+    def run(self) -> tuple[State, list[Generation]]:
+        """Return the search's new state, and the generations that ended. At least one brood is played."""
+        scenario, deadline = self.scenario, time.monotonic() + self.seconds
+        generations: list[Generation] = []
+        search = new_search(scenario)
+        search.restore(self.state)
+        with open_workers(self.threads) as pool:
+            for ended in play_broods(scenario, search, pool):
+                generations += [ended] if ended else []
+                if (ended and share_done(scenario, ended) >= 1) or time.monotonic() >= deadline:
+                    break
+        return search.state(), generations

@@ -1,0 +1,54 @@
+import threading
+from concurrent.futures import CancelledError
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+from evolution.workers.evaluators import Threads
+
+
+@dataclass
+class Squares:
+    numbers: np.ndarray
+    before: object = lambda numbers: None
+
+    def __len__(self):
+        return len(self.numbers)
+
+    def part(self, start, stop):
+        return replace(self, numbers=self.numbers[start:stop])
+
+    def run(self):
+        self.before(self.numbers)
+        return self.numbers**2
+
+
+@pytest.mark.parametrize("workers", [1, 2, 7])
+def test_results_come_back_whole_and_in_order_however_many_work(workers):
+    with closing(Threads(workers)) as threads:
+        futures = {count: threads.submit(Squares(np.arange(count))) for count in (1, 3, 100)}
+        for count, future in futures.items():
+            assert future.result().tolist() == [number**2 for number in range(count)]
+
+
+def test_one_job_is_shared_among_the_workers():
+    meeting = threading.Barrier(3, timeout=30)
+    with closing(Threads(3)) as threads:
+        assert threads.submit(Squares(np.arange(3), lambda _: meeting.wait())).result().tolist() == [0, 1, 4]
+
+
+def test_the_first_episode_that_fails_gives_the_error():
+    def fail(numbers):
+        if numbers.max() >= 2:
+            raise ValueError(numbers[numbers >= 2][0])
+
+    with closing(Threads(4)) as threads, pytest.raises(ValueError, match=r"^2$"):
+        threads.submit(Squares(np.arange(8), fail)).result()
+
+
+def test_closing_drops_the_work_that_is_left():
+    threads = Threads(1)
+    with pytest.raises(CancelledError):
+        threads.submit(Squares(np.arange(100), lambda _: threads.close())).result()

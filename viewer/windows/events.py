@@ -1,0 +1,41 @@
+"""The loop of a window: events in, time on, a frame out."""
+
+from typing import Protocol
+
+import pygame
+
+FRAME_RATE = 60
+LONGEST_FRAME = 0.1  # seconds. A stall longer than this is not made up for
+
+
+class Window(Protocol):
+    def handle(self, event: pygame.Event) -> None: ...
+
+    def pass_time(self, seconds: float) -> None: ...
+
+    def draw(self, surface: pygame.Surface) -> None: ...
+
+
+def run_window(window: Window) -> None:
+    """Serve the open window until it is closed, or Escape is pressed. F11 fills the screen."""
+    clock = pygame.Clock()
+    while surface := pygame.display.get_surface():
+        window.draw(surface)
+        pygame.display.flip()
+        seconds = min(clock.tick(FRAME_RATE) / 1000, LONGEST_FRAME)
+        for event in pygame.event.get():
+            key = event.key if event.type == pygame.KEYDOWN else None
+            if event.type == pygame.QUIT or key == pygame.K_ESCAPE:
+                return
+            if key == pygame.K_F11:
+                _toggle_full_screen()
+            window.handle(event)
+        window.pass_time(seconds)
+
+
+def _toggle_full_screen() -> None:
+    if pygame.display.is_fullscreen():
+        width, height = pygame.display.get_desktop_sizes()[0]
+        pygame.display.set_mode((width * 3 // 4, height * 3 // 4), pygame.RESIZABLE)
+    else:
+        pygame.display.set_mode((0, 0), pygame.FULLSCREEN)

@@ -1,0 +1,122 @@
+"""A person takes a role, and their results are kept beside those of the agent whose seat they took."""
+
+import getpass
+import json
+import logging
+import secrets
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+
+from gridvision.errors import GridvisionError
+from scenarios.settings.arguments import episode_seed
+from scenarios.settings.layers import Overrides
+from scenarios.storage.finding import Watchable
+from viewer.drawing.layout import SIZE
+from viewer.drawing.scoreboard import in_words
+from viewer.drawing.screen import Screen
+from viewer.replay import Replay
+from viewer.windows.display import open_window
+from viewer.windows.events import run_window
+from viewer.windows.play_window import PlayWindow
+from viewer.windows.recording import Recording, record
+from viewer.windows.results import append_result, check_results
+from viewer.windows.selection import Selection
+
+log = logging.getLogger("gridvision")
+
+
+def play(
+    what: Watchable,
+    out: str | Path | None = None,
+    *,
+    seed: int | None = None,
+    settings: Overrides | None = None,
+    player: str | None = None,
+    results: str | Path = "results.csv",
+    senses_only: bool = False,
+    size: tuple[int, int] = SIZE,
+    speed: float = 1.0,
+) -> list[dict[str, object]]:
+    """Play in a window. Return the row that each finished game added to `results`.
+
+    The seed is drawn unless it is given, and each new game takes the next. With `senses_only`, the person sees
+    no more than an agent does. `out` gets a video of the last game played; where there is no display, so that
+    nobody can play, it shows the agent in the person's seat instead, and no result is kept.
+    """
+    recording, results = Recording(None if out is None else Path(out), size, speed), Path(results)
+    seed = episode_seed(secrets.randbelow(1_000_000) if seed is None else seed)
+    selection = Selection(what, settings=settings)
+    scenario, role = selection.scenario, _seat(selection)
+    body = scenario.bodies_of(role)[0]
+    rows: list[dict[str, object]] = []
+
+    def new_screen() -> Screen:
+        screen = Screen(body, mind=False, senses_only=senses_only)
+        screen.caption = selection.caption
+        return screen
+
+    def finish(game: Replay) -> tuple[str, ...]:
+        rival = Replay(scenario, game.seed)
+        rival.seek(2**62)
+        yours, its = game.results(role), rival.results(role)
+        rows.append({
+            "time": datetime.now(UTC).isoformat(timespec="seconds"),
+            "player": player or _user_name(),
+            "game": str(what) if isinstance(what, str | Path) else scenario.name,
+            "settings": json.dumps(settings, default=str) if settings else "",
+            "role": role,
+            "view": "senses" if senses_only else "all",
+            "speed": speed,
+            "seed": game.seed,
+            "ticks": game.now.tick,
+            **yours,
+            "agent": scenario.roles[role].controller,
+            **{f"agent_{name}": value for name, value in its.items()},
+        })  # fmt: skip
+        try:
+            append_result(results, rows[-1])
+        except (GridvisionError, OSError) as error:
+            raise GridvisionError(f"{error} The game that was not saved: {json.dumps(rows[-1])}") from None
+        return "Game over", f"You: {in_words(yours)}", f"The agent, on the same seed: {in_words(its)}"
+
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(open_window(f"gridvision: {scenario.name}", size))
+        except GridvisionError:
+            if recording.out is None:
+                raise
+            log.warning("There is no display, so nobody can play. %s shows an agent as the %s.", recording.out, role)
+            game = Replay(scenario, seed)
+        else:
+            check_results(results)
+            window = PlayWindow(scenario, role, seed, new_screen(), speed, finish)
+            run_window(window)
+            game = window.last_played
+    if recording.out:
+        record(game, new_screen(), Recording(size=size, stop=game.furthest if game.puppet else None), recording.out)
+    return rows
+
+
+def _seat(selection: Selection) -> str:
+    """The last role that has a single body. An agent that was named keeps its own, if there is another.
+
+    In a world that has no such role, the person plays the first body of the last one.
+    """
+    scenario, roles = selection.scenario, selection.scenario.world.roles
+    free = [role for role in roles if role != selection.role] or roles
+    lone = [role for role in roles if len(scenario.bodies_of(role)) == 1]
+    seats = [role for role in free if role in lone] if lone else free
+    if not seats:
+        raise GridvisionError(
+            f"a person can play only one body, so cannot be the {free[0]} against this {selection.role}. "
+            f"Name an agent that plays the {free[0]}, a run or a preset."
+        )
+    return seats[-1]
+
+
+def _user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError, ImportError):
+        return "player"

@@ -1,0 +1,79 @@
+"""Playing in a window: games one after another, each begun by the person and reported when it ends."""
+
+from collections.abc import Callable
+
+import pygame
+
+from scenarios import Scenario
+from scenarios.settings.arguments import MAX_EPISODE_SEED
+from viewer.drawing.screen import Screen
+from viewer.replay import Replay
+from viewer.windows.controls import Controls
+
+KEYS = (("P", "pause"), ("N", "new game"), ("Esc", "quit"))
+
+
+class PlayWindow:
+    """`finish` is given each game that is played to its end, and returns the lines to show for it."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        role: str,
+        seed: int,
+        screen: Screen,
+        speed: float,
+        finish: Callable[[Replay], tuple[str, ...]],
+    ) -> None:
+        self._scenario, self._role, self.screen, self._speed, self._finish = scenario, role, screen, speed, finish
+        self.controls = Controls(scenario.spec(role), scenario.world.ticks_per_second)
+        screen.keys = self.controls.keys + KEYS
+        self.running = False
+        self._notice: tuple[str, ...] = ()
+        self._begin(seed)
+        self.last_played = self.replay
+
+    def draw(self, surface: pygame.Surface) -> None:
+        self.screen.pace = "" if self._speed == 1 else f"{self._speed:g}×"
+        self.screen.draw(surface, self.replay, 1 - self._owed if self.running else 0, self._notice)
+
+    def pass_time(self, seconds: float) -> None:
+        if not self.running:
+            return
+        replay, body = self.replay, self.screen.followed or 0
+        self._owed += seconds * self._speed * replay.world.ticks_per_second
+        while self._owed >= 1 and not replay.now.over:
+            self._owed -= 1
+            me, (x, y) = replay.now.bodies[body], self.screen.top_down.camera.to_screen(replay.now.places[body])
+            replay.play(self.controls.order(float(me["heading"]), (x, y), bool(me["thinks"])))
+            self.last_played = replay
+        if replay.now.over:
+            self._halt((*self._finish(replay), "Press N for a new game, or Esc to stop."))
+
+    def handle(self, event: pygame.Event) -> None:
+        key = event.key if event.type == pygame.KEYDOWN else None
+        go = key in (pygame.K_RETURN, pygame.K_SPACE, pygame.K_p) or event.type == pygame.MOUSEBUTTONDOWN
+        if key == pygame.K_n:
+            self._begin((self.replay.seed + 1) % (MAX_EPISODE_SEED + 1))
+        elif self.running and (key == pygame.K_p or event.type == pygame.WINDOWFOCUSLOST):
+            self._halt(("Paused", "Click or press Space to carry on."))
+        elif self.running:
+            self.controls.handle(event)
+        elif go and not self.replay.now.over:
+            self.running, self._notice = True, ()
+            self._capture_mouse()
+
+    def _begin(self, seed: int) -> None:
+        self.replay, self._owed = Replay(self._scenario, seed, puppet=self._role), 0.0
+        self._halt((f"You are the {self._role}", "Click or press Space to start."))
+
+    def _halt(self, notice: tuple[str, ...]) -> None:
+        self.running, self._notice = False, notice
+        self.controls.release()
+        self._capture_mouse()
+
+    def _capture_mouse(self) -> None:
+        """Looking about takes a mouse that never meets the window's edge."""
+        captured = self.running and self.controls.spec.picture
+        pygame.mouse.set_visible(not captured)
+        pygame.event.set_grab(captured)
