@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from machine import processor
+from machine import describe
 
 HERE = Path(__file__).parents[1]
 
@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("--cold", type=int, default=2, help="cold starts of each")
     options = parser.parse_args()
     checkouts = [HERE, options.other]
-    print(f"{processor()}\n\n| Preset | Steps a second here | There | Ratio |\n|---|---|---|---|")
+    print(f"{describe()}\n\n| Preset | Steps a second here | There | Ratio |\n|---|---|---|---|")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     players = [subprocess.Popen([sys.executable, "-c", PLAYER], cwd=each, **pipes) for each in checkouts]
     for preset in options.presets or sorted(set.intersection(*map(presets_of, checkouts))):
