@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from evolution.algorithms.individual import EvolutionError, Individual, Members
+from evolution.portable import laplace_of, uniform
 from gridvision.controller import Genome
 
 USUAL_RATES = {"integers": 0.02, "reals": 0.1, "bits": 0.01}
@@ -25,7 +26,7 @@ Vary = Callable[[np.ndarray, np.ndarray, bool], np.ndarray]
 
 def random_genomes(genome: Genome, count: int, rng: np.random.Generator) -> np.ndarray:
     if genome.kind == "reals":
-        return rng.uniform(genome.low, genome.high, (count, genome.size))
+        return uniform(rng, genome.low, genome.high, (count, genome.size))
     return rng.integers(int(genome.low), int(genome.high) + 1, (count, genome.size)).astype(genome.dtype)
 
 
@@ -68,7 +69,7 @@ def mutate(
     if genome.kind == "bits":
         genes[chosen] ^= 1
     elif genome.kind == "reals":
-        genes[chosen] += _moves(rng.laplace(0.0, 1.0, len(chosen)), burst)
+        genes[chosen] += _moves(rng.random(len(chosen)), burst)
     else:
         low, high, downward = int(genome.low), int(genome.high), min(rate, 1 / factor) / 2
         for gene in chosen.tolist():
@@ -103,19 +104,20 @@ def cross_and_mutate_reals(
 ) -> np.ndarray:
     """The children that `cross_uniformly` and then `mutate` give, a row each, in two thirds of the time."""
     count, size = ones.shape
-    draws, chosen, logs = np.empty((count, 2 * size)), np.empty((count, size), bool), []
+    draws, chosen, steps = np.empty((count, 2 * size)), np.empty((count, size), bool), []
     for row, chances, changed in zip(draws, draws[:, size:], chosen, strict=True):
         rng.random(out=row)
         np.less(chances / BURST_FACTOR if burst else chances, rate, changed)
-        logs.append(rng.laplace(0.0, 1.0, np.count_nonzero(changed)))
+        steps.append(rng.random(np.count_nonzero(changed)))
     # Each gene's bits are picked by arithmetic, since `np.where` would guess wrong at every other one.
     one, other = ones.view(np.int64), others.view(np.int64)
     children = (other + (one - other) * (draws[:, :size] < 0.5)).view(np.float64)
-    children[chosen] += _moves(np.concatenate(logs), burst)
+    children[chosen] += _moves(np.concatenate(steps), burst)
     return children
 
 
-def _moves(logs: np.ndarray, burst: bool) -> np.ndarray:
+def _moves(draws: np.ndarray, burst: bool) -> np.ndarray:
+    logs = laplace_of(draws)
     return (logs * np.abs(logs) if burst else logs) / 10.0
 
 

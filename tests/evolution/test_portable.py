@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from evolution import portable
+
+
+def test_log_is_within_a_bit_of_numpys():
+    rng = np.random.default_rng(0)
+    values = np.concatenate([rng.random(50_000) * 2, np.exp(rng.uniform(-740, 709, 50_000)), [1.0, 0.5, 5e-324]])
+    np.testing.assert_array_max_ulp(portable.log(values), np.log(values), 1)
+
+
+def test_exp_is_within_a_bit_of_numpys():
+    rng = np.random.default_rng(0)
+    values = np.concatenate([rng.uniform(-2, 2, 50_000), rng.uniform(-745, 709, 50_000), [0.0, -1e9, -np.inf]])
+    np.testing.assert_array_max_ulp(portable.exp(values), np.exp(values), 1)
+
+
+def test_one_number_will_do():
+    assert portable.log(portable.exp(2)) == pytest.approx(2)
+
+
+def test_laplace_and_uniform_make_what_numpy_makes_of_the_same_draws():
+    ours, numpys = np.random.default_rng(0), np.random.default_rng(0)
+    np.testing.assert_array_max_ulp(portable.laplace_of(ours.random(50_000)), numpys.laplace(size=50_000), 1)
+    np.testing.assert_allclose(portable.uniform(ours, -0.3, 7, 100), numpys.uniform(-0.3, 7, 100), atol=1e-15)
+    assert np.isfinite(portable.laplace_of(np.array([0.0, 0.5]))).all()
+
+
+def test_normal_draws_have_the_normal_quantiles_and_are_independent():
+    draws = portable.normal(np.random.default_rng(0), (2, 100_000))
+    np.testing.assert_allclose(np.quantile(draws, [0.0228, 0.1587, 0.5, 0.8413, 0.9772]), [-2, -1, 0, 1, 2], atol=0.02)
+    assert abs(np.corrcoef(draws)[0, 1]) < 0.01
+
+
+@pytest.mark.parametrize("shape", [0, 1, (), (3, 5)])
+def test_normal_draws_have_the_shape_asked_for(shape):
+    assert portable.normal(np.random.default_rng(0), shape).shape == np.empty(shape).shape
