@@ -10,6 +10,7 @@ body's own, zero at the start of each life, and all that lasts between calls. `v
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -40,13 +41,15 @@ class Genome:
     def __post_init__(self) -> None:
         if self.kind not in ("integers", "reals", "bits"):
             raise GridvisionError(f"a genome is of integers, reals or bits, not {self.kind!r}.")
-        if not isinstance(self.size, int) or not 1 <= self.size <= MAX_GENES:
+        if not isinstance(self.size, int | np.integer) or not 1 <= self.size <= MAX_GENES:
             raise GridvisionError(f"a genome has from 1 to {MAX_GENES:,} genes, not {self.size!r}.")
+        object.__setattr__(self, "size", int(self.size))
         if self.kind == "bits":
             object.__setattr__(self, "low", 0)
             object.__setattr__(self, "high", 1)
-        if not -(2**31) < self.low < self.high < 2**31 - 1:
-            raise GridvisionError(f"a genome needs low < high, within ±2**31, not {self.low} and {self.high}.")
+        numbers = all(isinstance(bound, Real) for bound in (self.low, self.high))
+        if not (numbers and -(2**31) < self.low < self.high < 2**31 - 1):
+            raise GridvisionError(f"a genome needs low < high, within ±2**31, not {self.low!r} and {self.high!r}.")
 
     def __str__(self) -> str:
         span = f" from {self.low} to {self.high}" if self.kind == "integers" else ""
@@ -101,8 +104,9 @@ class Controller:
             raise GridvisionError("a controller's first argument is its act function.")
         if not isinstance(self.genome, Genome | None):
             raise GridvisionError('a controller\'s genome is a Genome, such as Genome("reals", 8).')
-        if not isinstance(self.memory, int) or not 0 <= self.memory <= MAX_MEMORY:
+        if not isinstance(self.memory, int | np.integer) or not 0 <= self.memory <= MAX_MEMORY:
             raise GridvisionError(f"a controller's memory is from 0 to {MAX_MEMORY:,} floats.")
+        object.__setattr__(self, "memory", int(self.memory))
 
     def params(self, genes: np.ndarray | None = None) -> np.ndarray:
         """Return a row of params for each row of genes. A scripted player has one row, from no genes."""

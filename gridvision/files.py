@@ -16,6 +16,11 @@ MAX_BYTES = 16 * 2**20
 PATIENCE = 5.0  # seconds to wait for a file that another program has open
 
 
+def locate(name: str | Path, folder: Path = Path()) -> Path:
+    """The path that a user means by a name: from `folder`, or from their home folder if it starts with ~."""
+    return folder / os.path.expanduser(name)  # noqa: PTH111 (Path's own refuses a name such as ~draft.toml)
+
+
 def read_text(path: Path) -> str:
     """Return a file's text with plain newlines, however it was saved, gzipped or not."""
     try:
@@ -54,7 +59,7 @@ def _guess(data: bytes) -> str:
 @contextmanager
 def replacing(path: Path, patience: float = PATIENCE) -> Iterator[Path]:
     """Yield a path to write to. It becomes `path` in one step, and only if all went well."""
-    draft = path.with_name(f".draft-{uuid.uuid4().hex[:8]}{path.suffix}")
+    draft = path.parent / f".draft-{uuid.uuid4().hex[:8]}{path.suffix}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

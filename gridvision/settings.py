@@ -1,7 +1,8 @@
 """Frozen, checked settings, and the words in which a bad one is refused."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.fields import FieldInfo
@@ -48,6 +49,10 @@ class Settings(BaseModel):
                     tidied[key] = canonical(value)
                 elif isinstance(value, bool) and field.annotation is not bool:
                     raise SettingError(key, f"must be {allowed(field)}, but is {str(value).lower()}.")
+                elif isinstance(value, int | float) and _takes_only_text(field):
+                    if isinstance(value, float):  # 1.10 would become 1.1
+                        raise SettingError(key, f"must be text, but is the number {value}. Put it in quotes.")
+                    tidied[key] = str(value)
         return tidied
 
     @classmethod
@@ -60,6 +65,13 @@ class Settings(BaseModel):
         if key not in values:
             return SettingError(key, f"is missing. It must be {allowed(field)}.")
         return SettingError(key, f"must be {allowed(field)}, but is {brief(values[key])}.")
+
+
+def _takes_only_text(field: FieldInfo) -> bool:
+    """Whether a setting may be text, and may not be a number."""
+    kinds = get_args(field.annotation) if get_origin(field.annotation) in (Union, UnionType) else (field.annotation,)
+    bare = [get_args(kind)[0] if get_origin(kind) is Annotated else kind for kind in kinds]
+    return str in bare and int not in bare and float not in bare
 
 
 def allowed(field: FieldInfo) -> str:

@@ -27,7 +27,9 @@ def overrides(pairs: list[str] | None) -> dict[str, Any]:
     for pair in pairs or ():
         if "=" not in pair:
             raise GridvisionError(f"--set {pair}: must be KEY=VALUE, as in world.ticks=200.")
-    return {key: parse_value(value.strip()) for key, _, value in (pair.partition("=") for pair in pairs or ())}
+    return {
+        key: parse_value(value.strip(), key.strip()) for key, _, value in (pair.partition("=") for pair in pairs or ())
+    }
 
 
 def given(*flags: tuple[str, object]) -> list[object]:

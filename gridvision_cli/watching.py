@@ -1,6 +1,5 @@
 """The commands that show a game, or let a person play it."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -43,7 +42,7 @@ def watch(
 
     grant_trust(trust, what, against)
     cast: dict[str, Any] = {"generation": generation, "against": against, "scenario": scenario, "blind": blind}
-    shot: dict[str, Any] = {"follow": follow, "size": _pixels(size), "speed": speed, "tick": tick, "until": until}
+    shot: dict[str, Any] = {"follow": follow, "size": size, "speed": speed, "tick": tick, "until": until}
     seen = viewer.watch(what, out, seed=seed, settings=overrides(settings), **cast, **shot)
     if out:
         say(f"Wrote {out}: {seen.frames} frame{'s' * (seen.frames != 1)} of seed {seen.seed}.")
@@ -71,18 +70,10 @@ def play(
     import viewer
 
     grant_trust(trust, what)
-    shown: dict[str, Any] = {"senses_only": senses_only, "size": _pixels(size), "speed": speed}
+    shown: dict[str, Any] = {"senses_only": senses_only, "size": size, "speed": speed}
     rows = viewer.play(what, out, seed=seed, settings=overrides(settings), player=player, results=results, **shown)
     for row in rows:
         say(f"Seed {row['seed']}: your fitness {row['fitness']:.1f}, the agent's {row['agent_fitness']:.1f}.")
     say(f"Added {len(rows)} to {results}." if rows else "No game was played to its end, so no result was kept.")
     if out:
         say(f"Wrote {out}.")
-
-
-def _pixels(size: str) -> tuple[int, int]:
-    from gridvision import GridvisionError
-
-    if not (sides := re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×,]\s*([0-9]{1,9})\s*", size)):
-        raise GridvisionError(f"--size {size}: must be WIDTHxHEIGHT, as in 1280x720.")
-    return int(sides[1]), int(sides[2])

@@ -8,6 +8,7 @@ from gridvision.errors import GridvisionError
 from gridvision.files import read_text
 from scenarios.behaviour.examination import examine
 from scenarios.behaviour.usage import EPISODES, count_use
+from scenarios.settings.arguments import checked
 from scenarios.settings.layers import is_file
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
@@ -15,6 +16,7 @@ from scenarios.storage.champions import AgentLike, load_agent
 MOST_GENES = 200  # that are printed, of a controller with no notation
 
 
+@checked
 def explain(agent: AgentLike, out: str | Path | None = None, *, trials: bool = True) -> str:
     """Return an agent in words. `out` also gets it as named fields, in a .toml agent file to edit.
 

@@ -11,7 +11,7 @@ from gridvision.jit.diagnostics import blaming
 from scenarios.behaviour.trials import TRIALS, candidate_of
 from scenarios.evaluation.jobs import Workers, open_workers
 from scenarios.evaluation.scoring import fresh_seeds, score_genomes
-from scenarios.settings.arguments import whole_number
+from scenarios.settings.arguments import checked, whole_number
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.lineups import matchup
@@ -65,6 +65,7 @@ class Examination:
         return lines
 
 
+@checked
 def examine(agent: AgentLike, *, episodes: int = EPISODES, workers: int | None = None) -> Examination:
     """Put an agent through the trials, beside its blind self and a scripted player, and switch off each rule."""
     episodes, agent = whole_number("episodes", episodes, 2, MAX_EPISODES), load_agent(agent)

@@ -17,6 +17,7 @@ from scenarios.checks.code import check_code, check_object
 from scenarios.checks.maps import check_map
 from scenarios.checks.worlds import audit_world
 from scenarios.settings import plugins
+from scenarios.settings.arguments import checked
 from scenarios.settings.documents import parse_table
 from scenarios.settings.layers import MAPS, Layer, is_file, preset_names
 from scenarios.settings.scenario import Scenario
@@ -33,6 +34,7 @@ _COURSE_KEYS = {"path", "thing"}
 _NUMBERS = re.compile(r"(?:^    [-+.\de]+,\n)+", re.MULTILINE)
 
 
+@checked
 def check(what: str | Path | Controller | Design | World | Algorithm | type) -> str:
     """Check a map, a controller, a world, an algorithm, a scenario, a study, a course, an agent or a run. Describe it.
 

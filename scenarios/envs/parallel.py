@@ -15,7 +15,7 @@ from scenarios.envs.learners import choose_learners
 from scenarios.envs.observations import Observer, observer_for
 from scenarios.envs.rewards import RewardTracker
 from scenarios.envs.stepping import order_all
-from scenarios.settings.arguments import episode_seed
+from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.settings.resolving import MAX_SEED
 from scenarios.settings.scenario import Scenario
@@ -27,6 +27,7 @@ RENDER_MODES = ["rgb_array"]
 ByAgent = dict[str, Any]
 
 
+@checked
 def parallel_env(
     name: ScenarioLike,
     *,

@@ -11,7 +11,7 @@ from gridvision.errors import GridvisionError
 from gridvision.world import World
 from gridvision.worlds import WORLDS
 from scenarios.envs.parallel import RENDER_MODES, parallel_env
-from scenarios.settings.arguments import episode_seed
+from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import PRESETS, Overrides, layers_of, preset_names
 from scenarios.settings.merging import MergedSettings
 from scenarios.settings.scenario import Scenario
@@ -21,6 +21,7 @@ from scenarios.storage.loading import ScenarioLike, load_scenario
 ENTRY_POINT = f"{__name__}:GymEnv"
 
 
+@checked
 def gym_env(
     name: ScenarioLike,
     *,

@@ -11,7 +11,7 @@ from evolution.seeds import Stream, episode_seeds
 from gridvision.errors import GridvisionError
 from gridvision.world import Facts
 from scenarios.evaluation.jobs import Job, Workers, on_maps_in_turn, open_workers, trials_job
-from scenarios.settings.arguments import whole_number
+from scenarios.settings.arguments import checked, whole_number
 from scenarios.settings.documents import Table
 from scenarios.settings.layers import Overrides
 from scenarios.settings.resolving import MAX_SEED
@@ -56,6 +56,7 @@ class Score:
         }
 
 
+@checked
 def score(
     agent: AgentLike,
     *,
@@ -101,6 +102,7 @@ def score_genomes(
     return scenario.fitness(pool.play(job), role).reshape(len(genes), -1)
 
 
+@checked
 def evaluate(scenario: ScenarioLike, genomes: object, seeds: object, *, workers: int | None = None) -> np.ndarray:
     """Return the fitness of each genome on each seed, as (genomes, seeds): the door for outside optimisers.
 

@@ -16,7 +16,7 @@ from gridvision.files import reason, write_text
 from gridvision.jit.diagnostics import blaming
 from gridvision.settings import canonical
 from scenarios.exports.vectors import FORMAT, record_vectors
-from scenarios.settings.arguments import whole_number
+from scenarios.settings.arguments import checked, whole_number
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.lineups import matchup
@@ -26,6 +26,7 @@ VECTORS = "vectors.txt"
 COMMENTS = {".py": "# {}", ".txt": "# {}", ".h": "/* {} */", ".c": "/* {} */", ".md": "<!-- {} -->"}
 
 
+@checked
 def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", steps: int = 10_000) -> list[Path]:
     """Write an agent into the folder `out`, in "python" or "c". Return the files' paths, the agent's own first.
 

@@ -23,6 +23,7 @@ from scenarios.runs.recorder import Recorder, read_checkpoint
 from scenarios.runs.searching import play_broods, share_done
 from scenarios.runs.stopping import deferring_signals
 from scenarios.settings import plugins
+from scenarios.settings.arguments import checked
 from scenarios.settings.capture import captured_again
 from scenarios.settings.feasibility import check_evolvable
 from scenarios.settings.layers import Overrides, is_file, layers_of, overriding
@@ -48,6 +49,7 @@ class Progress:
 Listener = Callable[[Progress], None]
 
 
+@checked
 def evolve(
     scenario: ScenarioLike,
     out: str | Path | None = None,
@@ -84,6 +86,7 @@ def evolve(
         return _carry_on(run, pool, progress)
 
 
+@checked
 def resume(
     run: Run | str | Path,
     *,

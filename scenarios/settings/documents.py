@@ -17,6 +17,7 @@ Table = dict[str, Any]
 MAX_NESTING = 16
 MAX_DIGITS = 1000
 
+_ALWAYS_TEXT = ("name", "description")
 _ENDLESS_KEY = re.compile(r"^[ \t\[]*+(?:[\w-]++\.){2000}", re.MULTILINE)  # tomllib takes its length squared
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 _TOO_LARGE = 10**MAX_DIGITS
@@ -83,8 +84,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Table:
     return table
 
 
-def parse_value(text: str) -> Any:
+def parse_value(text: str, key: str = "") -> Any:
     """Read the right side of KEY=VALUE: TOML if it is that, else plain text, which needs no quotes."""
+    if key in _ALWAYS_TEXT and not text.startswith(("'", '"')):
+        return text
     try:
         return parse_table(f"value = {text}", "--set")["value"]
     except GridvisionError:

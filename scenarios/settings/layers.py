@@ -1,13 +1,16 @@
 """Settings laid over settings: a preset, the files that extend it, and overrides. Each remembers its source."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from evolution.algorithms.breeder import OPERATORS
 from gridvision.errors import GridvisionError, brief, suggest, within
-from gridvision.files import read_text
+from gridvision.files import locate, read_text
 from gridvision.settings import canonical
 from scenarios.settings import plugins
 from scenarios.settings.capture import is_code, name_of
@@ -40,7 +43,7 @@ class Layer:
             return self.captured[name]
         if self.carried is not None and name in self.carried:
             return self.carried[name]
-        path, bundled = self.folder / name, {path.stem: path for path in sorted(MAPS.iterdir())}
+        path, bundled = locate(name, self.folder), {path.stem: path for path in sorted(MAPS.iterdir())}
         if self.carried is not None or not is_file(path):
             if canonical(name) not in bundled:
                 maps = "" if Path(name).suffix else f" Nor is it a bundled map. {suggest(name, bundled)}"
@@ -68,7 +71,7 @@ def preset_names() -> list[str]:
 
 def layers_of(name: str | Path, folder: Path = Path(), asked: bool = True, chain: tuple[Path, ...] = ()) -> list[Layer]:
     """Return a preset's or a file's settings, after those that it extends."""
-    path, label = folder / name, str(folder / name)
+    label = str(path := locate(name, folder))
     if not is_file(path):
         label = canonical(str(name))
         if label not in preset_names():
@@ -131,15 +134,19 @@ def _named(items: Iterable[tuple[str, Any]], captured: dict[str, Source], label:
 
 
 def _as_in_a_file(value: Any) -> Any:
-    if isinstance(value, list | tuple):
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, list | tuple | range):
         return [_as_in_a_file(item) for item in value]
-    return str(value) if isinstance(value, Path) else value
+    if isinstance(value, Mapping):
+        return {str(key): _as_in_a_file(item) for key, item in value.items()}
+    return os.fsdecode(value) if isinstance(value, os.PathLike) else value
 
 
 def dotted_items(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Yield each value of some nested tables, under its dotted key."""
     for key, value in table.items():
         if isinstance(value, Mapping) and value:
-            yield from dotted_items(value, f"{prefix}{key.strip()}.")
+            yield from dotted_items(value, f"{prefix}{str(key).strip()}.")
         else:
-            yield f"{prefix}{key.strip()}", value
+            yield f"{prefix}{str(key).strip()}", value

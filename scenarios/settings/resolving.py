@@ -31,7 +31,7 @@ from scenarios.settings.scenario import Role, Scenario
 MAX_SEED = 2**63 - 1
 
 Choice = TypeVar("Choice")
-AgentFinder = Callable[[str, Path, str], Layer]  # from a name, the folder where paths start, and the role to play
+AgentFinder = Callable[[Any, Path, str], Layer]  # from an agent or its name, the folder where paths start, and a role
 
 
 class Heading(Settings):
@@ -168,7 +168,7 @@ class _Resolver:
     def _put_agent_in(self, role: str) -> None:
         key = ("roles", role, "agent")
         name, layer = self.merged.values.pop(key), self.merged.layers[key]
-        if not (isinstance(name, str) and layer.carried is None and layer.asked and self.find_agent):
+        if not (layer.carried is None and layer.asked and self.find_agent):
             raise SettingError(".".join(key), "must name an agent, and only a scenario file may do so.")
         if extra := self.merged.table("roles", role).keys() - {"fitness"}:
             raise SettingError(f"roles.{role}.{min(extra)}", "cannot be set beside an agent, which has its own.")

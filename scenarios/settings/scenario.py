@@ -19,6 +19,7 @@ from gridvision.jit.diagnostics import blaming, is_ours
 from gridvision.maps import Map, parse_map
 from gridvision.world import Facts, World
 from scenarios.settings import plugins
+from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table
 from scenarios.settings.fitness import fitness_by, headlines_by
 from scenarios.settings.plugins import Source
@@ -133,6 +134,7 @@ class Scenario:
         controllers = [EXTERNAL if role in puppets else self.controllers[role] for role in self.roles]
         return Game(self.levels[level], controllers, [self.world.roles.index(role) for role in blind])
 
+    @checked
     def start(self, seed: int, blind: Sequence[str] = (), puppets: Sequence[str] = ()) -> Game:
         """Return the episode with this seed, ready to be stepped. The seed also picks the map."""
         game = self.new_game(seed % len(self.levels), blind, puppets)

@@ -9,9 +9,10 @@ import tomli_w
 
 from gridvision import Controller, GridvisionError, Notation
 from gridvision.errors import SettingError, brief, suggest, within
-from gridvision.files import write_text
+from gridvision.files import locate, write_text
 from gridvision.settings import Settings, setting, worded
 from gridvision.worlds import WORLDS
+from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table, read_versioned, to_json
 from scenarios.settings.fields import fields_as_toml, is_parts
 from scenarios.settings.layers import Layer, dotted_items, with_its_bases
@@ -31,13 +32,18 @@ class Agent:
     generation: int | None = None
 
     @classmethod
+    @checked
     def of(cls, scenario: Scenario, role: str, genes: object, generation: int | None = None) -> "Agent":
         """Make an agent from genes for one of a scenario's roles."""
         genome = scenario.controllers[role].genome if role in scenario.roles else None
         if genome is None:
             raise GridvisionError(f"{scenario.name} has no role {brief(role)} that takes genes.")
-        fixed = replace(scenario.roles[role], genes=tuple(genome.check(np.ravel(genes)).tolist()))  # type: ignore[call-overload]
+        fixed = replace(scenario.roles[role], genes=tuple(genome.check(_flat(genes)).tolist()))
         return cls(replace(scenario, roles={**scenario.roles, role: fixed}), role, generation)
+
+    def __repr__(self) -> str:
+        generation = "" if self.generation is None else f"@{self.generation}"
+        return f"<Agent {self.scenario.name}/{self.role}{generation}>"
 
     @property
     def controller(self) -> Controller:
@@ -61,6 +67,7 @@ class Agent:
             {"roles": {role: table}}, f"the agent {self.scenario.name}/{self.role}", carried=self.scenario.files
         )
 
+    @checked
     def save(self, path: str | Path) -> None:
         """Write one file that needs no other: named fields to edit if it ends in .toml, and otherwise JSON."""
         path = Path(path)
@@ -93,6 +100,13 @@ class Agent:
             "scenario": settings,
             "files": {name: source.text for name, source in self.scenario.files.items()},
         }
+
+
+def _flat(genes: Any) -> Any:
+    try:
+        return np.ravel(genes)
+    except ValueError:  # rows of unequal lengths, which the genome refuses in its own words
+        return genes
 
 
 class AgentFile(Settings):
@@ -149,7 +163,7 @@ def code_of_agent(path: Path, table: Table) -> dict[str, Source]:
     scenario = table.get("scenario") or {}
     own = Layer(table | (scenario if isinstance(scenario, dict) else {"extends": scenario}), str(path), path.parent)
     named = [(layer, split_reference(value)) for layer in with_its_bases(own) for _, value in dotted_items(layer.table)]
-    return {str(layer.folder / parts[0]): layer.fetch(parts[0]) for layer, parts in named if parts}
+    return {str(locate(parts[0], layer.folder)): layer.fetch(parts[0]) for layer, parts in named if parts}
 
 
 def open_agent(path: Path) -> Agent:

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, suggest
+from gridvision.files import locate
 from gridvision.settings import canonical
+from scenarios.settings.arguments import checked
 from scenarios.settings.layers import is_file
 from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.runs import named_in_run
@@ -18,6 +20,7 @@ def bundled_agents() -> dict[str, Path]:
     return {f"{path.parent.name}/{path.stem}": path for path in sorted(CHAMPIONS.glob("*/*.*"))}
 
 
+@checked
 def load_agent(name: AgentLike) -> Agent:
     """Load an agent file, a bundled agent such as `arena/avatar`, `RUN/ROLE`, or `RUN/ROLE@40`.
 
@@ -28,7 +31,7 @@ def load_agent(name: AgentLike) -> Agent:
 
 def find_agent(name: str | Path, folder: Path) -> Agent:
     """`folder` is where paths start."""
-    path = folder / name
+    path = locate(name, folder)
     if is_file(path):
         return open_agent(path)
     if named := named_in_run(path):

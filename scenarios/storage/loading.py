@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from gridvision.errors import GridvisionError, brief
+from scenarios.settings.arguments import checked
 from scenarios.settings.layers import Layer, Overrides, layer_of, layers_of, overriding, preset_names
 from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
+from scenarios.storage.agents import Agent
 from scenarios.storage.champions import find_agent
 
 ScenarioLike = Scenario | Overrides | str | Path
 
 
+@checked
 def load_scenario(scenario: ScenarioLike, settings: Overrides | None = None) -> Scenario:
     """Load a preset or a scenario file, with overrides such as `{"world.ticks": 200}`, and check all of it.
 
@@ -18,14 +22,28 @@ def load_scenario(scenario: ScenarioLike, settings: Overrides | None = None) -> 
     """
     if isinstance(scenario, Mapping):
         own = {key: value for key, value in scenario.items() if key != "extends"}
-        layers = [*(layers_of(scenario["extends"]) if "extends" in scenario else ()), overriding(own, "the scenario")]
+        layers = [
+            *(_layers(extends=scenario["extends"]) if "extends" in scenario else ()),
+            overriding(own, "the scenario"),
+        ]
     else:
-        layers = [layer_of(scenario)] if isinstance(scenario, Scenario) else layers_of(scenario)
+        layers = _layers(scenario)
     return load_layers([*layers, overriding(settings)])
 
 
 def load_layers(layers: Iterable[Layer]) -> Scenario:
-    return resolve(layers, find_agent=lambda name, folder, role: find_agent(name, folder).layer(role))
+    return resolve(layers, find_agent=_agent_layer)
+
+
+@checked
+def _layers(extends: Scenario | str | Path) -> list[Layer]:
+    return [layer_of(extends)] if isinstance(extends, Scenario) else layers_of(extends)
+
+
+def _agent_layer(agent: object, folder: Path, role: str) -> Layer:
+    if not isinstance(agent, Agent | str):
+        raise GridvisionError(f"must be an agent or the name of one, but is {brief(agent)}.")
+    return (agent if isinstance(agent, Agent) else find_agent(agent, folder)).layer(role)
 
 
 def presets() -> dict[str, str]:

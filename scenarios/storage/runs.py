@@ -9,6 +9,7 @@ from typing import NamedTuple
 from evolution import Generation
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import read_text
+from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table, read_table, read_versioned
 from scenarios.settings.layers import is_file, layers_of
 from scenarios.settings.plugins import Source
@@ -41,6 +42,7 @@ def _is_result(result: Table, roles: object) -> bool:
 class Run:
     """The folder that `evolve` writes."""
 
+    @checked
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         if not is_run(self.path):
@@ -50,6 +52,9 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r})"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -90,6 +95,7 @@ class Run:
             raise GridvisionError(f"{self.path / RESULT}: is not a run's result. {cure}")
         return result
 
+    @checked
     def champion(self, role: str | None = None, generation: int | None = None) -> Agent:
         """Return a generation's best. By default, the play-off's winner, or the latest if the run is unfinished."""
         role = self._role(role)
@@ -99,7 +105,7 @@ class Run:
         last = self.generation
         if last < 0:
             raise GridvisionError(f"{self.path}: has no complete generation yet.")
-        if generation is not None and not 0 <= generation <= last:
+        if generation is not None and generation not in range(last + 1):
             raise GridvisionError(f"{self.path}: has generations 0 to {last}, not {generation}.")
         number = last if generation is None else generation
         return Agent.of(self.scenario, role, self.history[number].champions[self.roles.index(role)], number)

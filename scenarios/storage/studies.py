@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError, SettingError, brief, within
 from gridvision.settings import Settings, setting
+from scenarios.settings.arguments import checked
 from scenarios.settings.documents import read_versioned
 from scenarios.settings.layers import is_file
 from scenarios.settings.resolving import MAX_SEED
@@ -45,6 +46,7 @@ def is_study(path: str | Path) -> bool:
 class Study:
     """The folder that `study` writes. It may have been moved, and it may be unfinished."""
 
+    @checked
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         if not is_study(self.path):
@@ -62,6 +64,9 @@ class Study:
 
     def __repr__(self) -> str:
         return f"Study({str(self.path)!r})"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
     def replicates(self) -> list[Replicate]:
         """Return every replicate as it stands now, condition by condition, whether it finished or not."""

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError
 from scenarios.settings import plugins
+from scenarios.settings.arguments import checked
 from scenarios.settings.documents import read_table
 from scenarios.storage.agents import code_of_agent
 from scenarios.storage.runs import named_in_run
 from scenarios.storage.studies import Study, is_study
 
 
+@checked
 def trust(what: str | Path) -> None:
     """Allow the Python code inside a run, a study or an agent file to run on this machine. Read it first."""
     path = Path(what)

@@ -24,6 +24,7 @@ from scenarios.runs.folders import create_run, locked, write_settings
 from scenarios.runs.loop import SAVE_EVERY, reopen, share_saved
 from scenarios.runs.playoff import select_champions
 from scenarios.runs.stopping import deferring_signals
+from scenarios.settings.arguments import checked
 from scenarios.settings.documents import to_json
 from scenarios.settings.layers import Overrides, is_file
 from scenarios.settings.scenario import Scenario
@@ -48,6 +49,7 @@ class StudyProgress:
     done: float
 
 
+@checked
 def study(
     file: str | Path,
     out: str | Path | None = None,

@@ -14,6 +14,7 @@ from controllers.action_rules.notation import kinds_in_papers_order
 from gridvision.physics.state import Kind
 from scenarios.behaviour.course import load_course
 from scenarios.behaviour.movie import Movie, record
+from scenarios.settings.arguments import checked
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from viewer.figures.maps import SHAPES, draw_map
@@ -28,6 +29,7 @@ WIDTH, MAP_SIDE, PICTURE_HEIGHT, LEFT, GAP, EDGE = 13.0, 3.9, 2.4, 5.05, 0.3, 0.
 DPI = 100
 
 
+@checked
 def course(agent: AgentLike | None = None, out: str | Path | None = None, *, file: str | Path | None = None) -> None:
     """Record the course's movie, and show it to an agent if one is given. `file` defines another course.
 

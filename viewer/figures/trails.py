@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 
 from gridvision import Kind
 from gridvision.engine.game import Game
-from scenarios.settings.arguments import episode_seed
+from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.finding import Watchable
 from scenarios.storage.variants import variants
@@ -59,6 +59,7 @@ def trace(game: Game) -> Paths:
     return Paths(places, (health > 0) & ~travelled, bodies["role"].copy())
 
 
+@checked
 def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, settings: Overrides | None = None) -> None:
     """Draw every body's path through the game with this seed: in a window, or to a .png, .svg or .pdf file."""
     out = None if out is None else Path(out)

@@ -12,6 +12,7 @@ from scenarios import Run
 from scenarios.analysis.findings import Findings
 from scenarios.analysis.measuring import Show, measure, open_folder
 from scenarios.evaluation.jobs import check_workers
+from scenarios.settings.arguments import checked
 from scenarios.storage.studies import Study
 from viewer.figures.style import figure_bytes, save_figure
 from viewer.reports import tidy
@@ -29,6 +30,7 @@ class Report:
     headlines: tuple[str, ...]
 
 
+@checked
 def report(
     what: Run | Study | str | Path,
     out: str | Path | None = None,

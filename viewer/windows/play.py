@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gridvision.errors import GridvisionError
-from scenarios.settings.arguments import episode_seed
+from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.finding import Watchable
 from viewer.drawing.layout import SIZE
@@ -26,6 +26,7 @@ from viewer.windows.selection import Selection
 log = logging.getLogger("gridvision")
 
 
+@checked
 def play(
     what: Watchable,
     out: str | Path | None = None,

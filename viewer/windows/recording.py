@@ -38,9 +38,9 @@ class Recording:
             raise GridvisionError(f"size: each side must be from {MIN_SIDE} to {MAX_SIDE} pixels, but it is {given}.")
         if not MIN_SPEED <= self.speed <= MAX_SPEED:
             raise GridvisionError(f"speed: must be from {MIN_SPEED} to {MAX_SPEED:g}, but is {self.speed}.")
-        if (self.start or 0) < 0:
-            raise GridvisionError(f"tick: must be 0 or more, but is {self.start}.")
-        if self.stop is not None and self.stop < (self.start or 0):
+        if not (isinstance(self.start, int | None) and (self.start or 0) >= 0):
+            raise GridvisionError(f"tick: must be 0 or more, and whole, but is {self.start}.")
+        if self.stop is not None and not self.stop >= (self.start or 0):
             raise GridvisionError(f"until: must be {self.start or 0} or more, but is {self.stop}.")
 
 

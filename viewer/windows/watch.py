@@ -8,7 +8,7 @@ import pygame
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.settings import canonical
 from scenarios import Scenario
-from scenarios.settings.arguments import episode_seed
+from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.finding import Watchable
@@ -25,6 +25,7 @@ from viewer.windows.watch_window import WatchWindow
 NOBODY = "none"
 
 
+@checked
 def watch(
     what: Watchable,
     out: str | Path | None = None,
