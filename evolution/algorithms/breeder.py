@@ -27,7 +27,8 @@ _GLOBAL_RANDOM = threading.RLock()
 class Breeder:
     """A toolbox with `select` and `vary`, as `operators` describes them, and `mutate` for one genome.
 
-    `chosen` gives each of OPERATORS' keys one of its names, or a function in DEAP's form.
+    `chosen` gives each of OPERATORS' keys one of its names, or a function in DEAP's form. It may also give
+    `confine`, which has the last word on the children's genes.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class Breeder:
         sections: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> None:
         self.genome, self.rng = genome, rng
+        self.confine: Callable[[np.ndarray], np.ndarray] = chosen.get("confine", lambda genes: genes)
         rate = operators.USUAL_RATES[genome.kind] if rate is None else rate
         usual, parts = operators.usual_mutation(genome, rng, rate, jump_rate), sections or _each_gene
         named: dict[str, Any] = {
@@ -67,11 +69,11 @@ class Breeder:
         with self._seeded_random():
             parents = np.array([each.genes for each in self.toolbox.select(members, 2 * count)], self.genome.dtype)
             ones, others = parents.reshape(count, 2, self.genome.size).transpose(1, 0, 2)
-            return self.toolbox.vary(ones, others, burst)
+            return self.confine(self.toolbox.vary(ones, others, burst))
 
     def mutants(self, genes: np.ndarray) -> np.ndarray:
         with self._seeded_random():
-            return np.array([self.toolbox.mutate(row.copy())[0] for row in genes])
+            return self.confine(np.array([self.toolbox.mutate(row.copy())[0] for row in genes]))
 
     @contextmanager
     def _seeded_random(self) -> Iterator[None]:

@@ -18,6 +18,9 @@ class Individual:
         self.genes = genes
         self.score = float(score)
 
+    def __len__(self) -> int:
+        return len(self.genes)
+
     @cached_property
     def fitness(self) -> Fitness:
         return Fitness((self.score,))

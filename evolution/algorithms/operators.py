@@ -33,14 +33,18 @@ def random_genomes(genome: Genome, count: int, rng: np.random.Generator) -> np.n
 def roulette(members: Members, k: int, *, rng: np.random.Generator) -> list[Individual]:
     """Draw in proportion to fitness. Ours: if every fitness is zero, all are equally likely."""
     weights = members.scores
+    check_weights(weights)
+    most = weights.max()
+    wheel = (weights / most if most else weights + 1).cumsum()
+    return [members[at] for at in wheel.searchsorted(rng.random(k) * wheel[-1], side="right").tolist()]
+
+
+def check_weights(weights: np.ndarray) -> None:
     if (least := weights.min()) < 0:
         raise EvolutionError(
             f"roulette selection needs fitness of 0 or more, but met {least:g}. "
             "Add a constant to the fitness, or use the tournament algorithm."
         )
-    most = weights.max()
-    wheel = (weights / most if most else weights + 1).cumsum()
-    return [members[at] for at in wheel.searchsorted(rng.random(k) * wheel[-1], side="right").tolist()]
 
 
 def cross_uniformly(one: np.ndarray, other: np.ndarray, *, rng: np.random.Generator) -> tuple[np.ndarray]:
@@ -121,18 +125,15 @@ def _moves(draws: np.ndarray, burst: bool) -> np.ndarray:
     return (logs * np.abs(logs) if burst else logs) / 10.0
 
 
-def on_a_copy(select: Callable[..., Any]) -> Callable[[Members, int], list[Individual]]:
+def on_a_copy(select: Callable[..., Any]) -> Callable[[list[Individual], int], list[Individual]]:
     """Fit any DEAP selection to a population. It may sort its list, and a queue's order is its members' age."""
 
-    def fitted(members: Members, k: int) -> list[Individual]:
+    def fitted(members: list[Individual], k: int) -> list[Individual]:
         chosen = select(list(members), k)
         parents = list(chosen) if isinstance(chosen, Iterable) else []
         if not (parents and all(isinstance(parent, Individual) for parent in parents)):
-            raise EvolutionError(
-                "selection must return a list of some of the members that it was given. "
-                'DEAP\'s selRoulette returns none when every fitness is 0: use selection = "roulette".'
-            )
-        return list(islice(cycle(parents), k))  # selBest, for one, gives fewer than were asked for
+            raise EvolutionError("selection must return a list of some of the members that it was given.")
+        return list(islice(cycle(parents), k))  # it may give fewer than were asked for
 
     return fitted
 

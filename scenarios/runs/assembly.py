@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from evolution import Algorithm
-from evolution.algorithms.operators import on_lists
+from evolution.algorithms.outside import fit, is_deaps
 from evolution.search import Search
 from evolution.seeds import Stream, generator
 from gridvision.jit.diagnostics import blaming
@@ -24,10 +24,9 @@ def _algorithm(scenario: Scenario, role: str, index: int) -> Algorithm:
     assert genome
     algorithm = scenario.evolution.for_role(genome, rng, sections and _blamed(sections, sections))
     if outside := outside_operators(scenario):
-        algorithm.outside = {
-            key: _blamed(operator if key == "selection" else on_lists(operator, genome), operator.func)
-            for key, operator in outside.items()
-        }
+        fitted = fit(outside, genome)
+        own = {key: _blamed(fitted[key], operator.func) for key, operator in outside.items() if not is_deaps(operator)}
+        algorithm.outside = fitted | own
     return algorithm
 
 

@@ -57,7 +57,7 @@ def name_of(value: Any, captured: dict[str, Source]) -> tuple[str, str, dict[str
         if value is built_in:
             return home, name, arguments
     if str(getattr(value, "__module__", "")).startswith("deap.tools"):
-        return home, f"deap.tools:{value.__name__}", arguments
+        return home, f"deap.tools:{getattr(value, '__name__', owner.__name__)}", arguments
     source, attribute = capture(value)
     file = f"{len(captured)}/{Path(source.origin).stem if source.digest not in _captured else attribute}.py"
     captured[file] = source

@@ -6,7 +6,7 @@ from evolution import Algorithm
 from gridvision.errors import GridvisionError, PluginError, SettingError
 from gridvision.files import MAX_BYTES
 from gridvision.jit.diagnostics import where_declared
-from scenarios.settings.operators import outside_operators
+from scenarios.settings.operators import check_operators
 from scenarios.settings.scenario import Scenario
 
 MAX_POPULATION_BYTES = 4 * 2**30
@@ -30,7 +30,7 @@ def check_evolution(scenario: Scenario) -> None:
             raise SettingError(
                 "evolution.algorithm", f"{algorithm.algorithm} evolves {kinds}, but {role} has {genome}."
             )
-    outside_operators(scenario)
+    check_operators(scenario)
     _check_memory(scenario)
 
 

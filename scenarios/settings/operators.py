@@ -8,7 +8,8 @@ from deap import tools
 
 from evolution.algorithms.breeder import OPERATORS
 from evolution.algorithms.genetic import GeneticAlgorithm
-from gridvision.errors import SettingError, suggest
+from evolution.algorithms.outside import UNFIT, check_fit, is_deaps, tidied
+from gridvision.errors import GridvisionError, SettingError, suggest, within
 from scenarios.settings.scenario import Scenario
 
 N_ARGUMENTS = {"selection": 2, "crossover": 2, "mutation": 1}  # with which each is called
@@ -21,6 +22,18 @@ def outside_operators(scenario: Scenario) -> dict[str, partial[Any]]:
     return {key: _outside_operator(scenario, key) for key in keys if getattr(algorithm, key) not in OPERATORS[key]}
 
 
+def check_operators(scenario: Scenario) -> None:
+    """Refuse an operator of DEAP's that does not suit the genes of a role that evolves."""
+    genomes = {role: genome for role in scenario.evolving if (genome := scenario.controllers[role].genome)}
+    for key, operator in outside_operators(scenario).items():
+        for role, genome in genomes.items() if is_deaps(operator) else ():
+            try:
+                check_fit(key, operator, genome)
+            except GridvisionError as error:
+                name = f"deap.tools:{operator.func.__name__}"
+                raise SettingError(f"evolution.{key}", f"{name}, on the {genome} of {role}: {error}") from None
+
+
 def _outside_operator(scenario: Scenario, key: str) -> partial[Any]:
     """Return one of DEAP's operators or the user's own, with its arguments from the settings."""
     value = getattr(scenario.evolution, key)
@@ -31,7 +44,13 @@ def _outside_operator(scenario: Scenario, key: str) -> partial[Any]:
         known = {each: found for each, found in vars(tools).items() if each.startswith(prefix) and callable(found)}
         function = known.get(attribute := name.partition(":")[2])
         if function is None:
-            raise SettingError(f"evolution.{key}", f"DEAP has no {key} {attribute!r}. {suggest(attribute, known)}")
+            fitting = [each for each in known if each not in UNFIT]
+            raise SettingError(f"evolution.{key}", f"DEAP has no {key} {attribute!r}. {suggest(attribute, fitting)}")
+        if attribute in UNFIT:
+            raise SettingError(f"evolution.{key}", f"{name} {UNFIT[attribute]}.")
+        function = tools.cxTwoPoint if attribute == "cxTwoPoints" else function  # its old name only adds a warning
+        with within(f"evolution.{key}"):
+            arguments = tidied(arguments)
     else:
         function = scenario.plugin(name)
     try:
