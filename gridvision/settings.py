@@ -1,13 +1,15 @@
 """Frozen, checked settings, and the words in which a bad one is refused."""
 
 from collections.abc import Mapping
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 
 from gridvision.errors import SettingError, brief, suggest, within
+
+_BOUNDS = {"ge": "of {:,} or more", "gt": "above {:,}", "le": "of {:,} or less", "lt": "below {:,}"}
 
 
 def setting(default: Any, about: str, low: float | None = None, high: float | None = None) -> Any:
@@ -81,9 +83,13 @@ def allowed(field: FieldInfo) -> str:
     if get_origin(field.annotation) is Literal:
         return "one of " + ", ".join(map(str, get_args(field.annotation)))
     nouns: dict[Any, str] = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
-    noun = nouns.get(get_origin(field.annotation) or field.annotation, "a list or a table")
-    bounds = [getattr(limit, name) for name in ("ge", "le") for limit in field.metadata if hasattr(limit, name)]
-    return f"{noun} from {bounds[0]:,} to {bounds[1]:,}" if len(bounds) == 2 else noun
+    optional = NoneType in get_args(field.annotation)
+    kind = next(each for each in get_args(field.annotation) if each is not NoneType) if optional else field.annotation
+    noun = nouns.get(get_origin(kind) or kind, "a list or a table")
+    bounds = {name: getattr(limit, name) for name in _BOUNDS for limit in field.metadata if hasattr(limit, name)}
+    if bounds.keys() == {"ge", "le"}:
+        return f"{noun} from {bounds['ge']:,} to {bounds['le']:,}"
+    return f"{noun} {' and '.join(_BOUNDS[name].format(bound) for name, bound in bounds.items())}".rstrip()
 
 
 def worded(default: Any, about: str, allowed: str) -> Any:

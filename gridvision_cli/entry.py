@@ -1,6 +1,6 @@
 """Put the commands together, and turn a user's mistake or a stop into one message."""
 
-from importlib.util import find_spec
+import runpy
 from pathlib import Path
 from typing import Annotated
 
@@ -53,12 +53,6 @@ def main() -> None:
 
 
 def _refuse_hidden_packages() -> None:
-    """Our packages have common names, and a user's file of the same name comes first on the path."""
-    home = Path(__file__).parents[1]
-    for name in ("gridvision", "controllers", "evolution", "scenarios", "viewer"):
-        spec = find_spec(name)
-        if spec and spec.origin and Path(spec.origin).resolve() != (home / name / "__init__.py").resolve():
-            tell(
-                f"error: {spec.origin} hides gridvision's own package '{name}'. Rename it, or run from another folder."
-            )
-            leave(2)
+    if clash := runpy.run_path(str(Path(__file__).parents[1] / "scenarios" / "hiding.py"))["hidden"]():
+        tell(f"error: {clash}")
+        leave(2)

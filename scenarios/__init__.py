@@ -1,8 +1,12 @@
 """Experiments: scenarios and their presets, runs, agents and scores. Each name is imported when it is first used."""
 
+import logging
 from typing import TYPE_CHECKING
 
+from scenarios.hiding import hidden, refuse_hidden
 from scenarios.lazy import lazily
+
+refuse_hidden("gridvision", "controllers", "evolution")
 
 if TYPE_CHECKING:
     from scenarios import envs as envs  # needs the `rl` extra
@@ -22,6 +26,9 @@ if TYPE_CHECKING:
     from scenarios.studies.runner import StudyProgress, study
 else:
     __getattr__, __dir__ = lazily(__name__)
+
+if _clash := hidden("viewer"):  # only pictures need that one
+    logging.getLogger("gridvision").warning(_clash)
 
 __all__ = [
     "Agent",

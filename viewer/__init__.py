@@ -1,10 +1,11 @@
 """Windows, pictures, video and charts. pygame and matplotlib are imported only when a name needs them."""
 
 import os
+import runpy
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scenarios.lazy import lazily
-
+runpy.run_path(str(Path(__file__).parents[1] / "scenarios" / "hiding.py"))["refuse_hidden"]()
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from viewer.windows.play import play
     from viewer.windows.watch import watch
 else:
+    from scenarios.lazy import lazily
+
     __getattr__, __dir__ = lazily(__name__)
 
 __all__ = ["course", "explain", "play", "report", "trail", "watch"]

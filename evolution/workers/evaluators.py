@@ -1,6 +1,5 @@
 """Evaluators run jobs, and the simplest uses threads. A job's result does not depend on how it is cut up."""
 
-import os
 import pickle
 import threading
 import time
@@ -55,8 +54,10 @@ class Evaluator(Protocol):
 
 
 def usable_cores() -> int:
-    """The cores that this process may use, which on a shared machine may be fewer than it has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, which on a shared machine or in a container may be fewer than it has."""
+    from loky import cpu_count  # slow to import, and not needed when the workers are counted out
+
+    return cpu_count()
 
 
 class Pace:

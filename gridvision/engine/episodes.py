@@ -138,5 +138,5 @@ def _settle(callbacks: Callbacks, world: WorldState) -> None:
         body.thinks &= (body.health > 0) & (body.role < len(callbacks.acts))
         if body.newborn:
             body.newborn = False
-            for slot in range(callbacks.memory.shape[1]):
-                callbacks.memory[index, slot] = 0
+            if body.role < len(callbacks.acts):
+                callbacks.memory[index, : callbacks.memory_sizes[body.role]] = 0.0

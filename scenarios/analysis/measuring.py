@@ -34,7 +34,7 @@ class Effort:
     pairing: int  # between two champions of a run
     checkpoint: int  # by a sampled generation's champion, against a scripted player or other runs
     examination: int  # episodes of each trial
-    final: int = SCORE_EPISODES
+    final: int = SCORE_EPISODES  # by an unfinished run's champion. A finished run's plays those of its result
     table: int = crossplay.TABLE_GAMES
 
 
@@ -68,7 +68,8 @@ def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, sample
     for role, genes in zip(run.roles, crossplay.champions(run, sample), strict=True):
         champion = run.champion(role)
         game, _ = matchup(champion)
-        scores[role] = score_role(game, role, fresh_seeds(game, seed, effort.final, Stream.FINAL_SCORE), pool)
+        count = int(result["scores"][role]["episodes"]) if (result := run.result) else effort.final
+        scores[role] = score_role(game, role, fresh_seeds(game, seed, count, Stream.FINAL_SCORE), pool)
         examinations[role] = examine_with(pool, champion, effort.examination)
         over_time[role] = score_genomes(game, role, genes, fresh_seeds(game, seed, effort.checkpoint), pool)
     tournament = None

@@ -8,9 +8,10 @@ from evolution.algorithms.operators import random_genomes
 from gridvision import Controller, Design
 from gridvision.engine.faults import guarded
 from gridvision.engine.game import Game
+from gridvision.engine.peeking import SealedView, refuse_peeking
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.diagnostics import blame, blaming, where
-from gridvision.jit.kernels import plain
+from gridvision.jit.kernels import plain, plain_throughout
 from gridvision.physics.state import ACTION
 from gridvision.worlds import WORLDS
 from scenarios.settings.scenario import Scenario
@@ -54,6 +55,7 @@ class _Audit:
         self.exact = True  # whether the second opinions have all agreed to the bit
 
     def run(self) -> str:
+        refuse_peeking(self.controller.act)
         params = self._decode()
         first = [self._play(row) for row in params]
         for row, actions in zip(params, first, strict=True):
@@ -85,7 +87,7 @@ class _Audit:
         game, actions = self.game, []
         game.begin([params] * len(game.controllers), SEED)
         while not game.over:
-            bodies, memory = game.state.bodies.copy(), game.memory.copy()
+            bodies, memory = game.state.bodies.copy(), game.memory.copy() if ask_twice else game.memory
             thinkers = np.flatnonzero(bodies["thinks"]).tolist()
             game.step(advance=False)
             actions.append(game.state.actions[thinkers].view(np.float64))
@@ -97,7 +99,7 @@ class _Audit:
     def _ask_again(self, params: np.ndarray, thinkers: list[int], bodies: np.ndarray, memory: np.ndarray) -> None:
         """From the same memory and view, plain Python must choose what was just chosen."""
         game, act = self.game, self.controller.act
-        rng_state = game.state.bodies["rng_state"].copy()
+        in_plain_python, rng_state = guarded(plain_throughout(act)), game.state.bodies["rng_state"].copy()
         game.state.bodies["rng_state"] = bodies["rng_state"]
         if not np.array_equal(game.state.bodies, bodies):
             raise PluginError(f"{where(act)}: changed the world through its view. Only pass the view to the senses.")
@@ -105,13 +107,14 @@ class _Audit:
             again = np.zeros(1, ACTION)
             try:
                 with np.errstate(all="ignore"):
-                    guarded(plain(act))(params, memory[body], game.view(body), again[0])
+                    in_plain_python(params, memory[body], SealedView(*game.view(body)), again[0])
             except Exception as error:
                 raise blame(error, where(act)) from error
             one = np.append(game.state.actions[[body]].view(np.float64), game.memory[body])
             other = np.append(again.view(np.float64), memory[body])
-            self.exact &= np.array_equal(one, other, equal_nan=True)
-            if not _alike(one, other):
+            exact = one.tobytes() == other.tobytes() or np.array_equal(one, other, equal_nan=True)
+            self.exact &= exact
+            if not (exact or _alike(one, other)):
                 how = "compiled and in plain Python" if self.is_compiled else "when asked twice"
                 self._refuse(f"chose differently {how}, from one memory and view, on tick {game.state.status.tick}.")
             game.mind(body)

@@ -8,6 +8,7 @@ import tomli_w
 
 from evolution import Algorithm
 from gridvision import Controller, Design, World
+from gridvision.engine.peeking import refuse_peeking
 from gridvision.errors import GridvisionError
 from gridvision.files import read_text
 from gridvision.maps import parse_map
@@ -138,6 +139,7 @@ def _describe_course(course: Course, name: str) -> str:
 
 
 def _describe_role(scenario: Scenario, role: str) -> str:
+    refuse_peeking(scenario.controllers[role].act)
     genome = scenario.controllers[role].genome
     genes = "no genes" if genome is None else f"{'evolving' if role in scenario.evolving else 'with'} {genome}"
     return f"{role}: {scenario.roles[role].controller}, {genes}"

@@ -15,6 +15,7 @@ from scenarios.envs.learners import choose_learners
 from scenarios.envs.observations import Observer, observer_for
 from scenarios.envs.rewards import RewardTracker
 from scenarios.envs.stepping import order_all
+from scenarios.hiding import refuse_hidden
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.settings.resolving import MAX_SEED
@@ -142,6 +143,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
         if self.scenario.spec(self._roles[0]).picture:
             return self._game.picture(self._body_of[self.possible_agents[0]])
         height, width = np.max([level.map.marks.shape for level in self.scenario.levels], axis=0).tolist()
+        refuse_hidden("viewer")
         from viewer.drawing.top_down import picture_of  # pygame is slow to import
 
         return picture_of(self._game, (width, height))

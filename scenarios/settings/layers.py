@@ -36,6 +36,7 @@ class Layer:
     carried: Mapping[str, Source] | None = None  # files that came with the settings, in place of a folder
     asked: bool = False  # whether the user named these settings, and so asked for their Python to run
     captured: Mapping[str, Source] = field(default_factory=dict)  # the text of objects that were given from Python
+    is_preset: bool = False
 
     def fetch(self, name: str) -> Source:
         """Read a file beside these settings, or else a bundled map."""
@@ -82,7 +83,8 @@ def layers_of(name: str | Path, folder: Path = Path(), asked: bool = True, chain
         raise GridvisionError(f"{label}: extends itself. Name a preset or another file there.")
     if len(chain) >= MAX_EXTENDS:
         raise GridvisionError(f"{label}: is past the limit of {MAX_EXTENDS} files that extend one another.")
-    layer = Layer({"name": path.stem, "description": ""} | read_table(path), label, path.parent, asked=asked)
+    table = {"name": path.stem, "description": ""} | read_table(path)
+    layer = Layer(table, label, path.parent, asked=asked, is_preset=path.parent == PRESETS)
     return with_its_bases(layer, (*chain, path.resolve()))
 
 
@@ -97,7 +99,7 @@ def with_its_bases(layer: Layer, chain: tuple[Path, ...] = ()) -> list[Layer]:
 
 
 def layer_of(scenario: Scenario) -> Layer:
-    return Layer(scenario.table(), scenario.name, carried=scenario.files)
+    return Layer(scenario.table(), scenario.name, carried=scenario.files, is_preset=scenario.is_preset)
 
 
 def overriding(overrides: Overrides | None, label: str = "--set", folder: Path = Path()) -> Layer:

@@ -98,6 +98,7 @@ class _Resolver:
             evolution=self._algorithm(),
             files=self.files,
             references=self.references,
+            is_preset="name" in top and self.merged.layers[("name",)].is_preset,
         )
 
     def _world(self) -> World:

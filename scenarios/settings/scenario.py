@@ -55,6 +55,7 @@ class Scenario:
     evolution: Algorithm
     files: Mapping[str, Source]  # maps and Python files, under the names that the settings use
     references: Mapping[str, str] = field(default_factory=dict)  # a user's "world" and "evolution", as they are named
+    is_preset: bool = False  # whether its name is that of the preset that it came from
 
     def table(self) -> Table:
         """Every setting, as a scenario file would hold it."""

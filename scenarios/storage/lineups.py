@@ -50,9 +50,7 @@ def lineup(what: Watchable, settings: Overrides | None = None, generation: int |
         return matchup(what, settings=settings)[0]
     if isinstance(what, Run):
         return _with_players(what.scenario, [what.champion(role, generation) for role in what.roles], settings)
-    bundled = bundled_agents()
-    names = [f"{what.name}/{role}" for role in what.evolving]
-    return _with_players(what, [load_agent(bundled[name]) for name in names if name in bundled], settings)
+    return _with_players(what, _bundled_champions(what), settings)
 
 
 def with_scripted(scenario: Scenario, roles: Sequence[str]) -> Scenario:
@@ -61,6 +59,14 @@ def with_scripted(scenario: Scenario, roles: Sequence[str]) -> Scenario:
         return scenario
     scripted = {role: Role(options=Scripted().model_dump(), fitness=scenario.roles[role].fitness) for role in roles}
     return replace(scenario, roles={**scenario.roles, **scripted})
+
+
+def _bundled_champions(scenario: Scenario) -> list[Agent]:
+    """A preset's own, in those of its open roles that still have the controller that they were bred with."""
+    bundled = bundled_agents() if scenario.is_preset else {}
+    names = [f"{scenario.name}/{role}" for role in scenario.evolving]
+    agents = [load_agent(bundled[name]) for name in names if name in bundled]
+    return [agent for agent in agents if agent.scenario.design(agent.role) == scenario.design(agent.role)]
 
 
 def _with_players(scenario: Scenario, agents: Iterable[Agent], settings: Overrides | None) -> Scenario:

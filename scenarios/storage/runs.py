@@ -36,7 +36,8 @@ def _is_result(result: Table, roles: object) -> bool:
     if not (isinstance(scores, dict) and list(scores) == roles and all(type(each) is dict for each in scores.values())):
         return False
     figures = [result.get("generation"), result.get("episodes"), *(each.get("fitness") for each in scores.values())]
-    return all(isinstance(figure, int | float) and abs(figure) < 1e200 for figure in figures)
+    counted = all(type(count := each.get("episodes")) is int and 0 < count <= 10**6 for each in scores.values())
+    return counted and all(isinstance(figure, int | float) and abs(figure) < 1e200 for figure in figures)
 
 
 class Run:

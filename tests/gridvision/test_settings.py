@@ -1,6 +1,7 @@
 from typing import Literal
 
 import pytest
+from pydantic import Field, create_model
 
 from gridvision import GridvisionError, setting
 from gridvision.settings import Settings
@@ -48,3 +49,17 @@ def test_a_long_value_is_cut_short_in_the_message():
 def test_settings_cannot_be_changed():
     with pytest.raises(ValueError, match="frozen"):
         Oven().trays = 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "value", "words"),
+    [
+        (int, setting(3, "x", low=1), 0, "a whole number of 1 or more"),
+        (float, setting(0.5, "x", high=1), 2, "a number of 1 or less"),
+        (int | None, setting(None, "x", 1, 9), 0, "a whole number from 1 to 9"),
+        (float, Field(0.5, gt=0, lt=1), 1, "a number above 0 and below 1"),
+    ],
+)
+def test_a_refusal_names_whichever_bounds_there_are(kind, field, value, words):
+    with pytest.raises(GridvisionError, match=f"size: must be {words}, but is {value}"):
+        create_model("Own", __base__=Settings, size=(kind, field))(size=value)

@@ -1,3 +1,5 @@
+import io
+import os
 import threading
 from concurrent.futures import CancelledError
 from contextlib import closing
@@ -52,3 +54,15 @@ def test_closing_drops_the_work_that_is_left():
     threads = Threads(1)
     with pytest.raises(CancelledError):
         threads.submit(Squares(np.arange(100), lambda _: threads.close())).result()
+
+
+def test_a_containers_quota_decides_the_number_of_workers(monkeypatch):
+    quota, exists, real_open = "/sys/fs/cgroup/cpu.max", os.path.exists, open
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)), raising=False)
+    monkeypatch.setattr(os.path, "exists", lambda path: path == quota or exists(path))
+    monkeypatch.setattr(
+        "builtins.open",
+        lambda path, *a, **k: io.StringIO("200000 100000") if path == quota else real_open(path, *a, **k),
+    )
+    assert Threads().workers == 2

@@ -153,7 +153,7 @@ def test_a_whole_file_is_checked_or_one_of_its_controllers():
         ("action.turn = random.random()", "", "line 5: played another game from the same genes and seed"),
         ("kept[0] += 1; action.turn = kept[0]", "", "line 5: played another game"),
         ("kept[0] = kept[0] * memory[0] + 1; memory[0] = 1; action.turn = kept[0]", "", "line 5: chose differently"),
-        ("view.bodies[0].health = 99", "", "line 5: changed the world"),
+        ("view.bodies[0].health = 99", "", "line 6: looks inside its view"),
         ("params[0] = 0", "", "line 6: params is read-only"),
         ("action.turn = np.nan", "", r"line 6: set action\.turn to nan"),
         ("gridvision.retina(view)[0][66]", "", "(?s)line 6: IndexError.*in the room world"),
@@ -174,3 +174,31 @@ def test_a_controller_that_changes_when_compiled_is_found():
 def test_the_command_prints_what_was_found():
     result = CliRunner().invoke(app, ["check", write("yard.txt", "S.\n.E"), "--trust"])
     assert (result.exit_code, result.stdout) == (0, check("yard.txt") + "\n")
+
+
+@pytest.mark.parametrize(
+    ("body", "wrap", "line"),
+    [
+        ("action.turn = view.bodies[-1].x", "", 6),
+        ("action.turn = view.bodies[-1].x", "gridvision.compiled", 6),
+        ("action.turn = view[2][-1].x if memory[0] > 1e9 else 0", "", 6),
+        ("if memory[0]: peek(1, view)\ndef peek(_, world):\n    same = world\n    return same.things", "", 9),
+        ("Spy().peek(view)\nclass Spy:\n    def peek(self, it):\n        return it.status.goal", "", 9),
+        ("action.turn = getattr(view, 'bodies')[-1].x", "", 6),
+        ("_, _, bodies, *_ = view", "", 6),
+    ],
+)
+def test_a_look_inside_the_view_is_named_by_its_line(body, wrap, line):
+    with pytest.raises(GridvisionError, match=rf"mine\.py, line {line}: looks inside its view"):
+        check(controller(body, wrap=wrap))
+
+
+def test_a_scenarios_controller_may_not_look_inside_its_view_either():
+    controller("action.turn = view.bodies[-1].x")
+    with pytest.raises(GridvisionError, match="line 6: looks inside its view"):
+        check(write("mine.toml", 'extends = "room"\nroles.shooter.controller = "mine.py:mine"'))
+
+
+def test_the_senses_read_a_view_that_a_controller_cannot():
+    body = "action.turn = gridvision.look(view, 0.0)[1] + gridvision.retina(view)[1][0] + gridvision.goal(view)[1]"
+    assert "keeps the contract" in check(controller(f"{body} + gridvision.grey(view, 0, 0, 9, 9)"))
