@@ -56,6 +56,7 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
         tidied: dict[str, Any] = {name: tidy(name, value) for name, value in keywords.items()}
         return function(*given, **tidied)
 
+    at_the_door.__kwdefaults__ = function.__kwdefaults__  # which `wraps` leaves behind
     return at_the_door
 
 
