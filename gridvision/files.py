@@ -16,6 +16,10 @@ MAX_BYTES = 16 * 2**20
 PATIENCE = 5.0  # seconds to wait for a file that another program has open
 
 
+class NotTextError(GridvisionError):
+    """A file is in no encoding of text."""
+
+
 def locate(name: str | Path, folder: Path = Path()) -> Path:
     """The path that a user means by a name: from `folder`, or from their home folder if it starts with ~."""
     return folder / os.path.expanduser(name)  # noqa: PTH111 (Path's own refuses a name such as ~draft.toml)
@@ -23,12 +27,16 @@ def locate(name: str | Path, folder: Path = Path()) -> Path:
 
 def read_text(path: Path) -> str:
     """Return a file's text with plain newlines, however it was saved, gzipped or not."""
+    return decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Return no more of a file than shows that it is over the limit."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
         raise GridvisionError(f"{path}: cannot be read: {reason(error)}.") from None
-    return decode(data, str(path))
 
 
 def decode(data: bytes, name: str) -> str:
@@ -46,7 +54,7 @@ def decode(data: bytes, name: str) -> str:
     except UnicodeError:
         readable = False
     if not readable:
-        raise GridvisionError(f"{name}: is not a text file. If it is meant to be one, save it as UTF-8.")
+        raise NotTextError(f"{name}: is not a text file. If it is meant to be one, save it as UTF-8.")
     return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
 
 

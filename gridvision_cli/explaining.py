@@ -13,13 +13,13 @@ app = typer.Typer()
 
 @app.command()
 def trail(
-    what: Annotated[str, typer.Argument(metavar="WHAT", help="A run, an agent, a preset or a scenario file.")],
+    what: Annotated[str, typer.Argument(metavar="WHAT", help="A run, an agent, a preset, a scenario file or a map.")],
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .png, .svg or .pdf; by default a window.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides the game.")] = 0,
     settings: Settings = None,
     trust: Trust = False,
 ) -> None:
-    """Draw every body's whole path through a game."""
+    """Draw every body's whole path through a game, or a map's walls and zones."""
     import viewer
 
     grant_trust(trust, what)

@@ -3,7 +3,7 @@
 import re
 
 from gridvision.errors import GridvisionError
-from gridvision.maps.grid import MAX_SIDE, Map, Mark
+from gridvision.maps.grid import FORMATS, LETTERS, MAX_SIDE, Map, Mark
 from gridvision.maps.moving_ai import parse_moving_ai
 from gridvision.maps.text import parse_text
 from gridvision.maps.xpilot import parse_xpilot
@@ -22,4 +22,9 @@ def parse_map(text: str, name: str = "map") -> Map:
         return parse_xpilot(lines, name)
     if re.match(r"(?i)\s*(type|height|width)\s", text):
         return parse_moving_ai(lines, name)
-    return parse_text(lines, name)
+    try:
+        return parse_text(lines, name)
+    except GridvisionError as error:
+        if 2 * sum(map(text.count, LETTERS.values())) > len("".join(text.split())):
+            raise
+        raise GridvisionError(f"{error} {FORMATS}") from None  # it may be no map at all

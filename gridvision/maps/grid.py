@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -10,6 +11,11 @@ import numpy as np
 from gridvision.errors import GridvisionError, brief
 
 MAX_SIDE = 2048
+MOST_LISTED = 12
+FORMATS = (
+    "The maps that are read are Tiled's (.tmx, .tmj), LDtk's (.ldtk), images (PNG, PGM, BMP, GIF), CSV, "
+    "Moving AI's (.map), XPilot's (.xp), and text with # for a wall and . for an open cell."
+)
 
 
 class Mark(IntEnum):
@@ -22,6 +28,9 @@ class Mark(IntEnum):
     GOAL = 4
 
 
+LETTERS = dict(zip(Mark, ".#SEG", strict=True))
+
+
 @dataclass(frozen=True, eq=False)
 class Map:
     """A grid of marks, indexed [y, x] from the top left. Whatever lies outside it is wall."""
@@ -30,6 +39,7 @@ class Map:
     marks: np.ndarray
     format: str = "gridvision"
     simplified: tuple[str, ...] = ()  # features of the file that no world has
+    taken: tuple[str, ...] = ()  # what in a level file was taken for walls and zones
 
     @property
     def walls(self) -> np.ndarray:
@@ -39,6 +49,19 @@ class Map:
     def digest(self) -> str:
         """The same for the same cells, however the file was saved."""
         return hashlib.sha256(f"{self.marks.shape}".encode() + self.marks.tobytes()).hexdigest()[:16]
+
+    @property
+    def text(self) -> str:
+        """The map in our own format."""
+        letters = np.frombuffer("".join(LETTERS.values()).encode(), np.uint8)[self.marks]
+        return "".join(f"{row.tobytes().decode()}\n" for row in letters)
+
+
+def listed(items: Iterable[object]) -> str:
+    """Some layers, levels or objects, for a message."""
+    texts = [str(item) for item in items]
+    more = f" and {len(texts) - MOST_LISTED:,} more" if len(texts) > MOST_LISTED else ""
+    return ", ".join(texts[:MOST_LISTED]) + more
 
 
 def size_in(header: dict[str, str], width_key: str, height_key: str, name: str) -> tuple[int, int]:

@@ -72,7 +72,7 @@ def load_course(file: str | Path | None = None) -> Course:
 
 def _course(file: CourseFile, path: Path) -> Course:
     with within("map"):
-        source = Layer({}, str(path), path.parent).fetch(file.map)
+        source = Layer({}, str(path), path.parent).fetch_map(file.map)
     grid, stops = parse_map(source.text, source.origin), _stops(file.path)
     if stops[0, 0] != 0 or stops[-1, 0] >= MAX_FRAMES:
         raise SettingError("path", f"must begin at frame 0, and end before frame {MAX_FRAMES:,}.")

@@ -11,7 +11,6 @@ from gridvision import Controller, Design, World
 from gridvision.engine.peeking import refuse_peeking
 from gridvision.errors import GridvisionError
 from gridvision.files import read_text
-from gridvision.maps import parse_map
 from gridvision.settings import canonical
 from scenarios.behaviour.course import Course, load_course
 from scenarios.checks.code import check_code, check_object
@@ -20,11 +19,12 @@ from scenarios.checks.worlds import audit_world
 from scenarios.settings import plugins
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import parse_table
-from scenarios.settings.layers import MAPS, Layer, is_file, preset_names
+from scenarios.settings.layers import MAPS, Layer, is_file
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.finding import find
 from scenarios.storage.loading import load_scenario
+from scenarios.storage.maps import find_map
 from scenarios.storage.runs import Run, is_run
 from scenarios.storage.studies import Study, is_study
 from scenarios.storage.variants import variant_layers, variants
@@ -46,14 +46,14 @@ def check(what: str | Path | Controller | Design | World | Algorithm | type) -> 
     name, path = str(what), Path(what)
     if reference := plugins.split_reference(name) or plugins.split_reference(f"{name}:"):
         return check_code(Layer({}, name).fetch(reference[0]), reference[1])
+    if not is_study(path) and (grid := find_map(name)):
+        return check_map(grid)
     if is_file(path):
         return _check_file(path)
     if is_study(path):
         return _describe_study_folder(Study(path))
     if canonical(name) in shipped_studies():
         return _describe_study(load_study(name))
-    if canonical(name) not in preset_names() and is_file(bundled := MAPS / f"{canonical(name)}.txt"):
-        return check_map(parse_map(read_text(bundled), name))
     if path.suffix and not (is_run(path) or is_run(path.parent)) and "@" not in path.name:
         raise GridvisionError(f"{name}: there is no such file.")
     return _describe(find(name), name)
@@ -61,20 +61,12 @@ def check(what: str | Path | Controller | Design | World | Algorithm | type) -> 
 
 def _check_file(path: Path) -> str:
     text, name = read_text(path), str(path)
-    if not _holds_settings(path, text):
-        return check_map(parse_map(text, name))
     keys = parse_table(text, name).keys()
     if keys & _STUDY_KEYS and not keys & {"controller", "extends"}:
         return _describe_study(load_study(path))
     if keys & _COURSE_KEYS:
         return _describe_course(load_course(path), name)
     return _describe(find(path), name)
-
-
-def _holds_settings(path: Path, text: str) -> bool:
-    """Go by the suffix, or failing that, by the first line that is no comment."""
-    first = next((line for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")), "")
-    return path.suffix.lower() in (".toml", ".json") or bool(re.match(r"\s*(\{|\[\w|[\w.-]+\s*=)", first))
 
 
 def _describe(found: Agent | Run | Scenario, name: str) -> str:

@@ -22,6 +22,7 @@ def check_map(grid: Map) -> str:
     zones = [f"{count:,} {letter}" for letter, mark in _ZONES.items() if (count := (grid.marks == mark).sum())]
     lines = [
         f"{grid.name}: a map in {grid.format} format",
+        *grid.taken,
         f"size: {width} × {height}",
         f"open cells: {n_open}",
         f"sealed regions: {n_sealed}" + (f" ({sealed.sum()} cells, where nobody starts)" if n_sealed else ""),

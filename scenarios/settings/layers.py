@@ -15,6 +15,7 @@ from gridvision.settings import canonical
 from scenarios.settings import plugins
 from scenarios.settings.capture import is_code, name_of
 from scenarios.settings.documents import Table, check_format, read_table
+from scenarios.settings.levels import fetch_level
 from scenarios.settings.plugins import Source
 from scenarios.settings.scenario import FORMAT, Scenario
 
@@ -51,6 +52,9 @@ class Layer:
                 raise GridvisionError(f"there is no file {path}.{maps}")
             path = bundled[canonical(name)]
         return Source(read_text(path), str(path if path.parent == MAPS else path.absolute()))
+
+    def fetch_map(self, name: str) -> Source:
+        return (self.carried is None and fetch_level(locate(name, self.folder))) or self.fetch(name)
 
     def fetch_code(self, name: str) -> Source:
         source = self.fetch(name)

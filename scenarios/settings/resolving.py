@@ -112,7 +112,7 @@ class _Resolver:
             own = self.files[self.references["world"].rpartition(":")[0]]
             layer = Layer({}, "", Path(own.origin).parent)  # where the class's own default is found
         layer = self.merged.layers[key] if key in self.merged.values else layer
-        names = tuple(self._keep("maps", key, layer.fetch, name) for name in world.map_names)
+        names = tuple(self._keep("maps", key, layer.fetch_map, name) for name in world.map_names)
         return world.model_copy(update={"map": names[0] if isinstance(world.map, str) else names})
 
     def _extension(self, key: Key, name: Any, choices: Mapping[str, type[Choice]], base: type[Choice]) -> type[Choice]:

@@ -13,11 +13,13 @@ from matplotlib.lines import Line2D
 
 from gridvision import Kind
 from gridvision.engine.game import Game
+from gridvision.errors import GridvisionError
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.finding import Watchable
+from scenarios.storage.maps import find_map
 from scenarios.storage.variants import variants
-from viewer.figures.maps import SHAPES, draw_map
+from viewer.figures.maps import SHAPES, draw_map, map_figure
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
 from viewer.theme import THINGS
@@ -61,7 +63,10 @@ def trace(game: Game) -> Paths:
 
 @checked
 def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, settings: Overrides | None = None) -> None:
-    """Draw every body's path through the game with this seed: in a window, or to a .png, .svg or .pdf file."""
+    """Draw every body's path through the game with this seed: in a window, or to a .png, .svg or .pdf file.
+
+    Given a map, draw its walls and zones.
+    """
     out = None if out is None else Path(out)
     check_suffix(out, STILL_SUFFIXES)
     figure = trail_figure(what, seed, settings)
@@ -73,6 +78,10 @@ def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, sett
 
 def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = None) -> Figure:
     seed = episode_seed(seed)
+    if isinstance(what, str | Path) and (grid := find_map(what)):
+        if settings:
+            raise GridvisionError(f"{what}: a map has no settings. For a game on it, name a preset and set world.map.")
+        return map_figure(grid)
     games = [(caption, scenario.start(seed)) for caption, scenario in variants(what, settings)]
     columns = len(games) if len(games) <= 3 else math.ceil(math.sqrt(len(games)))
     rows, (height, width) = math.ceil(len(games) / columns), games[0][1].level.map.marks.shape
@@ -90,7 +99,7 @@ def _draw_game(axes: Axes, caption: str, game: Game) -> None:
     draw_map(axes, grid)
     for index in range(len(game.world.kinds)):
         here = things[things["kind"] == len(Kind) + index]
-        axes.plot(here["x"], here["y"], **_thing_style(index))
+        axes.plot(here["x"], here["y"], zorder=5, **_thing_style(index))
     for body, role in enumerate(paths.roles):
         starts = np.flatnonzero(paths.placed[:, body])
         for life in np.split(paths.places[:, body], starts)[1:]:
@@ -114,7 +123,7 @@ def _draw_life(axes: Axes, places: np.ndarray, role: int, spacing: int) -> None:
 
 
 def _thing_style(index: int) -> dict[str, Any]:
-    return {"color": np.divide(THINGS[index], 320), "marker": "*XP"[index % 3], "ms": 7, "mew": 0, "ls": ""}
+    return {"color": np.divide(THINGS[index], 320), "marker": "*XP"[index % 3], "ms": 9, "mew": 0, "ls": ""}
 
 
 def _legend(game: Game) -> list[Line2D]:
