@@ -14,7 +14,7 @@ from gridvision.settings import setting
 from gridvision.sight.eye import View
 from gridvision.sight.spec import Spec
 
-BUILD = record(ring="?", sidestep="?", max_turn="f8", speed="f8")
+BUILD = record(ring="?", sidestep="?", charges="?", max_turn="f8", speed="f8")
 HABIT = record(circling="f8", sweeping="i8")  # which way it sidesteps; for how long it has seen no foe
 
 TOO_NEAR, TOO_FAR, WALL_NEAR = 4.0, 8.0, 3.0
@@ -43,7 +43,7 @@ def nearest_thing(view: View, kind: int) -> tuple[bool, float, float]:
 
 @kernel
 def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    """Shoot at the nearest foe, and keep it at a distance. With none in sight, look for one."""
+    """Shoot at the nearest foe, and keep it at a distance, or close in to bite. With none in sight, look for one."""
     build, habit = params.view(BUILD)[0], memory.view(HABIT)[0]
     if habit.circling == 0 or noise(view) < 0.05:
         habit.circling = 1.0 if noise(view) < 0.5 else -1.0
@@ -52,7 +52,7 @@ def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) ->
     if found:
         action.turn = angle
         action.shoot = 1.0 if abs(angle) <= build.max_turn else 0.0
-        action.forward = 1.0 if distance > TOO_FAR else -1.0 if distance < TOO_NEAR else 0.0
+        action.forward = 1.0 if distance > TOO_FAR or build.charges else -1.0 if distance < TOO_NEAR else 0.0
         action.strafe = habit.circling if build.sidestep else 0.0
     elif not build.ring and habit.sweeping % 160 < 110:
         action.turn = build.max_turn
@@ -108,7 +108,7 @@ class Scripted(Design):
 
     def build(self, spec: Spec) -> Controller:
         build = np.zeros(1, BUILD)
-        build[0] = spec.ring, self.sidestep, spec.max_turn, spec.speed, 0
+        build[0] = spec.ring, self.sidestep, spec.bites and not spec.armed, spec.max_turn, spec.speed, 0
         return Controller(
             navigate if spec.goal and not spec.armed else fight,
             memory=HABIT.itemsize // 8,

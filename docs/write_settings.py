@@ -10,6 +10,7 @@ from evolution.algorithms import ALGORITHMS
 from evolution.algorithms.genetic import GeneticAlgorithm
 from gridvision.settings import Settings, allowed
 from gridvision.worlds import WORLDS
+from gridvision.worlds.arena.world import ArenaRole, Traits
 from scenarios.settings.resolving import Heading
 
 INTRODUCTION = """\
@@ -36,11 +37,19 @@ names them. Changing the world, a controller or the algorithm drops the inherite
 below are those of a bare scenario; a preset sets its own. `docs/write_settings.py` writes this page.
 """
 
+ARENA_ROLES = f"""\
+### `[world.roles.NAME]`
+
+One of [the arena's roles](worlds.md#roles-as-data). It takes the keys below, and these of the world's:
+{", ".join(f"`{key}`" for key in Traits.model_fields)}.
+The world's `n_animals`, `animal_` and `avatar_` keys give the defaults, and the avatar's `start` is `"start"`.
+"""
+
 ROLES = """\
 ## `[roles.ROLE]`
 
-The roles are `animals` and `avatar` in the arena, `shooter` in the room, and `ship` in Xpilot. A role evolves if its
-controller has a genome and it is given no genes.
+The roles are `animals`, `avatar` and [any that you add](#worldrolesname) in the arena, `shooter` in the room,
+and `ship` in Xpilot. A role evolves if its controller has a genome and it is given no genes.
 
 | Key | Meaning |
 |---|---|
@@ -64,7 +73,8 @@ def page() -> str:
     parts = [INTRODUCTION, "## Above the first table\n", table(Heading), "## `[world]`\n"]
     for kind, world in WORLDS.items():
         parts += [f'### `kind = "{kind}"`\n', table(world)]
-    parts.append(ROLES)
+    own = [key for key in ArenaRole.model_fields if key not in Traits.model_fields]
+    parts += [ARENA_ROLES, table(ArenaRole, own), ROLES]
     for name, design in DESIGNS.items():
         parts += [f'### `controller = "{name}"`\n', f"{design.__doc__}\n"]
         parts += [table(design)] if design.model_fields else []

@@ -1,7 +1,7 @@
 """The engine, and all with which to write a world or a controller."""
 
 from gridvision.controller import Controller, Design, Genome
-from gridvision.errors import GridvisionError
+from gridvision.errors import GridvisionError, SettingError
 from gridvision.jit.kernels import compiled, inline, kernel
 from gridvision.jit.records import Record
 from gridvision.maps import Map, Mark
@@ -26,8 +26,9 @@ from gridvision.physics.spawning import place_in, random_cell, spawn, spawn_in
 from gridvision.physics.state import NOBODY, Kind, WorldState, face, to_body, to_world
 from gridvision.physics.weapons import fly, launch, shoot
 from gridvision.physics.zones import Region, Zone
+from gridvision.roles import RoleSettings, RoleWorld
 from gridvision.senses import bearing, colour, goal, grey, look, noise, retina, velocity, weapon_ready
-from gridvision.settings import setting
+from gridvision.settings import Settings, setting
 from gridvision.sight.eye import View
 from gridvision.sight.spec import Spec
 from gridvision.version import __version__
@@ -51,6 +52,10 @@ __all__ = [
     "Notation",
     "Record",
     "Region",
+    "RoleSettings",
+    "RoleWorld",
+    "SettingError",
+    "Settings",
     "Spec",
     "Steps",
     "Strip",

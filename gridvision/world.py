@@ -1,5 +1,7 @@
 """What a world must supply. Everything else is written once, for all of them."""
 
+import keyword
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar
@@ -7,18 +9,27 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from gridvision.errors import PluginError
+from gridvision.errors import PluginError, brief
 from gridvision.jit.cache import log
 from gridvision.jit.diagnostics import blaming, where
+from gridvision.jit.records import RESERVED
 from gridvision.maps import Map, Mark
-from gridvision.physics.state import WorldState
+from gridvision.physics.state import Kind, WorldState
 from gridvision.physics.zones import Region
 from gridvision.settings import Settings, canonical, setting, worded
 from gridvision.sight.spec import Spec
 
 MAX_TICKS = 1_000_000
 MAX_MAPS = 100
+MAX_ROLES = 8
 MISSILES_EACH = 16  # that there is room for, unless a world says otherwise
+BEHAVIOUR_FACTS = ("distance", "foe_range", "foe_in_sight", "blind_shots", "cells_visited")  # of each role
+
+_TAKEN = {
+    "roles": {"run", "result", "none"},  # a role's champion is ROLE.json, beside run.json and result.json
+    "kinds": {kind.name.lower() for kind in Kind},
+    "facts": {"ticks", "steps", "fitness", "role", "episodes", "interval", "seed"},
+}
 
 Facts = Mapping[str, np.ndarray]  # each fact's value in each of some episodes
 MapNames = str | Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_MAPS)]
@@ -33,6 +44,15 @@ def map_setting(default: str) -> MapNames:
     )
 
 
+def name_problem(name: object, group: str = "") -> str | None:
+    """Why a field, or one of the roles, kinds or facts, cannot have this name; or None if it can."""
+    if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name)):
+        return f"{brief(name)} must be small letters, digits and underscores, with a letter first."
+    if keyword.iskeyword(name) or name in RESERVED or name in _TAKEN.get(group, ()):
+        return f"the name {name} is taken. Choose another."
+    return None
+
+
 class World(Settings):
     """A game: its settings, what it declares, and two functions of a `WorldState`.
 
@@ -41,6 +61,7 @@ class World(Settings):
     """
 
     roles: ClassVar[tuple[str, ...]] = ()  # each is played by a controller
+    left_out: ClassVar[tuple[str, ...]] = ()  # roles that it knows, but that have no bodies under these settings
     npcs: ClassVar[tuple[str, ...]] = ()  # bodies that the world moves itself
     teams: ClassVar[Mapping[str, str]] = {}  # each role's or npc's team, if that is not one of its own
     kinds: ClassVar[tuple[str, ...]] = ()  # of things, which rays tell apart
@@ -59,6 +80,7 @@ class World(Settings):
 
     map: MapNames = map_setting("arena")
     ticks: int = setting(400, "The longest that a game lasts.", 1, MAX_TICKS)
+    behaviour: bool = setting(False, "Count each role's facts about behaviour, which takes some time.")
 
     def __init_subclass__(cls, **others: Any) -> None:
         super().__init_subclass__(**others)

@@ -44,6 +44,7 @@ MEMBERS = {
     "gridvision.Map": ["walls"],
     "gridvision.Notation": ["fields", "genes", "guide", "lines", "size"],
     "gridvision.Region": ["around", "edge", "free", "goals", "marked"],
+    "gridvision.RoleWorld": ["role_defaults", "settings_of"],
     "gridvision.World": ["counts", "fitness", "headlines", "max_missiles", "max_ticks", "reload", "spec", "zones"],
     "gridvision.Spec": ["kind_names", "n_kinds", "n_rays", "of_fan", "of_octagon", "of_ring"],
     "scenarios.Agent": ["controller", "genes", "of", "save"],
@@ -92,6 +93,7 @@ def commands():
 
 def settings_keys():
     tables = {"scenario": Heading, "agent": AgentFile, "study": Outline, "course": CourseFile, "thing": ThingTable}
+    tables |= {"arena role": WORLDS["arena"].role_settings}
     for group, choices in {"world": WORLDS, "controller": DESIGNS, "algorithm": ALGORITHMS, "file": tables}.items():
         for name, settings in choices.items():
             yield f"{group} {name}"

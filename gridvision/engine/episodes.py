@@ -28,11 +28,14 @@ class Callbacks(NamedTuple):
     reset: Any
     advance: Any
     inspect: Any  # `inspect_state`, or 0 for a world that needs no watching
+    note_thought: Any  # these two count behaviour, and are 0 unless the world asks for that
+    note_moves: Any
     acts: tuple[Any, ...]  # by role
     memory_sizes: tuple[int, ...]
     memory: np.ndarray  # a row for each body
     heap: np.ndarray
     blank: np.ndarray
+    footprints: np.ndarray
     n_facts: int  # floats at the start of the heap
     n_kinds: int
     max_ticks: int
@@ -99,14 +102,17 @@ def _think(callbacks: Callbacks, world: WorldState, packed: Packed, params: Para
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         if body.thinks:
-            role, action, view = body.role, world.actions[index], View(packed[0][body.eye], status, *packed[2:])
+            role, action = np.uint64(body.role), world.actions[index]  # no sign, so no test for a negative index
+            view = View(packed[0][np.uint64(body.eye)], status, *packed[2:])
             action.forward = action.strafe = action.turn = action.shoot = 0.0
             status.acting = index
             hand_on(view.eye, index)
             memory = callbacks.memory[index][: callbacks.memory_sizes[role]]
-            call(callbacks.acts[role], (params[role][picks[role]], memory, view, action))
+            call(callbacks.acts[role], (params[role][np.uint64(picks[role])], memory, view, action))
             if not math.isfinite(action.forward + action.strafe + action.turn + action.shoot):
                 raise NotANumberError
+            if callbacks.note_thought:
+                call(callbacks.note_thought, (callbacks.heap, view, action))
     status.acting = NOBODY
 
 
@@ -127,6 +133,9 @@ def _settle(callbacks: Callbacks, world: WorldState) -> None:
     """Tidy up after the world. The last missile takes the place of a spent one, and a new life has no memories."""
     if callbacks.inspect:
         call(callbacks.inspect, (world, callbacks.heap[: callbacks.n_facts], callbacks.n_kinds))
+    if callbacks.note_moves:
+        n_roles, width = len(callbacks.acts), world.cells.shape[1]
+        call(callbacks.note_moves, (callbacks.heap, callbacks.footprints, world.bodies, n_roles, width))
     status, missiles = world.status, world.missiles
     for index in range(status.n_missiles - 1, -1, -1):
         if missiles[index].ticks_left <= 0:

@@ -9,6 +9,7 @@ import numpy as np
 
 from gridvision.controller import Controller
 from gridvision.engine import episodes
+from gridvision.engine.behaviour import note_moves, note_thought
 from gridvision.engine.episodes import Callbacks, NotANumberError
 from gridvision.engine.faults import LineWatch, blame_action, guarded, guarded_world, read_only
 from gridvision.engine.inspection import inspect_state
@@ -149,16 +150,19 @@ class Game:
 
     def _callbacks(self, form: Callable[[Any], Any]) -> Callbacks:
         """Callbacks for the loop as plain Python, with each function in some form."""
-        schema, (_, _, heap, blank) = self.level.schema, self.storage
+        schema, (_, _, heap, blank, footprints) = self.level.schema, self.storage
         return Callbacks(
             reset=guarded_world(form(self._reset), schema.fields()),
             advance=guarded_world(form(self._advance), schema.fields()),
             inspect=0 if is_ours(self._reset) and is_ours(self._advance) else inspect_state,
+            note_thought=note_thought if self.world.behaviour else 0,
+            note_moves=note_moves if self.world.behaviour else 0,
             acts=tuple(guarded(form(each.act)) for each in self.controllers),
             memory_sizes=tuple(each.memory for each in self.controllers),
             memory=self.memory,
             heap=heap,
             blank=blank,
+            footprints=footprints,
             n_facts=schema.outcome_size - 2,
             n_kinds=self.level.specs[0].n_kinds,
             max_ticks=int(self.world.max_ticks()),
@@ -173,7 +177,13 @@ class Game:
         reset, advance = (_address(function, (state,), fields) for function in (self._reset, self._advance))
         inspect = self._plain.inspect and _address(inspect_state, (state, floats, 0))
         self._thinks_compiled, self._advances_compiled = all(acts), bool(reset and advance)
-        self._fast = self._plain._replace(reset=reset, advance=advance, inspect=inspect, acts=acts)[:]
+        fast = self._plain._replace(reset=reset, advance=advance, inspect=inspect, acts=acts)
+        if self.world.behaviour:
+            fast = fast._replace(
+                note_thought=_address(note_thought, (floats, view, state.actions[0])),
+                note_moves=_address(note_moves, (floats, floats, state.bodies, 0, 0)),
+            )
+        self._fast = fast[:]
 
     def _begin(self) -> None:
         self._run(episodes.begin, self._advances_compiled, np.uint64(self._seed))

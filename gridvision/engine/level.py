@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridvision.engine.behaviour import TALLY, footprint_floats
 from gridvision.engine.schema import MAX_COUNT, Schema
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.diagnostics import blame, blaming, where
-from gridvision.jit.records import VECTOR_BYTES, field_names
+from gridvision.jit.records import VECTOR_BYTES
 from gridvision.jit.simd import LANES
 from gridvision.maps import Map
 from gridvision.physics.state import ACTION, BODY, MISSILE, N_KINDS, NOBODY, STATUS, THING
@@ -31,8 +32,11 @@ class Storage(NamedTuple):
 
     world: Packed
     view: Packed
-    heap: np.ndarray  # floats, in which lie the facts and then all else that an episode changes
+    heap: (
+        np.ndarray
+    )  # floats, in which lie any tallies of behaviour, the facts, and then all else that an episode changes
     blank: np.ndarray  # the same as an episode begins
+    footprints: np.ndarray  # the part of the heap that `behaviour.note_moves` keeps
 
 
 class Level:
@@ -53,11 +57,13 @@ class Level:
         world, schema, (cells, eyes, wall_table) = self.world, self.schema, self._tables
         roles, counts = world.body_roles(), world.counts()
         kinds = [kind for kind, name in enumerate(world.kinds, N_KINDS) for _ in range(counts.get(name, 1))]
-        heap, (facts, status, state, bodies, body_state, actions, missiles, things) = _side_by_side(
+        heap, (_, facts, status, state, bodies, body_state, actions, missiles, things, footprints) = _side_by_side(
+            (TALLY, schema.n_tallies),
             *((layout, 1) for layout in (schema.facts, STATUS, schema.state)),
             *((layout, len(roles)) for layout in (BODY, schema.body_state, ACTION)),
             (MISSILE, self._n_missiles),
             (THING, len(kinds)),
+            (np.dtype(float), footprint_floats(len(roles), cells.size) * world.behaviour),
         )
         status["goal"] = status["acting"] = NOBODY
         bodies["number"], bodies["role"], bodies["radius"] = range(len(roles)), roles, BODY_RADIUS
@@ -65,8 +71,8 @@ class Level:
         bodies["eye"] = np.take([*map(self._distinct_specs.index, self.specs), *[0] * len(world.npcs)], roles)
         things["kind"], things["radius"] = kinds, THING_RADIUS
         settings = np.zeros(1, schema.settings)
-        for name in field_names(schema.settings):
-            settings[name] = getattr(world, name)
+        for name, value in schema.setting_values.items():
+            settings[name] = value
         ground = cells, np.full(cells.size, NOBODY, np.int16), self._places, self._zone_starts
         listed = np.zeros((4, len(bodies) + len(missiles) + len(things) + LANES), np.int16)
         return Storage(
@@ -74,6 +80,7 @@ class Level:
             (eyes.copy(), status, bodies, missiles, things, cells, wall_table, listed),
             heap,
             heap.copy(),
+            footprints,
         )
 
     @cached_property

@@ -1,31 +1,26 @@
 """A world's declarations, checked and turned into the records that its functions work on."""
 
 import inspect
-import keyword
-import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn, get_args, get_origin
 
 import numpy as np
 
+from gridvision.engine.behaviour import TALLY_FLOATS
 from gridvision.errors import PluginError, brief, suggest
 from gridvision.jit.diagnostics import blaming, where_declared
 from gridvision.jit.kernels import plain
-from gridvision.jit.records import RESERVED, field_names, record
-from gridvision.physics.state import ACTION, BODY, MAX_KINDS, MISSILE, N_KINDS, STATUS, THING, Kind
-from gridvision.world import Facts, World
+from gridvision.jit.records import field_names, record
+from gridvision.physics.state import ACTION, BODY, MAX_KINDS, MISSILE, N_KINDS, STATUS, THING
+from gridvision.roles import RoleWorld
+from gridvision.settings import Settings
+from gridvision.world import BEHAVIOUR_FACTS, MAX_ROLES, Facts, World, name_problem
 
-MAX_ROLES = 8
 MAX_COUNT = 10_000  # of one role or kind, of missiles for each body, and of one field's numbers
 MAX_BODIES = 30_000
 
 _CODES: dict[Any, str] = {float: "f8", int: "i8", bool: "?"}
-_TAKEN = {
-    "roles": {"run", "result", "none"},  # a role's champion is ROLE.json, beside run.json and result.json
-    "kinds": {kind.name.lower() for kind in Kind},
-    "facts": {"ticks", "steps", "fitness", "role", "episodes", "interval", "seed"},
-}
 
 
 class Schema:
@@ -36,18 +31,25 @@ class Schema:
         self._check_names()
         self._check_functions()
         self._check_counts()
-        fields = type(world).model_fields.items()
-        self.settings = _record(
-            *((name, _CODES[each.annotation]) for name, each in fields if each.annotation in _CODES)
-        )
+        self.setting_values = _numbers(world)
+        if isinstance(world, RoleWorld):
+            roles = [_numbers(world.settings_of(role)) for role in world.roles]
+            rows = {name: np.array([each[name] for each in roles]) for name in roles[0]}
+            self.setting_values |= {name: row.astype("u1") if row.dtype == bool else row for name, row in rows.items()}
+        self.settings = _record(*((name, (each.dtype, each.shape)) for name, each in self.setting_values.items()))
         each_role = ("f8", (len(world.roles),))
         self.facts = _record(*((name, "f8") for name in world.facts), *((name, each_role) for name in world.role_facts))
         self.state, self.body_state = self._state("state"), self._state("body_state")
-        self.outcome_size = self.facts.itemsize // 8 + 2  # an outcome is the facts, the ticks and the steps
-        first = {name: offset // 8 for name, (_, offset, *_) in (self.facts.fields or {}).items()}
+        self.n_tallies = len(world.roles) * world.behaviour
+        tallies = self.n_tallies * TALLY_FLOATS
+        self.outcome_size = tallies + self.facts.itemsize // 8 + 2  # any tallies, the facts, the ticks and the steps
+        first = {name: tallies + offset // 8 for name, (_, offset, *_) in (self.facts.fields or {}).items()}
         self.slots = {name: first[name] for name in world.facts}
         for name in world.role_facts:
             self.slots |= {f"{role}_{name}": first[name] + index for index, role in enumerate(world.roles)}
+        for index, role in enumerate(world.roles[: self.n_tallies]):
+            slots = {f"{role}_{name}": index * TALLY_FLOATS + at for at, name in enumerate(BEHAVIOUR_FACTS)}
+            self.slots = self.slots | slots | self.slots  # a world's own fact keeps its name
         self.slots |= {"ticks": self.outcome_size - 2, "steps": self.outcome_size - 1}
 
     def name_facts(self, outcomes: np.ndarray) -> Facts:
@@ -75,8 +77,8 @@ class Schema:
             if len(names) > limits.get(key, len(names)):
                 self._refuse(key, f"there are {len(names)}, and a world may have up to {limits[key]}.")
             for name in names:
-                self._check_name(key, name)
-                if name in _TAKEN[group] or (group == "facts", name) in seen:
+                self._check_name(key, name, group)
+                if (group == "facts", name) in seen:
                     self._refuse(key, f"the name {name} is taken. Choose another.")
                 seen.add((group == "facts", name))
         if not world.roles:
@@ -85,11 +87,9 @@ class Schema:
         if world.difficulty is not None and not isinstance(getattr(world, world.difficulty, None), float):
             self._refuse("difficulty", f"must name a setting that is a float, but is {brief(world.difficulty)}.")
 
-    def _check_name(self, key: str, name: object) -> None:
-        if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name)):
-            self._refuse(key, f"{brief(name)} must be small letters, digits and underscores, with a letter first.")
-        if keyword.iskeyword(name) or name in RESERVED:
-            self._refuse(key, f"the name {name} is taken. Choose another.")
+    def _check_name(self, key: str, name: object, group: str = "") -> None:
+        if problem := name_problem(name, group):
+            self._refuse(key, problem)
 
     def _check_keys(self, key: str, table: object, known: tuple[str, ...]) -> None:
         if not isinstance(table, Mapping):
@@ -135,6 +135,17 @@ class Schema:
 
     def _refuse(self, key: str, problem: str) -> NoReturn:
         raise PluginError(f"{where_declared(type(self._world), key)}: {key}: {problem}")
+
+
+def _numbers(settings: Settings) -> dict[str, np.ndarray]:
+    """The settings that a game can read: numbers, switches, and each `Literal` as the place of its choice."""
+    numbers = {}
+    for name, field in type(settings).model_fields.items():
+        if get_origin(field.annotation) is Literal:
+            numbers[name] = np.array(get_args(field.annotation).index(getattr(settings, name)), "i8")
+        elif field.annotation in _CODES:
+            numbers[name] = np.array(getattr(settings, name), _CODES[field.annotation])
+    return numbers
 
 
 @cache

@@ -11,7 +11,12 @@ from gridvision.physics.state import WorldState
 def next_u64(owner: Record) -> np.uint64:
     """Return 64 random bits."""
     owner.rng_state += np.uint64(0x9E3779B97F4A7C15)
-    bits = owner.rng_state
+    return scramble(owner.rng_state)
+
+
+@kernel
+def scramble(bits: np.uint64) -> np.uint64:
+    """Return 64 bits that look random, and are always the same for the same."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))

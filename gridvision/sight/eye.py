@@ -30,6 +30,9 @@ EYE = record(
     octagon="?",
     picture="?",
     armed="?",
+    masked="?",  # whether either of the next two can hide a ray
+    half_view="f8",
+    noise="f8",
     missile_radius="f8",
     angles=("f8", MAX_RAYS),  # on the map for a ring, else from the heading
     ray_x=("f8", MAX_RAYS),
@@ -83,6 +86,11 @@ def new_eye(spec: Spec) -> Record:
     eye.n_rays, eye.radius, eye.ring = count, spec.radius, spec.ring
     eye.picture, eye.armed, eye.missile_radius = spec.picture, spec.armed, spec.missile_radius
     eye.eye_height, eye.wall_height, eye.body_height = spec.heights
+    eye.masked, eye.half_view, eye.noise = (
+        spec.field_of_view < 360 or spec.noise > 0,
+        spec.field_of_view / 2,
+        spec.noise,
+    )
     eye.spacing = 360 / count if spec.ring else spec.angles[1] - spec.angles[0]
     eye.angles[:count] = spec.angles
     eye.ray_x[:count], eye.ray_y[:count] = zip(*map(direction, spec.angles), strict=True)

@@ -16,6 +16,7 @@ from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum,
 from gridvision.physics.state import NOBODY, Kind
 from gridvision.physics.terrain import bars_step, is_wall
 from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
+from gridvision.sight.masking import mask_pixels
 from gridvision.sight.spec import MAX_RADIUS, half_side, rim
 
 MAX_TABLE_BYTES = 128 * 2**20  # on a map that would need more, walls are traced at each look
@@ -120,6 +121,8 @@ def see_octagon(view: View) -> None:
             nth, in_reach = np.uint64(lowest_bit(in_reach)), in_reach & in_reach - 1
             met = np.uint64(first) + nth
             _paint(eye, eye.spots[eye.found[nth]], kinds[met] + BEFRIEND * (teams[met] == team))
+    if eye.masked:
+        mask_pixels(eye, viewer, view.status)
 
 
 @inline

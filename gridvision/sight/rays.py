@@ -6,6 +6,7 @@ from gridvision.jit.kernels import inline
 from gridvision.physics.state import Kind, to_world
 from gridvision.physics.terrain import cast
 from gridvision.sight.eye import View
+from gridvision.sight.masking import is_masked
 
 
 @inline
@@ -13,6 +14,8 @@ def cast_ray(view: View, ray: int) -> tuple[int, float]:
     """Return the kind and distance of the first thing along one ray."""
     eye = view.eye
     viewer = view.bodies[eye.body]
+    if eye.masked and is_masked(eye, viewer, view.status, ray):
+        return Kind.EMPTY.value, 2 * eye.radius
     dx, dy = eye.ray_x[ray], eye.ray_y[ray]
     if not eye.ring:
         dx, dy = to_world(viewer, dx, dy)

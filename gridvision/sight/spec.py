@@ -31,12 +31,17 @@ class Spec:
     octagon: bool = False  # whether it sees whole cells, and not discs
     missile_radius: float = 0.25  # how large a missile looks among discs; 0 for unseen
     heights: tuple[float, float, float] = (0.75, 2.0, 0.875)  # in the picture: of the eye, a wall and a body
+    field_of_view: float = 360.0  # degrees round the heading, outside which a ray shows nothing
+    noise: float = 0.0  # the chance that a ray shows nothing
+    bites: bool = False  # whether it hurts a foe that it touches
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.angles) <= MAX_RAYS:
             raise GridvisionError(f"an eye has from 2 to {MAX_RAYS} rays, not {len(self.angles)}.")
         if not (0 < self.radius < math.inf and 0 < self.speed < math.inf and 0 <= self.max_turn <= 180):
             raise GridvisionError("a Spec needs a radius and a speed above 0, and a max_turn from 0 to 180.")
+        if not (0 < self.field_of_view <= 360 and 0 <= self.noise <= 1):
+            raise GridvisionError("a Spec needs a field_of_view above 0 and up to 360, and a noise from 0 to 1.")
 
     @classmethod
     def of_ring(cls, rays: int, radius: float, **others: Any) -> Self:
@@ -57,8 +62,7 @@ class Spec:
         """Vardy's ring, with a ray to each cell on the rim of an octagon. It is by far the fastest eye."""
         if radius not in range(2, MAX_RADIUS + 1):
             raise GridvisionError(f"an octagon's radius is a whole number from 2 to {MAX_RADIUS}, not {radius}.")
-        angles = tuple(angle_of(x, y) for x, y in rim(int(radius)))
-        return cls(angles=angles, ring=True, radius=radius, octagon=True, **_USUAL | others)
+        return cls(angles=_rim_angles(int(radius)), ring=True, radius=radius, octagon=True, **_USUAL | others)
 
     @property
     def n_rays(self) -> int:
@@ -80,6 +84,11 @@ def rim(radius: int) -> tuple[tuple[int, int], ...]:
     span, half = range(-radius, radius + 1), half_side(radius)
     cells = [(x, y) for x in span for y in span if max(abs(x), abs(y), abs(x) + abs(y) - half) == radius]
     return tuple(sorted(cells, key=lambda cell: angle_of(cell[1], -cell[0]) % 360))
+
+
+@cache
+def _rim_angles(radius: int) -> tuple[float, ...]:
+    return tuple(angle_of(x, y) for x, y in rim(radius))
 
 
 def half_side(radius: int) -> int:

@@ -96,6 +96,7 @@ def record(course: Course, agent: Agent | None = None) -> Movie:
     kinds, distances, pictures, minds, actions = [], [], [], [], []
     ready_at = 0
     for frame, heading in enumerate(course.headings):
+        game.state.status.tick = frame  # on which an eye's noise depends
         _pose_things(game, course, frame)
         _pose_dummy(game.state, course.path[frame], velocities[frame], heading, spec)
         game.state.bodies[DUMMY].ready = ready = spec.armed and frame >= ready_at

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import gridvision as gv
 from gridvision import Record, WorldState, angle_of, direction, face, inline, kernel, setting, uniform
-from gridvision.worlds import arena
+from gridvision.worlds.arena import Arena, rules
 
 CANDIDATE, PARTNER = 0, 1
 TOP_SPEED = 0.5  # cells a tick, under the arena's usual force and viscosity
@@ -33,6 +33,8 @@ def reset(world: WorldState) -> None:
     settings, middle = world.settings, _middle(world)
     _enter(world, CANDIDATE, middle, middle, uniform(world, 0.0, 360.0), 0.0)
     world.bodies[CANDIDATE].thinks = gv.integer(world, 2) == 0
+    if settings.damage[CANDIDATE] == 0:
+        world.bodies[CANDIDATE].energy, world.bodies[CANDIDATE].ready = 0, False
     _visit(world, world.bodies[CANDIDATE])
     world.facts.bearing = bearing = uniform(world, 0.0, 360.0)
     x, y = direction(bearing)
@@ -64,10 +66,11 @@ def advance(world: WorldState) -> None:
         face(partner, angle_of(candidate.x - partner.x, candidate.y - partner.y))
     elif settings.drill == Drill.SHOT and world.status.tick == SHOT_AT:
         face(partner, facts.bearing + 180)
-        x = candidate.x + SHOT_FLIGHT * (candidate.vx - settings.missile_speed * partner.ahead_x)
-        y = candidate.y + SHOT_FLIGHT * (candidate.vy - settings.missile_speed * partner.ahead_y)
-        gv.launch(world, partner, x, y, settings.missile_speed, settings.missile_range)
-    arena.advance(world)
+        speed = settings.missile_speed[PARTNER]
+        x = candidate.x + SHOT_FLIGHT * (candidate.vx - speed * partner.ahead_x)
+        y = candidate.y + SHOT_FLIGHT * (candidate.vy - speed * partner.ahead_y)
+        gv.launch(world, partner, x, y, speed, settings.missile_range[PARTNER])
+    rules.advance(world)
     partner.thinks = False
     facts.blocks += _visit(world, candidate)
     facts.x, facts.y = candidate.x - middle, candidate.y - middle
@@ -97,7 +100,7 @@ def _visit(world: WorldState, body: Record) -> bool:
     return not known
 
 
-class TrialGround(arena.Arena):
+class TrialGround(Arena):
     """The candidate is a lone animal, and starts at rest in the middle of a square map."""
 
     # Blocks entered besides the first, the bearing of the partner's start, and where both ended, from the middle.

@@ -13,7 +13,7 @@ import numpy as np
 
 from controllers.scripted import Scripted
 from evolution.seeds import Stream, episode_seeds
-from gridvision import Controller
+from gridvision import Controller, Spec
 from gridvision.engine.game import EXTERNAL, Game
 from gridvision.engine.level import Level
 from gridvision.maps import Map, Mark
@@ -28,26 +28,25 @@ YARD, FIELD = 8 * BLOCK, 81  # the sides of the two maps. From the middle of the
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """Who sits the trials. Of its own game it keeps only its role's body and the reach of its eye."""
+    """Who sits the trials. Of its own game it keeps only its eye, and its role's usual weapon if it has one."""
 
     controller: Controller
     params: np.ndarray  # one row
     role: str
-    sight: int
+    spec: Spec
     blind: bool = False
 
     def scripted(self) -> Self:
         """The scripted player, in the same body."""
-        script = Scripted().build(Arena(sight=self.sight).spec())
+        script = Scripted().build(replace(self.spec, max_turn=Arena().max_turn))
         return replace(self, controller=script, params=script.params())
 
 
 def candidate_of(agent: Agent) -> Candidate | None:
     """The trials are for the arena's roles: other bodies have other senses, or no weapon."""
-    if not isinstance(agent.scenario.world, Arena) or agent.scenario.world.kinds or agent.role not in Arena.roles:
+    if not isinstance(agent.scenario.world, Arena) or agent.scenario.world.kinds:
         return None
-    sight = int(agent.scenario.spec(agent.role).radius)
-    return Candidate(agent.controller, agent.scenario.params(agent.role), agent.role, sight)
+    return Candidate(agent.controller, agent.scenario.params(agent.role), agent.role, agent.scenario.spec(agent.role))
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Trial:
         """A mark from 0 to 1 for each episode. Every candidate gets the same seeds."""
         seeds = episode_seeds(0, (Stream.SCORE, self.drill), 0, episodes, self.rounds)
         candidates = [candidate, replace(candidate, blind=True)] if self.controlled else [candidate]
-        level = _level(self, candidate.role, candidate.sight)
+        level = _level(self, candidate.role, candidate.spec)
         outcomes = [pool.wait(pool.submit(_TrialJob(level, each, seeds.ravel()))).result() for each in candidates]
         facts = [level.schema.name_facts(each.reshape(*seeds.shape, -1)) for each in outcomes]
         return np.clip(self.judge(*facts), 0, 1)
@@ -142,10 +141,10 @@ class _TrialJob:
 
 
 @lru_cache(maxsize=32)
-def _level(trial: Trial, role: str, sight: int) -> Level:
-    usual = Arena()
-    refractory = (usual.animal_refractory, usual.avatar_refractory)[usual.roles.index(role)]
-    world = TrialGround(drill=trial.drill.value, ticks=trial.ticks, sight=sight, animal_refractory=refractory)
+def _level(trial: Trial, role: str, spec: Spec) -> Level:
+    eye = {"sight": int(spec.radius), "field_of_view": spec.field_of_view, "noise": spec.noise}
+    weapon = {"refractory": Arena().role_defaults(role)["refractory"], "damage": int(spec.armed)}
+    world = TrialGround(drill=trial.drill.value, ticks=trial.ticks, roles={"animals": weapon}, **eye)
     return Level(world, _ground(trial.pillars))
 
 

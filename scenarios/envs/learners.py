@@ -24,7 +24,14 @@ def choose_learners(
     if len(everyone) == 1:
         raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
     rival = load_agent(against)
-    learner = learners[0] if role else next(name for name in reversed(everyone) if name != rival.role)
+    learner = learners[0] if role else _foe_of(scenario, rival.role)
     others = [name for name in everyone if name != learner]
-    scenario = resolve([layer_of(scenario), rival.layer(rival.role if rival.role in others else others[0])])
+    played = rival.role if rival.role in others else (scenario.foes_of(learner) or others)[0]
+    scenario = resolve([layer_of(scenario), rival.layer(played)])
     return with_scripted(scenario, [name for name in scenario.evolving if name != learner]), (learner,)
+
+
+def _foe_of(scenario: Scenario, role: str) -> str:
+    """The last of a role's foes, or failing that, of the other roles."""
+    foes = scenario.foes_of(role) if role in scenario.roles else []
+    return (foes or [name for name in scenario.roles if name != role])[-1]

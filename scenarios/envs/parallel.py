@@ -177,11 +177,12 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
         return seen
 
     def _finish(self, died: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent]:
-        """The game terminates if a role is wiped out. Otherwise time is up, which truncates the survivors."""
-        game, roles = self._game, self._game.state.bodies["role"]
+        """The game terminates if no foes are left. Otherwise time is up, which truncates the survivors."""
+        game, bodies = self._game, self._game.state.bodies
         while not game.over:  # the learners are all dead, and are paid for how the game then ends
             game.step()
-        wiped_out = any(not (self._healths[roles == role] > 0).any() for role in range(len(self.scenario.roles)))
+        played = bodies[bodies["role"] < len(self.scenario.roles)]
+        wiped_out = len(set(played["team"][played["health"] > 0])) < min(len(set(played["team"])), 2)
         settled = {role: tracker.settle(self._game) for role, tracker in self._rewards.items()}
         results = {agent: settled[self._role_of[agent]] for agent in died}
         self._seat([])

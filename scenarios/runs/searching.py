@@ -38,7 +38,7 @@ def play_broods(
         except (Stopped, GridvisionError, ClusterError, FatalWork):
             interrupted()
             raise
-        yield search.tell(brood, scores, partial(_with_headlines, scenario, brood, facts))
+        yield search.tell(brood, scores, partial(scenario.facts_of, facts, scenario.evolving[brood.role]))
 
 
 def brood_job(scenario: Scenario, brood: Brood) -> Job:
@@ -56,7 +56,3 @@ def share_done(scenario: Scenario, last: Generation) -> float:
     algorithm = scenario.evolution
     by_episodes = last.episodes / algorithm.episodes if algorithm.episodes else 0.0
     return min(max((last.number + 1) / (algorithm.generations + 1), by_episodes), 1.0)
-
-
-def _with_headlines(scenario: Scenario, brood: Brood, facts: Facts) -> Facts:
-    return {**facts, **scenario.headlines(facts, scenario.evolving[brood.role])}

@@ -8,7 +8,7 @@ import numpy as np
 
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import blame, where
-from gridvision.world import Facts
+from gridvision.world import BEHAVIOUR_FACTS, Facts
 
 
 def fitness_by(function: Callable[..., Any], facts: Facts, *arguments: str) -> np.ndarray:
@@ -39,4 +39,6 @@ def _reading(function: Callable[..., Any], facts: Facts) -> Iterator[Facts]:
             yield {name: np.copy(fact) for name, fact in facts.items()}
     except Exception as error:
         known = f" The facts are: {', '.join(facts)}." if isinstance(error, KeyError) else ""
+        if known and str(error).strip("'").endswith(BEHAVIOUR_FACTS):
+            known = " Facts about behaviour are counted only if world.behaviour = true."
         raise PluginError(f"{blame(error, where(function))}{known}") from error

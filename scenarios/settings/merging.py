@@ -45,6 +45,17 @@ class MergedSettings:
     def table(self, *path: str) -> Table:
         return {key[-1]: value for key, value in self.values.items() if key[:-1] == path}
 
+    def nested(self, *path: str) -> Table:
+        """A table with the tables inside it. Where a key is given both a table and a value, the later layer wins."""
+        table: Table = {}
+        keys = [key for key in self.values if key[: len(path)] == path]
+        for name in dict.fromkeys(key[len(path)] for key in keys if key != path):
+            key = (*path, name)
+            deeper = [self.ranks[each] for each in keys if each[: len(key)] == key and each != key]
+            whole = key in self.values and (not deeper or (self.values[key] != {} and self.ranks[key] > max(deeper)))
+            table[name] = self.values[key] if whole else self.nested(*key)
+        return table
+
     def below(self, *path: str) -> dict[Key, Any]:
         """The settings that lie deeper than a table's own keys, by their path from it."""
         depth = len(path)
@@ -90,10 +101,16 @@ def _flatten(layer: Layer, table: Table, path: Key = ()) -> Iterator[tuple[Key, 
             if not isinstance(value, dict):
                 raise GridvisionError(f"{layer.label}: {'.'.join(key)}: must be a table, but is {brief(value)}.")
             yield from _flatten(layer, value, key)
-        elif key[0] == "roles" and isinstance(value, dict) and value and (len(key) > 3 or _picks_parts(value)):
+        elif isinstance(value, dict) and value and _merges_by_key(key, value):
             yield from _flatten(layer, value, key)
         elif key not in (("extends",), ("format",), ("variant",)):
             yield key, value
+
+
+def _merges_by_key(key: Key, table: Table) -> bool:
+    if key[:2] == ("world", "roles"):
+        return len(key) < 4
+    return key[0] == "roles" and (len(key) > 3 or _picks_parts(table))
 
 
 def _picks_parts(table: Table) -> bool:

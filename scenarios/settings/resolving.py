@@ -13,12 +13,13 @@ from evolution import Algorithm
 from evolution.algorithms import ALGORITHMS
 from evolution.algorithms.breeder import OPERATORS
 from evolution.algorithms.genetic import GeneticAlgorithm
-from gridvision import Design
+from gridvision import Design, RoleWorld
 from gridvision.engine.schema import Schema
 from gridvision.errors import GridvisionError, SettingError, brief, suggest, within
 from gridvision.settings import Settings, canonical, setting
 from gridvision.world import World
 from gridvision.worlds import WORLDS
+from gridvision.worlds.arena.world import ArenaRole
 from scenarios.settings import plugins
 from scenarios.settings.documents import Table
 from scenarios.settings.feasibility import check_evolution
@@ -87,8 +88,10 @@ class _Resolver:
             raise SettingError(unknown, f"is not a setting here. {suggest(unknown, known)}")
         heading, world = Heading.read(top, ""), self._world()
         for key in self.merged.values:
-            if key[0] == "roles" and key[1] not in world.roles:
-                raise SettingError(f"roles.{key[1]}", f"is no role in this world. {suggest(key[1], world.roles)}")
+            if key[0] == "roles" and key[1] not in (*world.roles, *world.left_out):
+                adding = f" Or add it with [world.roles.{key[1]}]." if isinstance(world, RoleWorld) else ""
+                hint = suggest(key[1], world.roles) + adding
+                raise SettingError(f"roles.{key[1]}", f"is no role in this world. {hint}")
         return Scenario(
             name=heading.name,
             description=heading.description,
@@ -102,7 +105,7 @@ class _Resolver:
         )
 
     def _world(self) -> World:
-        table = self.merged.table("world")
+        table = self.merged.nested("world")
         if "kind" not in table:
             raise SettingError("world.kind", 'is missing. Begin the file with a preset, such as extends = "arena".')
         world = self._extension(("world", "kind"), table.pop("kind"), WORLDS, World).read(table, "world")
@@ -246,6 +249,10 @@ def _helpfully(error: SettingError) -> str:
         return f"is not a setting here. Did you mean {name}, above the first table?"
     if name in ("controller", "agent", "fitness"):
         return f"is not a setting here. Did you mean roles.ROLE.{name}?"
+    if table.startswith("roles.") and name in ArenaRole.model_fields:
+        return f"is not a setting of its controller. Did you mean world.{table}.{name}?"
+    if table.startswith("world.roles."):
+        return error.problem
     homes: list[tuple[str, str, Mapping[str, type[Settings]]]] = [
         ("world", "world", WORLDS),
         ("evolution", "algorithm", ALGORITHMS),

@@ -17,7 +17,7 @@ from gridvision.engine.level import Level
 from gridvision.errors import PluginError, SettingError, within
 from gridvision.jit.diagnostics import blaming, is_ours
 from gridvision.maps import Map, parse_map
-from gridvision.world import Facts, World
+from gridvision.world import BEHAVIOUR_FACTS, Facts, World
 from scenarios.settings import plugins
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table
@@ -156,12 +156,20 @@ class Scenario:
         usual = own(facts, role) if is_ours(own) else fitness_by(own, facts, role)
         if reference is None:
             return usual
-        return fitness_by(self.plugin(reference), {**facts, **self.headlines(facts, role), "fitness": usual})
+        return fitness_by(self.plugin(reference), {**self.facts_of(facts, role), "fitness": usual})
 
     def headlines(self, facts: Facts, role: str) -> Facts:
-        """The facts by which people judge a role."""
+        """The facts by which people judge a role, with those about its behaviour if they are counted."""
         own = self.world.headlines
-        return own(facts, role) if is_ours(own) else headlines_by(own, facts, role)
+        usual = own(facts, role) if is_ours(own) else headlines_by(own, facts, role)
+        if not self.world.behaviour:
+            return usual
+        return {**usual, **{name: facts[f"{role}_{name}"] for name in BEHAVIOUR_FACTS if name not in usual}}
+
+    def facts_of(self, facts: Facts, role: str) -> Facts:
+        """Every fact, with a role's headlines, and with its own facts also under their bare names, such as `shots`."""
+        own = {name: facts[f"{role}_{name}"] for name in self.world.role_facts}
+        return {**facts, **own, **self.headlines(facts, role)}
 
     def wins(self, facts: Facts, role: str, rival: str) -> np.ndarray:
         """1, 0.5 or 0 for each episode: the world's `win_rate` if it has one, or else by who was fitter."""

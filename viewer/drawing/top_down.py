@@ -129,7 +129,8 @@ class TopDown:
         ends = sight.origin + reach[:, np.newaxis] * np.column_stack([np.cos(angles), np.sin(angles)])
         colours, centre = self._kind_colours[self._roles[body]], start.tolist()
         faint = [mix(GROUND, colour, _RAY_STRENGTHS.get(kind, 0.5)) for kind, colour in enumerate(colours)]
-        for kind, end in zip(sight.kinds.tolist(), self.camera.to_screen(ends).tolist(), strict=True):
+        within = np.abs((sight.angles - sight.heading + 180) % 360 - 180) <= sight.spec.field_of_view / 2
+        for kind, end in zip(sight.kinds[within].tolist(), self.camera.to_screen(ends[within]).tolist(), strict=True):
             draw_line = aaline if kind else pygame.draw.line  # an empty ray is too faint for its steps to show
             draw_line(surface, faint[kind], centre, end)
             if dots and kind:

@@ -15,6 +15,12 @@ PUSH, SHOOT = (1, 0, 0, 0), (0, 0, 0, 1)
 LANE = "a" + "." * 58 + "V"
 
 
+def facts_of(dealt, taken, ticks):
+    facts = {f"{role}_{name}": 0 for role in Arena.roles for name in Arena.role_facts} | {"ticks": ticks}
+    facts |= {"animals_damage": dealt, "avatar_wounds": dealt, "avatar_damage": taken, "animals_wounds": taken}
+    return {name: np.array([value]) for name, value in facts.items()}
+
+
 def cells_of(game):
     return [(int(body.x), int(body.y)) for body in game.state.bodies if body.health]
 
@@ -178,7 +184,7 @@ def test_a_game_ends_when_time_is_up():
     ],
 )
 def test_fitness_is_damage_first_and_then_time(dealt, taken, ticks, fitness, win_rate):
-    facts = {"animals_hits": np.array([dealt]), "avatar_hits": np.array([taken]), "ticks": np.array([ticks])}
+    facts = facts_of(dealt, taken, ticks)
     assert Arena().fitness(facts, "animals") == pytest.approx([fitness])
     assert Arena().headlines(facts, "animals")["win_rate"] == [win_rate]
     assert Arena().headlines(facts, "avatar")["win_rate"] == [1 - win_rate]
@@ -222,5 +228,5 @@ def test_there_is_room_for_every_missile_that_can_be_in_flight():
 
 
 def test_defence_pays_for_the_share_of_health_kept():
-    facts = {"animals_hits": np.array([4.0]), "avatar_hits": np.array([3.0]), "ticks": np.array([400.0])}
+    facts = facts_of(4, 3, 400)
     assert Arena(defence=80).fitness(facts, "animals") - Arena().fitness(facts, "animals") == [60]

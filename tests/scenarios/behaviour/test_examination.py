@@ -23,7 +23,7 @@ SKILLS = {trial.skill: trial for trial in TRIALS}
 def mark(skill, player, episodes=2, blind=False):
     controller = player().build(Arena().spec()) if isinstance(player, type) else Controller(player, memory=4)
     with open_workers(1) as pool:
-        candidate = Candidate(controller, controller.params(), "avatar", 12, blind)
+        candidate = Candidate(controller, controller.params(), "avatar", Arena().spec(), blind)
         return SKILLS[skill].marks(candidate, episodes, pool).mean()
 
 

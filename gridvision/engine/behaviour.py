@@ -1,0 +1,69 @@
+"""Facts about how each role behaves, which the engine can count in any world. See `World.behaviour`."""
+
+import math
+
+import numpy as np
+
+from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record, record
+from gridvision.physics.maths import length
+from gridvision.physics.state import Kind
+from gridvision.senses import coarse_retina, weapon_ready
+from gridvision.sight.eye import KIND_MASK, View
+from gridvision.world import BEHAVIOUR_FACTS
+
+# One for each role, at the very start of the heap. The counts are those over which the two means are taken.
+TALLY = record(**dict.fromkeys(BEHAVIOUR_FACTS, "f8"), thoughts="f8", thoughts_with_foes="f8")
+TALLY_FLOATS = TALLY.itemsize // 8
+
+
+def footprint_floats(n_bodies: int, n_cells: int) -> int:
+    """Room for where each body last stood, and then for a byte a cell, with a bit for each role that was there."""
+    return 2 * n_bodies + math.ceil(n_cells / 8)
+
+
+@kernel
+def note_thought(heap: np.ndarray, view: View, action: Record) -> None:
+    """Count what a body saw and chose."""
+    body = view.bodies[view.eye.body]
+    tally, sees_foe = _tally(heap, body.role), _sees_foe(view)
+    tally.thoughts += 1
+    tally.foe_in_sight += (sees_foe - tally.foe_in_sight) / tally.thoughts
+    tally.blind_shots += weapon_ready(view) and action.shoot > 0 and not sees_foe
+    nearest = math.inf
+    for index in range(len(view.bodies)):
+        other = view.bodies[index]
+        if other.health > 0 and other.team != body.team:
+            nearest = min(nearest, length(other.x - body.x, other.y - body.y))
+    if nearest < math.inf:
+        tally.thoughts_with_foes += 1
+        tally.foe_range += (nearest - tally.foe_range) / tally.thoughts_with_foes
+
+
+@kernel
+def note_moves(heap: np.ndarray, footprints: np.ndarray, bodies: np.ndarray, n_roles: int, width: int) -> None:
+    """Count where the bodies have gone. One that is newly born has not travelled."""
+    visitors = footprints[2 * len(bodies) :].view(np.uint8)
+    for index in range(len(bodies)):
+        body = bodies[index]
+        if body.health > 0 and body.role < n_roles:
+            tally, cell, bit = _tally(heap, body.role), int(body.y) * width + int(body.x), 1 << int(body.role)
+            if not body.newborn:
+                tally.distance += length(body.x - footprints[2 * index], body.y - footprints[2 * index + 1])
+            tally.cells_visited += not visitors[cell] & bit
+            visitors[cell] |= bit
+        footprints[2 * index], footprints[2 * index + 1] = body.x, body.y
+
+
+@inline
+def _tally(heap: np.ndarray, role: int) -> Record:
+    return heap[role * TALLY_FLOATS : (role + 1) * TALLY_FLOATS].view(TALLY)[0]
+
+
+@inline
+def _sees_foe(view: View) -> int:
+    pixels, count = coarse_retina(view)
+    found = False
+    for ray in range(count):
+        found |= pixels[ray] & KIND_MASK == Kind.FOE.value
+    return 1 if found else 0

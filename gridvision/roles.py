@@ -1,0 +1,73 @@
+"""Roles as data: a world whose roles a scenario adds, changes and leaves out, in `[world.roles.NAME]`."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Self
+
+from pydantic import PrivateAttr, model_serializer
+
+from gridvision.errors import SettingError, brief
+from gridvision.settings import Settings, setting
+from gridvision.world import MAX_ROLES, World, name_problem
+
+
+class RoleSettings(Settings):
+    """The keys of `[world.roles.NAME]` that every world has. Extend it with your own."""
+
+    team: str = setting("", "Roles of one team are friends, and win or lose together. By default, its own name.")
+    count: int = setting(1, "How many bodies it plays; 0 to leave it out.", 0, 1000)
+
+
+class RoleWorld(World):
+    """The class's `roles` and `teams` are those of a scenario that says nothing, and an instance's are those in play.
+
+    In the game, each number of `role_settings` is a row with a place for each role: `world.settings.force[body.role]`.
+    """
+
+    role_settings: ClassVar[type[RoleSettings]] = RoleSettings
+
+    _tables: dict[str, dict[str, Any]] = PrivateAttr()  # the keys that were given
+
+    def __init__(self, /, **values: Any) -> None:
+        tables = _checked(values.pop("roles", {}))
+        super().__init__(**values)
+        known = {name: self._read(name, tables.get(name, {})) for name in (*type(self).roles, *tables)}
+        self._tables = {name: known[name].model_dump(include=set(table)) for name, table in tables.items()}
+        playing = {name: each for name, each in known.items() if each.count}
+        if tables and not 0 < len(playing) <= MAX_ROLES:
+            raise SettingError("roles", f"there are {len(playing)}, and a world has from 1 to {MAX_ROLES}.")
+        teams = {name: team for name, team in self.teams.items() if name not in known}
+        teams |= {name: each.team for name, each in playing.items()}
+        vars(self).update(roles=tuple(playing), teams=teams, left_out=tuple(known.keys() - playing), _known=known)
+
+    def role_defaults(self, role: str) -> dict[str, Any]:
+        """What a role has unless its table says otherwise: the world's settings that have the names of its keys."""
+        return {key: getattr(self, key) for key in self.role_settings.model_fields if key in type(self).model_fields}
+
+    def settings_of(self, role: str) -> Any:
+        """A role's `role_settings`, with every default filled in."""
+        return vars(self)["_known"][role]
+
+    def counts(self) -> dict[str, int]:
+        return {role: self.settings_of(role).count for role in self.roles}
+
+    def _read(self, role: str, table: Mapping[str, Any]) -> RoleSettings:
+        given = self.role_defaults(role) | dict(table)
+        if given.get("team", "") == "":
+            given["team"] = type(self).teams.get(role, role)
+        return self.role_settings.read(given, f"roles.{role}")
+
+    @model_serializer(mode="wrap")
+    def _with_roles(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        tables = {name: dict(table) for name, table in self._tables.items()}
+        return dump(self) | ({"roles": tables} if tables else {})
+
+
+def _checked(tables: object) -> Mapping[str, Mapping[str, Any]]:
+    if not isinstance(tables, Mapping):
+        raise SettingError("roles", f"must hold a table for each role, but is {brief(tables)}.")
+    for name, table in tables.items():
+        if problem := name_problem(name, "roles"):
+            raise SettingError(f"roles.{name}", problem)
+        if not isinstance(table, Mapping):
+            raise SettingError(f"roles.{name}", f"must be a table of settings, but is {brief(table)}.")
+    return tables

@@ -1,0 +1,147 @@
+"""The arena's settings, its start zones and its scoring."""
+
+import math
+from collections import Counter
+from functools import cached_property, reduce
+from typing import Any, ClassVar, Literal, get_args
+
+import numpy as np
+
+import gridvision as gv
+from gridvision import Facts, Map, MapNames, Mark, Region, SettingError, Spec, setting
+from gridvision.worlds.arena import rules
+
+Start = Literal["enemy", "start", "goal", "anywhere"]
+
+
+class Traits(gv.Settings):
+    """What the world sets for every role, and a role's table for that role alone."""
+
+    force: float = setting(0.1, "Speed gained in a tick. No body reaches a cell a tick along an axis.", 0, 1)
+    viscosity: float = setting(0.2, "The share of its speed that a body loses in a tick.", 0, 1)
+    max_turn: float = setting(180.0, "Degrees that a body can turn each time it thinks.", 0, 180)
+    missile_speed: float = setting(1.0, "Cells a tick, a diagonal step counting as one.", 0.05, 20)
+    missile_range: float = setting(60.0, "Cells that a missile flies, if it hits nothing.", 1, 200)
+    spread: float = setting(0.0, "Degrees by which a shot may stray to either side.", 0, 180)
+    damage: int = setting(1, "The health that a missile takes; 0 for no weapon.", 0, 1_000_000)
+    touch_damage: int = setting(0, "The health that a bite takes from a foe in a neighbouring cell.", 0, 1_000_000)
+    sight: int = setting(12, "The radius of the retina's octagon; 12 gives 68 rays.", 2, 40)
+    field_of_view: float = setting(360.0, "Degrees round the heading. The rest of the ring shows empty.", 1, 360)
+    noise: float = setting(0.0, "The chance that a ray shows empty, drawn afresh for each ray and tick.", 0, 1)
+
+
+class ArenaRole(Traits, gv.RoleSettings):
+    health: int = setting(2, "What each of its bodies can lose.", 1, 1_000_000)
+    refractory: int = setting(12, "Ticks between shots, and between bites.", 1, gv.MAX_TICKS)
+    ammunition: int = setting(0, "The shots that each body has; 0 for no limit.", 0, gv.MAX_TICKS)
+    start: Start = setting("enemy", "The zone of the map in which it starts.")
+
+
+class Arena(Traits, gv.RoleWorld):
+    """Teams fight: by default, copies of one animal that start round the edge, and one avatar near the middle.
+
+    Every body fills a cell, sees a ring of rays, and thinks on every second tick. It pushes itself against
+    viscosity, and its missiles and bites hurt only other teams. A game ends when one team is left or time is
+    up, and is won by the team that has kept the greatest share of its health.
+    """
+
+    roles: ClassVar = ("animals", "avatar")
+    role_settings: ClassVar = ArenaRole
+    # Its missiles that hit, those that it fired, its collisions, the health that it took and the health that it lost.
+    role_facts: ClassVar = ("hits", "shots", "bumps", "damage", "wounds")
+    body_state: ClassVar = {"next_bite": int, "victim": int}
+    reset, advance = rules.reset, rules.advance
+
+    map: MapNames = gv.map_setting("arena")
+    ticks: int = setting(400, "The longest that a game lasts.", 1, gv.MAX_TICKS)
+    n_animals: int = setting(6, "How many copies of the animal play.", 1, 1000)
+    animal_health: int = setting(2, "The hits that kill an animal.", 1, 1_000_000)
+    avatar_health: int = setting(10, "The hits that kill the avatar.", 1, 1_000_000)
+    animal_refractory: int = setting(12, "Ticks between an animal's shots.", 1, gv.MAX_TICKS)
+    avatar_refractory: int = setting(6, "Ticks between the avatar's shots.", 1, gv.MAX_TICKS)
+    animal_ammunition: int = setting(0, "The shots that each animal has; 0 for no limit.", 0, gv.MAX_TICKS)
+    avatar_ammunition: int = setting(0, "The shots that the avatar has; 0 for no limit.", 0, gv.MAX_TICKS)
+    collisions: Literal["rebound", "slide"] = setting(
+        "rebound", "Whether a body that is stopped goes off in a random direction, or slides along what it met."
+    )
+    defence: float = setting(0.0, "Fitness for keeping all of one's own health; the paper gives none.", 0, 1000)
+    shot_cost: float = setting(0.0, "Fitness that a role pays for each of its shots.", 0, 1000)
+    bump_cost: float = setting(0.0, "Fitness that a role pays for each of its collisions.", 0, 1000)
+
+    def __init__(self, /, **values: Any) -> None:
+        super().__init__(**values)
+        if len(self._members) < 2:
+            raise SettingError("roles", f"only the team {next(iter(self._members))} is left, and a fight needs two.")
+
+    def role_defaults(self, role: str) -> dict[str, Any]:
+        """A role that a scenario adds is like an animal, but that there is one of it."""
+        like = "avatar" if role == "avatar" else "animal"
+        own = {key: getattr(self, f"{like}_{key}") for key in ("health", "refractory", "ammunition")}
+        own |= {"animals": {"count": self.n_animals}, "avatar": {"start": "start"}}.get(role, {})
+        return super().role_defaults(role) | own
+
+    def spec(self, role: str | None = None) -> Spec:
+        own = self.settings_of(role or self.roles[0])
+        eye = {"field_of_view": own.field_of_view, "noise": own.noise}
+        weapons = {"armed": own.damage > 0, "bites": own.touch_damage > 0}
+        return Spec.of_octagon(own.sight, max_turn=own.max_turn, speed=0.5, **eye, **weapons)
+
+    def reload(self, role: str) -> int:
+        return math.ceil(self.settings_of(role).refractory / 2)
+
+    def max_missiles(self) -> int:
+        roles = map(self.settings_of, self.roles)
+        return sum(own.count * (int(own.missile_range / own.missile_speed / own.refractory) + 2) for own in roles)
+
+    def zones(self, grid: Map) -> list[np.ndarray]:
+        """One for each choice of `start`. No two that are used share a cell, so none can be crowded out."""
+        needed = Counter(self.settings_of(self.roles[role]).start for role in self.body_roles())
+        region = Region(grid, needed.total())
+        marked = {name: region.marked(Mark[name.upper()], needed[name]) for name in needed if name != "anywhere"}
+        zones = {name: cells for name, cells in marked.items() if cells is not None}
+        if "goal" in needed and "goal" not in zones:
+            raise gv.GridvisionError(f"{grid.name}: a role starts on the goal, but the map marks none.")
+        for name in [name for name in ("start", "enemy", "anywhere") if name in needed and name not in zones]:
+            taken = np.concatenate([region.all[:0], *zones.values()])
+            others = sum(count for other, count in needed.items() if other != name and other not in zones)
+            spare = len(region.all) - len(taken) - others
+            if spare < needed[name]:
+                raise gv.GridvisionError(f"{grid.name}: too few open cells are left outside the marked zones.")
+            if name == "start":
+                zones[name] = region.around(region.middle, min(max(24, 2 * needed[name]), spare), taken)
+            else:
+                zones[name] = (region.edge(needed[name], taken) if name == "enemy" else region.free(taken))[:spare]
+        return [zones.get(name, region.all[:1]) for name in get_args(Start)]
+
+    def fitness(self, facts: Facts, role: str) -> np.ndarray:
+        """100 × the share of health removed, plus up to 10 for a quick win or a long life, plus defence, less costs."""
+        dealt, taken, least_of_foes = self._shares(facts, role)
+        early = 1 - facts["ticks"] / self.ticks
+        time = 5 * early * ((least_of_foes == 1) * 1.0 - (taken == 1))
+        costs = self.shot_cost * facts[f"{role}_shots"] + self.bump_cost * facts[f"{role}_bumps"]
+        return 100 * dealt + 5 + time + self.defence * (1 - taken) - costs
+
+    def headlines(self, facts: Facts, role: str) -> Facts:
+        dealt, taken, least_of_foes = self._shares(facts, role)
+        return {"win_rate": (1 + np.sign(least_of_foes - taken)) / 2, "damage_dealt": dealt, "damage_taken": taken}
+
+    def _shares(self, facts: Facts, role: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Of health: what a role's team took of its foes', what it lost, and what the least hurt other team lost."""
+        own, health = self.teams[role], self._health
+        lost = {team: self._total(facts, team, "wounds") / health[team] for team in health}
+        dealt = self._total(facts, own, "damage") / (sum(health.values()) - health[own])
+        return dealt, lost.pop(own), reduce(np.minimum, lost.values())
+
+    def _total(self, facts: Facts, team: str, fact: str) -> Any:
+        return sum([facts[f"{role}_{fact}"] for role in self._members[team]])
+
+    @cached_property
+    def _members(self) -> dict[str, list[str]]:
+        return {
+            self.teams[one]: [role for role in self.roles if self.teams[role] == self.teams[one]] for one in self.roles
+        }
+
+    @cached_property
+    def _health(self) -> dict[str, int]:
+        teams = self._members.items()
+        return {team: sum(own.count * own.health for own in map(self.settings_of, roles)) for team, roles in teams}
