@@ -2,12 +2,16 @@
 
 import gzip
 import io
+import logging
 import os
+import signal
+import threading
 import time
 import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from gridvision.errors import GridvisionError
@@ -15,14 +19,24 @@ from gridvision.errors import GridvisionError
 MAX_BYTES = 16 * 2**20
 PATIENCE = 5.0  # seconds to wait for a file that another program has open
 
+_ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "MacRoman"}  # by ftfy's names
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+log = logging.getLogger("gridvision")
+
 
 class NotTextError(GridvisionError):
     """A file is in no encoding of text."""
 
 
 def locate(name: str | Path, folder: Path = Path()) -> Path:
-    """The path that a user means by a name: from `folder`, or from their home folder if it starts with ~."""
-    return folder / os.path.expanduser(name)  # noqa: PTH111 (Path's own refuses a name such as ~draft.toml)
+    """The path that a user means by a name: from `folder`, or from their home folder if it starts with ~.
+
+    A file that was named on Windows is found on any system.
+    """
+    # Path's own methods would refuse a name such as ~draft.toml, or one that is too long.
+    given, slashed = (folder / os.path.expanduser(each) for each in (name, str(name).replace("\\", "/")))  # noqa: PTH111
+    return slashed if os.path.isfile(slashed) and not os.path.isfile(given) else given  # noqa: PTH113
 
 
 def read_text(path: Path) -> str:
@@ -49,19 +63,27 @@ def decode(data: bytes, name: str) -> str:
     if len(data) > MAX_BYTES:
         raise GridvisionError(f"{name}: is over the limit of {MAX_BYTES // 2**20} MB, after any unzipping.")
     try:
-        text = data.decode("ascii") if data.isascii() else _guess(data)
+        text, encoding = (data.decode("ascii"), "utf-8") if data.isascii() else _guess(data)
         readable = b"\0" not in text.encode("utf-8")
     except UnicodeError:
         readable = False
     if not readable:
         raise NotTextError(f"{name}: is not a text file. If it is meant to be one, save it as UTF-8.")
+    if not encoding.startswith("utf"):
+        _say_assumed(os.path.realpath(name), _ENCODINGS.get(encoding, encoding), zlib.crc32(data))
     return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
 
 
-def _guess(data: bytes) -> str:
+def _guess(data: bytes) -> tuple[str, str]:
     from ftfy import guess_bytes  # slow to import, and most files are plain ASCII
 
-    return guess_bytes(data)[0]
+    return guess_bytes(data)
+
+
+@cache
+def _say_assumed(file: str, encoding: str, checksum: int) -> None:
+    """A command may read a file several times, and says this once."""
+    log.warning("%s: is not Unicode, so it was read as %s. If letters look wrong, save it as UTF-8.", file, encoding)
 
 
 @contextmanager
@@ -70,15 +92,39 @@ def replacing(path: Path, patience: float = PATIENCE) -> Iterator[Path]:
     draft = path.parent / f".draft-{uuid.uuid4().hex[:8]}{path.suffix}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield draft
-            with draft.open("r+b") as file:
-                os.fsync(file.fileno())
-            move(draft, path, patience)
-        finally:
-            draft.unlink(missing_ok=True)
+        with _tidying_before_the_end():
+            try:
+                yield draft
+                with draft.open("r+b") as file:
+                    os.fsync(file.fileno())
+                move(draft, path, patience)
+            finally:
+                draft.unlink(missing_ok=True)
     except OSError as error:
         raise GridvisionError(f"{path}: cannot be written: {reason(error)}.") from None
+
+
+@contextmanager
+def _tidying_before_the_end() -> Iterator[None]:
+    """A signal that would end the process on the spot still ends it, but only after the block's `finally` clauses."""
+    caught: list[int] = []
+
+    def unwind(number: int, _: object) -> None:
+        caught.append(number)
+        if len(caught) == 1:
+            raise SystemExit(128 + number)
+
+    may_catch = threading.current_thread() is threading.main_thread()
+    numbers = [number for number in _ENDINGS if may_catch and signal.getsignal(number) == signal.SIG_DFL]
+    try:
+        for number in numbers:
+            signal.signal(number, unwind)
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 def move(source: Path, target: Path, patience: float = PATIENCE) -> None:

@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -73,11 +74,13 @@ def _ffmpeg(*arguments: str | Path, feed: Iterable[bytes] = ()) -> int:
                 except OSError:  # ffmpeg has given up, and says why below. Windows does not call it a broken pipe
                     break
                 count += 1
+            process.communicate()
         except BaseException:
             process.kill()
+            process.wait()
+            with suppress(OSError):
+                process.stdin.close()
             raise
-        finally:
-            process.communicate()
         if process.returncode:
             complaints.seek(0)
             lines = complaints.read().decode("utf-8", "replace").strip().splitlines()

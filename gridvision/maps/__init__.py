@@ -17,13 +17,13 @@ def parse_map(text: str, name: str = "map") -> Map:
     while lines and not lines[-1].strip():
         lines.pop()
     if not lines:
-        raise GridvisionError(f"{name}, line 1, column 1: the map is empty. Draw it with # for a wall.")
+        raise GridvisionError(f"{name}, line 1, column 1: the map is empty. Draw it with # for a wall and . for floor.")
     if re.search(r"(?im)^[ \t]*map[ \t]*(data|width|height)[ \t]*:", text):
         return parse_xpilot(lines, name)
     if re.match(r"(?i)\s*(type|height|width)\s", text):
         return parse_moving_ai(lines, name)
     try:
-        return parse_text(lines, name)
+        return parse_text(text.split("\n"), name)
     except GridvisionError as error:
         if 2 * sum(map(text.count, LETTERS.values())) > len("".join(text.split())):
             raise

@@ -40,6 +40,7 @@ class Map:
     format: str = "gridvision"
     simplified: tuple[str, ...] = ()  # features of the file that no world has
     taken: tuple[str, ...] = ()  # what in a level file was taken for walls and zones
+    margin: np.ndarray | None = None  # whether each cell is a blank beyond the outer wall, where nobody starts
 
     @property
     def walls(self) -> np.ndarray:
@@ -97,3 +98,16 @@ def read_rows(rows: list[str], width: int, legend: dict[str, Mark], name: str, f
             )
     marks = "".join(rows).translate({ord(letter): int(mark) for letter, mark in legend.items()})
     return np.frombuffer(marks.encode("ascii"), np.uint8).reshape(len(rows), width)
+
+
+def beyond_outer_wall(rows: list[str], marks: np.ndarray) -> np.ndarray | None:
+    """The spaces round a drawing that one wall closes in. None if there is no such wall."""
+    from scipy import ndimage
+
+    spaces = np.frombuffer("".join(rows).encode("ascii", "replace"), np.uint8).reshape(marks.shape) == ord(" ")
+    walls = marks == Mark.WALL
+
+    regions, _ = ndimage.label(np.pad(~walls, 1, constant_values=True))
+    outside = (regions == regions[0, 0])[1:-1, 1:-1]
+    encloses = (~outside & ~walls).any() and ndimage.label(~outside, np.ones((3, 3)))[1] == 1
+    return outside if encloses and spaces[outside].all() else None

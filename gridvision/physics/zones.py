@@ -89,7 +89,8 @@ class Region:
 
 def _choose_region(grid: Map) -> np.ndarray:
     """The largest region that has a part of every marked zone."""
-    labels, count = patches(~grid.walls)
+    floor = ~grid.walls if grid.margin is None else ~(grid.walls | grid.margin)
+    labels, count = patches(floor)
     sizes = np.bincount(labels.ravel(), minlength=count + 1)
     sizes[0] = 0
     zones = {letter: labels[grid.marks == mark] for mark, letter in _ZONES.items() if mark in grid.marks}
@@ -101,7 +102,7 @@ def _choose_region(grid: Map) -> np.ndarray:
             f"{grid.name}: its zones ({counts}) are sealed off from each other, in {count} regions. "
             "Open a way between them."
         )
-    return (labels == sizes.argmax()) & ~grid.walls
+    return (labels == sizes.argmax()) & floor
 
 
 def _cells(mask: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from typing import Any
 
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import read_text
+from scenarios.settings.misspellings import BACKSLASH, SHOWN, advice, cured
 
 Table = dict[str, Any]
 
@@ -18,6 +19,9 @@ MAX_NESTING = 16
 MAX_DIGITS = 1000
 
 _ALWAYS_TEXT = ("name", "description")
+_FILE_KEY = re.compile(r"(world\.)?map|(roles\.[\w-]+\.)?agent|extends|scenario")
+_CODE = re.compile(r"(?s).{1,300}\.py:\w+")
+_ESCAPED = re.compile("[\b\t\n\f\r]")
 _ENDLESS_KEY = re.compile(r"^[ \t\[]*+(?:[\w-]++\.){2000}", re.MULTILINE)  # tomllib takes its length squared
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 _TOO_LARGE = 10**MAX_DIGITS
@@ -46,10 +50,11 @@ def parse_table(text: str, name: str) -> Table:
         raise too_deep from None
     except ValueError as error:
         hint = " It holds no-break spaces, as text from a web page may. Type plain ones." if "\xa0" in text else ""
+        hint += advice(text, error, is_json)
         raise GridvisionError(f"{name}: is not valid {'JSON' if is_json else 'TOML'}: {error}.{hint}") from None
     level: list[tuple[str, Any]] = [("", table)]
     for _ in range(MAX_NESTING):
-        level = [(key, item) for each in level for key, item in _items(*each) if _is_container(item, key, name)]
+        level = [(key, item) for each in level for key, item in _items(*each) if _is_container(item, key, name, text)]
     if level:
         raise too_deep
     return table
@@ -62,8 +67,10 @@ def _items(key: str, container: Table | list[Any]) -> Iterable[tuple[str, Any]]:
     return chain(zip(container, container, strict=True), container.items())
 
 
-def _is_container(item: object, key: str, name: str) -> bool:
-    """Refuse on the way the values that a parser takes, but that could not be printed or saved again."""
+def _is_container(item: object, key: str, name: str, text: str) -> bool:
+    """Refuse on the way the values that a parser takes, but that were not meant or could not be saved again."""
+    if isinstance(item, str) and _names_a_file(key, item) and _ESCAPED.search(item):
+        _refuse_escape(item, name, text)
     if isinstance(item, str) and (odd := _NO_TEXT.search(item)):
         problem = f"holds {odd[0]!r}, which is no character. Take it out"
     elif isinstance(item, int) and abs(item) >= _TOO_LARGE:
@@ -73,6 +80,19 @@ def _is_container(item: object, key: str, name: str) -> bool:
     else:
         return isinstance(item, dict | list)
     raise GridvisionError(f"{name}: {brief(key)} {problem}.")
+
+
+def _names_a_file(key: str, value: str) -> bool:
+    return bool(_FILE_KEY.fullmatch(key) or _CODE.fullmatch(value))
+
+
+def _refuse_escape(path: str, name: str, text: str) -> None:
+    """Windows' maps\\test.txt parses, but with a tab in it."""
+    written = json.dumps(path, ensure_ascii=False)
+    for number, line in enumerate(text.split("\n"), 1):
+        if written in line:
+            line = line.strip() if len(line) <= SHOWN else written
+            raise GridvisionError(f"{name}, line {number}:\n    {line}\n{BACKSLASH[0]}:\n    {cured(line, BACKSLASH)}")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Table:
@@ -91,6 +111,8 @@ def parse_value(text: str, key: str = "") -> Any:
     try:
         return parse_table(f"value = {text}", "--set")["value"]
     except GridvisionError:
+        if text in ("True", "False"):
+            return text == "True"
         if text.startswith("[") and text.endswith("]"):
             return [item.strip() for item in text[1:-1].split(",")]
         return text

@@ -84,7 +84,9 @@ def layers_of(name: str | Path, folder: Path = Path(), asked: bool = True, chain
             raise GridvisionError(f"{extender}{path} is neither a file nor a preset. {suggest(name, preset_names())}")
         path = PRESETS / f"{label}.toml"
     if path.resolve() in chain:
-        raise GridvisionError(f"{label}: extends itself. Name a preset or another file there.")
+        first, *rest = (each.name for each in (*chain[chain.index(path.resolve()) :], path))
+        circle = f"{first} extends {', which extends '.join(rest)}"
+        raise GridvisionError(f"{label}: extends itself: {circle}. Name a preset or another file in one of them.")
     if len(chain) >= MAX_EXTENDS:
         raise GridvisionError(f"{label}: is past the limit of {MAX_EXTENDS} files that extend one another.")
     table = {"name": path.stem, "description": ""} | read_table(path)

@@ -1,5 +1,6 @@
 """An agent: one role's controller and genes, with the scenario that it came from. And its file."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from gridvision.settings import Settings, setting, worded
 from gridvision.worlds import WORLDS
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table, read_versioned, to_json
-from scenarios.settings.fields import fields_as_toml, is_parts
+from scenarios.settings.fields import fields_as_toml
 from scenarios.settings.layers import Layer, dotted_items, with_its_bases
 from scenarios.settings.plugins import Source, split_reference
 from scenarios.settings.resolving import resolve
@@ -126,27 +127,36 @@ class AgentFile(Settings):
     files: dict[str, str] = worded({}, "The text of the maps and Python files that are named.", "a table of texts")
 
 
+_REQUIRED = {"role", "controller"}
+_OWN_KEYS = AgentFile.model_fields.keys() - {"rule", "instruction", "unit"}
+
+
 def read_agent(path: Path) -> Agent:
     """Read an agent's file, without running its controller."""
     table = read_versioned(path, FORMAT)
-    parts = {key: value for key, value in table.items() if key in ("rule", "instruction", "unit") or is_parts(value)}
+    # As in a role's table, the controller's settings and its named fields may stand beside it.
+    loose = {key: value for key, value in table.items() if key not in _OWN_KEYS} if table.keys() >= _REQUIRED else {}
     with within(path, file=True):
-        file = AgentFile.read(
-            {key: table[key] for key in table if key in AgentFile.model_fields or key not in parts}, ""
-        )
+        file = AgentFile.read({key: value for key, value in table.items() if key not in loose}, "")
+        if twice := [key for key in loose if file.options.get(key, loose[key]) != loose[key]]:
+            raise SettingError(twice[0], "is also under options, with another value. Keep one of the two.")
     role, worlds = file.role.strip().lower(), {role: kind for kind, world in WORLDS.items() for role in world.roles}
     if not file.scenario and role not in worlds:  # a file written by hand may leave out a built-in world
         raise GridvisionError(f"{path}: role: {brief(file.role)} is not known. {suggest(role, worlds)}")
     carried = {name: Source(text, f"{path} ({name})") for name, text in file.files.items()} or None
     settings = file.scenario if isinstance(file.scenario, dict) else {"extends": file.scenario or worlds[role]}
-    own = {**file.options, "controller": file.controller} | ({"genes": file.genes} if file.genes else {})
-    own |= {key: value for key, value in parts.items() if key not in ("genes", "options", "scenario", "files")}
+    own = {**file.options, **loose, "controller": file.controller} | ({"genes": file.genes} if file.genes else {})
     layers = with_its_bases(Layer(settings, str(path), path.parent, carried))
     layers.append(Layer({"roles": {role: own}}, str(path), path.parent, carried))
     try:
         scenario = resolve(layers, thorough=False)
     except GridvisionError as error:  # in this file, the role's keys stand at the top
         message = str(error).replace(f"{path}: roles.{role}.", f"{path}: ", 1)
+        for key in loose:
+            if (near := suggest(key, _OWN_KEYS)).startswith("Did you mean"):
+                message = re.sub(
+                    rf"(: {re.escape(key)}: is not a setting here\.) (?!Did you).*", rf"\1 {near}", message
+                )
         raise GridvisionError(message.replace(f"roles.{role}: is no", f"role: {brief(file.role)} is no")) from None
     agent = Agent(scenario, role, file.generation if "generation" in table else None)
     agent.scenario.world.warn_of_version(file.world_version, str(path))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridvision import GridvisionError
-from gridvision.files import MAX_BYTES, decode, read_text, replacing, write_text
+from gridvision.files import MAX_BYTES, decode, locate, read_text, replacing, write_text
 
 TEXT = 'name = "café"\n[world]\n'
 SAVED_AS = {
@@ -25,6 +25,27 @@ SAVED_AS = {
 def test_text_is_the_same_however_it_was_saved(tmp_path, way):
     (tmp_path / "file").write_bytes(SAVED_AS[way])
     assert read_text(tmp_path / "file") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("data", "assumed"),
+    [
+        ("café\r".encode("latin-1"), ["MacRoman"]),
+        ("карта\n".encode("cp1251"), ["Windows-1252"]),
+        ("地図\n".encode("shift-jis"), ["Windows-1252"]),
+        ("地図\n".encode("utf-16"), []),
+        ("한글\n".encode(), []),
+    ],
+)
+def test_one_notice_names_the_encoding_assumed_for_what_is_not_unicode(tmp_path, caplog, data, assumed):
+    (tmp_path / "file").write_bytes(data)
+    assert read_text(tmp_path / "file") == read_text(tmp_path / "file")
+    assert [record.args[1] for record in caplog.records] == assumed
+
+
+def test_a_file_that_was_named_on_windows_is_found(tmp_path):
+    write_text(tmp_path / "maps" / "a.txt", "")
+    assert locate("maps\\a.txt", tmp_path) == tmp_path / "maps" / "a.txt"
 
 
 @given(st.sampled_from([b"", b"\xff\xfe", b"\x1f\x8b", b"\xed\xa0"]), st.binary(max_size=30))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridvision import GridvisionError
+from gridvision import GridvisionError, Region
 from gridvision.files import decode
 from gridvision.maps import MAX_SIDE, parse_map
 
@@ -55,6 +55,67 @@ def test_a_map_is_the_same_however_it_was_saved(text, save):
 
 def test_leading_spaces_are_cells():
     assert drawn("  #\n # \n#  ") == ["..#", ".#.", "#.."]
+
+
+def spaces_with(*blocks):
+    """A map of 37 × 23 with spaces for floor, and each block at its column and row."""
+    rows = [" " * 37] * 23
+    for x, y, block in blocks:
+        for row, letters in enumerate(block, y):
+            rows[row] = rows[row][:x] + letters + rows[row][x + len(letters) :]
+    return "\n".join(rows) + "\n"
+
+
+BOX = ["#######", "#     #", "#     #", "#######"]
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [[(16, 10, "#")], [(3, 2, ["##"]), (10, 7, BOX)], [(1, 1, "S"), (10, 7, BOX)], [(0, 0, ["#" * 37])]],
+    ids=["post", "two obstacles", "start outside a box", "one wall"],
+)
+@pytest.mark.parametrize(
+    "save", [str, lambda text: text[:-1], lambda text: f"\n{text}\n  \n", lambda text: text.replace("\n", " \n", 1)]
+)
+def test_spaces_for_floor_reach_the_maps_full_size(blocks, save):
+    grid = parse_map(save(spaces_with(*blocks)))
+    assert grid.marks.shape == (23, 37)
+    assert Region(grid).inside[22, 36]
+
+
+def test_a_row_that_has_lost_its_spaces_is_refused_and_not_cropped_to():
+    text = spaces_with((5, 2, "###"), (16, 3, "#")).replace("#" + " " * 20 + "\n", "#\n")
+    with pytest.raises(GridvisionError, match="line 4, column 18: this row has 17 cells, but the map is 37 wide"):
+        parse_map(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n".join(" " * 20 + row for row in BOX),
+        "\n".join(" " * 20 + row.replace(" ", ".") + "  " for row in BOX),
+        spaces_with((10, 7, BOX)),
+        "mapData: \\multiline: END\n" + "\n".join(BOX).replace("#", "x"),
+    ],
+    ids=["indented", "with dots", "padded all round", "xpilot"],
+)
+def test_bodies_start_inside_an_outer_wall_however_wide_the_margin(text):
+    assert len(Region(parse_map(text)).all) == 10
+
+
+def test_spaces_after_a_floor_of_dots_are_no_cells():
+    assert drawn("..#  \n...  \n     \n") == ["..#", "..."]
+
+
+def test_xpilots_own_defaults_hold():
+    grid = parse_map("mapData: \\multiline: END\nx_\nEND")
+    assert (grid.marks.shape, grid.simplified) == ((100, 100), ("gravity is ignored",))
+
+
+def test_an_xpilot_option_that_overrides_outlasts_later_ones():
+    text = "mapWidth: \\override: 2\nmapWidth: 9\nmapHeight: 5\nmapHeight: 1\ngravity: \\override: 0\n"
+    text += "mapData: \\override: \\multiline: END\nx_\nEND\n"
+    assert (drawn(text), parse_map(text).simplified) == (["#S"], ())
 
 
 def test_moving_ai_needs_no_type_and_no_capitals():
@@ -113,7 +174,7 @@ def test_xpilot_features_that_no_world_has_are_listed_once():
         (MOVING_AI.replace("width 4", "width -4"), "width must be a whole number above 0"),
         (MOVING_AI.replace("map\n", ""), "line 4, column 1: expected type, height, width or map"),
         ("mapWidth: 4\nmapHeight: 2", "needs a line 'mapData"),
-        (XPILOT.replace("mapHeight: 2\n", ""), "mapHeight must be a whole number"),
+        (XPILOT.replace("mapHeight: 2", "mapHeight: two"), "mapHeight must be a whole number"),
         ("." * (MAX_SIDE + 1), "over the limit of 2048 × 2048"),
         (xpilot("x", 10**9, 10**9), "over the limit of 2048 × 2048"),
     ],

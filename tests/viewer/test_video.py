@@ -1,4 +1,9 @@
+import os
+import signal
+import subprocess
+import sys
 import tracemalloc
+from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
@@ -64,4 +69,22 @@ def test_a_missing_encoder_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(imageio_ffmpeg, "get_ffmpeg_exe", find_none)
     with pytest.raises(GridvisionError, match=r"ffmpeg was not found.*IMAGEIO_FFMPEG_EXE"):
         write_video(reds(1), tmp_path / "a.mp4", 20)
+    assert not list(tmp_path.iterdir())
+
+
+ENDED_IN_MID_VIDEO = """
+import signal, sys, pathlib, numpy
+from viewer.video import write_video
+def frames():
+    yield from numpy.zeros((30, 64, 64, 3))
+    signal.raise_signal(signal.SIGTERM)
+write_video(frames(), pathlib.Path(sys.argv[1], "clip.gif"), 20)
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM to catch")
+def test_sigterm_ends_the_process_and_leaves_no_draft(tmp_path):
+    command, where = [sys.executable, "-c", ENDED_IN_MID_VIDEO, tmp_path], Path(__file__).parents[2]
+    ended = subprocess.run(command, cwd=where, env=os.environ | {"TMPDIR": str(tmp_path)}, check=False)
+    assert ended.returncode == -signal.SIGTERM
     assert not list(tmp_path.iterdir())

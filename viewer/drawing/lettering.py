@@ -1,12 +1,12 @@
 """Text for pygame surfaces, in the typeface that comes with matplotlib. Each line is rendered only once."""
 
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 
 import pygame
 
 from viewer.escaping import printable
+from viewer.fonts import fonts_for, own_font
 from viewer.theme import TEXT, Colour
 
 MAX_LETTERS = 200
@@ -35,8 +35,8 @@ def line(text: str, size: float, colour: Colour = TEXT, *, bold: bool = False, r
 
 @lru_cache(maxsize=1024)
 def _render(text: str, size: int, colour: Colour, bold: bool, room: int) -> pygame.Surface:
-    font = _font(size, bold)
     text = printable(text)
+    font = _font(size, Path(next(iter(fonts_for(text)), own_font(bold))))
     image = font.render(text if font.size(text)[0] else " ", True, colour)
     if image.get_width() <= room:
         return image
@@ -47,10 +47,7 @@ def _render(text: str, size: int, colour: Colour, bold: bool, room: int) -> pyga
 
 
 @lru_cache(maxsize=32)
-def _font(size: int, bold: bool) -> pygame.font.Font:
+def _font(size: int, file: Path) -> pygame.font.Font:
     pygame.font.init()
     pygame.register_quit(_font.cache_clear)  # a font does not outlive pygame.quit()
-    spec = find_spec("matplotlib")  # found, not imported: that would take a second
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    file = Path(spec.origin or "" if spec else "").parent / "mpl-data" / "fonts" / "ttf" / name
     return pygame.font.Font(file if file.is_file() else None, size)

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from evolution.progress import estimate
 from gridvision.errors import GridvisionError
 from gridvision.files import replacing
+from viewer.fonts import fonts_for
 
 INK, MUTED, FAINT = "#1f2933", "#66727f", "#e4e8ec"
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
@@ -84,12 +87,24 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
 
 @contextmanager
 def literal_text(figure: Figure) -> Iterator[None]:
-    """Draw within this, and `$x$` is no formula, and a letter that the font lacks is a box and no warning."""
+    """Draw within this, and `$x$` is no formula, and a letter that our font lacks comes from another."""
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", message="Glyph .* missing from")
+        warnings.filterwarnings("ignore", message="Glyph .* missing from")  # `fonts_for` has said so
         for text in figure.findobj(Text):
             text.set_parse_math(False)
+            if others := fonts_for(text.get_text()):
+                text.set_fontfamily(["DejaVu Sans", *map(_family, others)])
         yield
+
+
+@cache
+def _family(file: str) -> str:
+    """Make a font known to matplotlib, under a name that stands for this file alone and at any weight."""
+    name = f"gridvision {Path(file).stem}"
+    fontManager.ttflist += [
+        FontEntry(fname=file, name=name, weight=weight, size="scalable") for weight in range(100, 1000, 100)
+    ]
+    return name
 
 
 def _house_style() -> AbstractContextManager[None]:

@@ -36,6 +36,41 @@ def test_a_bad_document_is_refused_with_the_cause(text, message):
 
 
 @pytest.mark.parametrize(
+    ("line", "right"),
+    [
+        (r'map = "C:\Users\me\a.txt"', 'map = "C:/Users/me/a.txt"'),
+        (r'map = "maps\test.txt"', 'map = "maps/test.txt"'),
+        (r'"world.map" = ["room", "maps\new.txt"]', '"world.map" = ["room", "maps/new.txt"]'),
+        (r'controller = "code\reflex.py:reflex"', 'controller = "code/reflex.py:reflex"'),
+        ("extends = “arena”", 'extends = "arena"'),
+        ('a = { name = "True", on = True }', 'a = { name = "True", on = true }'),
+        ("rate = .05", "rate = 0.05"),
+        ("rate = 5.", "rate = 5.0"),
+        ("rate = 0,05", "rate = 0.05"),
+        ("population = 1,000", "population = 1000"),
+        ("low = −1", "low = -1"),
+        ("seed = 007", "seed = 7"),
+        ("extends = arena  # ours", "extends = 'arena'  # ours"),
+        ("seed: 1", "seed = 1"),
+        ("; a note", "# a note"),
+        (r'{"map": "C:\Users\a.txt"}', '{"map": "C:/Users/a.txt"}'),
+        (r'{"map": "maps\test.txt"}', '{"map": "maps/test.txt"}'),
+        ("{'role': 'ship'}", '{"role": "ship"}'),
+    ],
+)
+def test_a_usual_slip_is_shown_with_how_to_write_it(line, right):
+    with pytest.raises(GridvisionError, match="line 2") as refusal:
+        parse_table(f"\n{line}\n", "file")
+    _, shown, _, cured = str(refusal.value).splitlines()
+    assert (shown.strip(), cured.strip()) == (line, right)
+    parse_table(right, "file")
+
+
+def test_an_escape_in_text_that_names_no_file_is_meant():
+    assert parse_table(r'description = "one\ttwo"', "file") == {"description": "one\ttwo"}
+
+
+@pytest.mark.parametrize(
     ("text", "value"),
     [
         ("200", 200),

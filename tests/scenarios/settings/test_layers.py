@@ -71,3 +71,10 @@ def test_an_override_may_change_one_argument_of_an_operator():
     base = load_scenario("xpilot", {"evolution.mutation": {"name": "deap.tools:mutFlipBit", "indpb": 0.1}})
     changed = load_scenario(base, {"evolution.mutation.indpb": 0.2})
     assert changed.evolution.mutation == {"name": "deap.tools:mutFlipBit", "indpb": 0.2}
+
+
+def test_files_that_extend_each_other_are_named_in_order(tmp_path):
+    for name, base in ("mine", "a"), ("a", "b"), ("b", "a"):
+        (tmp_path / f"{name}.toml").write_text(f'extends = "{base}.toml"', encoding="utf-8")
+    with pytest.raises(GridvisionError, match=r": a\.toml extends b\.toml, which extends a\.toml\."):
+        load_scenario(tmp_path / "mine.toml")

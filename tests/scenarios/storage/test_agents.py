@@ -81,3 +81,25 @@ def test_an_agent_in_a_scenario_plays_its_role_and_does_not_evolve(file):
 def test_a_misspelt_bundled_agent_gets_a_suggestion():
     with pytest.raises(GridvisionError, match="Did you mean arena/avatar"):
         load_agent("arena/avatr")
+
+
+SIDESTEPPER = 'role = "avatar"\ncontroller = "scripted"\nsidestep = true\n'
+
+
+def test_a_controllers_settings_may_stand_beside_it(tmp_path):
+    (path := tmp_path / "mine.toml").write_text(SIDESTEPPER, encoding="utf-8")
+    assert load_agent(path).scenario.roles["avatar"].options["sidestep"] is True
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("sidstep = true", "mine.toml: sidstep: is not a setting here. Did you mean sidestep"),
+        ("generaton = 3", "mine.toml: generaton: is not a setting here. Did you mean generation"),
+        ("options.sidestep = false", "mine.toml: sidestep: is also under options"),
+    ],
+)
+def test_a_stray_key_beside_the_controller_is_refused(more, message, tmp_path):
+    (path := tmp_path / "mine.toml").write_text(SIDESTEPPER + more, encoding="utf-8")
+    with pytest.raises(GridvisionError, match=message):
+        load_agent(path)
