@@ -6,6 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 
+class _Unsaid(tuple[int, ...]):
+    """No candidates were given, which is not to say that there were none."""
+
+
 @dataclass(frozen=True)
 class Strip:
     """A value for each ray, with one ray singled out if `marked` is given."""
@@ -23,7 +27,12 @@ class Bars:
     labels: Sequence[str]
     values: np.ndarray
     chosen: int | None = None
-    candidates: Sequence[int] = ()
+    candidates: Sequence[int] = _Unsaid()
+
+    @property
+    def competing(self) -> bool:
+        """Whether the values are rivals, though none may have been able to win."""
+        return self.chosen is not None or not isinstance(self.candidates, _Unsaid)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """One episode that can be stepped forward and back. It is the game that scoring plays, a tick at a time."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from scenarios import Scenario
 from viewer.moments import Moment, Sight
 
 MAX_MOMENTS, MIN_MOMENTS, MAX_BYTES = 3000, 8, 64 * 2**20  # of what is kept; anything older is played again
+LONGEST_SILENCE = 32  # ticks between a body's thoughts, over which its mind is still looked for
 
 Order = tuple[float, float, float, float]  # forward, strafe, turn, shoot
 
@@ -24,6 +27,7 @@ class Replay:
         self.scenario, self.seed, self.puppet, self.blind = scenario, seed, puppet, blind
         self.world = scenario.world
         self.roles = self.world.body_roles()
+        self.births = [0]  # the tick at which each of the puppet's lives began
         self._orders: list[Order] = []
         self._sights: dict[tuple[int, Moment], Sight] = {}  # the last few, for each is wanted in several frames
         self._begin()
@@ -57,8 +61,11 @@ class Replay:
         return [self._kept[index] for index in range(max(last - ticks, 0), last + 1)]
 
     def last_thought(self, body: int) -> Moment:
-        """The moment whose view the body's mind was made from. It need not think on every tick."""
-        return next((moment for moment in reversed(self.past(2)) if moment.bodies["thinks"][body]), self.now)
+        """The moment whose view the body's mind was made from, or will first be. It need not think on every tick."""
+        reach = min(LONGEST_SILENCE, (self._kept.maxlen or 0) // 2)
+        later = self._future(reach) if self.puppet is None and self.now.bodies["health"][body] > 0 else ()
+        moments = chain(reversed(self.past(reach)), later)
+        return next((moment for moment in moments if moment.bodies["thinks"][body] and not moment.over), self.now)
 
     def sight(self, body: int, moment: Moment) -> Sight:
         if (body, moment) not in self._sights:
@@ -69,7 +76,7 @@ class Replay:
         return self._at(self.now).picture(body)
 
     def mind(self, body: int) -> Sequence[Panel]:
-        return self._at(self.now).mind(body)
+        return self._at(self.last_thought(body)).mind(body)
 
     @property
     def facts(self) -> dict[str, float]:
@@ -84,6 +91,14 @@ class Replay:
         fitness = {"fitness": self.scenario.fitness(facts, role)} if self.now.over else {}
         return {name: float(values[0]) for name, values in {**fitness, **headlines}.items()}
 
+    def _future(self, ticks: int) -> Iterator[Moment]:
+        for tick in range(self.now.tick + 1, self.now.tick + ticks):
+            if self._kept[-1].tick < tick:
+                if self._kept[-1].over:
+                    return
+                self._play_tick()
+            yield self._kept[tick - self._kept[0].tick]
+
     def _look(self, body: int, moment: Moment) -> Sight:
         view, place, heading = self._at(moment).view(body), moment.places[body], float(moment.bodies["heading"][body])
         (kinds, distances), spec = retina(view), self.spec(body)
@@ -93,7 +108,9 @@ class Replay:
         )
 
     def _begin(self) -> None:
-        self._game = self.scenario.start(self.seed, self.blind)
+        self._game = (self.scenario if self.puppet is None else _with_memory(self.scenario)).start(
+            self.seed, self.blind
+        )
         size = self._game.memory.nbytes + 2 * self._game.storage.heap.nbytes
         self._kept: deque[Moment] = deque(maxlen=min(max(MAX_BYTES // size, MIN_MOMENTS), MAX_MOMENTS))
         if self.puppet is None:
@@ -107,13 +124,22 @@ class Replay:
             if not game.over:
                 game.step(advance=False)
         else:  # a whole tick, so that a person's order takes effect at once
-            game.step(advance=False)
-            game.overrule(self.scenario.bodies_of(self.puppet)[0], *self._orders[self._kept[-1].tick])
-            game.step(think=False)
+            self._play_puppet(game, self.scenario.bodies_of(self.puppet)[0], self._kept[-1].tick)
         self._keep()
         self.furthest = max(self.furthest, self._kept[-1].tick)
         if game.over:
             self.end = self.furthest
+
+    def _play_puppet(self, game: Game, body: int, tick: int) -> None:
+        """In any world, a new life is told by its memory being wiped."""
+        game.step(advance=False)
+        game.overrule(body, *self._orders[tick])
+        remembered, game.memory[body, 0] = game.memory[body, 0], 1.0
+        game.step(think=False)
+        if game.memory[body, 0]:
+            game.memory[body, 0] = remembered
+        elif tick >= self.births[-1]:
+            self.births.append(tick + 1)
 
     def _keep(self) -> None:
         self._loaded = Moment.of(self._game)
@@ -124,3 +150,12 @@ class Replay:
             moment.restore(self._game)
             self._loaded = moment
         return self._game
+
+
+def _with_memory(scenario: Scenario) -> Scenario:
+    """The same players, each with at least one float of memory."""
+    copy = replace(scenario)
+    vars(copy)["controllers"] = {
+        role: replace(controller, memory=max(controller.memory, 1)) for role, controller in scenario.controllers.items()
+    }
+    return copy

@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pettingzoo
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 
 from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError, brief
+from scenarios.envs.black_death import BlackDeath, ByAgent
 from scenarios.envs.learners import choose_learners
 from scenarios.envs.observations import Observer, observer_for
 from scenarios.envs.rewards import RewardTracker
+from scenarios.envs.states import state_of, state_space_of
 from scenarios.envs.stepping import order_all
 from scenarios.hiding import refuse_hidden
 from scenarios.settings.arguments import checked, episode_seed
@@ -25,8 +27,6 @@ from scenarios.storage.loading import ScenarioLike, load_scenario
 
 RENDER_MODES = ["rgb_array"]
 
-ByAgent = dict[str, Any]
-
 
 @checked
 def parallel_env(
@@ -37,22 +37,24 @@ def parallel_env(
     settings: Overrides | None = None,
     observation: str | None = None,
     render_mode: str | None = None,
-) -> "ParallelEnv":
+    black_death: bool = False,
+) -> "ParallelEnv | BlackDeath":
     """Return a preset or a scenario as a PettingZoo environment, with an agent for each body that would evolve.
 
     Give `role` to play only that one; another is then played by `against`, and the rest by scripted players.
-    `observation` is "retina", or in the room also "grey" (its default) or "colour".
+    `observation` is "retina", or in the room also "grey" (its default) or "colour". With `black_death`, dead agents
+    stay until the episode ends.
     """
-    return ParallelEnv(*choose_learners(load_scenario(name, settings), role, against), observation, render_mode)
+    env = ParallelEnv(*choose_learners(load_scenario(name, settings), role, against), observation, render_mode)
+    return BlackDeath(env) if black_death else env
 
 
-class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
+class ParallelEnv(pettingzoo.ParallelEnv):
     """An action is forward, strafe, turn and shoot, each from -1 to 1. The turn is a share of `turn_scale` degrees."""
 
     def __init__(
         self, scenario: Scenario, roles: tuple[str, ...], observation: str | None, render_mode: str | None
     ) -> None:
-        EzPickle.__init__(self, scenario, roles, observation, render_mode)
         if render_mode not in (None, *RENDER_MODES):
             raise GridvisionError(f"render_mode: must be None or 'rgb_array', but is {brief(render_mode)}.")
         world = scenario.world
@@ -81,7 +83,20 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
         self._params = [np.zeros(0) if role in roles else scenario.params(role)[0] for role in scenario.roles]
         self._slots = list(scenario.levels[0].schema.slots.items())[:-2]  # all but the ticks and the steps
         self._games: dict[int, Game] = {}
-        self._seeds = np.random.default_rng()
+
+    @cached_property
+    def np_random(self) -> np.random.Generator:
+        """Made when it is first used, so that copies of an environment that has no seed yet each go their own way."""
+        return np.random.default_rng()
+
+    @cached_property
+    def state_space(self) -> spaces.Box:
+        return state_space_of(self.scenario)
+
+    def state(self) -> np.ndarray:
+        if not self._games:
+            raise GridvisionError("there is no episode to describe. Call reset first.")
+        return state_of(self._game, self.state_space)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -92,17 +107,11 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
     def reset(self, seed: int | None = None, options: object = None) -> tuple[ByAgent, ByAgent]:
         """Begin the episode that `score` and `watch` know by this seed. Later episodes follow from it."""
         if seed is None:
-            seed = int(self._seeds.integers(MAX_SEED))
+            seed = int(self.np_random.integers(MAX_SEED))
         else:
             seed = episode_seed(seed)
-            self._seeds = np.random.default_rng(seed)
-        level = seed % len(self.scenario.levels)
-        if level not in self._games:
-            self._games[level] = self.scenario.new_game(level, puppets=self._roles)
-        self._game = self._games[level]
-        self._game.begin(self._params, seed)
-        self._healths = self._game.state.bodies["health"]
-        self._tallies = self._game.storage.heap[: self._game.level.schema.outcome_size - 2]
+            self.np_random = np.random.default_rng(seed)
+        self._begin(seed)
         self._health: list[int] = []
         self._tally = self._tallies.tolist()
         self._facts: dict[str, Any] = {name: self._tally[slot] for name, slot in self._slots} | {"ticks": 0}
@@ -148,6 +157,32 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
 
         return picture_of(self._game, (width, height))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A game holds the addresses of compiled code, so only the arrays that an episode changes are taken."""
+        own = {name: value for name, value in vars(self).items() if name not in ("_game", "_healths", "_tallies")}
+        return own | {"_games": {}, "_episode": [part.copy() for part in self._episode_arrays()] if self._games else []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if saved := vars(self).pop("_episode"):
+            self._begin(self._seed)
+            for part, was in zip(self._episode_arrays(), saved, strict=True):
+                part[...] = was
+            self._game.state.status.n_listed = 0  # that list is made again from the rest
+
+    def _episode_arrays(self) -> list[np.ndarray]:
+        return [self._game.storage.heap, self._game.memory, self._game.state.occupants]
+
+    def _begin(self, seed: int) -> None:
+        self._seed = seed
+        level = seed % len(self.scenario.levels)
+        if level not in self._games:
+            self._games[level] = self.scenario.new_game(level, puppets=self._roles)
+        self._game = self._games[level]
+        self._game.begin(self._params, seed)
+        self._healths = self._game.state.bodies["health"]
+        self._tallies = self._game.storage.heap[: self._game.level.schema.outcome_size - 2]
+
     def _seat(self, agents: list[str]) -> None:
         self.agents = agents
         self._bodies = np.array([self._body_of[agent] for agent in agents], np.int64)
@@ -162,8 +197,10 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):
             rows = np.array([actions[agent] for agent in self.agents], np.float64)
             if rows.shape[1:] == (4,) and order_all(self._game.memory, self._bodies, rows, self.turn_scale):
                 return
-        except (KeyError, TypeError, ValueError):
+        except (LookupError, TypeError, ValueError):
             pass
+        if not isinstance(actions, Mapping):
+            raise GridvisionError(f"actions: must be a dictionary with one for each agent, but is {brief(actions)}.")
         agent = next((agent for agent in self.agents if not _is_action(actions.get(agent))), self.agents[0])
         raise GridvisionError(
             f"{agent}: its action must be four finite numbers (forward, strafe, turn, shoot), "

@@ -1,5 +1,6 @@
 import pickle
 import sys
+from copy import deepcopy
 from types import SimpleNamespace
 
 import gymnasium
@@ -250,6 +251,66 @@ def test_the_learner_takes_the_roles_that_are_left():
 def test_an_environment_can_be_sent_to_another_process():
     env = parallel_env("xpilot", settings=SHORT)
     assert_array_equal(pickle.loads(pickle.dumps(env)).reset(seed=2)[0]["ship_0"], env.reset(seed=2)[0]["ship_0"])
+
+
+def rest_of_episode(env, ticks=10**6):
+    """All that the env gives for some random actions, and then the start of its next episode."""
+    rng, given = np.random.default_rng(5), []
+    while env.agents and len(given) < ticks:
+        given.append((env.step({agent: rng.uniform(-1, 1, 4) for agent in env.agents}), env.state()))
+    return given if env.agents else [*given, env.reset()]
+
+
+@pytest.mark.parametrize("copy", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))], ids=["deepcopy", "pickle"])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("arena", {}), ("arena", {"against": "arena/animals", "black_death": True}), ("room", {}), ("xpilot", {})],
+)
+def test_a_copy_made_in_mid_episode_steps_as_the_original_does(name, options, copy):
+    env = parallel_env(name, settings=SHORT | {"world.map": ["pillars", "room"]}, observation="retina", **options)
+    env.reset(seed=3)
+    rest_of_episode(env, 11)
+    twin = copy(env)
+    assert twin.agents
+    np.testing.assert_equal(rest_of_episode(twin), rest_of_episode(env))
+
+
+def test_a_copy_of_a_gymnasium_environment_has_its_episode():
+    env = gymnasium.make("gridvision/room-v1")
+    env.reset(seed=1)
+    env.step(np.ones(4))
+    np.testing.assert_equal(deepcopy(env).step(np.ones(4)), env.step(np.ones(4)))
+
+
+def test_copies_of_an_environment_that_has_no_seed_play_different_episodes():
+    env = parallel_env("xpilot")
+    assert len({deepcopy(env).reset()[1]["ship_0"]["seed"] for _ in range(3)}) == 3
+
+
+def test_the_state_holds_every_body_and_missile():
+    env = parallel_env("arena")
+    env.reset(seed=1)
+    env.step(dict.fromkeys(env.agents, np.ones(4)))
+    state, bodies = env.state(), env._game.state.bodies
+    assert state in env.state_space and state[0] == 1
+    assert_array_equal(state[1:57].reshape(7, 8)[:, [0, 1, 6]].T, [bodies["x"], bodies["y"], bodies["health"]])
+    assert state[57:].reshape(-1, 6).any(axis=1).sum() == env._game.state.status.n_missiles > 0
+
+
+def test_wrappers_find_a_generator_that_follows_the_seed():
+    env = parallel_env("xpilot")
+    draws = [env.reset(seed=seed) and env.unwrapped.np_random.integers(2**32) for seed in (1, 1, 2)]
+    assert draws[0] == draws[1] != draws[2]
+
+
+def test_with_black_death_the_dead_stay_until_all_end_together():
+    env = parallel_env("arena", settings={"world.map": "pillars", "world.avatar_health": 1000}, black_death=True)
+    env.reset(seed=1)
+    *steps, (_, _, terminated, truncated, _) = (step for step, _ in rest_of_episode(env)[:-1])
+    assert all(list(part) == env.possible_agents for step in steps for part in step)
+    assert not any(any(step[2].values()) or any(step[3].values()) for step in steps)
+    assert any(not seen.any() for seen in steps[-1][0].values())
+    assert all(terminated.values()) != all(truncated.values())
 
 
 def test_the_view_from_above_shows_walls_and_both_roles_at_one_size_for_all_maps():

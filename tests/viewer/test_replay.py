@@ -64,3 +64,12 @@ def test_persons_game_replays_from_their_orders(monkeypatch):
     np.testing.assert_array_equal(replay.now.places, places)
     assert replay.facts == facts
     assert facts["ticks"] == 40 and facts["shots"] > 0
+
+
+def test_a_body_that_has_yet_to_think_shows_its_first_thought():
+    replay = Replay(lineup("arena"), 0)
+    late = int(np.argmin(replay.now.bodies["thinks"]))
+    first = replay.mind(late)
+    assert replay.now.tick == 0 and len(first) == 3
+    replay.seek(1)
+    np.testing.assert_equal([vars(panel) for panel in first], [vars(panel) for panel in replay.mind(late)])

@@ -174,3 +174,11 @@ def test_senses_only_hides_walls_and_distant_foes():
         == count(surface, theme.ROLES[0], screen.layout.top_down)
         == 0
     )
+
+
+@pytest.mark.parametrize(("rivals", "green"), [({}, True), ({"candidates": []}, False), ({"candidates": [1]}, True)])
+def test_rules_none_of_which_can_act_are_grey(rivals, green):
+    replay, screen, surface = Replay(lineup("xpilot"), 0), Screen(0), pygame.Surface((800, 450), 0, 32)
+    replay.mind = lambda body: [Bars("Rule strength", ["1 off", "2 forward"], np.ones(2), **rivals)]
+    screen.draw(surface, replay)
+    assert (pygame.surfarray.array3d(surface) == theme.POSITIVE).all(axis=2).any() == green

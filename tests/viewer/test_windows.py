@@ -291,3 +291,83 @@ def test_each_finished_game_is_kept_beside_the_agents_and_the_last_is_filmed(per
     agent = watch("room", "agent.png", seed=5, settings=settings, size=SIZE).results["shooter"]
     assert (returned[1]["agent_fitness"], returned[1]["agent_shots"]) == (agent["fitness"], agent["shots"])
     assert imageio_ffmpeg.count_frames_and_secs("mine.mp4")[0] == 21
+
+
+def test_the_click_that_starts_a_game_also_aims(person):
+    @person.does
+    def _():
+        x, y = person.pixel_of(6)
+        way = -1 if person.sees.replay.now.bodies["ahead_x"][6] > 0 else 1  # behind it
+        person.click((x + 300 * way, y))
+        yield
+        person.click((x + 300 * way, y))
+        yield 3
+        assert person.sees.replay.now.missiles["vx"].tolist() == pytest.approx([way], abs=0.01)
+
+    play("arena", seed=0, settings=PEACE, size=SIZE)
+
+
+@pytest.mark.parametrize(("ticks", "heading"), [(400, "You lost a life"), (5, "Time is up for that life")])
+def test_the_end_of_a_life_pauses_with_a_notice(person, ticks, heading):
+    @person.does
+    def _():
+        person.press(pygame.K_SPACE)
+        person.hold(pygame.K_w)
+        yield 12
+        assert not person.sees.running and person.sees._notice[0] == heading
+        assert person.sees.replay.facts["lives"] == 1 and person.sees.replay.births == [0, person.tick]
+        person.press(pygame.K_SPACE)
+        yield
+        assert person.tick > person.sees.replay.births[-1]
+
+    play("xpilot", seed=0, speed=8, settings={"world.ticks": ticks, "world.map": "room"}, size=(160, 120))
+
+
+@pytest.mark.parametrize(
+    ("name", "moves"),
+    [
+        ("xpilot", [("W or ↑", "thrust")]),
+        *((name, [("W A S D", "move"), ("↑ ↓", "forward, back")]) for name in ("arena", "room")),
+    ],
+)
+def test_only_keys_that_work_are_offered(person, name, moves):
+    @person.does
+    def _():
+        assert list(person.sees.screen.keys[: len(moves) + 1]) == [*moves, ("Mouse", "aim")]
+        assert ("back" in str(person.sees.screen.keys)) == (name != "xpilot")
+        yield
+
+    play(name, seed=0, size=(160, 120))
+
+
+def test_a_window_says_that_it_is_loading(person, monkeypatch):
+    shown = []
+    monkeypatch.setattr(pygame.display, "update", lambda: shown.append(person.pixels()))
+    person.does(lambda: iter([1]))
+    watch("xpilot", size=SIZE)
+    assert (shown[0] == theme.ACCENT).all(axis=2).any() and tuple(shown[0][0, 0]) == theme.BACKGROUND
+
+
+def test_a_programs_own_display_is_given_back(person):
+    person.does(lambda: iter([1]))
+    try:
+        theirs = pygame.display.set_mode((200, 100))
+        pygame.display.set_caption("theirs")
+        theirs.fill("red")
+        watch("xpilot", size=SIZE)
+        assert pygame.display.get_surface() is theirs
+        assert (theirs.get_size(), theirs.get_at((5, 5))) == ((200, 100), pygame.Color("red"))
+        assert (pygame.display.get_caption()[0], pygame.key.get_repeat()) == ("theirs", (0, 0))
+    finally:
+        pygame.display.quit()
+
+
+def test_a_window_is_titled_with_the_name_given(person, run):
+    shutil.copytree(run.path, "first")
+
+    @person.does
+    def _():
+        assert pygame.display.get_caption()[0] == "gridvision: first/ship"
+        yield
+
+    watch("first/ship@1", size=(160, 120))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from gridvision.sight.eye import HEIGHT, WIDTH
+from viewer.drawing.scoreboard import header_rows
 
 SIZE = (1280, 720)  # at which the scale is 1
 MIN_SIDE = 120  # a smaller window shows a corner of this much
@@ -26,12 +27,14 @@ class Layout:
     keys: Rect
 
     @classmethod
-    def of(cls, size: tuple[int, int], *, picture: bool, top_down: bool, mind: bool, keys: bool) -> "Layout":
+    def of(
+        cls, size: tuple[int, int], *, picture: bool, top_down: bool, mind: bool, keys: bool, roles: int = 1
+    ) -> "Layout":
         """A picture leads, with the view from above beside it. The mind is left out where it could not be read."""
         scale = max(min(size[0] / SIZE[0], size[1] / SIZE[1]), MIN_SCALE)
         gap, nowhere = round(12 * scale), Rect()
         rest = Rect(0, 0, max(size[0], MIN_SIDE), max(size[1], MIN_SIDE)).inflate(-2 * gap, -gap)
-        header = _cut_top(rest, 56 * scale, 8 * scale)
+        header = _cut_top(rest, (64 * header_rows(rest.width, scale, roles) - 8) * scale, 8 * scale)
         keys_at = _cut_bottom(rest, 26 * scale) if keys else nowhere
         timeline = _cut_bottom(rest, 28 * scale)
         mind = mind and rest.width > 1.2 * rest.height and rest.width >= 560

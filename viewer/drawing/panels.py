@@ -161,10 +161,10 @@ class Panels:
 
 
 def _bar_colours(panel: Bars, index: int, value: float) -> tuple[Colour, Colour]:
-    """The colours of a row's text and bar. Where one is chosen, those that could not have been are dimmed."""
+    """The colours of a row's text and bar. Among rivals, those that could not have been chosen are dimmed."""
     if index == panel.chosen:
         return ACCENT, ACCENT
-    if (panel.chosen is not None or len(panel.candidates)) and index not in panel.candidates:
+    if panel.competing and index not in panel.candidates:
         return MUTED, mix(LINE, MUTED, 0.3)
     return TEXT, POSITIVE if value >= 0 else NEGATIVE
 

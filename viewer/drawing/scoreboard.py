@@ -14,6 +14,8 @@ from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, PANEL, TEXT, role_colo
 
 Keys = tuple[tuple[str, str], ...]  # each key's name, and what it does
 
+TITLE_ROOM, MIN_CARD = 330, 225  # at a scale of 1
+
 _VERDICTS = {1.0: "won", 0.5: "drew", 0.0: "lost"}
 
 
@@ -26,24 +28,37 @@ def in_words(results: Mapping[str, float], over: bool = True, separator: str = "
     return separator.join(words) or "no result yet"
 
 
-def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, caption: str) -> None:
-    """The title on the left, and a card for each role on the right. The title gives way on a narrow screen."""
-    roles, gap = replay.world.roles, round(8 * scale)
-    width = min(round(380 * scale), (area.width + gap) // len(roles) - gap)
-    left = area.right + gap - len(roles) * (width + gap)
+def header_rows(width: float, scale: float, roles: int) -> int:
+    """Cards go into further rows sooner than become too narrow to read."""
+    across = max(int((width - _title_room(width, scale, roles)) // (MIN_CARD * scale)), 2)
+    return min(math.ceil(roles / across), 2)
+
+
+def _title_room(width: float, scale: float, roles: int) -> float:
+    """The title gives way on a narrow screen."""
+    return TITLE_ROOM * scale if width >= (TITLE_ROOM + MIN_CARD * min(roles, 4)) * scale else 0
+
+
+def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, title: str, caption: str) -> None:
+    """The title on the left, and a card for each role on the right."""
+    roles, gap, name = replay.world.roles, round(8 * scale), replay.scenario.name
+    rows, kept = header_rows(area.width, scale, len(roles)), _title_room(area.width, scale, len(roles))
+    across, height = math.ceil(len(roles) / rows), (area.height + gap) // rows - gap
+    width = min(round(380 * scale), int(area.width + gap - kept) // across - gap)
+    left = area.right + gap - across * (width + gap)
     if (room := left - area.left - gap) > 100 * scale:
-        title, seed = replay.scenario.name, f"seed {replay.seed}"
-        write(surface, title, 24 * scale, bold=True, room=room, midleft=(area.left, area.top + 0.32 * area.height))
-        caption = f"{caption} · {seed}" if caption else seed
-        write(surface, caption, 15 * scale, MUTED, room=room, midleft=(area.left, area.top + 0.76 * area.height))
+        title = title or name
+        parts = [part for part in (caption, f"seed {replay.seed}", "" if name in title else name) if part]
+        write(surface, title, 24 * scale, bold=True, room=room, midleft=(area.left, area.top + 0.32 * height))
+        write(surface, " · ".join(parts), 15 * scale, MUTED, room=room, midleft=(area.left, area.top + 0.76 * height))
     for index, role in enumerate(roles):
         player = "you" if role == replay.puppet else replay.scenario.roles[role].controller
         words = in_words({name: value for name, value in replay.results(role).items() if name != "fitness"}, False)
-        card = _role_card((width, area.height), scale, index, (role, player, words), _gauge(replay, index))
-        surface.blit(card, (left + index * (width + gap), area.top))
+        card = _role_card((width, height), scale, index, (role, player, words), _gauge(replay, index))
+        surface.blit(card, (left + index % across * (width + gap), area.top + index // across * (height + gap)))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _role_card(size: tuple[int, int], scale: float, index: int, texts: tuple[str, ...], share: float | None) -> Surface:
     card, (role, player, words) = Surface(size, 0, 32), texts
     card.fill(BACKGROUND)

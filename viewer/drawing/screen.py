@@ -23,6 +23,7 @@ class Screen:
 
     def __init__(self, followed: int | None, keys: Keys = (), *, mind: bool = True, senses_only: bool = False) -> None:
         self.followed, self.keys = followed, keys
+        self.title = ""  # by default the scenario's name
         self.caption = ""  # under the title
         self.pace = ""  # beside the tick
         self._with_mind, self._senses_only = mind, senses_only
@@ -47,7 +48,14 @@ class Screen:
         self._arranged_for = wanted
         spec = replay.spec(self.followed or 0)
         mind, top_down = self._with_mind and role is not None, not self._senses_only
-        self.layout = Layout.of(size, picture=spec.picture, top_down=top_down, mind=mind, keys=bool(self.keys))
+        self.layout = Layout.of(
+            size,
+            picture=spec.picture,
+            top_down=top_down,
+            mind=mind,
+            keys=bool(self.keys),
+            roles=len(replay.world.roles),
+        )
         if replay.level is not self._level:
             self._level, self.top_down = replay.level, TopDown(replay.level, self.layout.top_down)
         self.top_down.note_health(replay.opening)
@@ -61,7 +69,7 @@ class Screen:
         self.arrange(surface.get_size(), replay)
         layout, body = self.layout, self.shown(replay)
         surface.fill(BACKGROUND)
-        scoreboard.draw_header(surface, layout.header, layout.scale, replay, self.caption)
+        scoreboard.draw_header(surface, layout.header, layout.scale, replay, self.title, self.caption)
         picture = as_surface(replay.picture(body or 0)) if layout.picture else None
         if picture:
             draw_first_person(surface, layout.picture, picture, replay, body or 0)

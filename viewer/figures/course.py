@@ -21,6 +21,7 @@ from viewer.figures.maps import SHAPES, draw_map
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
 from viewer.figures.timelines import ABLE, ACTIVE, SYMBOLS, Timeline, mind_timelines, movie_timelines
+from viewer.titles import title_of
 from viewer.video import VIDEO_SUFFIXES, write_video
 
 FPS = 15
@@ -42,7 +43,7 @@ def course(agent: AgentLike | None = None, out: str | Path | None = None, *, fil
     if out and out.suffix.lower() == ".npz":
         movie.save(out)
         return
-    sheet = Sheet(movie, player)
+    sheet = Sheet(movie, player, "a dummy" if agent is None else title_of(agent))
     if out and out.suffix.lower() in STILL_SUFFIXES:
         save_figure(sheet.figure, out)
         return
@@ -56,7 +57,7 @@ def course(agent: AgentLike | None = None, out: str | Path | None = None, *, fil
 class Sheet:
     """The map at the top left, and down the right a row for each timeline, all on one scale of frames."""
 
-    def __init__(self, movie: Movie, agent: Agent | None) -> None:
+    def __init__(self, movie: Movie, agent: Agent | None, name: str = "a dummy") -> None:
         self.movie = movie
         seen, thought = list(movie_timelines(movie)), []
         if agent:
@@ -71,7 +72,6 @@ class Sheet:
         self.figure.set_layout_engine("none")
         self.figure.set_dpi(DPI)
         self.map = self.place(EDGE, GAP, MAP_SIDE, MAP_SIDE)
-        name = f"{agent.scenario.name}/{agent.role}" if agent else "a dummy"
         self.map.set_title(f"The course, with {name}"[:56], loc="left", fontsize=9, pad=4)
         _draw_course(self.map, movie)
         tops = np.cumsum([GAP, *(height + GAP for height in heights)])

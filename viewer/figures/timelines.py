@@ -111,7 +111,7 @@ def _strip(axes: Axes, movie: Movie, image: np.ndarray, marks: Mapping[int, int]
 def _bars(movie: Movie, title: str, history: Mapping[int, Bars], captions: Captions) -> Iterator[Timeline]:
     table = _table(movie, history)
     labels = max((bars.labels for bars in history.values()), key=len)
-    competing = len(captions) == len(labels) or any(bars.chosen is not None for bars in history.values())
+    competing = len(captions) == len(labels) or any(bars.competing for bars in history.values())
     if not competing or len(labels) > MOST_RIVALS:
         yield Timeline(title, partial(_heat, table=table, labels=labels), _height(len(labels)))
         return

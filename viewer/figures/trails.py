@@ -14,15 +14,17 @@ from matplotlib.lines import Line2D
 from gridvision import Kind
 from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError
+from scenarios import Scenario
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
-from scenarios.storage.finding import Watchable
+from scenarios.storage.finding import Watchable, find
 from scenarios.storage.maps import find_map
 from scenarios.storage.variants import variants
 from viewer.figures.maps import SHAPES, draw_map, map_figure
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
 from viewer.theme import THINGS
+from viewer.titles import title_of
 
 MARKS = 60  # at most, along one path
 LEAP = 2.0  # cells. No body goes so far in a tick beyond what its speed explains, unless it is placed anew
@@ -83,6 +85,8 @@ def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = No
             raise GridvisionError(f"{what}: a map has no settings. For a game on it, name a preset and set world.map.")
         return map_figure(grid)
     games = [(caption, scenario.start(seed)) for caption, scenario in variants(what, settings)]
+    if len(games) == 1 and not isinstance(find(what) if isinstance(what, str | Path) else what, Scenario):
+        games = [(title_of(what), games[0][1])]
     columns = len(games) if len(games) <= 3 else math.ceil(math.sqrt(len(games)))
     rows, (height, width) = math.ceil(len(games) / columns), games[0][1].level.map.marks.shape
     side = 6.5 if len(games) == 1 else 5.0

@@ -2,14 +2,24 @@
 
 import os
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from typing import TypeVar
 
 import pygame
 
 from gridvision.errors import GridvisionError
+from viewer.drawing.scoreboard import notice
+from viewer.theme import BACKGROUND
+
+Loaded = TypeVar("Loaded")
+
+REPAINT = 0.1  # seconds, while a window loads
 
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
+_MODES = pygame.FULLSCREEN | pygame.RESIZABLE | pygame.NOFRAME | pygame.SCALED | pygame.OPENGL
 
 
 @contextmanager
@@ -18,10 +28,56 @@ def open_window(title: str, size: tuple[int, int]) -> Iterator[pygame.Surface]:
 
     A driver that shows nothing counts as a display only if SDL_VIDEODRIVER asks for it, as tests do.
     """
-    try:
+    with _borrowed_display():
         yield _open(title, size)
+
+
+def while_loading(name: str, load: Callable[[], Loaded]) -> Loaded:
+    """Return what `load` does. It runs in a thread, so that the open window can keep saying why it waits."""
+    surface, loaded = pygame.display.get_surface(), Future[Loaded]()
+    assert surface
+    lines = f"Loading {name}", "A world or a controller that is new here is compiled first, which may take a minute."
+    card = notice(lines, surface.get_width(), 1.0)
+
+    def work() -> None:
+        try:
+            loaded.set_result(load())
+        except BaseException as error:
+            loaded.set_exception(error)
+
+    threading.Thread(target=work, name="loading", daemon=True).start()
+    while True:
+        pygame.event.pump()  # events wait in their queue for the window's own loop
+        surface = pygame.display.get_surface() or surface
+        surface.fill(BACKGROUND)
+        surface.blit(card, card.get_rect(center=surface.get_rect().center))
+        pygame.display.update()
+        if wait([loaded], REPAINT).done:
+            return loaded.result()
+
+
+@contextmanager
+def _borrowed_display() -> Iterator[None]:
+    """pygame has one display, which the calling program may be using. It gets it back as it was."""
+    was_running, theirs = pygame.display.get_init(), pygame.display.get_surface()
+    if theirs is None:
+        try:
+            yield
+        finally:
+            pygame.display.quit()
+            if was_running:
+                pygame.display.init()
+        return
+    picture, mode, caption = theirs.copy(), theirs.get_flags() & _MODES, pygame.display.get_caption()
+    repeat, visible, grabbed = pygame.key.get_repeat(), pygame.mouse.get_visible(), pygame.event.get_grab()
+    try:
+        yield
     finally:
-        pygame.display.quit()
+        pygame.display.set_mode(picture.get_size(), mode).blit(picture)
+        pygame.display.set_caption(*caption[:1] or [""])
+        pygame.key.set_repeat(*repeat)
+        pygame.mouse.set_visible(visible)
+        pygame.event.set_grab(grabbed)
 
 
 def _open(title: str, size: tuple[int, int]) -> pygame.Surface:
@@ -37,6 +93,9 @@ def _open(title: str, size: tuple[int, int]) -> pygame.Surface:
             raise refusal
         pygame.display.set_caption(title)
         width, height = pygame.display.get_desktop_sizes()[0]
-        return pygame.display.set_mode((min(size[0], width), min(size[1], height)), pygame.RESIZABLE)
+        surface = pygame.display.set_mode((min(size[0], width), min(size[1], height)), pygame.RESIZABLE)
     except pygame.error:
         raise refusal from None
+    pygame.mouse.set_visible(True)
+    pygame.event.set_grab(False)
+    return surface

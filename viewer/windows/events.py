@@ -1,8 +1,11 @@
 """The loop of a window: events in, time on, a frame out."""
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 import pygame
+
+from viewer.windows.display import while_loading
 
 FRAME_RATE = 60
 LONGEST_FRAME = 0.1  # seconds. A stall longer than this is not made up for
@@ -14,6 +17,23 @@ class Window(Protocol):
     def pass_time(self, seconds: float) -> None: ...
 
     def draw(self, surface: pygame.Surface) -> None: ...
+
+
+Made = TypeVar("Made", bound=Window)
+
+
+def loaded(name: str, make: Callable[[], Made]) -> Made:
+    """Make what the open window is to show, and draw it once unseen, which compiles whatever drawing needs."""
+    surface = pygame.display.get_surface()
+    assert surface
+    unseen = pygame.Surface(surface.get_size(), 0, 32)
+
+    def load() -> Made:
+        window = make()
+        window.draw(unseen)
+        return window
+
+    return while_loading(name, load)
 
 
 def run_window(window: Window) -> None:

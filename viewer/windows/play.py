@@ -17,7 +17,7 @@ from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
 from viewer.windows.display import open_window
-from viewer.windows.events import run_window
+from viewer.windows.events import loaded, run_window
 from viewer.windows.play_window import PlayWindow
 from viewer.windows.recording import Recording, record
 from viewer.windows.results import append_result, check_results
@@ -54,7 +54,7 @@ def play(
 
     def new_screen() -> Screen:
         screen = Screen(body, mind=False, senses_only=senses_only)
-        screen.caption = selection.caption
+        screen.title, screen.caption = selection.title, selection.caption
         return screen
 
     def finish(game: Replay) -> tuple[str, ...]:
@@ -83,7 +83,7 @@ def play(
 
     with ExitStack() as stack:
         try:
-            stack.enter_context(open_window(f"gridvision: {scenario.name}", size))
+            stack.enter_context(open_window(f"gridvision: {selection.title}", size))
         except GridvisionError:
             if recording.out is None:
                 raise
@@ -91,7 +91,7 @@ def play(
             game = Replay(scenario, seed)
         else:
             check_results(results)
-            window = PlayWindow(scenario, role, seed, new_screen(), speed, finish)
+            window = loaded(selection.title, lambda: PlayWindow(scenario, role, seed, new_screen(), speed, finish))
             run_window(window)
             game = window.last_played
     if recording.out:

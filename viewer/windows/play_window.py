@@ -6,9 +6,10 @@ import pygame
 
 from scenarios import Scenario
 from scenarios.settings.arguments import MAX_EPISODE_SEED
+from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
-from viewer.windows.controls import Controls
+from viewer.windows.controls import Controls, Moves
 
 KEYS = (("P", "pause"), ("N", "new game"), ("Esc", "quit"))
 
@@ -26,9 +27,9 @@ class PlayWindow:
         finish: Callable[[Replay], tuple[str, ...]],
     ) -> None:
         self._scenario, self._role, self.screen, self._speed, self._finish = scenario, role, screen, speed, finish
-        self.controls = Controls(scenario.spec(role), scenario.world.ticks_per_second)
+        self.controls = Controls(scenario.spec(role), scenario.world.ticks_per_second, Moves.of(scenario, role))
         screen.keys = self.controls.keys + KEYS
-        self.running = False
+        self.running = self._captured = False
         self._notice: tuple[str, ...] = ()
         self._begin(seed)
         self.last_played = self.replay
@@ -42,17 +43,26 @@ class PlayWindow:
             return
         replay, body = self.replay, self.screen.followed or 0
         self._owed += seconds * self._speed * replay.world.ticks_per_second
-        while self._owed >= 1 and not replay.now.over:
+        lives = len(replay.births)
+        while self._owed >= 1 and not replay.now.over and len(replay.births) == lives:
             self._owed -= 1
             me, (x, y) = replay.now.bodies[body], self.screen.top_down.camera.to_screen(replay.now.places[body])
             replay.play(self.controls.order(float(me["heading"]), (x, y), bool(me["thinks"])))
             self.last_played = replay
         if replay.now.over:
             self._halt((*self._finish(replay), "Press N for a new game, or Esc to stop."))
+        elif len(replay.births) > lives:
+            self._owed = 0.0
+            ran_out = replay.births[-1] - replay.births[-2] >= replay.world.ticks
+            heading = "Time is up for that life" if ran_out else "You lost a life"
+            so_far = in_words(replay.results(self._role), over=False)
+            self._halt((heading, f"So far: {so_far}", f"Click or press Space to start life {lives + 1}."))
 
     def handle(self, event: pygame.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN else None
         go = key in (pygame.K_RETURN, pygame.K_SPACE, pygame.K_p) or event.type == pygame.MOUSEBUTTONDOWN
+        if not self.running:
+            self.controls.point(event)
         if key == pygame.K_n:
             self._begin((self.replay.seed + 1) % (MAX_EPISODE_SEED + 1))
         elif self.running and (key == pygame.K_p or event.type == pygame.WINDOWFOCUSLOST):
@@ -74,6 +84,7 @@ class PlayWindow:
 
     def _capture_mouse(self) -> None:
         """Looking about takes a mouse that never meets the window's edge."""
-        captured = self.running and self.controls.spec.picture
-        pygame.mouse.set_visible(not captured)
-        pygame.event.set_grab(captured)
+        if (captured := self.running and self.controls.spec.picture) != self._captured:
+            self._captured = captured
+            pygame.mouse.set_visible(not captured)
+            pygame.event.set_grab(captured)

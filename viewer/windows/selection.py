@@ -1,5 +1,6 @@
 """What is to be shown: who plays, and from which of a run's generations."""
 
+import re
 from pathlib import Path
 
 from gridvision.errors import GridvisionError
@@ -9,6 +10,7 @@ from scenarios.storage.champions import AgentLike
 from scenarios.storage.finding import Watchable, find
 from scenarios.storage.lineups import lineup, matchup
 from scenarios.storage.runs import named_in_run
+from viewer.titles import title_of
 
 
 class Selection:
@@ -29,6 +31,7 @@ class Selection:
         if generation is not None and self.run is None:
             raise GridvisionError("--generation: only a run has generations. Name a run's folder.")
         self.choose(named if generation is None else generation)
+        self.title = self.scenario.name if isinstance(self._found, Scenario) else re.sub(r"@\d+$", "", title_of(what))
 
     def choose(self, generation: int | None) -> None:
         """Take one generation's champions. None is a finished run's last word, or else its latest."""

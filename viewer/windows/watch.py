@@ -1,6 +1,7 @@
 """Watch a game: in a window, as a file, or in a notebook."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pygame
@@ -16,7 +17,7 @@ from viewer.drawing.layout import SIZE
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
 from viewer.windows.display import open_window
-from viewer.windows.events import run_window
+from viewer.windows.events import loaded, run_window
 from viewer.windows.outcome import Outcome, in_notebook
 from viewer.windows.recording import Recording, record
 from viewer.windows.selection import Selection
@@ -54,16 +55,18 @@ def watch(
     first_seed = episode_seed(seed or 0)
     selection = Selection(what, generation=generation, against=against, scenario=scenario, settings=settings)
     screen = Screen(_body_to_follow(selection, follow))
-    screen.caption = selection.caption
+    screen.title, screen.caption = selection.title, selection.caption
     blinded = [selection.role or selection.scenario.world.roles[0]] if blind else []
+    start = partial(Replay, selection.scenario, first_seed, blinded)
     if recording.out is None and not (in_notebook() if inline is None else inline):
-        with open_window(f"gridvision: {selection.scenario.name}", size):
+        with open_window(f"gridvision: {selection.title}", size):
             pygame.key.set_repeat(400, 40)
-            replay = Replay(selection.scenario, first_seed, blinded)
-            window = WatchWindow(selection, replay, screen, recording, onward=seed is None)
+            window = loaded(
+                selection.title, lambda: WatchWindow(selection, start(), screen, recording, onward=seed is None)
+            )
             run_window(window)
         return Outcome.of(window.replay)
-    replay = Replay(selection.scenario, first_seed, blinded)
+    replay = start()
     if recording.out:
         return Outcome.of(replay, record(replay, screen, recording, recording.out), recording.out)
     with tempfile.TemporaryDirectory() as folder:

@@ -7,9 +7,11 @@ import viewer
 from scenarios import Agent, load_scenario
 from scenarios.behaviour.course import load_course
 from scenarios.behaviour.movie import record
+from tests.tiny_runs import tiny_run
 from viewer.figures.course import Cursor, Sheet
 from viewer.figures.sheets import frames_of
 from viewer.figures.timelines import ABLE, ACTIVE
+from viewer.figures.trails import trail_figure
 
 COURSE = """
 map = "room"
@@ -101,3 +103,13 @@ def test_the_movie_is_saved_as_data(file, tmp_path):
     with np.load(tmp_path / "movie.npz") as saved:
         assert (saved["format"], saved["role"]) == (1, "animals")
         np.testing.assert_array_equal(saved["kinds"], record(load_course(file)).kinds)
+
+
+def test_the_figure_is_titled_with_the_name_given(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tiny_run("first", generations=0)
+    shown = []
+    monkeypatch.setattr("viewer.figures.course.save_figure", lambda figure, out: shown.append(figure.axes[0]))
+    viewer.course("first/ship", "course.png", file=file)
+    assert shown[0].get_title("left") == "The course, with first/ship"
+    assert trail_figure("first/ship").axes[0].get_title("left").startswith("first/ship")
