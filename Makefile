@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-numba bench papers champions
+.PHONY: demo test compilers bench papers champions
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
@@ -19,9 +19,9 @@ test: .venv/has-checks
 	$(BIN)/pytest -q -n auto --dist loadfile
 
 # The tests of the compiler and the kernels, under the lowest and then the highest numba that pyproject.toml allows.
-test-numba: LOWEST := $(shell sed -n 's/.*"numba>=\([0-9.]*\),.*/\1/p' pyproject.toml)
-test-numba: COMPILED := tests/gridvision tests/controllers tests/scenarios/settings/test_plugins.py tests/scenarios/test_own_world*.py
-test-numba:
+compilers: LOWEST := $(shell sed -n 's/.*"numba>=\([0-9.]*\),.*/\1/p' pyproject.toml)
+compilers: COMPILED := tests/gridvision tests/controllers tests/scenarios/settings/test_plugins.py tests/scenarios/test_own_world*.py
+compilers:
 	$(PYTHON) -m venv .venv-numba
 	for numba in numba==$(LOWEST) numba; do \
 		.venv-numba/bin/python $(INSTALL) --upgrade $$numba --editable . hypothesis pytest && \

@@ -10,7 +10,7 @@ import time
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -23,6 +23,7 @@ _ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "MacRoman"}  # 
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 log = logging.getLogger("gridvision")
+_drafts: set[Path] = set()  # that are being written
 
 
 class NotTextError(GridvisionError):
@@ -37,6 +38,13 @@ def locate(name: str | Path, folder: Path = Path()) -> Path:
     # Path's own methods would refuse a name such as ~draft.toml, or one that is too long.
     given, slashed = (folder / os.path.expanduser(each) for each in (name, str(name).replace("\\", "/")))  # noqa: PTH111
     return slashed if os.path.isfile(slashed) and not os.path.isfile(given) else given  # noqa: PTH113
+
+
+def is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # a name that is too long
+        return False
 
 
 def read_text(path: Path) -> str:
@@ -94,12 +102,14 @@ def replacing(path: Path, patience: float = PATIENCE) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with _tidying_before_the_end():
             try:
+                _drafts.add(draft)
                 yield draft
                 with draft.open("r+b") as file:
                     os.fsync(file.fileno())
                 move(draft, path, patience)
             finally:
                 draft.unlink(missing_ok=True)
+                _drafts.discard(draft)
     except OSError as error:
         raise GridvisionError(f"{path}: cannot be written: {reason(error)}.") from None
 
@@ -125,6 +135,13 @@ def _tidying_before_the_end() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
         if caught:
             signal.raise_signal(caught[0])
+
+
+def discard_drafts() -> None:
+    """Tidy up for a process that is about to be cut short."""
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def move(source: Path, target: Path, patience: float = PATIENCE) -> None:

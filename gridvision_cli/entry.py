@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from gridvision_cli import checking, evolving, explaining, exporting, listing, reporting, studying, watching
+from gridvision_cli.stopping import stoppable
 from gridvision_cli.terminal import leave, prepare, tell
 
 app = typer.Typer(
@@ -39,7 +40,8 @@ def main() -> None:
     prepare()
     _refuse_hidden_packages()
     try:
-        app(prog_name="gridvision")
+        with stoppable():
+            app(prog_name="gridvision")
     except MemoryError:
         tell("error: out of memory. What was saved is safe. Use fewer --workers, or a machine with more memory.")
         leave(1)

@@ -38,12 +38,16 @@ def evolve(
     generations: Generations = None,
     workers: Workers = None,
     settings: Settings = None,
-    start_from: Annotated[Path | None, typer.Option("--from", metavar="RUN", help="Start from its population.")] = None,
+    start_from: Annotated[
+        Path | None, typer.Option("--from", metavar="RUN_OR_AGENT", help="Start from a run's population, or an agent.")
+    ] = None,
     cluster: Cluster = None,
+    trust: Trust = False,
 ) -> None:
     """Evolve agents into a new run folder."""
     import scenarios
 
+    grant_trust(trust, scenario, start_from, settings=settings)
     options: dict[str, Any] = {"seed": seed, "generations": generations, "start_from": start_from, "workers": workers}
     _follow(partial(scenarios.evolve, scenario, out, settings=overrides(settings), **options), cluster)
 
@@ -60,7 +64,7 @@ def resume(
     import scenarios
 
     grant_trust(trust, run)
-    _follow(partial(scenarios.resume, run, generations=generations, workers=workers), cluster)
+    _follow(partial(scenarios.resume, run, generations=generations, workers=workers), cluster, generations)
 
 
 @app.command()
@@ -79,15 +83,16 @@ def score(
     """Score an agent on fresh seeds."""
     import scenarios
 
-    grant_trust(trust, agent, against)
+    grant_trust(trust, agent, against, scenario, settings=settings)
     options: dict[str, Any] = {"episodes": episodes, "seed": seed, "workers": workers, "blind": blind}
     result = scenarios.score(agent, against=against, scenario=scenario, settings=overrides(settings), **options)
     say(json.dumps(result.summary()) if as_json else _in_words(result.summary()))
 
 
-def _follow(work: Callable[..., "Run"], cluster: str | None) -> None:
+def _follow(work: Callable[..., "Run"], cluster: str | None, generations: int | None = None) -> None:
     """Show a run's progress, and then its champions' scores or how to carry it on."""
-    with resumable(lambda folder: ["resume", folder, *given(("--cluster", cluster))]), progress_display() as show:
+    flags = given(("--generations", generations), ("--cluster", cluster))
+    with resumable(lambda folder: ["resume", folder, *flags]), progress_display() as show:
         run = work(cluster=cluster, progress=lambda progress: show(progress.done, _caption(progress)))
     result = run.result or {}
     rival = ", each against a scripted player" if len(run.roles) > 1 else ""

@@ -22,7 +22,7 @@ def trail(
     """Draw every body's whole path through a game, or a map's walls and zones."""
     import viewer
 
-    grant_trust(trust, what)
+    grant_trust(trust, what, settings=settings)
     viewer.trail(what, out, seed=seed, settings=overrides(settings))
     _report(out)
 

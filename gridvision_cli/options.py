@@ -1,5 +1,6 @@
 """The arguments and flags that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -17,7 +18,7 @@ Settings = Annotated[
 ]
 InScenario = Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")]
 Blind = Annotated[bool, typer.Option("--blind", help="Show the agent an empty, unchanging view.")]
-Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that a run or an agent file carries.")]
+Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that a run, a study or an agent carries.")]
 
 
 def overrides(pairs: list[str] | None) -> dict[str, Any]:
@@ -37,9 +38,11 @@ def given(*flags: tuple[str, object]) -> list[object]:
     return [word for flag in flags if flag[1] is not None for word in flag]
 
 
-def grant_trust(wanted: bool, *names: object) -> None:
+def grant_trust(wanted: bool, *names: object, settings: list[str] | None = None) -> None:
+    """Trust the Python in some files, and in those that `--set` names."""
     import scenarios
+    from scenarios.settings.layers import dotted_items
 
-    for name in names:
-        if wanted and name is not None:
-            scenarios.trust(str(name))
+    for name in [*names, *dict(dotted_items(overrides(settings))).values()] if wanted else ():
+        if isinstance(name, str | Path):
+            scenarios.trust(name)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gridvision_cli.options import Cluster, Settings, given, overrides
+from gridvision_cli.options import Cluster, Settings, Trust, given, grant_trust, overrides
 from gridvision_cli.stopping import resumable
 from gridvision_cli.terminal import command_line, progress_display, say, say_table
 
@@ -23,10 +23,12 @@ def study(
     cluster: Cluster = None,
     settings: Settings = None,
     replicates: Annotated[int | None, typer.Option(metavar="N", help="Runs of each condition.")] = None,
+    trust: Trust = False,
 ) -> None:
     """Evolve several runs of each of a study's conditions. Given again, it carries on."""
     import scenarios
 
+    grant_trust(trust, file, out, settings=settings)
     options: dict[str, Any] = {"workers": workers, "cluster": cluster, "replicates": replicates}
     flags = [(f"--{name}", value) for name, value in options.items()]
     again = ["study", file, *given(("--out", out), *flags, *(("--set", pair) for pair in settings or ()))]

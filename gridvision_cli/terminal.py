@@ -66,6 +66,14 @@ def command_line(*words: object) -> str:
     return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
 
 
+def restore_cursor() -> None:
+    """A progress bar hides it, and may have no chance to show it again."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+
+        Console(file=sys.__stderr__).show_cursor()
+
+
 def leave(status: int) -> NoReturn:
     """End at once: a worker thread may be in the middle of compiling, and nothing waits on its result."""
     sys.stdout.flush()

@@ -40,7 +40,7 @@ def watch(
     import viewer
     from viewer.drawing.scoreboard import in_words
 
-    grant_trust(trust, what, against)
+    grant_trust(trust, what, against, scenario, settings=settings)
     cast: dict[str, Any] = {"generation": generation, "against": against, "scenario": scenario, "blind": blind}
     shot: dict[str, Any] = {"follow": follow, "size": size, "speed": speed, "tick": tick, "until": until}
     seen = viewer.watch(what, out, seed=seed, settings=overrides(settings), **cast, **shot)
@@ -69,7 +69,7 @@ def play(
     """Play with keyboard and mouse, and be compared with an agent."""
     import viewer
 
-    grant_trust(trust, what)
+    grant_trust(trust, what, settings=settings)
     shown: dict[str, Any] = {"senses_only": senses_only, "size": size, "speed": speed}
     rows = viewer.play(what, out, seed=seed, settings=overrides(settings), player=player, results=results, **shown)
     for row in rows:

@@ -6,7 +6,7 @@ numba's runtime: they cannot allocate, and pay nothing to count references to ar
 
 import math
 from collections.abc import Callable
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numba
@@ -16,7 +16,7 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic, is_jitted, overload, register_jitable
 
 from gridvision.jit.cache import KernelCache, cache_folder, log
-from gridvision.jit.diagnostics import PACKAGES, is_ours
+from gridvision.jit.diagnostics import PACKAGES, is_ours, is_their_file
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -53,17 +53,28 @@ def plain(function: Any) -> Callable[..., Any]:
 
 def plain_throughout(function: Any) -> Callable[..., Any]:
     """The same for a user's function, with the compiled helpers that it calls made plain too, for a full traceback."""
-    if is_ours(function) or not isinstance(outer := plain(function), FunctionType):
-        return function
-    names = dict(outer.__globals__)
+    return function if is_ours(function) else _plain_copy(function, {})
 
-    def rebuilt(inner: Any) -> Callable[..., Any]:
-        return FunctionType(inner.__code__, names, inner.__name__, inner.__defaults__, inner.__closure__)
 
-    for name, value in outer.__globals__.items():
-        if getattr(plain(value), "__globals__", None) is outer.__globals__:
-            names[name] = rebuilt(plain(value))
-    return rebuilt(outer)
+def _plain_copy(value: Any, modules: dict[int, ModuleType]) -> Any:
+    """Copy a user's function or module, with all of theirs that it names. Anything else is returned as it is."""
+
+    def copy_of(names: dict[str, Any]) -> ModuleType:
+        if id(names) not in modules:
+            copy = modules[id(names)] = ModuleType("plain")
+            vars(copy).update(names)
+            vars(copy).update({name: _plain_copy(each, modules) for name, each in list(names.items())})
+        return modules[id(names)]
+
+    if isinstance(value, ModuleType):
+        return copy_of(vars(value)) if is_their_file(vars(value).get("__file__") or "<string>") else value
+    inner = value.py_func if is_jitted(value) else value
+    if not (isinstance(inner, FunctionType) and (not modules or is_their_file(inner.__code__.co_filename))):
+        return value
+    names = vars(copy_of(inner.__globals__))
+    rebuilt = FunctionType(inner.__code__, names, inner.__name__, inner.__defaults__, inner.__closure__)
+    rebuilt.__kwdefaults__ = inner.__kwdefaults__
+    return rebuilt
 
 
 def address(function: Any, *example: object) -> int | None:

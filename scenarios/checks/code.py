@@ -5,11 +5,12 @@ from typing import Any
 
 from evolution import Algorithm
 from gridvision import Controller, Design, GridvisionError, World
+from gridvision.jit.diagnostics import is_ours
 from scenarios.checks.algorithms import check_algorithm
 from scenarios.checks.controllers import check_controller
 from scenarios.checks.worlds import check_world
 from scenarios.settings import plugins
-from scenarios.settings.plugins import Source
+from scenarios.settings.sources import Source
 
 _CHECKS: dict[type, Callable[[Any, str], str]] = {
     Controller: check_controller,
@@ -27,15 +28,15 @@ def check_object(found: object, name: str) -> str:
 
 def check_code(source: Source, attribute: str | None) -> str:
     """Check one thing that a file defines, or else all of them."""
-    plugins.trust(source)
     if attribute:
         found = {attribute: plugins.load(source, attribute)}
     else:
         module = plugins.run(source)
-        ours = {name: each for name, each in vars(module).items() if _check_for(each) and not name.startswith("_")}
-        found = {
-            key: each for key, each in ours.items() if not isinstance(each, type) or each.__module__ == module.__name__
-        }
+        named = {name: each for name, each in vars(module).items() if _check_for(each) and not name.startswith("_")}
+        theirs = {name: each for name, each in named.items() if not (isinstance(each, type) and is_ours(each))}
+        classes = {name: each.__module__ for name, each in theirs.items() if isinstance(each, type)}
+        own = {name: each for name, each in theirs.items() if classes.get(name, module.__name__) == module.__name__}
+        found = own or theirs
     if not (found and all(map(_check_for, found.values()))):
         what = f"{attribute} is not a controller" if attribute else "defines no controller"
         raise GridvisionError(

@@ -45,7 +45,7 @@ def check(what: str | Path | Controller | Design | World | Algorithm | type) -> 
         return check_object(what, type(what).__name__ if not isinstance(what, type) else what.__name__)
     name, path = str(what), Path(what)
     if reference := plugins.split_reference(name) or plugins.split_reference(f"{name}:"):
-        return check_code(Layer({}, name).fetch(reference[0]), reference[1])
+        return check_code(Layer({}, name, asked=True).fetch_code(reference[0]), reference[1])
     if not is_study(path) and (grid := find_map(name)):
         return check_map(grid)
     if is_file(path):

@@ -32,8 +32,7 @@ class _Pickled:
 
 @lru_cache(maxsize=64)
 def _pack(scenario: Scenario) -> bytes:
-    origins = {source.text: plugins.trusted_origin(source) for source in scenario.files.values()}
-    trusted = [plugins.Source(text, origin) for text, origin in origins.items() if origin]
+    trusted = [source for source in scenario.files.values() if plugins.is_trusted(source)]
     return zlib.compress(pickle.dumps((pickle.dumps(scenario), trusted)))
 
 

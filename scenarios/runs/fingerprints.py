@@ -30,7 +30,8 @@ def changes_between(then: Scenario, now: Scenario, code_may_change: bool) -> lis
     """How two scenarios differ, in their length and their code too. No map is parsed, and no code is run."""
     names = [name for name in now.files if name in then.files and not (code_may_change and name.startswith("code/"))]
     old, new = (
-        _settings(each) | {"seed": each.seed} | {name: each.files[name].text for name in names} for each in (then, now)
+        {**_settings(each), "seed": each.seed, **{name: each.files[name].digest for name in names}}
+        for each in (then, now)
     )
     return list(_changes(old, new, now))
 
@@ -48,7 +49,8 @@ def _changes(then: Table, now: Table, scenario: Scenario) -> Iterator[str]:
         if old.get(key) == new.get(key):
             continue
         if key in scenario.files:
-            yield f"{scenario.files[key].origin} was edited"
+            source = scenario.files[key]
+            yield f"{source.origin}{', or what it imports,' if source.imports else ''} was edited"
         else:
             was, to = (brief(table[key]) if key in table else "unset" for table in (old, new))
             yield f"{key} was {was} and is {to}"

@@ -1,22 +1,22 @@
 """Making a run's folder, and locking it against other processes."""
 
 import logging
-import platform
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from importlib import metadata
 from pathlib import Path
 
 import numpy as np
 import tomli_w
 from filelock import FileLock, Timeout
 
-from gridvision import __version__
 from gridvision.errors import GridvisionError
 from gridvision.files import reason, write_text
+from scenarios.runs.notices import software
+from scenarios.settings import plugins
 from scenarios.settings.documents import to_json
 from scenarios.settings.scenario import Scenario
+from scenarios.settings.sources import Source, unbundled
 from scenarios.storage.archives import save_archive
 from scenarios.storage.runs import FORMAT, MANIFEST, SETTINGS, Run
 
@@ -74,22 +74,32 @@ def refuse_if_used(folder: Path) -> None:
 def create_run(folder: Path, scenario: Scenario, founders: Founders = ()) -> Run:
     """Write a new run's settings into a folder that is held. It becomes a run with the last of them."""
     refuse_if_used(folder)
-    versions = {name: metadata.version(name) for name in ("numpy", "numba", "deap", "scipy")}
+    origins = {name: plugins.tag_of(source) for name, source in scenario.files.items() if name.startswith("code/")}
     manifest = {
         "format": FORMAT,
         "roles": scenario.evolving,
         "world_version": scenario.world.version,
         "founded": bool(founders),
-        "software": {"gridvision": __version__, "python": platform.python_version(), **versions},
+        "software": software(),
+        **({"origins": origins} if origins else {}),
     }
     write_text(folder / MANIFEST, to_json(manifest))
     if founders:
         save_archive(folder / FOUNDERS, {"founders": list(founders)})
-    write_settings(folder, scenario)
+    write_files(folder, scenario.files)
+    write_settings(folder / SETTINGS, scenario)
     return Run(folder)
 
 
-def write_settings(folder: Path, scenario: Scenario) -> None:
-    for name, source in scenario.files.items():
-        write_text(folder / name, source.text)
-    write_text(folder / SETTINGS, tomli_w.dumps(scenario.table()))
+def write_settings(path: Path, scenario: Scenario) -> None:
+    write_text(path, tomli_w.dumps(scenario.table()))
+
+
+def write_files(folder: Path, files: Mapping[str, Source]) -> None:
+    """Write a run's copies of some maps and Python files, and drop what those no longer import."""
+    texts = {folder / name: text for name, text in unbundled(files).items()}
+    for path, text in texts.items():
+        write_text(path, text)
+    for name in files:
+        for path in set((folder / name).with_suffix("").rglob("*.py")) - texts.keys():
+            path.unlink()

@@ -1,34 +1,37 @@
 """Evolve and resume: joining a search, the workers and a run folder."""
 
 import logging
+import os
 import secrets
+import shlex
+import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
 
 from evolution import Generation
 from evolution.algorithms.individual import EvolutionError
 from evolution.search import Search
 from evolution.workers.evaluators import ClusterError, FatalWork
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.files import read_text, write_text
+from gridvision.files import write_text
 from scenarios.evaluation.jobs import Workers, open_workers
 from scenarios.runs.assembly import new_search
-from scenarios.runs.folders import Founders, create_run, locked, new_folder, refuse_if_used, write_settings
+from scenarios.runs.folders import create_run, locked, new_folder, refuse_if_used, write_settings
+from scenarios.runs.founders import founders_from
+from scenarios.runs.mending import take_mended_code
+from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
-from scenarios.runs.recorder import Recorder, read_checkpoint
+from scenarios.runs.recorder import Recorder
 from scenarios.runs.searching import play_broods, share_done
-from scenarios.runs.stopping import deferring_signals
-from scenarios.settings import plugins
+from scenarios.runs.stopping import Stopped, deferring_signals
 from scenarios.settings.arguments import checked
-from scenarios.settings.capture import captured_again
 from scenarios.settings.feasibility import check_evolvable
-from scenarios.settings.layers import Overrides, is_file, layers_of, overriding
+from scenarios.settings.layers import Overrides, layers_of, overriding
 from scenarios.settings.resolving import resolve
-from scenarios.settings.scenario import Scenario
+from scenarios.storage.agents import Agent
 from scenarios.storage.loading import ScenarioLike, load_scenario
 from scenarios.storage.runs import FAILURE, SETTINGS, Run
 
@@ -57,22 +60,23 @@ def evolve(
     seed: int | None = None,
     generations: int | None = None,
     settings: Overrides | None = None,
-    start_from: Run | str | Path | None = None,
+    start_from: Run | Agent | str | Path | None = None,
     workers: int | None = None,
     cluster: str | None = None,
     progress: Listener | None = None,
 ) -> Run:
     """Evolve a preset or a scenario into a new run folder, by default under `runs/`, and return the run.
 
-    `start_from` takes another run's population, and scores it afresh. `cluster` is the address of a dask
-    scheduler. The result depends on neither that nor `workers`.
+    `start_from` takes another run's population, or an agent and mutants of it, and scores them afresh. `cluster` is
+    the address of a dask scheduler. The result depends on neither that nor `workers`. `progress` is called after
+    each generation, and may raise `StopIteration` to make it the last.
     """
     given = {"seed": seed, "evolution.generations": generations}
     scenario = load_scenario(scenario, {**(settings or {}), **{k: v for k, v in given.items() if v is not None}})
     check_evolvable(scenario, scenario.name)
     if scenario.seed is None:
         scenario = replace(scenario, seed=secrets.randbelow(2**32))
-    founders = () if start_from is None else _founders(_as_run(start_from), scenario)
+    founders = () if start_from is None else founders_from(start_from, scenario)
     if out is not None:
         refuse_if_used(Path(out))
     with (
@@ -83,7 +87,7 @@ def evolve(
         run = create_run(folder, scenario, founders)
         run.scenario = scenario
         log.info("Evolving %s with seed %d, into %s", scenario.name, scenario.seed, folder)
-        return _carry_on(run, pool, progress)
+        return _carry_on(run, pool, progress, cluster)
 
 
 @checked
@@ -96,23 +100,27 @@ def resume(
     progress: Listener | None = None,
 ) -> Run:
     """Carry a run on, to its own end or to `generations` in all. It ends as if it had never stopped."""
-    folder = _as_run(run).path
+    folder = (run if isinstance(run, Run) else Run(run)).path
     with open_workers(workers, cluster) as pool, locked(folder), deferring_signals(folder) as pool.check:
         run = Run(folder)
-        _take_mended_code(run)
+        take_mended_code(run)
         longer = {} if generations is None else {"evolution.generations": generations}
-        run.scenario = resolve([*layers_of(SETTINGS, folder, asked=False), overriding(longer, "--generations")])
-        return _carry_on(run, pool, progress, rewrite_settings=bool(longer))
+        run.scenario = resolve([*layers_of(SETTINGS, folder), overriding(longer, "--generations")])
+        Notices().compare_software(run, software())
+        return _carry_on(run, pool, progress, cluster, generations)
 
 
-def reopen(run: Run) -> tuple[Search, Recorder]:
+def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tuple[Search, Recorder]:
     """Return a held run's search as it was last saved, with the folder made to agree."""
     search = new_search(run.scenario)
-    recorder = Recorder(run, search)
+    recorder = Recorder(run, search, again or _resume_command(run.path))
     recorder.restore()
     if search.generation - 1 > run.scenario.evolution.generations:
         raise GridvisionError(f"{run.path}: has reached generation {search.generation - 1}. Ask for that many or more.")
-    recorder.rewind()
+    recorder.rewind(new_length)
+    if new_length and share_saved(run, search) >= 1:  # so no later save will write it
+        with recorder.writing():
+            write_settings(run.path / SETTINGS, run.scenario)
     return search, recorder
 
 
@@ -120,79 +128,71 @@ def share_saved(run: Run, search: Search) -> float:
     return share_done(run.scenario, run.history[search.generation - 1]) if search.generation else 0.0
 
 
-def _carry_on(run: Run, pool: Workers, progress: Listener | None, rewrite_settings: bool = False) -> Run:
-    search, recorder = reopen(run)
-    if search.generation:
-        log.info("Resuming %s after generation %d", run.path, search.generation - 1)
-    if rewrite_settings:
-        write_settings(run.path, run.scenario)
+def _carry_on(
+    run: Run, pool: Workers, progress: Listener | None, cluster: str | None, generations: int | None = None
+) -> Run:
+    length = ("--generations", generations)
+    again = _resume_command(run.path, length, ("--cluster", cluster))
     try:
+        search, recorder = reopen(run, again, new_length=generations is not None)
+        if search.generation:
+            log.info("Resuming %s after generation %d", run.path, search.generation - 1)
         _breed(run, search, recorder, pool, progress)
         recorder.rewrite_log()
-        select_champions(run, search, pool)
+        with recorder.writing():
+            select_champions(run, search, pool)
     except EvolutionError as error:
         raise GridvisionError(f"{run.path}: {error}") from None
     except ClusterError as error:
-        again = f"gridvision resume {run.path} --cluster ADDRESS"
+        again = _resume_command(run.path, length, ("--cluster", "ADDRESS"))
         raise GridvisionError(f"{error} The run is saved. Start a scheduler, and then: {again}") from None
     except (PluginError, FatalWork) as error:
-        write_text(run.path / FAILURE, f"{error}\n")
-        raise PluginError(
-            f"{error}\nThe run is saved. Mend the code, and then: gridvision resume {run.path}"
-        ) from error
+        with suppress(GridvisionError):
+            write_text(run.path / FAILURE, f"{error}\n")
+        raise PluginError(f"{error}\nThe run is saved. Mend the code, and then: {again}") from error
     (run.path / FAILURE).unlink(missing_ok=True)
     return Run(run.path)
 
 
 def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress: Listener | None) -> None:
     """Carry the search on until the run is long enough, saving it every few seconds."""
-    done, saved = share_saved(run, search), time.monotonic()
+    done, saved, notices = share_saved(run, search), time.monotonic(), Notices()
+    opening = [run.history[number] for number in range(min(search.generation, FLAT_GENERATIONS))]
     broods = play_broods(run.scenario, search, pool, recorder.save)
     while done < 1:
-        if ended := next(broods):
+        try:
+            ended = next(broods)
+        except (PluginError, EvolutionError, Stopped):
+            recorder.save_history()
+            raise
+        if ended:
             recorder.unsaved.append(ended)
             done = share_done(run.scenario, ended)
-            if progress:
-                progress(Progress(ended, run.scenario.evolving, done))
+            if ended.number < FLAT_GENERATIONS:
+                opening.append(ended)
+                if done >= 1 or len(opening) == FLAT_GENERATIONS:
+                    notices.look_at_scores(run, opening)
+            if progress and not _goes_on_after(progress, Progress(ended, run.scenario.evolving, done), recorder):
+                run.scenario = load_scenario(run.scenario, {"evolution.generations": ended.number})
+                recorder.save(new_length=True)
+                return
         if done >= 1 or time.monotonic() - saved > SAVE_EVERY:
             recorder.save()
             saved = time.monotonic()
 
 
-def _as_run(run: Run | str | Path) -> Run:
-    return run if isinstance(run, Run) else Run(run)
+def _goes_on_after(listener: Listener, now: Progress, recorder: Recorder) -> bool:
+    """Whatever a user's listener raises, the search is whole."""
+    try:
+        listener(now)
+    except StopIteration:
+        return False
+    except BaseException:
+        recorder.save()
+        raise
+    return True
 
 
-def _founders(old: Run, scenario: Scenario) -> Founders:
-    """Each evolving role's population in an old run, the best first. Genes that evolved alone may change their role."""
-    checkpoint = read_checkpoint(old)
-    if checkpoint is None or not checkpoint["search"]["ranked"]:
-        raise GridvisionError(f"{old.path}: has no complete generation to start from.")
-    lone = len(old.roles) == 1 and old.roles[0] not in scenario.evolving
-    founders: list[np.ndarray | None] = [None] * len(scenario.evolving)
-    for was, genes in zip(old.roles, checkpoint["search"]["ranked"], strict=True):
-        if lone or was in scenario.evolving:
-            index = 0 if lone else scenario.evolving.index(was)
-            role = scenario.evolving[index]
-            then, now = (checkpoint["fingerprint"][f"the genome of {was}"], str(scenario.controllers[role].genome))
-            if then != now:
-                raise GridvisionError(f"{old.path}: its {was} genomes are {then}, but {role} here needs {now}.")
-            founders[index] = genes
-    if all(genes is None for genes in founders):
-        raise GridvisionError(f"{old.path}: evolved {' and '.join(old.roles)}, and none of those evolves here.")
-    return founders
-
-
-def _take_mended_code(run: Run) -> None:
-    """A run keeps to its own copy of a user's code, unless it failed there and the original has changed."""
-    if not is_file(run.path / FAILURE):
-        return
-    for name, source in run.code.items():
-        origin = plugins.trusted_origin(source)
-        mended = captured_again(source)
-        if origin and is_file(Path(origin)):
-            mended = plugins.Source(read_text(Path(origin)), origin)
-        if mended and mended.text != source.text:
-            plugins.trust(mended)
-            write_text(run.path / name, mended.text)
-            log.info("Taking the mended %s", mended.origin.removeprefix("your "))
+def _resume_command(folder: Path, *flags: tuple[str, object]) -> str:
+    words = ["gridvision", "resume", folder, *(word for flag in flags if flag[1] is not None for word in flag)]
+    return subprocess.list2cmdline(map(str, words)) if os.name == "nt" else shlex.join(map(str, words))

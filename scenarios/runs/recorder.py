@@ -12,10 +12,10 @@ from pathlib import Path
 
 from evolution import Generation
 from evolution.search import Search
-from gridvision.errors import GridvisionError
+from gridvision.errors import GridvisionError, PluginError
 from gridvision.files import PATIENCE, move, reason, replacing, write_text
 from scenarios.runs.fingerprints import changes_since, fingerprint
-from scenarios.runs.folders import FOUNDERS, Founders
+from scenarios.runs.folders import FOUNDERS, Founders, write_settings
 from scenarios.runs.migration import migrated
 from scenarios.settings.documents import Table, to_json
 from scenarios.storage.archives import load_archive, save_archive
@@ -49,14 +49,15 @@ def read_checkpoint(run: Run) -> Table | None:
 
 
 class Recorder:
-    """Saves a search into a run folder that is locked."""
+    """Saves a search into a run folder that is locked. `again` is the command that takes the work up after a fault."""
 
-    def __init__(self, run: Run, search: Search) -> None:
+    def __init__(self, run: Run, search: Search, again: str) -> None:
         self.run = run
         self.search = search
+        self.again = again
         self.unsaved: list[Generation] = []
         self._fingerprint = fingerprint(run.scenario)
-        self._newest_is_whole = self._log_is_whole = False
+        self._newest_is_whole = self._log_is_whole = self._finished = False
 
     def restore(self) -> None:
         """Put the search where it was last saved, or at its start. The folder is not changed."""
@@ -98,44 +99,98 @@ class Recorder:
             raise GridvisionError(f"{problem} {START_AGAIN}") from None
         log.warning("%s Using the earlier checkpoint.", problem)
 
-    def rewind(self) -> None:
-        """Make the folder agree with the search, and save it."""
-        with self._writing():
-            for outdated in [self.run.path / RESULT, *self.run.path.rglob(".draft-*")]:
+    def rewind(self, new_length: bool = False) -> None:
+        """Make the folder agree with the search, and save it. A finished run is left as it is, until it goes on."""
+        self._finished = self._ends_here()
+        with self.writing():
+            for outdated in self.run.path.rglob(".draft-*"):
                 outdated.unlink(missing_ok=True)
-            if self.run.manifest.get("format") != FORMAT:  # so that an earlier release refuses the new checkpoint
-                self.run.manifest["format"] = FORMAT
-                write_text(self.run.path / MANIFEST, to_json(self.run.manifest))
+            if self._finished:
+                return
+            (self.run.path / RESULT).unlink(missing_ok=True)
+            self._bring_format_up_to_date()
             self.run.history.cut(self.search.generation)
-        self.save()
+        self.save(new_length)
 
-    def save(self) -> None:
-        with self._writing():
-            self.run.history.extend(self.unsaved)
-            self._save_checkpoint()
+    def save(self, new_length: bool = False) -> None:
+        """With `new_length`, the run's settings are written too."""
+        with self.writing():
+            if self._finished:
+                self._go_past_the_end()
+            else:
+                if new_length:
+                    write_settings(self.run.path / SETTINGS, self.run.scenario)
+                self.run.history.extend(self.unsaved)
+                self._save_checkpoint()
         self._update_log()
         self.unsaved = []
+
+    def save_history(self) -> None:
+        """Keep what can be kept of a search that broke off in the middle of a step."""
+        if self.unsaved and not self._finished:
+            with suppress(GridvisionError):
+                self.run.history.extend(self.unsaved)
+                self._update_log()
 
     def rewrite_log(self) -> None:
         """If a spreadsheet still holds it, that must not keep the run from its champions."""
         try:
             self._write_log(self.run.history, append=False, patience=PATIENCE)
         except GridvisionError as error:
-            log.warning("%s To bring it up to date: gridvision resume %s", error, self.run.path)
+            log.warning("%s To bring it up to date: %s", error, self.again)
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        cure = f"What was saved is safe. When that is put right: gridvision resume {self.run.path}"
+    def writing(self) -> Iterator[None]:
+        """Give the cure with any failure to write."""
+        cure = f"What was saved is safe. When that is put right: {self.again}"
         try:
             yield
+        except PluginError:
+            raise
         except OSError as error:
             raise GridvisionError(f"{self.run.path}: cannot be written: {reason(error)}.\n{cure}") from None
         except GridvisionError as error:
             raise GridvisionError(f"{error}\n{cure}") from None
 
+    def _state(self) -> Table:
+        return {"fingerprint": self._fingerprint, "search": self.search.state()}
+
+    def _ends_here(self) -> bool:
+        """Whether the run is finished, at the very generation that the search has reached."""
+        with suppress(GridvisionError):
+            result = self.run.result
+            return result is not None and result["generation"] == self.run.generation == self.search.generation - 1
+        return False
+
+    def _go_past_the_end(self) -> None:
+        """A finished run gives up its result only when all of the first save that outdates it is on disk."""
+        folder, length = self.run.path, len(self.run.history)
+        drafts = {folder / name: folder / f".draft-{name}" for name in (SETTINGS, CHECKPOINT)}
+        try:
+            write_settings(drafts[folder / SETTINGS], self.run.scenario)
+            save_archive(drafts[folder / CHECKPOINT], self._state())
+            self._bring_format_up_to_date()
+            self.run.history.extend(self.unsaved)
+        except GridvisionError:
+            for draft in drafts.values():
+                draft.unlink(missing_ok=True)
+            if len(self.run.history) > length:
+                self.run.history.cut(length)
+            raise
+        (folder / RESULT).unlink()
+        self._finished = False
+        for path, draft in drafts.items():
+            move(draft, path)
+        self._newest_is_whole = True
+
+    def _bring_format_up_to_date(self) -> None:
+        if self.run.manifest.get("format") != FORMAT:  # so that an earlier release refuses the new checkpoint
+            self.run.manifest["format"] = FORMAT
+            write_text(self.run.path / MANIFEST, to_json(self.run.manifest))
+
     def _save_checkpoint(self) -> None:
         newest, earlier = self.run.path / CHECKPOINT, self.run.path / EARLIER_CHECKPOINT
-        state = {"fingerprint": self._fingerprint, "search": self.search.state()}
+        state = self._state()
         if self._newest_is_whole and newest.exists():
             move(newest, earlier)
         elif not earlier.exists():

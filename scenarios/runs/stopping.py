@@ -1,10 +1,17 @@
 """Ctrl-C and SIGTERM as a request to stop at the next safe moment."""
 
+import _thread
 import signal
 import threading
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
+
+from scenarios.settings.modules import SOURCE
+
+GRACE = 1.0  # seconds for which a user's fitness, operator or algorithm may keep a request waiting
 
 
 class Stopped(KeyboardInterrupt):
@@ -16,19 +23,42 @@ class Stopped(KeyboardInterrupt):
         self.signal_number = signal_number
 
 
+class Deferral:
+    """A signal handler that notes the request. A while later it breaks into a user's code, which may never return."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.caught: int | None = None
+        self.reminder = threading.Timer(GRACE, lambda: _thread.interrupt_main(signal.Signals(self.caught or 0)))
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        if self.caught is None:
+            self.caught = number
+            self.reminder.start()
+        elif frame and self.is_held_up_at(frame):
+            self.check()
+
+    def check(self) -> None:
+        if self.caught:
+            raise Stopped(self.folder, self.caught)
+
+    @staticmethod
+    def is_held_up_at(frame: FrameType) -> bool:
+        """Whether a thread is within a user's code."""
+        return any(SOURCE in each.f_globals for each, _ in traceback.walk_stack(frame))
+
+
 @contextmanager
 def deferring_signals(folder: Path) -> Iterator[Callable[[], None]]:
     """Yield a function that raises `Stopped` once a signal has come. Only the main thread can catch them."""
-    caught: list[int] = []
-
-    def check() -> None:
-        if caught:
-            raise Stopped(folder, caught[0])
-
+    deferral = Deferral(folder)
     numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
-    before = {number: signal.signal(number, lambda number, _: caught.append(number)) for number in numbers}
+    before = {number: signal.signal(number, deferral) for number in numbers}
     try:
-        yield check
+        yield deferral.check
     finally:
+        if deferral.caught:
+            deferral.reminder.cancel()
+            deferral.reminder.join()
         for number, handler in before.items():
             signal.signal(number, signal.SIG_DFL if handler is None else handler)

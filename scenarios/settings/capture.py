@@ -1,7 +1,7 @@
 """Objects given from Python, turned into source text: a run stores text, and never a pickle.
 
-What a module defines is named by that module's file. A script or a notebook cannot be run again, so of those only
-the definitions that the object needs are kept, with the values that their global names have now.
+What a module defines is named by that module's file, with its imports. A script or a notebook cannot be run again,
+so of those only the definitions that the object needs are kept, with the values that their global names have now.
 """
 
 import ast
@@ -26,13 +26,12 @@ from controllers import DESIGNS
 from evolution.algorithms import ALGORITHMS, Algorithm
 from gridvision import Controller, Design, Genome, World
 from gridvision.errors import GridvisionError, brief
-from gridvision.files import read_text
 from gridvision.jit.diagnostics import is_their_file
 from gridvision.jit.kernels import plain
 from gridvision.settings import Settings
 from gridvision.worlds import WORLDS
-from scenarios.settings import plugins
-from scenarios.settings.plugins import Piece, Source
+from scenarios.settings.modules import Piece, remember_pieces, source_of
+from scenarios.settings.sources import Source, read_python, with_imports
 
 CURE = "Put it in a .py file, and name it as file.py:attribute."
 
@@ -74,7 +73,8 @@ def capture(value: Any) -> tuple[Source, str]:
     name, writer = wanted if wanted.isidentifier() else "function", _Writer(names)
     writer.define(name, value)
     source = Source("\n\n".join(piece.text for piece in writer.pieces), f"your definition of {name}")
-    plugins.remember_pieces(source, writer.pieces)
+    source = with_imports(source, _folder_of(names))
+    remember_pieces(source, writer.pieces)
     _captured[source.digest] = name, names
     return source, name
 
@@ -100,12 +100,21 @@ def _globals_of(value: Any) -> dict[str, Any]:
 
 def _whole_file(names: Mapping[str, Any]) -> Source | None:
     module = sys.modules.get(names.get("__name__", ""))
-    if loaded := plugins.source_of(module):
+    if loaded := source_of(module):
         return loaded
     file = Path(names.get("__file__") or "")
     if module is None or module.__name__ == "__main__" or module.__package__ or not is_their_file(str(file)):
         return None
-    return Source(read_text(file), str(file.absolute())) if file.suffix == ".py" else None
+    return read_python(file) if file.suffix == ".py" else None
+
+
+def _folder_of(names: Mapping[str, Any]) -> Path:
+    """Where a script, a notebook or a package's module finds the files beside it."""
+    if not names.get("__file__"):
+        return Path.cwd()
+    package = names.get("__package__")
+    folders = Path(names["__file__"]).absolute().parents
+    return folders[min(package.count(".") + 1 if package else 0, len(folders) - 1)]
 
 
 class _Writer:
@@ -138,6 +147,9 @@ class _Writer:
 
     def _import(self, name: str, module: ModuleType) -> None:
         self._add(f"import {module.__name__}" + f" as {name}" * (name != module.__name__))
+        for inner, each in sorted(sys.modules.items()):  # another statement may have imported these
+            if inner.startswith(f"{module.__name__}.") and is_their_file(getattr(each, "__file__", None) or "<string>"):
+                self._add(f"import {inner} as _")
 
     def _copy(self, name: str, value: Any) -> None:
         """Keep the text of a function or a class, with all that it refers to."""

@@ -8,6 +8,7 @@ from gridvision.files import MAX_BYTES
 from gridvision.jit.diagnostics import where_declared
 from scenarios.settings.operators import check_operators
 from scenarios.settings.scenario import Scenario
+from scenarios.settings.sources import unbundled
 
 MAX_POPULATION_BYTES = 4 * 2**30
 MAX_BROODS = 10_000  # out at once
@@ -40,7 +41,7 @@ def check_evolvable(scenario: Scenario, name: str) -> None:
         raise GridvisionError(f"{name}: nothing evolves in it. Give a role a controller that has a genome.")
     genomes = [controller.genome for controller in scenario.controllers.values() if controller.genome]
     size = sum(genome.size * (24 if genome.kind == "reals" else len(str(genome.high)) + 3) for genome in genomes)
-    size += sum(len(json.dumps(source.text)) for source in scenario.files.values())
+    size += sum(len(json.dumps(item)) for item in unbundled(scenario.files).items())
     if size > MAX_BYTES - 2**16:  # the rest is for the settings
         raise GridvisionError(
             f"{name}: a champion's file would take {size / 2**20:.1f} MB, and the limit is "

@@ -10,14 +10,15 @@ import numpy as np
 
 from evolution.algorithms.breeder import OPERATORS
 from gridvision.errors import GridvisionError, brief, suggest, within
-from gridvision.files import locate, read_text
+from gridvision.files import is_file, locate, read_text
 from gridvision.settings import canonical
 from scenarios.settings import plugins
 from scenarios.settings.capture import is_code, name_of
 from scenarios.settings.documents import Table, check_format, read_table
 from scenarios.settings.levels import fetch_level
-from scenarios.settings.plugins import Source
+from scenarios.settings.provenance import asks, read_code
 from scenarios.settings.scenario import FORMAT, Scenario
+from scenarios.settings.sources import Source
 
 PRESETS = Path(__file__).parents[1] / "data" / "presets"
 MAPS = Path(__file__).parents[1] / "data" / "maps"
@@ -35,7 +36,7 @@ class Layer:
     label: str  # for messages
     folder: Path = Path()
     carried: Mapping[str, Source] | None = None  # files that came with the settings, in place of a folder
-    asked: bool = False  # whether the user named these settings, and so asked for their Python to run
+    asked: bool = False  # whether the user asked for the Python that these settings name to run
     captured: Mapping[str, Source] = field(default_factory=dict)  # the text of objects that were given from Python
     is_preset: bool = False
 
@@ -57,17 +58,11 @@ class Layer:
         return (self.carried is None and fetch_level(locate(name, self.folder))) or self.fetch(name)
 
     def fetch_code(self, name: str) -> Source:
-        source = self.fetch(name)
-        if self.asked:
-            plugins.trust(source)
-        return source
-
-
-def is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # a name that is too long
-        return False
+        if name in self.captured:
+            plugins.trust(self.captured[name])
+        elif self.carried is None and is_file(path := locate(name, self.folder)):
+            return read_code(path, self.asked)
+        return self.fetch(name)
 
 
 def preset_names() -> list[str]:
@@ -90,7 +85,7 @@ def layers_of(name: str | Path, folder: Path = Path(), asked: bool = True, chain
     if len(chain) >= MAX_EXTENDS:
         raise GridvisionError(f"{label}: is past the limit of {MAX_EXTENDS} files that extend one another.")
     table = {"name": path.stem, "description": ""} | read_table(path)
-    layer = Layer(table, label, path.parent, asked=asked, is_preset=path.parent == PRESETS)
+    layer = Layer(table, label, path.parent, asked=asked and asks(path), is_preset=path.parent == PRESETS)
     return with_its_bases(layer, (*chain, path.resolve()))
 
 
@@ -108,7 +103,7 @@ def layer_of(scenario: Scenario) -> Layer:
     return Layer(scenario.table(), scenario.name, carried=scenario.files, is_preset=scenario.is_preset)
 
 
-def overriding(overrides: Overrides | None, label: str = "--set", folder: Path = Path()) -> Layer:
+def overriding(overrides: Overrides | None, label: str = "--set", folder: Path = Path(), asked: bool = True) -> Layer:
     """Return the layer for dotted keys. A value may itself be a table."""
     table: Table = {}
     captured: dict[str, Source] = {}
@@ -122,7 +117,7 @@ def overriding(overrides: Overrides | None, label: str = "--set", folder: Path =
         inner[last] = _as_in_a_file(value)
     if "extends" in table:
         raise GridvisionError(f"{label}: extends: belongs at the top of a scenario file.")
-    return Layer(table, label, folder, asked=True, captured=captured)
+    return Layer(table, label, folder, asked=asked, captured=captured)
 
 
 def _named(items: Iterable[tuple[str, Any]], captured: dict[str, Source], label: str) -> Iterator[tuple[str, Any]]:

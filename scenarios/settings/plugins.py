@@ -1,58 +1,24 @@
-"""Users' own Python, named as `file.py:attribute`, and the rule that it never runs unasked.
+"""Users' own Python, named as `file.py:attribute`, and the record of what may run.
 
-Naming a file in a scenario is asking, and that text is remembered as trusted. The copy inside a run or an
-agent file runs only if the same text was trusted before.
+All of it runs through `run`, and only if the same text, with the same imports, is trusted. It becomes so when the
+user asks for it, which `provenance.asks` decides, or by `--trust`.
 """
 
 import hashlib
-import linecache
 import sys
 import threading
-import types
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import Any
 
 from gridvision.errors import GridvisionError, suggest
-from gridvision.files import read_text, write_text
+from gridvision.files import is_file, read_text, write_text
 from gridvision.jit.cache import cache_home
-from gridvision.jit.diagnostics import blame
+from scenarios.settings.modules import make_module
+from scenarios.settings.sources import Source
 
-_trusted: dict[str, str] = {}  # where each trusted text came from, by its digest
-_pieces: dict[str, Sequence["Piece"]] = {}  # of each text that was put together in this process, by its digest
+_trusted: dict[str, str] = {}  # where a text was named: last of all under its digest, and each under DIGEST-TAG
 _loading = threading.RLock()
-
-
-@dataclass(frozen=True)
-class Source:
-    """The text of a map or a Python file, carried with a scenario so that it needs no disk."""
-
-    text: str
-    origin: str  # where it was read from, for messages
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.text.encode("utf-8", "replace")).hexdigest()[:32]
-
-
-class Piece(NamedTuple):
-    """Some statements, and the file or notebook cell and the line that they were taken from, if any."""
-
-    text: str
-    file: str | None = None
-    line: int = 1
-
-
-def remember_pieces(source: Source, pieces: Sequence[Piece]) -> None:
-    """Have messages about a text name the lines that it was taken from."""
-    _pieces[source.digest] = pieces
-
-
-def source_of(module: object) -> Source | None:
-    """The text of a module that `run` made."""
-    return getattr(module, "_gridvision_source", None)
 
 
 def split_reference(value: object) -> tuple[str, str] | None:
@@ -65,19 +31,29 @@ def split_reference(value: object) -> tuple[str, str] | None:
 
 
 def trust(source: Source, lasting: bool = True) -> None:
-    """Allow this text to run in this process and, if `lasting`, later on this machine."""
-    _trusted[source.digest] = source.origin
-    if lasting and (home := cache_home()):
-        with suppress(GridvisionError):
-            write_text(home / "trusted" / source.digest, source.origin)
+    """Allow a text that the user named to run in this process and, if `lasting`, later on this machine."""
+    for key in (source.digest, f"{source.digest}-{tag_of(source)}"):
+        _record(key, source.origin, lasting)
 
 
-def trusted_origin(source: Source) -> str | None:
-    """Where this text was when it was trusted, or None if it never was."""
-    home = cache_home()
-    if source.digest not in _trusted and home and (record := home / "trusted" / source.digest).is_file():
-        _trusted[source.digest] = read_text(record)
-    return _trusted.get(source.digest)
+def trust_copy(source: Source) -> None:
+    """The same for one that came from elsewhere, and so has no file of the user's behind it."""
+    if not is_trusted(source):
+        _record(source.digest, "", lasting=True)
+
+
+def is_trusted(source: Source) -> bool:
+    return _recorded(source.digest) is not None
+
+
+def tag_of(source: Source) -> str:
+    """Stands for a text's origin in a run, which may be sent to others. Only this machine's record can read it."""
+    return hashlib.sha256(source.origin.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def named_at(source: Source, tag: str | None = None) -> str | None:
+    """Where the user named this text: at the place with a tag, or else last of all."""
+    return _recorded(f"{source.digest}-{tag}" if tag else source.digest) or None
 
 
 def load(source: Source, attribute: str) -> Any:
@@ -89,33 +65,28 @@ def load(source: Source, attribute: str) -> Any:
     return found[attribute]
 
 
-def run(source: Source) -> types.ModuleType:
-    """Run a file, once, under a private name that can hide no package."""
-    origin = trusted_origin(source)
-    if origin is None:
+def run(source: Source) -> ModuleType:
+    """Run a text, once. Equal files of the user's are kept apart, so that a message names the right one."""
+    if not is_trusted(source):
+        imports = f" and what it imports ({', '.join(path for path, _ in source.imports)})" if source.imports else ""
         raise GridvisionError(
             f"{source.origin}: is Python code that has not been run here before. "
-            "Read it, and if you trust it, give --trust (in Python, call scenarios.trust)."
+            f"Read it{imports}, and if you trust it, give --trust (in Python, call scenarios.trust)."
         )
-    name = f"_gridvision_user_{source.digest}"
+    tag = tag_of(source)
+    name = f"_gridvision_user_{source.digest}{tag if named_at(source, tag) else ''}"
     with _loading:
-        if name not in sys.modules:
-            filename = origin if _still_holds(Path(origin), source.text) else source.origin
-            module = sys.modules[name] = types.ModuleType(name)
-            vars(module).update(__file__=filename, _gridvision_source=source)
-            linecache.cache[filename] = (len(source.text), None, source.text.splitlines(True), filename)
-            try:
-                for piece in _pieces.get(source.digest, [Piece(source.text)]):
-                    exec(compile("\n" * (piece.line - 1) + piece.text, piece.file or filename, "exec"), vars(module))
-            except (Exception, SystemExit) as error:
-                del sys.modules[name]
-                raise blame(error, filename) from error
-        return sys.modules[name]
+        return sys.modules.get(name) or make_module(source, name)
 
 
-def _still_holds(path: Path, text: str) -> bool:
-    """Messages and debuggers should name the user's own file, unless its lines have changed."""
-    try:
-        return read_text(path) == text
-    except GridvisionError:
-        return False
+def _record(key: str, origin: str, lasting: bool) -> None:
+    _trusted[key] = origin
+    if lasting and (home := cache_home()):
+        with suppress(GridvisionError):
+            write_text(home / "trusted" / key, origin)
+
+
+def _recorded(key: str) -> str | None:
+    if key not in _trusted and (home := cache_home()) and is_file(record := home / "trusted" / key):
+        _trusted[key] = read_text(record)
+    return _trusted.get(key)

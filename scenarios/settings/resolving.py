@@ -26,8 +26,8 @@ from scenarios.settings.feasibility import check_evolution
 from scenarios.settings.fields import is_parts, read_fields
 from scenarios.settings.layers import Key, Layer
 from scenarios.settings.merging import MergedSettings
-from scenarios.settings.plugins import Source
 from scenarios.settings.scenario import Role, Scenario
+from scenarios.settings.sources import Source
 
 MAX_SEED = 2**63 - 1
 
@@ -172,7 +172,7 @@ class _Resolver:
     def _put_agent_in(self, role: str) -> None:
         key = ("roles", role, "agent")
         name, layer = self.merged.values.pop(key), self.merged.layers[key]
-        if not (layer.carried is None and layer.asked and self.find_agent):
+        if not (layer.carried is None and self.find_agent):
             raise SettingError(".".join(key), "must name an agent, and only a scenario file may do so.")
         if extra := self.merged.table("roles", role).keys() - {"fitness"}:
             raise SettingError(f"roles.{role}.{min(extra)}", "cannot be set beside an agent, which has its own.")
@@ -220,7 +220,7 @@ class _Resolver:
         stem = re.sub(r"[^A-Za-z0-9_-]", "_", given.stem)[:60].lower() or "file"
         suffix = given.suffix.lower() if re.fullmatch(r"\.(map|xp|py)", given.suffix.lower()) else ".txt"
         kept, copies = f"{folder}/{stem}{suffix}", 1
-        while self.files.setdefault(kept, source).text != source.text:
+        while self.files.setdefault(kept, source).digest != source.digest:
             copies += 1
             kept = f"{folder}/{stem}-{copies}{suffix}"
         return kept

@@ -22,7 +22,7 @@ from scenarios.settings import plugins
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table
 from scenarios.settings.fitness import fitness_by, headlines_by
-from scenarios.settings.plugins import Source
+from scenarios.settings.sources import Source
 
 FORMAT = 1
 

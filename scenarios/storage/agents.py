@@ -10,16 +10,17 @@ import tomli_w
 
 from gridvision import Controller, GridvisionError, Notation
 from gridvision.errors import SettingError, brief, suggest, within
-from gridvision.files import locate, write_text
+from gridvision.files import write_text
 from gridvision.settings import Settings, setting, worded
 from gridvision.worlds import WORLDS
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table, read_versioned, to_json
 from scenarios.settings.fields import fields_as_toml
-from scenarios.settings.layers import Layer, dotted_items, with_its_bases
-from scenarios.settings.plugins import Source, split_reference
+from scenarios.settings.layers import Layer, with_its_bases
+from scenarios.settings.provenance import files_of_agent
 from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
+from scenarios.settings.sources import unbundled
 
 FORMAT = 1
 
@@ -99,7 +100,7 @@ class Agent:
             "genes": list(role.genes or ()),
             "world_version": self.scenario.world.version,
             "scenario": settings,
-            "files": {name: source.text for name, source in self.scenario.files.items()},
+            "files": unbundled(self.scenario.files),
         }
 
 
@@ -143,7 +144,7 @@ def read_agent(path: Path) -> Agent:
     role, worlds = file.role.strip().lower(), {role: kind for kind, world in WORLDS.items() for role in world.roles}
     if not file.scenario and role not in worlds:  # a file written by hand may leave out a built-in world
         raise GridvisionError(f"{path}: role: {brief(file.role)} is not known. {suggest(role, worlds)}")
-    carried = {name: Source(text, f"{path} ({name})") for name, text in file.files.items()} or None
+    carried = files_of_agent(path, file.files) or None
     settings = file.scenario if isinstance(file.scenario, dict) else {"extends": file.scenario or worlds[role]}
     own = {**file.options, **loose, "controller": file.controller} | ({"genes": file.genes} if file.genes else {})
     layers = with_its_bases(Layer(settings, str(path), path.parent, carried))
@@ -161,19 +162,6 @@ def read_agent(path: Path) -> Agent:
     agent = Agent(scenario, role, file.generation if "generation" in table else None)
     agent.scenario.world.warn_of_version(file.world_version, str(path))
     return agent
-
-
-def code_of_agent(path: Path, table: Table) -> dict[str, Source]:
-    """The Python files that an agent's file carries or, if it carries none, that it names. None of them is run."""
-    files = table.get("files")
-    if isinstance(files, dict) and files:
-        return {
-            name: Source(str(text), f"{path} ({name})") for name, text in files.items() if name.lower().endswith(".py")
-        }
-    scenario = table.get("scenario") or {}
-    own = Layer(table | (scenario if isinstance(scenario, dict) else {"extends": scenario}), str(path), path.parent)
-    named = [(layer, split_reference(value)) for layer in with_its_bases(own) for _, value in dotted_items(layer.table)]
-    return {str(locate(parts[0], layer.folder)): layer.fetch(parts[0]) for layer, parts in named if parts}
 
 
 def open_agent(path: Path) -> Agent:

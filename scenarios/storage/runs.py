@@ -12,18 +12,15 @@ from gridvision.files import read_text
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table, read_table, read_versioned
 from scenarios.settings.layers import is_file, layers_of
-from scenarios.settings.plugins import Source
+from scenarios.settings.provenance import MANIFEST, SETTINGS, code_of_run, is_run
 from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
+from scenarios.settings.sources import Source
 from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.history import History
 
 FORMAT = 2
-SETTINGS, MANIFEST, LOG, RESULT, FAILURE = "scenario.toml", "run.json", "log.csv", "result.json", "failure.txt"
-
-
-def is_run(path: Path) -> bool:
-    return is_file(path / SETTINGS) and is_file(path / MANIFEST)
+LOG, RESULT, FAILURE = "log.csv", "result.json", "failure.txt"
 
 
 def failure(path: Path) -> str | None:
@@ -59,7 +56,7 @@ class Run:
 
     @cached_property
     def scenario(self) -> Scenario:
-        scenario = resolve(layers_of(SETTINGS, self.path, asked=False), thorough=False)
+        scenario = resolve(layers_of(SETTINGS, self.path), thorough=False)
         version = self.manifest.get("world_version")
         scenario.world.warn_of_version(version if isinstance(version, int) else 0, str(self.path))
         return scenario
@@ -67,8 +64,7 @@ class Run:
     @property
     def code(self) -> dict[str, Source]:
         """The Python files that it carries, by their names in its settings. None of them is run."""
-        paths = sorted(self.path.glob("code/*.py"))
-        return {f"code/{path.name}": Source(read_text(path), str(path.absolute())) for path in paths}
+        return code_of_run(self.path)
 
     @cached_property
     def roles(self) -> tuple[str, ...]:

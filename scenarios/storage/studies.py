@@ -10,11 +10,11 @@ from gridvision.settings import Settings, setting
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import read_versioned
 from scenarios.settings.layers import is_file
+from scenarios.settings.provenance import STUDY_MANIFEST as MANIFEST
 from scenarios.settings.resolving import MAX_SEED
 from scenarios.storage.runs import Run, failure, is_run
 
 FORMAT = 1
-MANIFEST = "study.json"
 MAX_REPLICATES = 10_000
 
 

@@ -1,33 +1,57 @@
-"""Allowing the Python that a run, a study or an agent file carries. The rule itself is in `settings.plugins`."""
+"""Allowing the Python that a file or a folder holds or names. The rule itself is in `settings.plugins`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from gridvision.errors import GridvisionError
+from gridvision.files import is_file, locate
 from scenarios.settings import plugins
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import read_table
-from scenarios.storage.agents import code_of_agent
+from scenarios.settings.provenance import code_of_run, files_of_agent, read_code
+from scenarios.settings.sources import Source
 from scenarios.storage.runs import named_in_run
 from scenarios.storage.studies import Study, is_study
+
+_LEADING_ON = ("extends", "scenario", "agent")  # the keys that name another file
 
 
 @checked
 def trust(what: str | Path) -> None:
-    """Allow the Python code inside a run, a study or an agent file to run on this machine. Read it first."""
-    path = Path(what)
-    for replicate in Study(path).replicates() if is_study(path) else ():
-        if replicate.run:
-            trust(replicate.path)
-    for source in _code_carried(path).values():
-        if plugins.trusted_origin(source) is None:  # resume looks there for a mend
-            plugins.trust(source)
+    """Allow the Python in a run, a study, an agent or a scenario to run on this machine. Read it first."""
+    file, _ = plugins.split_reference(str(what)) or (what, "")
+    for source in _code_in(Path(file), set()):
+        plugins.trust_copy(source)
 
 
-def _code_carried(path: Path) -> Mapping[str, plugins.Source]:
-    with suppress(GridvisionError):  # whoever opens the file will name any fault
-        if "controller" in (table := read_table(path)):
-            return code_of_agent(path, table)
-    named = named_in_run(path)
-    return named.run.code if named else {}
+def _code_in(path: Path, seen: set[Path]) -> Iterator[Source]:
+    """None of it is run."""
+    if is_study(path):
+        for replicate in Study(path).replicates():
+            yield from code_of_run(replicate.path).values()
+    elif not is_file(path):
+        yield from code_of_run(named.run.path).values() if (named := named_in_run(path)) else ()
+    elif path.suffix.lower() == ".py":
+        yield read_code(path, asked=False)
+    elif path.resolve() not in seen:
+        seen.add(path.resolve())
+        with suppress(GridvisionError):  # whoever opens the file will name any fault
+            table = read_table(path)
+            if "controller" in table and isinstance(texts := table.get("files"), dict) and texts:
+                files = files_of_agent(path, {name: str(text) for name, text in texts.items()})
+                yield from (source for name, source in files.items() if name.lower().endswith(".py"))
+            else:
+                for name in _files_named("", table):
+                    yield from _code_in(locate(name, path.parent), seen)
+
+
+def _files_named(key: str, value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for inner in value.items() if isinstance(value, dict) else ((key, each) for each in value):
+            yield from _files_named(*inner)
+    elif reference := plugins.split_reference(value):
+        yield reference[0]
+    elif isinstance(value, str) and key.rpartition(".")[2] in _LEADING_ON:
+        yield value

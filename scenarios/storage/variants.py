@@ -41,4 +41,4 @@ def variant_layers(what: Watchable) -> Iterator[tuple[str, Layer]]:
         caption = changes.pop("caption", f"Variant {number}")
         if not isinstance(caption, str):
             raise GridvisionError(f"{label}: caption: must be text, but is {brief(caption)}.")
-        yield caption, overriding(changes, label, layer.folder)
+        yield caption, overriding(changes, label, layer.folder, layer.asked)

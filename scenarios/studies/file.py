@@ -10,6 +10,7 @@ from gridvision.settings import canonical
 from scenarios.settings.documents import Table, check_format, read_table
 from scenarios.settings.feasibility import check_evolvable
 from scenarios.settings.layers import Layer, Overrides, is_file, layers_of, overriding
+from scenarios.settings.provenance import asks
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.loading import load_layers
 from scenarios.storage.studies import FORMAT, Outline
@@ -45,9 +46,9 @@ def load_study(file: str | Path, settings: Overrides | None = None, replicates: 
         if unknown := next((key for key in table if key not in _KEYS), None):
             raise SettingError(unknown, f"is not a key of a study. {_hint(unknown)}")
         outline = Outline.read({key: table[key] for key in Outline.model_fields if key in table}, "")
-        shared = overriding(_table("settings", table.get("settings", {})), "settings", path.parent)
+        shared = overriding(_table("settings", table.get("settings", {})), "settings", path.parent, asks(path))
         conditions = {
-            name: _condition(name, own, table.get("scenario"), path.parent, shared, overriding(settings))
+            name: _condition(name, own, table.get("scenario"), shared, overriding(settings))
             for name, own in _conditions(table).items()
         }
     except GridvisionError as error:
@@ -84,7 +85,7 @@ def _conditions(table: Table) -> Table:
     return conditions or {Path(str(table.get("scenario", ""))).stem or "all": {}}
 
 
-def _condition(name: str, own: Any, usual: Any, folder: Path, shared: Layer, last: Layer) -> Scenario:
+def _condition(name: str, own: Any, usual: Any, shared: Layer, last: Layer) -> Scenario:
     own = dict(_table(f"conditions.{name}", own))
     if rest := next((key for key in own if key[:1].isdigit() and isinstance(own[key], dict)), None):
         raise SettingError("conditions", f'a name with a dot needs quotes, as in [conditions."{name}.{rest}"].')
@@ -94,10 +95,10 @@ def _condition(name: str, own: Any, usual: Any, folder: Path, shared: Layer, las
         raise SettingError("scenario", f'{given}. It must name a preset or a file, as in scenario = "arena".')
     label = f"condition {brief(name)}"
     try:
-        layers = [shared, overriding(own, label, folder), last]
+        layers = [shared, overriding(own, label, shared.folder, shared.asked), last]
         if seeded := next((layer for layer in layers if "seed" in layer.table), None):
             raise GridvisionError(f"{seeded.label}: seed: belongs at the top of the study, and decides every run's.")
-        scenario = load_layers([*layers_of(base, folder), *layers])
+        scenario = load_layers([*layers_of(base, shared.folder, shared.asked), *layers])
         check_evolvable(scenario, label)
         if scenario.evolution.order == "arrival":
             raise GridvisionError(

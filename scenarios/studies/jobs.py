@@ -1,6 +1,7 @@
 """A few seconds of a run, as plain data that a worker can take away and bring back. It needs no disk."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from evolution import Generation
 from scenarios.evaluation.jobs import open_workers
 from scenarios.evaluation.pickling import Portable
 from scenarios.runs.assembly import new_search
+from scenarios.runs.notices import software
 from scenarios.runs.searching import play_broods, share_done
 
 State = dict[str, Any]
@@ -21,8 +23,8 @@ class SearchJob(Portable):
     seconds: float
     threads: int = 1
 
-    def run(self) -> tuple[State, list[Generation]]:
-        """Return the search's new state, and the generations that ended. At least one brood is played."""
+    def run(self) -> tuple[State, list[Generation], Mapping[str, str]]:
+        """Play at least one brood. Return the new state, the generations that ended, and the worker's versions."""
         scenario, deadline = self.scenario, time.monotonic() + self.seconds
         generations: list[Generation] = []
         search = new_search(scenario)
@@ -32,4 +34,4 @@ class SearchJob(Portable):
                 generations += [ended] if ended else []
                 if (ended and share_done(scenario, ended) >= 1) or time.monotonic() >= deadline:
                     break
-        return search.state(), generations
+        return search.state(), generations, software()

@@ -10,8 +10,10 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
+from evolution import Generation
 from evolution.algorithms.individual import EvolutionError
 from evolution.workers.evaluators import ClusterError, Evaluator, FatalWork, Threads, usable_cores
 from evolution.workers.processes import Processes
@@ -20,8 +22,9 @@ from gridvision.files import write_text
 from scenarios.evaluation.clusters import connect
 from scenarios.evaluation.jobs import MAX_WORKERS, PATIENCE, Workers, check_workers
 from scenarios.runs.fingerprints import changes_between
-from scenarios.runs.folders import create_run, locked, write_settings
+from scenarios.runs.folders import create_run, locked, write_files
 from scenarios.runs.loop import SAVE_EVERY, reopen, share_saved
+from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.runs.stopping import deferring_signals
 from scenarios.settings.arguments import checked
@@ -76,8 +79,11 @@ def study(
         left = sorted((each for each in everyone if each.run is None), key=lambda each: each.number)
         log.info("Study with seed %d, in %s: %d of %d runs to go", result.seed, folder, len(left), len(everyone))
         threads = max(1, cores // max(1, len(left)))  # more than one only if there are cores to spare
+        runner = StudyRunner(wanted, evaluator, threads, len(everyone))
+        for run in (each.run for each in everyone if each.run and left):
+            runner.notices.compare_software(run, software())
         try:
-            StudyRunner(wanted, evaluator, threads, len(everyone)).see_through(left, check, progress)
+            runner.see_through(left, check, progress)
         except ClusterError as error:
             raise GridvisionError(f"{error} The study is saved. Start a scheduler, and give the study again.") from None
     return result
@@ -99,6 +105,7 @@ class StudyRunner:
         self.threads = threads  # for each job
         self.total = total
         self.shares: dict[Path, float] = {}  # of each run in progress
+        self.notices = Notices()
         self.stopping = threading.Event()
         self.explain_at = time.monotonic() + SLOW_START
 
@@ -131,7 +138,7 @@ class StudyRunner:
         """Return whether the run finished. If it failed, its folder says why."""
         with locked(replicate.path):
             try:
-                self._evolve(replace(self.conditions[replicate.condition], seed=replicate.seed), replicate.path)
+                self._evolve(replicate)
             except (GridvisionError, EvolutionError, FatalWork, MemoryError) as error:
                 problem = str(error) or "there is not enough memory."
                 write_text(replicate.path / FAILURE, f"{problem}\n")
@@ -139,24 +146,30 @@ class StudyRunner:
                 return False
         return True
 
-    def _evolve(self, scenario: Scenario, folder: Path) -> None:
+    def _evolve(self, replicate: Replicate) -> None:
+        scenario, folder = replace(self.conditions[replicate.condition], seed=replicate.seed), replicate.path
         pool = Workers(self.evaluator, self._check)
         run = Run(folder) if is_run(folder) else None
         if is_file(folder / FAILURE):
             if run:
-                write_settings(folder, scenario)  # its code may have been mended
+                write_files(folder, scenario.files)  # its code may have been mended
             (folder / FAILURE).unlink()
         run = run or create_run(folder, scenario)
         run.scenario = scenario
         search, recorder = reopen(run)
+        opening: list[Generation] = []
         while (share := share_saved(run, search)) < 1:
             self.shares[folder] = share
             seconds = max(SAVE_EVERY, self.evaluator.workers / SAVES_A_SECOND)
             job = SearchJob(scenario, search.state(), seconds, self.threads)
-            state, recorder.unsaved = pool.wait(self.evaluator.call(job.run)).result()
+            state, recorder.unsaved, theirs = pool.wait(self.evaluator.call(job.run)).result()
+            self.notices.compare_software(run, theirs)
             self.explain_at = math.inf
             search.restore(state)
             recorder.save()
+            if search.generation >= FLAT_GENERATIONS or share_saved(run, search) >= 1:
+                opening = opening or list(islice(run.history, FLAT_GENERATIONS))
+                self.notices.look_at_scores(run, opening)
         self.shares[folder] = 1.0
         recorder.rewrite_log()
         select_champions(run, search, pool)

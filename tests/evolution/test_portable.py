@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -36,3 +41,29 @@ def test_normal_draws_have_the_normal_quantiles_and_are_independent():
 @pytest.mark.parametrize("shape", [0, 1, (), (3, 5)])
 def test_normal_draws_have_the_shape_asked_for(shape):
     assert portable.normal(np.random.default_rng(0), shape).shape == np.empty(shape).shape
+
+
+BREEDING = """
+import hashlib, numpy as np
+from evolution import portable
+from evolution.algorithms import operators
+from gridvision import Genome
+
+rng, genome = np.random.default_rng(1), Genome("reals", 5000, -0.3, 0.7)
+ones, others = operators.random_genomes(genome, 40, rng).reshape(2, 20, -1)
+made = [operators.cross_and_mutate_reals(ones, others, burst, rate=0.9, rng=rng) for burst in (False, True)]
+made += [operators.usual_mutation(genome, rng, 0.9)(row)[0] for row in ones]
+made += [portable.exp(portable.normal(rng, 100_000))]
+print(hashlib.sha256(b"".join(each.tobytes() for each in made)).hexdigest())
+"""
+
+
+def test_breeding_gives_the_same_bits_on_a_processor_without_avx2_or_fma(capsys):
+    older = {
+        "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2,-FMA4",
+        "NPY_DISABLE_CPU_FEATURES": " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", ())),
+        "PYTHONPATH": str(Path(portable.__file__).parents[1]),
+    }
+    exec(BREEDING, {})
+    there = subprocess.check_output([sys.executable, "-c", BREEDING], env=os.environ | older, encoding="utf-8")
+    assert there == capsys.readouterr().out

@@ -1,6 +1,7 @@
 import errno
 import gc
 import os
+import shlex
 import shutil
 from itertools import count
 from pathlib import Path
@@ -233,3 +234,72 @@ def test_a_run_ten_times_as_long_holds_no_more_in_memory(tmp_path):
 
     evolve(tmp_path, generations=50, progress=note)
     assert held[50] <= held[5] + history.BLOCK
+
+
+def test_a_finished_run_stays_whole_until_the_first_save_that_goes_past_its_end(unbroken, tmp_path):
+    full, longer = OSError(errno.ENOSPC, "No space left on device"), outcome(evolve(tmp_path / "long", generations=7))
+    for writes in count():
+        run = Run(shutil.copytree(unbroken.path, tmp_path / f"my run {writes}"))
+        before = contents(run.path)
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(GridvisionError) as refusal:
+            patch.setattr(loop, "SAVE_EVERY", 1e9)
+            patch.setattr(os, "fsync", failing(int, writes, full))
+            resume(run, generations=7, workers=1)
+        assert shlex.split(str(refusal.value))[-5:] == ["gridvision", "resume", str(run.path), "--generations", "7"]
+        if contents(run.path) != before:
+            break
+    assert writes >= 4 and Run(run.path).generation == 7
+    assert outcome(resume(run, generations=7)) == longer
+
+
+def test_a_finished_run_that_is_resumed_on_a_full_disk_is_not_changed(run, monkeypatch):
+    before = contents(run.path)
+    monkeypatch.setattr(os, "fsync", failing(int, 0, OSError(errno.ENOSPC, "No space left on device")))
+    with pytest.raises(GridvisionError, match="no space left"):
+        resume(run)
+    assert contents(run.path) == before
+
+
+def test_a_run_killed_at_any_write_while_it_is_made_longer_ends_as_an_unbroken_one(unbroken, tmp_path):
+    longer = outcome(evolve(tmp_path / "long", generations=4))
+    for writes in range(7):
+        run = Run(shutil.copytree(unbroken.path, tmp_path / str(writes)))
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
+            patch.setattr(Path, "replace", failing(Path.replace, writes, Killed()))
+            resume(run, generations=4, workers=1)
+        assert outcome(resume(run, generations=4, workers=1)) == longer
+
+
+def raising_at(number, error):
+    def listener(progress):
+        if progress.generation.number == number:
+            raise error
+
+    return listener
+
+
+@pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt, SystemExit])
+def test_a_listener_that_raises_loses_no_generation(unbroken, tmp_path, monkeypatch, error):
+    monkeypatch.setattr(loop, "SAVE_EVERY", 1e9)
+    with pytest.raises(error):
+        evolve(tmp_path, progress=raising_at(2, error))
+    assert (Run(tmp_path).generation, Run(tmp_path).result) == (2, None)
+    played = []
+    assert outcome(resume(tmp_path, progress=played.append)) == outcome(unbroken) and len(played) == 1
+
+
+def test_a_listener_that_raises_stop_iteration_finishes_the_run_there(unbroken, tmp_path):
+    enough = raising_at(3, StopIteration)
+    assert outcome(evolve(tmp_path / "new", generations=99, progress=enough)) == outcome(unbroken)
+    shorter = evolve(tmp_path / "old", generations=1)
+    assert outcome(resume(shorter, generations=99, progress=enough)) == outcome(unbroken)
+
+
+def test_an_operator_that_raises_leaves_the_generations_before_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "SAVE_EVERY", 1e9)
+    text = "calls = iter(range(10))\ndef mutate(genes):\n    return (genes,) if next(calls) < 9 else 1 // 0"
+    (tmp_path / "mine.py").write_text(text, encoding="utf-8")
+    settings = {"evolution.algorithm": "generational", "evolution.mutation": f"{tmp_path / 'mine.py'}:mutate"}
+    with pytest.raises(GridvisionError, match="ZeroDivisionError"):
+        tiny_run(tmp_path / "run", settings=settings, generations=9)
+    assert Run(tmp_path / "run").generation >= 1

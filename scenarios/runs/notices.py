@@ -1,0 +1,59 @@
+"""What a run or a study has to say about itself, each thing once."""
+
+import logging
+import math
+import platform
+import threading
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import metadata
+
+from evolution import Generation
+from gridvision import __version__
+from scenarios.storage.runs import Run
+
+BREEDERS = {"numpy": "NumPy", "deap": "DEAP"}  # the libraries whose draws decide the course of a run
+FLAT_GENERATIONS = 5  # from the start, after which equal scores are worth a word
+NOTHING_TO_SELECT = (
+    "so there is nothing to select. Try a smaller map, longer games, a larger population, --from an agent, "
+    "or a fitness that rewards a part of the task."
+)
+
+log = logging.getLogger("gridvision")
+
+
+@cache
+def software() -> Mapping[str, str]:
+    versions = {name: metadata.version(name) for name in ("numpy", "numba", "deap", "scipy")}
+    return {"gridvision": __version__, "python": platform.python_version(), **versions}
+
+
+class Notices:
+    def __init__(self) -> None:
+        self._said: set[object] = set()
+        self._lock = threading.Lock()
+
+    def compare_software(self, run: Run, now: Mapping[str, str]) -> None:
+        then = saved if isinstance(saved := run.manifest.get("software"), dict) else {}
+        if changed := [name for name in BREEDERS if then.get(name, now[name]) != now[name]]:
+            was, has = (" and ".join(f"{BREEDERS[name]} {each[name]}" for name in changed) for each in (then, now))
+            who = "this machine" if now == software() else "a worker"
+            text = f"{run.path} was begun with {was}, but {who} has {has}. A seed may give another run under those."
+            self._say_once("software", text)
+
+    def look_at_scores(self, run: Run, opening: Sequence[Generation]) -> None:
+        """`opening` is a run's first generations. Of a study's runs, one speaks for its whole condition."""
+        flat = []
+        for index, role in enumerate(run.roles):
+            scores = [score for each in opening for score in (each.bests[index], each.means[index])]
+            if math.isclose(min(scores), max(scores)):
+                flat.append(f"every score of {role} is {scores[0]:g}")
+        if flat:
+            text = f"{run.path}: up to generation {opening[-1].number}, {' and '.join(flat)}, {NOTHING_TO_SELECT}"
+            self._say_once(run.path.parent, text)
+
+    def _say_once(self, kind: object, text: str) -> None:
+        with self._lock:
+            if kind not in self._said:
+                self._said.add(kind)
+                log.warning("%s", text)

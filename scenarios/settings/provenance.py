@@ -1,0 +1,82 @@
+"""Whose a file is: the user's own, or part of a run or a study, which may have come from anybody."""
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from gridvision.errors import GridvisionError
+from gridvision.files import is_file, read_text
+from scenarios.settings import plugins
+from scenarios.settings.documents import read_table
+from scenarios.settings.sources import Source, bundled, read_python
+
+SETTINGS, MANIFEST, STUDY_MANIFEST = "scenario.toml", "run.json", "study.json"
+
+
+def asks(file: Path) -> bool:
+    """Whether to name this file is to ask for its Python to run. Every file on the way to some code must.
+
+    One that is not called .toml or .py looks like data. An agent's file is never asked about, and never does.
+    """
+    folders = {*Path(os.path.abspath(file)).parents, *file.resolve().parents}  # noqa: PTH100 (with and without links)
+    return file.suffix.lower() in (".toml", ".py") and not any(is_run(each) or _holds_study(each) for each in folders)
+
+
+def is_run(path: Path) -> bool:
+    return is_file(path / SETTINGS) and is_file(path / MANIFEST)
+
+
+def read_code(path: Path, asked: bool) -> Source:
+    """Read a Python file with its imports, and trust it if the user asked for it."""
+    path = path.absolute()
+    if is_run(run := path.parent.parent) and (copy := code_of_run(run).get(f"{path.parent.name}/{path.name}")):
+        return at_home(copy, origin_tags(run).get(f"code/{path.name}"))
+    source = read_python(path)
+    if asked and all(asks(Path(each.origin)) for each in (source, *dict(source.imports).values())):
+        plugins.trust(source)
+    return source
+
+
+def code_of_run(run: Path) -> dict[str, Source]:
+    """The Python files that a run carries, by their names in its settings. None of them is run."""
+    paths = (path for path in sorted(run.glob("code/**/*.py")) if not path.name.startswith("."))
+    saved = {path.relative_to(run).as_posix(): Source(read_text(path), str(path.absolute())) for path in paths}
+    return {name: source for name, source in bundled(saved).items() if name.count("/") == 1}
+
+
+def files_of_agent(path: Path, texts: Mapping[str, str]) -> dict[str, Source]:
+    """The maps and the Python files that an agent's file carries."""
+    tags = origin_tags(path.parent)
+    files = bundled({name: Source(text, f"{path} ({name})") for name, text in texts.items()})
+    return {name: at_home(each, tags.get(name)) if name.endswith(".py") else each for name, each in files.items()}
+
+
+def origin_tags(run: Path) -> dict[str, str]:
+    """For each Python file of a run, the tag of the place that it came from."""
+    with suppress(GridvisionError):
+        if is_run(run) and isinstance(tags := read_table(run / MANIFEST).get("origins"), dict):
+            return {name: tag for name, tag in tags.items() if isinstance(tag, str) and re.fullmatch("[0-9a-f]+", tag)}
+    return {}
+
+
+def original_of(copy: Source, tag: str | None) -> Source | None:
+    """What the user's file now holds, if a copy was made of it."""
+    with suppress(GridvisionError):
+        if origin := plugins.named_at(copy, tag):
+            return read_python(Path(origin))
+    return None
+
+
+def at_home(copy: Source, tag: str | None) -> Source:
+    """Messages and debuggers should name the user's own files, unless those have changed."""
+    original = original_of(copy, tag)
+    return original if original and original.digest == copy.digest else copy
+
+
+def _holds_study(folder: Path) -> bool:
+    """A file of that name may be another program's, or a study's file in JSON."""
+    with suppress(GridvisionError):
+        return is_file(file := folder / STUDY_MANIFEST) and isinstance(read_table(file).get("conditions"), list)
+    return False
