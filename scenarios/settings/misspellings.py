@@ -36,6 +36,10 @@ _JSON: list[Cure] = [("Use double quotes", "'", '"')]
 
 def advice(text: str, error: ValueError, is_json: bool) -> str:
     """Show the line at which a parser stopped and, if the slip is a usual one, how to write it."""
+    if text.lstrip().startswith("```"):
+        return " Take out the lines of backticks, which were copied with it."
+    if re.match(r"(\s*+(//|#).*+)++\s*+\{", text):
+        return " It looks like JSON, which has no comments. Take them out."
     place = re.search(r"line (\d+),? column (\d+)", str(error))
     lines = text.split("\n")
     if place:
@@ -44,6 +48,8 @@ def advice(text: str, error: ValueError, is_json: bool) -> str:
         line, column = text.rstrip().rpartition("\n")[2], 0
     else:
         return ""
+    if is_json and line[column - 1 : column] in ("}", "]") and text[: getattr(error, "pos", 0)].rstrip().endswith(","):
+        return " Take out the comma after the last item."
     start = max(column - SHOWN // 2, 0) if len(line) > SHOWN else 0
     line = line[start : start + SHOWN].strip()
     attempts = [

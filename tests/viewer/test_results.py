@@ -43,3 +43,19 @@ def test_other_files_are_refused_and_left_alone(tmp_path, text, message):
     with pytest.raises(GridvisionError, match=message):
         check_results(path)
     assert path.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize(
+    ("saved", "added"),
+    [
+        ("Format, Player, Agent Fitness, Fitness\n1, Zoë, 2, 5\n", "1,Al,7,6.5\n"),
+        ("Class 3B\n\nformat,player,fitness,agent_fitness\n", "1,Al,6.5,7\n"),
+        ("sep=;\nformat;player;fitness;agent_fitness\n1;Zoë;1.234,5;2\n", "1;Al;6,5;7\n"),
+        ("\ufeffformat,player,fitness,agent_fitness\n", "1,Al,6.5,7\n"),
+    ],
+    ids=["headings retyped", "a title", "decimal commas", "byte-order mark"],
+)
+def test_a_row_is_added_in_the_ways_of_the_file(tmp_path, saved, added):
+    (path := tmp_path / "r.csv").write_text(saved, encoding="utf-8")
+    append_result(path, {"player": "Al", "fitness": 6.5, "agent_fitness": 7})
+    assert path.read_text(encoding="utf-8") == saved + added

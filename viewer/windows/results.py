@@ -2,7 +2,12 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,8 +17,35 @@ from gridvision.files import read_text, reason, replacing
 from viewer.escaping import as_cell
 
 FORMAT = 1
+MAX_PREAMBLE = 20  # lines
 _DELIMITERS = ",;\t"  # a spreadsheet may have saved it with any of these
 _CURE = "Name another file with --results."
+_REQUIRED = {"format", "player", "fitness"}
+_DECIMAL_COMMA = re.compile(r"-?[\d.\s]*\d,\d+")
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """The file as a spreadsheet may have saved it. What is added follows its ways."""
+
+    header: list[str]
+    rows: list[list[str]]
+    delimiter: str = ","
+    preamble: str = ""  # lines above the header, such as a title
+    encoding: str = "utf-8"  # a spreadsheet that saved anything else needs a byte-order mark to know UTF-8
+
+    @property
+    def columns(self) -> list[str]:
+        return [_column(heading) for heading in self.header]
+
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        return self.delimiter != "," and any(_DECIMAL_COMMA.fullmatch(cell) for row in self.rows for cell in row)
+
+    def cell(self, value: object) -> str:
+        if isinstance(value, float) and self.has_decimal_commas:
+            return str(value).replace(".", ",")
+        return as_cell(value) if isinstance(value, str) else str(value)
 
 
 def check_results(path: Path) -> None:
@@ -30,13 +62,13 @@ def check_results(path: Path) -> None:
 def append_result(path: Path, result: Mapping[str, object]) -> None:
     """Add a row, and any columns that are new. A whole class may share one file."""
     with _lock(path):
-        rows, delimiter = _read(path)
-        cells = {name: as_cell(value) if isinstance(value, str) else value for name, value in result.items()}
-        row = {"format": FORMAT} | cells
-        header = rows[0] + [name for name in row if name not in rows[0]]
-        rows = [header, *rows[1:], [str(row.get(name, "")) for name in header]]
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+        sheet = _read(path)
+        row = {_column(name): sheet.cell(value) for name, value in {"format": FORMAT, **result}.items()}
+        header = sheet.header + [name for name in ("format", *result) if _column(name) not in sheet.columns]
+        rows = [header, *sheet.rows, [row.get(_column(name), "") for name in header]]
+        with replacing(path) as draft, draft.open("w", encoding=sheet.encoding, newline="") as file:
+            file.write(sheet.preamble)
+            writer = csv.writer(file, delimiter=sheet.delimiter, lineterminator="\n")
             writer.writerows(each + [""] * (len(header) - len(each)) for each in rows)
 
 
@@ -44,20 +76,31 @@ def _lock(path: Path) -> FileLock:
     return FileLock(path.with_name(f".{path.name}.lock"))
 
 
-def _read(path: Path) -> tuple[list[list[str]], str]:
-    """Return the rows, of which the first is the header, and the delimiter."""
+def _column(heading: str) -> str:
+    return heading.strip().lower().replace(" ", "_")
+
+
+def _read(path: Path) -> _Sheet:
     text = read_text(path) if path.exists() else ""
     if not text.strip():
-        return [[]], ","
-    for delimiter in _DELIMITERS:
-        try:
-            rows = [row for row in csv.reader(io.StringIO(text), delimiter=delimiter) if any(row)]
-        except csv.Error:
-            continue
-        if rows and {"format", "player", "fitness"} <= set(rows[0]):
-            column = rows[0].index("format")
-            for number, row in enumerate(rows[1:], 2):
-                if (version := "".join(row[column : column + 1])).isdecimal() and float(version) > FORMAT:
-                    raise GridvisionError(f"{path}: row {number} was written by a newer gridvision. {_CURE}")
-            return rows, delimiter
+        return _Sheet([], [])
+    lines = text.split("\n")
+    for start, delimiter in product(range(min(len(lines), MAX_PREAMBLE)), _DELIMITERS):
+        with suppress(csv.Error):
+            if set(map(_column, next(csv.reader(lines[start : start + 1], delimiter=delimiter)))) >= _REQUIRED:
+                header, *rows = csv.reader(io.StringIO("\n".join(lines[start:])), delimiter=delimiter)
+                preamble = "".join(f"{line}\n" for line in lines[:start])
+                is_plain = path.read_text("utf-8", "replace") == text
+                encoding = "utf-8" if is_plain else "utf-8-sig"
+                sheet = _Sheet(header, [row for row in rows if "".join(row).strip()], delimiter, preamble, encoding)
+                _check_versions(sheet, path)
+                return sheet
     raise GridvisionError(f"{path}: line 1 is not the header of a file of results from `play`. {_CURE}")
+
+
+def _check_versions(sheet: _Sheet, path: Path) -> None:
+    column = sheet.columns.index("format")
+    for number, row in enumerate(sheet.rows, 2):
+        version = re.match(r"\s*([0-9]{1,9})", "".join(row[column : column + 1]))
+        if version and int(version[1]) > FORMAT:
+            raise GridvisionError(f"{path}: row {number} was written by a newer gridvision. {_CURE}")

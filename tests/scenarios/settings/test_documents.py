@@ -27,8 +27,23 @@ def test_any_text_gives_a_table_or_our_own_error(text):
         ('{"a":' * 100_000, "is nested deeper than the limit of 16"),
         ("a = " + "9" * 100_000, "is not valid TOML"),
         ("a =\xa01", "is not valid TOML.*no-break spaces"),
+        ("```toml\na = 1\n```", "is not valid TOML.*backticks"),
+        ('// mine\n{"a": 1}', "is not valid TOML.*JSON, which has no comments"),
+        ('{"a": 1,\n}', "is not valid JSON.*comma"),
     ],
-    ids=["TOML", "JSON", "repeated", "deep", "bottomless TOML", "bottomless JSON", "endless number", "pasted"],
+    ids=[
+        "TOML",
+        "JSON",
+        "repeated",
+        "deep",
+        "bottomless TOML",
+        "bottomless JSON",
+        "endless number",
+        "pasted",
+        "fenced",
+        "commented",
+        "trailing comma",
+    ],
 )
 def test_a_bad_document_is_refused_with_the_cause(text, message):
     with pytest.raises(GridvisionError, match=f"file: {message}"):
