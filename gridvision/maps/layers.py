@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def flatten(layers: Sequence[Layer], part: str, name: str, format: str, stem: st
     chosen, why = (_named(layers, part, name), "") if part else _guessed(layers, name, stem)
     frame = next((layer for layer in chosen if layer.tiles is not None), chosen[0]).frame
     solid = [shape for layer in chosen for shape in layer.shapes]
-    markers = list(_markers(layer for layer in layers if layer not in chosen))
+    markers = list(_markers(filterfalse(set(chosen).__contains__, layers)))
     _check_cost([*solid, *(each.place for each in markers if isinstance(each.place, Shape))], frame, name)
     marks = np.zeros((frame.height, frame.width), np.uint8)
     for layer in chosen:

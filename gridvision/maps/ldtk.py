@@ -9,13 +9,13 @@ from pydantic import Field
 from gridvision.errors import GridvisionError, brief
 from gridvision.maps.grid import Map, check_size, listed
 from gridvision.maps.layers import MAX_CELLS, Layer, flatten
-from gridvision.maps.records import Beside, Length, Number, Place, Record, Side
+from gridvision.maps.records import Beside, Length, Number, Place, Record, Several, Side
 from gridvision.maps.shapes import Frame, Shape
 
 
 class Entity(Record):
     identifier: str = Field(alias="__identifier")
-    tags: list[str] = Field([], alias="__tags")
+    tags: Several[str] = Field([], alias="__tags")
     px: tuple[Number, Number]
     pivot: tuple[Number, Number] = Field((0, 0), alias="__pivot")
     width: Number = 0
@@ -35,24 +35,24 @@ class LdtkLayer(Record):
     x: Number = Field(0, alias="__pxTotalOffsetX")
     y: Number = Field(0, alias="__pxTotalOffsetY")
     values: list[Place] | None = Field(None, alias="intGridCsv", fail_fast=True)
-    old_cells: list[OldCell] | None = Field(None, alias="intGrid")  # until version 0.8, those that are not empty
-    entities: list[Entity] = Field([], alias="entityInstances")
+    old_cells: list[OldCell] | None = Field(None, alias="intGrid", fail_fast=True)  # until 0.8: those that are set
+    entities: Several[Entity] = Field([], alias="entityInstances")
 
 
 class Level(Record):
     identifier: str = ""
     file: str | None = Field(None, alias="externalRelPath")
-    layers: list[Any] | None = Field(None, alias="layerInstances")
+    layers: Several[Any] | None = Field(None, alias="layerInstances")
 
 
 class World(Record):
     identifier: str = ""
-    levels: list[Level] = Field([])
+    levels: Several[Level] = Field([])
 
 
 class Project(Record):
-    levels: list[Level] = Field([])
-    worlds: list[World] = Field([])
+    levels: Several[Level] = Field([])
+    worlds: Several[World] = Field([])
 
 
 def read_ldtk(table: dict[str, Any], part: str, name: str, beside: Beside) -> Map:

@@ -1,19 +1,22 @@
 """Checking the records of an editor's file, of which we read only a few fields."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from gridvision.errors import GridvisionError, brief
 
 FAR = 2**31
+MOST_RECORDS = 20_000  # in one list of layers, chunks, objects or levels
 
 Beside = Callable[[str], dict[str, Any] | None]  # reads a file that a level names, if it is there
 Number = Annotated[float, Field(ge=-FAR, le=FAR)]
 Place = Annotated[int, Field(ge=-FAR, le=FAR)]
 Length = Annotated[int, Field(ge=0, le=FAR)]
 Side = Annotated[int, Field(gt=0, le=FAR)]
+Item = TypeVar("Item")
+Several = Annotated[list[Item], Field(max_length=MOST_RECORDS, fail_fast=True)]
 
 
 class Record(BaseModel):
@@ -26,5 +29,7 @@ class Record(BaseModel):
         except ValidationError as error:
             first = error.errors(include_url=False)[0]
         key = ".".join(map(str, first["loc"][-8:])) or "it"
+        if first.get("ctx", {}).get("max_length") == MOST_RECORDS:
+            raise GridvisionError(f"{name}: {key} are over the limit of {MOST_RECORDS:,}.")
         problem = "is missing" if first["type"] == "missing" else f"cannot be {brief(first['input'])}"
         raise GridvisionError(f"{name}: is damaged: {key} {problem}. Save it again from its editor.")

@@ -18,8 +18,8 @@ Row = tuple[int, list[str]]  # its line, and its cells
 
 def is_sheet(text: str) -> bool:
     """Whether it opens with a line of numbers."""
-    first = text.lstrip()[:200].partition("\n")[0]
-    return bool(re.fullmatch(r'sep=.|[-+.,;\t "\d]+', first) and re.search(r"[,;]|\d\s+[-\d]|^sep", first))
+    first = text.lstrip("\n ")[:200].partition("\n")[0]
+    return bool(re.fullmatch(r'sep=.|[-+.,;\t "\deE]+', first) and re.search(r"[,;]|\d\s+[-\d]|^sep", first))
 
 
 def read_sheet(text: str, name: str) -> Map:
@@ -41,9 +41,13 @@ def read_sheet(text: str, name: str) -> Map:
             )
     if width > 4 and rows[0][1] in ([*map(str, range(first, first + width))] for first in (0, 1)):
         raise GridvisionError(f"{name}, line {rows[0][0]}: this row numbers the columns. Save it without headings.")
+    if only_first_tile := values.keys() == {"0", "-1"}:  # Tiled counts tiles from 0, and writes -1 for none
+        values["0"] = Mark.WALL
     marks = np.array([[values[cell] for cell in cells] for _, cells in rows], np.uint8)
     if (marks == Mark.WALL).all():
         raise GridvisionError(f"{name}: no cell is empty, 0 or -1, so all of it is wall.")
+    if only_first_tile:
+        return Map(name, marks, "CSV", taken=("walls: the cells that are 0, since all others are -1",))
     notes = ("0 is taken as open, though Tiled writes it for a tileset's first tile",) * ({"0", "-1"} <= values.keys())
     return Map(name, marks, "CSV", notes, ("walls: the cells that are not empty, 0 or -1",))
 

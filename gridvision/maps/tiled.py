@@ -14,7 +14,7 @@ from pydantic import Field
 from gridvision.errors import GridvisionError, brief
 from gridvision.maps.grid import Map, check_size
 from gridvision.maps.layers import MAX_CELLS, Layer, flatten
-from gridvision.maps.records import Beside, Length, Number, Place, Record, Side
+from gridvision.maps.records import Beside, Length, Number, Place, Record, Several, Side
 from gridvision.maps.shapes import Frame, Pair, Shape
 
 if sys.version_info >= (3, 14):
@@ -45,8 +45,8 @@ class Object(Point):
     height: Number = 0
     rotation: Number = 0
     ellipse: bool = False
-    polygon: list[Point] = Field([])
-    polyline: list[Point] = Field([])
+    polygon: Several[Point] = Field([])
+    polyline: Several[Point] = Field([])
     text: Any = None
 
 
@@ -68,9 +68,9 @@ class TiledLayer(Record):
     encoding: str | None = None
     compression: str | None = None
     data: Any = ""
-    chunks: list[Chunk] = Field([])
-    objects: list[dict[str, Any]] = Field([])
-    layers: list["TiledLayer"] = Field([])
+    chunks: Several[Chunk] = Field([])
+    objects: Several[dict[str, Any]] = Field([])
+    layers: Several["TiledLayer"] = Field([])
 
 
 class TiledMap(Record):
@@ -80,7 +80,7 @@ class TiledMap(Record):
     height: Length
     tilewidth: Side
     tileheight: Side
-    layers: list[TiledLayer]
+    layers: Several[TiledLayer]
 
 
 class _Leaf(NamedTuple):

@@ -36,7 +36,7 @@ def map_figure(grid: Map) -> Figure:
         ("start (S)", COLOURS[1], grid.marks == Mark.START),
         ("enemies (E)", COLOURS[0], grid.marks == Mark.ENEMY),
         ("goal (G)", COLOURS[2], grid.marks == Mark.GOAL),
-        ("sealed off", FAINT, ~grid.walls & ~Region(grid, 0).inside),
+        ("sealed off", FAINT, ~grid.walls & ~Region(grid).inside),
     ]
     legend = [Patch(color=WALL, label="wall")]
     for label, colour, cells in (area for area in areas if area[2].any()):
