@@ -80,9 +80,7 @@ class Population:
         try:
             return np.atleast_2d(genome.check(genes)).copy()
         except GridvisionError as error:
-            raise PluginError(
-                f"{where(method, 'return')}: {method.__name__} must return genomes, but {error}"
-            ) from None
+            raise PluginError(f"{where(method, 'return')}: {method.__name__} must return genomes: {error}") from None
 
     def _call(self, method: Callable[..., Any], *arguments: Any) -> Any:
         if not self._checked:

@@ -22,7 +22,7 @@ from gridvision.physics.motion import (
     turn,
 )
 from gridvision.physics.rng import integer, uniform
-from gridvision.physics.spawning import place_in, random_cell, spawn, spawn_in
+from gridvision.physics.spawning import in_zone, place_in, random_cell, spawn, spawn_in
 from gridvision.physics.state import NOBODY, Kind, WorldState, face, to_body, to_world
 from gridvision.physics.weapons import fly, launch, shoot
 from gridvision.physics.zones import Region, Zone
@@ -76,6 +76,7 @@ __all__ = [
     "fly",
     "goal",
     "grey",
+    "in_zone",
     "inline",
     "integer",
     "is_blocked",

@@ -83,6 +83,8 @@ class Schema:
                 seen.add((group == "facts", name))
         if not world.roles:
             self._refuse("roles", 'there are none. Name at least one, as in roles = ("player",).')
+        if not (isinstance(world.teams, Mapping) and all(isinstance(team, str) for team in world.teams.values())):
+            self._refuse("teams", 'must give each role or npc the name of its team, as in {"dog": "farm"}.')
         self._check_keys("teams", world.teams, (*world.roles, *world.npcs))
         if world.difficulty is not None and not isinstance(getattr(world, world.difficulty, None), float):
             self._refuse("difficulty", f"must name a setting that is a float, but is {brief(world.difficulty)}.")
@@ -103,7 +105,8 @@ class Schema:
         for name in ("reset", "advance"):
             function = getattr(owner, name, None)
             if not callable(function) or len(inspect.signature(plain(function)).parameters) != 1:
-                self._refuse(name, f"must be a function of the world's state alone, as in def {name}(world).")
+                problem = "is missing" if function is None else "must be a function of the world's state alone"
+                self._refuse(name, f"{problem}. Write def {name}(world) above the class, and {name} = {name} in it.")
         for name, arguments in {"spec": "self, role", "fitness": "self, facts, role"}.items():
             if getattr(owner, name) is getattr(World, name):
                 self._refuse(name, f"is missing. Give the world a method {name}({arguments}).")

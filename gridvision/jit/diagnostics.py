@@ -1,6 +1,7 @@
 """Turn a failure in a user's own code into one message that points at their line."""
 
 import inspect
+import linecache
 import re
 import sys
 import sysconfig
@@ -19,12 +20,18 @@ ACTION_FIELDS = "an action has no field '{}'. Its fields are forward, strafe, tu
 
 # What NumPy and numba say about the usual mistakes, and what we say.
 _NO_FIELD = r"'record' object has no attribute '(\w+)'|^KeyError: '(\w+)'$|Field '(\w+)' was not found"
+_NOT_OF_WORLD = r"'WorldState' object has no attribute '(\w+)'|Unknown attribute '(\w+)' of type WorldState"
+_PARTS_OF_WORLD = ("status", "settings", "facts", "state", "bodies", "body_state", "actions", "missiles", "things")
+_UNTYPED = r"^Field '(\w+)' (?:requires a type|defined on a base class)|^A non-annotated attribute was detected: `(\w+)"
 _MISTAKES = {
     r"is read-only$|setitem\(readonly |Cannot modify readonly|^AttributeError: 'NoneType' .* 'args'$": (
         "params is read-only, and so is a global array in compiled code. Keep whatever changes in memory."
     ),
     r"Untyped global name '(\w+)': Cannot determine Numba type of <class 'function'>": (
         "{} is called from compiled code, so put @gridvision.compiled on it as well."
+    ),
+    r"^The truth value of an array with more than one": (
+        "an array is used as if it were one number. For if, max and min, use np.where, np.maximum and np.minimum."
     ),
     r"input operand: IntEnum": "compiled code compares an array with a kind's number. Write Kind.FOE.value.",
     r"No implementation of function Function\(<function (\w+) at": (
@@ -76,10 +83,15 @@ def blame(error: BaseException, otherwise: str, fields: Fields = ()) -> PluginEr
     """Point at the innermost line of the user's that `error` passed through, or else at `otherwise`."""
     if isinstance(error, PluginError):
         return PluginError(str(error))
-    place, text = otherwise, str(error)
-    for frame in traceback.extract_tb(error.__traceback__):
-        if is_their_file(frame.filename):
-            place = f"{frame.filename}, line {frame.lineno}"
+    place, text, frames = otherwise, str(error), traceback.extract_tb(error.__traceback__)
+    theirs = [index for index, frame in enumerate(frames) if is_their_file(frame.filename)]
+    if theirs:
+        frame, *called = frames[theirs[-1] :]
+        place = f"{frame.filename}, line {frame.lineno}"
+        if untyped := re.search(_UNTYPED, text):
+            return _blame_attribute(error, frame, untyped[1] or untyped[2])
+        if called and (wanted := _record_wanted(text, fields)):
+            return PluginError(f"{place}: {called[0].name} takes {wanted}, but is given something else.")
     if isinstance(error, SyntaxError):
         place, text = f"{error.filename}, line {error.lineno}", error.msg
     kind = "" if isinstance(error, GridvisionError) else f"{type(error).__name__}: "
@@ -109,6 +121,36 @@ def blame_return(function: Any, fields: Fields = ()) -> PluginError:
     return PluginError(f"{place}: act must return nothing. Set the fields of its action, as in action.turn = 5.")
 
 
+def _blame_attribute(error: BaseException, statement: traceback.FrameSummary, name: str) -> PluginError:
+    """A class of settings has an attribute with no type. Its bases are known only to pydantic's frame."""
+    scopes = (frame.f_locals for frame, _ in traceback.walk_tb(error.__traceback__))
+    bases = next((scope["bases"] for scope in scopes if "bases" in scope), ())
+    settings = {key: field for base in bases for key, field in getattr(base, "model_fields", {}).items()}
+    known = sorted({key for base in bases for key in dir(base) if not key.startswith(("_", "model_"))})
+    if name == "map" and name in settings:
+        cure = 'is a setting, so it needs a type. Write map: gridvision.MapNames = gridvision.map_setting("FILE").'
+    elif name in settings:
+        kind = getattr(settings[name].annotation, "__name__", "TYPE")
+        cure = f"is a setting, so it needs a type. Write {name}: {kind} = ..."
+    elif name in known:
+        cure = f"must be a method, as in def {name}(self)."
+    else:
+        close = "".join(f"Did you mean {each}? " for each in get_close_matches(name, known, 1, 0.75))
+        cure = f"is not known. {close}If it is a setting of your own, give it a type, as in {name}: float = ..."
+    first = statement.lineno or 1
+    lines = enumerate(linecache.getlines(statement.filename)[first - 1 :], first)
+    line = next((number for number, text in lines if re.match(rf"\s+{name} *=", text)), first)
+    return PluginError(f"{statement.filename}, line {line}: {name} {cure}")
+
+
+def _record_wanted(text: str, fields: Fields) -> str | None:
+    """What a helper should have been given, going by the field that it missed."""
+    match = re.search(_NO_FIELD, text)
+    return match and next(
+        (f"a {each}" for each in ("body", "thing", "missile") if f"{each}.{match[1]}" in fields), None
+    )
+
+
 def _compiling(error: Exception, text: str) -> list[tuple[str, int]]:
     """The lines at which numba was, innermost first. Where its message has none, its own frames know."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
@@ -118,11 +160,13 @@ def _compiling(error: Exception, text: str) -> list[tuple[str, int]]:
 
 
 def _usual_mistake(text: str, fields: Fields) -> str | None:
-    if match := re.search(_NO_FIELD, text):
+    if match := re.search(f"{_NO_FIELD}|{_NOT_OF_WORLD}", text):
         name = next(filter(None, match.groups()))
         if not fields:
             return ACTION_FIELDS.format(name)
         homes = {field.rpartition(".")[2]: field for field in reversed(fields)}
+        if "WorldState" in match[0]:
+            homes |= {part: f"world.{part}" for part in _PARTS_OF_WORLD}
         close = get_close_matches(name, homes, n=1)
         hint = f"Did you mean {homes[close[0]]}?" if close else "Declare it in the world's facts, state or body_state."
         return f"there is no field '{name}' there. {hint}"
@@ -154,6 +198,7 @@ def _is_our_file(file: str) -> bool:
     return any(map(_in_full(file).is_relative_to, PACKAGES.values()))
 
 
+@lru_cache(maxsize=1024)
 def is_their_file(file: str) -> bool:
     path = _in_full(file)
     library = {"site-packages", "dist-packages"} & set(path.parts) or path.is_relative_to(sysconfig.get_path("stdlib"))

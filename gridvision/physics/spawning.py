@@ -9,17 +9,34 @@ from gridvision.physics.motion import enter_cell, occupant
 from gridvision.physics.rng import integer, uniform
 from gridvision.physics.state import NOBODY, WorldState, face
 
-MOST_TRIES = 1_000_000
+TRIES_EACH = 50  # for each cell of a zone, so that its last free cell is missed once in 10²¹ times
+
+
+@inline
+def _span(world: WorldState, zone: int) -> tuple[int, int]:
+    """Where a zone's cells begin in `places`, and how many they are."""
+    number = zone + 0  # compiled code has no int() of a Zone
+    if not 0 <= number < len(world.zones) - 1:
+        raise WorldError("there is no such zone.")
+    return world.zones[number], world.zones[number + 1] - world.zones[number]
 
 
 @inline
 def random_cell(world: WorldState, zone: int) -> tuple[int, int]:
     """Return the x and y of a random cell of a zone."""
-    number = zone + 0  # compiled code has no int() of a Zone
-    if not 0 <= number < len(world.zones) - 1:
-        raise WorldError("there is no such zone.")
-    index = world.zones[number] + integer(world, world.zones[number + 1] - world.zones[number])
+    first, count = _span(world, zone)
+    index = first + integer(world, count)
     return int(world.places[index, 0]), int(world.places[index, 1])
+
+
+@inline
+def in_zone(world: WorldState, x: float, y: float, zone: int) -> bool:
+    """Whether a point is in a cell of a zone. It looks through them all."""
+    first, count = _span(world, zone)
+    found = False
+    for index in range(first, first + count):
+        found |= 0 <= x - world.places[index, 0] < 1 and 0 <= y - world.places[index, 1] < 1
+    return found
 
 
 @inline
@@ -34,14 +51,14 @@ def spawn(body: Record, x: float, y: float, heading: float, health: int) -> None
 @inline
 def spawn_in(world: WorldState, body: Record, zone: int, health: int) -> None:
     """Spawn a body in the middle of a free cell of a zone, facing any way."""
-    for _ in range(MOST_TRIES):
+    for _ in range(TRIES_EACH * _span(world, zone)[1]):
         x, y = random_cell(world, zone)
         taken = occupant(world, x, y)
         if taken == NOBODY or taken == body.number:
             spawn(body, x + 0.5, y + 0.5, uniform(world, 0.0, 360.0), health)
             enter_cell(world, body)
             return
-    raise WorldError("the zone has no free cell. Use a larger one, or fewer bodies.")
+    raise WorldError("the zone has no free cell. Mark more cells on the map, or have fewer bodies start there.")
 
 
 @inline

@@ -11,6 +11,8 @@ from gridvision.physics.state import NOBODY, WorldState
 @inline
 def launch(world: WorldState, shooter: Record, x: float, y: float, speed: float, reach: float) -> None:
     """Start a missile from a point along the shooter's heading, at `speed` cells a tick, to fly `reach` cells."""
+    if len(world.missiles) == 0:
+        raise WorldError("there is no room for missiles. Give a role's spec armed=True, or the world a max_missiles.")
     if world.status.n_missiles == len(world.missiles):
         raise WorldError("too many missiles are in flight. Return a higher number from the world's max_missiles.")
     missile = world.missiles[world.status.n_missiles]

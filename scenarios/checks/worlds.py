@@ -1,5 +1,7 @@
 """Hold a world to the contract, by a few games of random players."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import NoReturn
 
 import numpy as np
@@ -9,6 +11,7 @@ from gridvision.engine.game import Game
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import where
 from gridvision.jit.kernels import plain
+from scenarios.checks.oversights import Oversights
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.loading import load_scenario
 
@@ -34,11 +37,14 @@ def audit_world(scenario: Scenario) -> list[str]:
     owner, players = type(world), [Controller(_flail)] * len(world.roles)
     game = Game(level, players)
     ticks = None if game.compiled else PLAIN_TICKS
-    first = [_play(game, seed, ticks) for seed in SEEDS]
+    oversights = Oversights(world, game.state)
+    with nullcontext() if game.compiled else oversights:
+        first = [_play(game, seed, ticks, oversights.look) for seed in SEEDS]
     for seed, states in zip(SEEDS, first, strict=True):
         if not np.array_equal(_play(game, seed, ticks), states):
             _refuse(owner, "played another game from the same seed.")
-    facts = level.schema.name_facts(_outcomes(game, SEEDS if game.compiled else SEEDS[:1]))
+    outcomes = _outcomes(game, SEEDS if game.compiled else SEEDS[:1])
+    facts = level.schema.name_facts(np.tile(outcomes, (2, 1)))  # an array of one would pass for a number
     for role in world.roles:
         scenario.fitness(facts, role)
         scenario.headlines(facts, role)
@@ -47,17 +53,20 @@ def audit_world(scenario: Scenario) -> list[str]:
         speed = "compiled, and the same in plain Python" + _compare_with_plain(scenario, players, first[0])
     return [
         *(_describe_role(scenario, role) for role in world.roles),
+        *(_describe_npc(world, name) for name in world.npcs),
         f"kinds: {', '.join(world.kinds) or 'none of its own'}",
         f"facts: {', '.join(level.schema.slots)}",
+        *oversights.notes(),
         f"The world is {speed}. Its games repeat, its bodies stay on the map, and its facts and fitness are finite.",
     ]
 
 
-def _play(game: Game, seed: int, ticks: int | None) -> np.ndarray:
+def _play(game: Game, seed: int, ticks: int | None, look: Callable[[], None] = lambda: None) -> np.ndarray:
     """Return the bytes of the state on the first ticks and on the last."""
     game.begin([np.zeros(0)] * len(game.controllers), seed)
     states = [game.storage.heap.copy()]
     while not game.over and len(states) != ticks:
+        look()
         game.step()
         states[PLAIN_TICKS:] = []
         states.append(game.storage.heap.copy())
@@ -88,6 +97,13 @@ def _describe_role(scenario: Scenario, role: str) -> str:
     has = [f"{count} {'body' if count == 1 else 'bodies'}", f"{spec.n_rays} rays of {spec.radius:g} cells"]
     has += [words for words, so in {"a picture": spec.picture, "armed": spec.armed, "a goal": spec.goal}.items() if so]
     return f"{role}: {', '.join(has)}" + (f"; against {' and '.join(foes)}" if foes else "")
+
+
+def _describe_npc(world: World, name: str) -> str:
+    count, teams = world.counts().get(name, 1), dict(zip((*world.roles, *world.npcs), world.role_teams(), strict=True))
+    friends = [role for role in world.roles if teams[role] == teams[name]]
+    seen = f"a friend to {' and '.join(friends)}" if friends else "a foe to every role"
+    return f"{name}: {count} {'body' if count == 1 else 'bodies'} that the world moves; {seen}"
 
 
 def _refuse(owner: type[World], breach: str, tick: int = 1) -> NoReturn:

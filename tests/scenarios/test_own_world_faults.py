@@ -4,8 +4,11 @@ import re
 
 import pytest
 
+import gridvision as gv
 import scenarios
 from gridvision import GridvisionError
+from gridvision.engine.game import EXTERNAL, Game
+from gridvision.jit.kernels import plain_throughout
 from tests.tiny_runs import outcome
 from tests.worlds import PLAIN, TEXT, coins, line_of
 
@@ -20,10 +23,15 @@ IN_THE_GAME = {
     "wall": (CLOCK, "world.bodies[0].x = 0.5", "in a wall, or off the map"),
     "endless fact": (CLOCK, "world.facts.coins[0] = math.inf", "a fact is not a finite number"),
     "zone": (CLOCK, "gv.random_cell(world, 7)", "no such zone"),
-    "missile": (CLOCK, "gv.launch(world, world.bodies[0], 2.0, 2.0, 1.0, 5.0)", "too many missiles"),
+    "missile": (CLOCK, "gv.launch(world, world.bodies[0], 2.0, 2.0, 1.0, 5.0)", "no room for missiles.*armed=True"),
     "kind": (CLOCK, "world.things[0].kind = 1", "none of the world's own"),
     "goal": (CLOCK, "world.status.goal = 3", "must be a body's number"),
     "return": (CLOCK, "return True", "must return nothing"),
+    "of the world": (CLOCK, "world.state.clock = world.tick", r"Did you mean world.status.tick\?"),
+    "part of the world": (CLOCK, "world.bodys[0].vx = 0.0", r"Did you mean world.bodies\?"),
+    "thing for body": (CLOCK, "gv.spawn_in(world, world.things[0], 0, 1)", "spawn_in takes a body, but"),
+    "body for thing": (CLOCK, "gv.place_in(world, world.bodies[0], 0)", "place_in takes a thing, but"),
+    "max": ('facts[f"{role}_coins"]', 'max(facts["red_coins"], 1)', "use np.where, np.maximum"),
     "fitness": ('facts[f"{role}_coins"]', 'facts["coins"]', "KeyError: 'coins' The facts are: red_coins"),
 }
 DECLARED = {
@@ -32,6 +40,12 @@ DECLARED = {
     "taken": ('("coins",)', '("ticks",)', "the name ticks is taken"),
     "type": ('{"clock": int}', '{"clock": str}', "clock must be float, int or bool"),
     "count": ("def counts(self):", 'def counts(self): return {"coins": 1}\n    def old(self):', "Did you mean coin"),
+    "bare map": ('map: gv.MapNames = gv.map_setting("room")', 'map = "room"', "map is a setting.*map_setting"),
+    "bare ticks": ("ticks: int = 12", "ticks = 12", "Write ticks: int ="),
+    "bare setting": ("greedy: bool = True", 'greedy = gv.setting(True, "So.")', "greedy is not known. If it is a set"),
+    "misspelt": ("role_facts =", "roles_facts =", r"Did you mean role_facts\?"),
+    "no method": ("def counts(self):", "counts = {}\n    def old(self):", "counts must be a method"),
+    "teams": ("kinds =", 'teams = {"reds": ["red"]}; kinds =', "teams: must give each role or npc the name"),
     "eye": ("of_octagon(4,", "of_octagon(400,", "from 2 to 40, not 400"),
 }
 
@@ -71,3 +85,42 @@ def test_chance_from_elsewhere_is_found(tmp_path):
     coins(tmp_path, text)
     with pytest.raises(GridvisionError, match=f"line {line_of(PLAIN, CLOCK)}: played another game from the same seed"):
         scenarios.check(tmp_path / "coins.py")
+
+
+def test_a_zone_that_is_too_small_is_refused_at_its_line(tmp_path):
+    (tmp_path / "pen.txt").write_text("SS....\n......\n", encoding="utf-8")
+    spawning = "body, gv.Zone.ANYWHERE"
+    coins(tmp_path, PLAIN.replace(spawning, "body, gv.Zone.START").replace('"room"', '"pen.txt"'))
+    with pytest.raises(GridvisionError, match=f"line {line_of(PLAIN, spawning)}: the zone has no free cell"):
+        scenarios.check(tmp_path / "coins.py")
+
+
+def test_in_zone_knows_the_cells_of_a_zone(tmp_path):
+    (tmp_path / "pen.txt").write_text("SS....\n..E...\n", encoding="utf-8")
+    world = scenarios.load_scenario(coins(tmp_path), {"world.map": tmp_path / "pen.txt"}).levels[0]
+    state, in_zone = Game(world, [EXTERNAL] * 2).state, plain_throughout(gv.in_zone)
+    points = [(0, 0), (1.99, 0.99), (2, 0.5), (0.5, 1), (-0.5, 0.5), (2.5, 1.5)]
+    assert [in_zone(state, x, y, gv.Zone.START) for x, y in points] == [True, True, False, False, False, False]
+    assert [in_zone(state, x, y, gv.Zone.ENEMY) for x, y in points] == [False] * 5 + [True]
+
+
+NEVER = "if world.status.tick < 0:\n        world.state.clok = 1"
+SELDOM_MEANT = {
+    "unspawned": (
+        "world.bodies:\n        gv.spawn_in",
+        "world.bodies[:1]:\n        gv.spawn_in",
+        "blue_ones was never in",
+    ),
+    "unplaced": ("world.things:\n        gv.place_in", "world.things[:0]:\n        gv.place_in", "coin was never seen"),
+    "heading": (CLOCK, "world.bodies[0].heading += 90", "Set all three with face"),
+    "method": ("def counts", "def count", r"calls no method count. Did you mean counts\?"),
+    "unreached": (CLOCK, NEVER, f"never reached line .*{line_of(PLAIN, CLOCK) + 1} of coins.py"),
+}
+
+
+@pytest.mark.parametrize("slip", SELDOM_MEANT)
+def test_check_gives_a_note_on_what_is_seldom_meant(slip, tmp_path):
+    old, new, words = SELDOM_MEANT[slip]
+    for text, noted in ((PLAIN, False), (PLAIN.replace(old, new), True)):
+        coins(tmp_path, text)
+        assert bool(re.search(f"Note: .*{words}", scenarios.check(tmp_path / "coins.py"))) == noted

@@ -43,7 +43,9 @@ def _legend(colours: tuple[Colour, ...], spec: Spec, scale: float) -> Surface:
     legend, x, size = Surface((round(600 * scale), round(20 * scale)), 0, 32), 0.0, 13 * scale
     legend.fill(PANEL)
     names = _LEGEND | ({Kind.FOE: "target"} if spec.goal else {})
-    shown = list(names.items())[: None if spec.armed and spec.missile_radius else 2]
+    unseen = () if spec.armed and spec.missile_radius else (Kind.FOE_MISSILE, Kind.FRIEND_MISSILE)
+    alone = (Kind.FRIEND,) if unseen and (spec.picture or spec.goal) else ()
+    shown = [(kind, name) for kind, name in names.items() if kind not in (*unseen, *alone)]
     for kind, name in [*shown, *enumerate(spec.kinds, len(Kind))]:
         swatch = Rect(x + size, legend.get_height() / 2 - 0.35 * size, 0.75 * size, 0.75 * size)
         pygame.draw.rect(legend, colours[kind], swatch, border_radius=2)

@@ -18,7 +18,7 @@ RANDOM, KEEP = "return self.random_genomes(self.population)", "self.parent = gen
 FAULTS = {
     "exception": (KEEP, "self.parent = genes[999]", KEEP, "IndexError"),
     "setting": (KEEP, "self.rate = 0.5", KEEP, "rate is a setting"),
-    "size": (RANDOM, "return np.zeros((4, 3))", "def ask", "ask must return genomes, but there are 3 genes"),
+    "size": (RANDOM, "return np.zeros((4, 3))", "def ask", "ask must return genomes: there are 3 genes"),
     "chance": (RANDOM, "return np.random.rand(4, self.genome.size)", RANDOM, "another run from the same seed"),
     "object": (KEEP, "self.seen = set()", "def tell", "seen holds a set, which cannot be saved"),
 }
