@@ -2,6 +2,7 @@
 
 import doctest
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -91,6 +92,10 @@ def run(line):
 @pytest.mark.usefixtures("in_miniature", "in_an_empty_folder")
 def test_a_page_can_be_followed(page):
     variables = {}
+    for level in re.findall(
+        r"\]\((\.\./examples/[\w/]+\.tmx)\)", page.read_text(encoding="utf-8")
+    ):  # too long to quote
+        shutil.copy(page.parent / level, Path())
     for block in blocks(page):
         if block.name:  # a quoted example is run whole by test_examples.py
             Path(block.name).write_text(block.text, encoding="utf-8")
