@@ -3,6 +3,7 @@
 from controllers.action_rules.design import ActionRules
 from controllers.cyclic.design import Cyclic
 from controllers.elman.design import Elman
+from controllers.ladder import Hunter, Veteran
 from controllers.perceptron.design import Perceptron
 from controllers.scripted import Drifter, Idle, Scripted
 from gridvision import Design
@@ -13,6 +14,8 @@ DESIGNS: dict[str, type[Design]] = {
     "elman": Elman,
     "perceptron": Perceptron,
     "scripted": Scripted,
+    "hunter": Hunter,
+    "veteran": Veteran,
     "idle": Idle,
     "drifter": Drifter,
 }

@@ -104,7 +104,7 @@ def _press_on(params: np.ndarray, memory: np.ndarray, view: View, action: Record
 class Scripted(Design):
     """A sensible player for any role: it makes for the goal if it is unarmed and has one, and otherwise fights."""
 
-    sidestep: bool = setting(False, "Circle the foe while shooting, so that only shots that lead it can hit.")
+    sidestep: bool = setting(False, "Circle the foe while shooting, which spoils most shots that do not lead it.")
 
     def build(self, spec: Spec) -> Controller:
         build = np.zeros(1, BUILD)

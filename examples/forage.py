@@ -68,7 +68,7 @@ class Forage(gv.World):
         return bodies | {"food": self.plants, "poison": self.plants}
 
     def spec(self, role):
-        return Spec.of_octagon(10 if role == "rabbits" else 7, max_turn=MAX_TURN)
+        return Spec.of_octagon(10 if role == "rabbits" else 7, max_turn=MAX_TURN, interval=2)
 
     def fitness(self, facts, role):
         if role == "foxes":

@@ -5,7 +5,7 @@ from gridvision.errors import GridvisionError, SettingError
 from gridvision.jit.kernels import compiled, inline, kernel
 from gridvision.jit.records import Record
 from gridvision.maps import Map, Mark
-from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
+from gridvision.mind import Arcs, Arrows, Bars, Blocks, Steps, Strip
 from gridvision.notation import Notation
 from gridvision.physics.maths import angle_of, clamp, direction, length, tanh, wrap
 from gridvision.physics.motion import (
@@ -38,6 +38,7 @@ __all__ = [
     "MAX_TICKS",
     "NOBODY",
     "Arcs",
+    "Arrows",
     "Bars",
     "Blocks",
     "Controller",

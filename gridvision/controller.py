@@ -31,12 +31,18 @@ Act = Callable[[np.ndarray, np.ndarray, View, Record], None]
 
 @dataclass(frozen=True)
 class Genome:
-    """What evolves. Integers stay from `low` to `high`; reals start there, and mutation may take them out."""
+    """What evolves. Integers stay from `low` to `high`; reals start there, and mutation may take them out.
+
+    A controller that knows what its genes mean may `sample` a random genome in its own way, and `vary` a mutant
+    further, in place. Both are given the run's generator.
+    """
 
     kind: Literal["integers", "reals", "bits"]
     size: int
     low: float = -1
     high: float = 1
+    sample: Callable[[np.random.Generator], np.ndarray] | None = None
+    vary: Callable[[np.ndarray, np.random.Generator], None] | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in ("integers", "reals", "bits"):

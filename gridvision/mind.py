@@ -60,4 +60,14 @@ class Steps:
     total: int
 
 
-Panel = Strip | Bars | Blocks | Arcs | Steps
+@dataclass(frozen=True)
+class Arrows:
+    """Named vectors, each as (forward, right) of the body. Length 1 is full size. The `chosen` are drawn on the body."""
+
+    title: str
+    labels: Sequence[str]
+    vectors: Sequence[tuple[float, float]]
+    chosen: Sequence[int] = ()
+
+
+Panel = Strip | Bars | Blocks | Arcs | Steps | Arrows

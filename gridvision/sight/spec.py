@@ -34,6 +34,7 @@ class Spec:
     field_of_view: float = 360.0  # degrees round the heading, outside which a ray shows nothing
     noise: float = 0.0  # the chance that a ray shows nothing
     bites: bool = False  # whether it hurts a foe that it touches
+    interval: int = 1  # ticks from one of its thoughts to the next
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.angles) <= MAX_RAYS:

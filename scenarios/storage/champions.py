@@ -11,6 +11,9 @@ from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.runs import named_in_run
 
 CHAMPIONS = Path(__file__).parents[1] / "data" / "champions"
+LADDER = {
+    name: CHAMPIONS.with_name("ladder") / f"{name}.toml" for name in ("scripted", "sidestep", "hunter", "veteran")
+}
 
 AgentLike = Agent | str | Path
 
@@ -22,7 +25,7 @@ def bundled_agents() -> dict[str, Path]:
 
 @checked
 def load_agent(name: AgentLike) -> Agent:
-    """Load an agent file, a bundled agent such as `arena/avatar`, `RUN/ROLE`, or `RUN/ROLE@40`.
+    """Load an agent file, a bundled agent such as `arena/avatar`, a player of the ladder, `RUN/ROLE`, or `RUN/ROLE@40`.
 
     Where a run or a preset has only one champion, the role may be left out.
     """
@@ -37,10 +40,12 @@ def find_agent(name: str | Path, folder: Path) -> Agent:
     if named := named_in_run(path):
         return named.run.champion(named.role, named.generation)
     bundled, wanted = bundled_agents(), canonical(Path(name).as_posix())
+    if wanted in LADDER:
+        return open_agent(LADDER[wanted])
     matches = [each for each in bundled if wanted in (each, each.partition("/")[0])]
     if len(matches) == 1:
         return open_agent(bundled[matches[0]])
     if matches:
         raise GridvisionError(f"{name}: has several champions. Name one: {' or '.join(matches)}.")
-    hint = suggest(name, bundled) if bundled and not path.suffix else ""
+    hint = suggest(name, [*bundled, *LADDER]) if bundled and not path.suffix else ""
     raise GridvisionError(f"{path}: is no agent file, run or bundled agent. {hint}".strip())

@@ -7,7 +7,7 @@ from scenarios.settings.documents import read_table
 from scenarios.settings.layers import is_file, layers_of, preset_names
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
-from scenarios.storage.champions import load_agent
+from scenarios.storage.champions import LADDER, load_agent
 from scenarios.storage.loading import load_layers, load_scenario
 from scenarios.storage.runs import Run, is_run
 
@@ -21,6 +21,8 @@ def find(name: str | Path) -> Agent | Run | Scenario:
         return Run(path)
     if is_file(path):
         return load_agent(path) if read_table(path).keys() & {"controller", "role", "genes"} else load_scenario(path)
+    if canonical(str(name)) in LADDER:
+        return load_agent(name)
     if canonical(str(name)) in preset_names() or (len(path.parts) == 1 and not path.suffix and "@" not in path.name):
         return load_layers(layers_of(name))
     return load_agent(name)

@@ -84,7 +84,7 @@ class Arena(Traits, gv.RoleWorld):
         own = self.settings_of(role or self.roles[0])
         eye = {"field_of_view": own.field_of_view, "noise": own.noise}
         weapons = {"armed": own.damage > 0, "bites": own.touch_damage > 0}
-        return Spec.of_octagon(own.sight, max_turn=own.max_turn, speed=0.5, **eye, **weapons)
+        return Spec.of_octagon(own.sight, max_turn=own.max_turn, speed=0.5, interval=2, **eye, **weapons)
 
     def reload(self, role: str) -> int:
         return math.ceil(self.settings_of(role).refractory / 2)

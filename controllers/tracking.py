@@ -1,0 +1,171 @@
+"""The retina as a few vectors, and things followed from one thought to the next. It uses only the senses.
+
+A vector is a complex number in a frame that does not turn with the body: a ring of rays is its own compass, and
+any other eye counts the turns that it has made.
+"""
+
+import math
+
+import numpy as np
+
+from gridvision.jit.kernels import inline
+from gridvision.jit.records import Record, record
+from gridvision.physics.maths import angle_of, clamp, direction, wrap
+from gridvision.physics.state import Kind
+from gridvision.senses import bearing, goal, retina, velocity
+from gridvision.sight.eye import View
+from gridvision.sight.spec import Spec
+
+GATE = 2.5  # cells from where a thing was expected, within which it is taken for the same thing
+LOYALTY = 2.0  # cells by which another thing must be nearer, to be followed in its place
+CLUMP = 0.9  # cells within which the ends of rays are taken for one thing
+MEMORY = 5  # thoughts for which a foe that is out of sight is still followed
+SHOT_SPEED = 2.0  # times a brisk speed: what a missile is assumed to fly at, toward the body, when first seen
+
+# What a controller is told of its body.
+BUILD = record(sight="f8", speed="f8", max_turn="f8", interval="f8", ring="?", has_goal="?")
+
+# Where a thing is from the body, its own velocity, and for how many thoughts it has been seen and then lost.
+TRACK = record(place="c16", velocity="c16", seen="i8", lost="i8")
+
+PERCEPT = record(
+    heading="f8",
+    ahead="c16",
+    velocity="c16",
+    walls="c16",  # these three are sums of pushes away from what is near
+    foes="c16",
+    friends="c16",
+    tracks=(TRACK, 2),
+)
+FOE, MISSILE = 0, 1  # the tracks. In a world with a goal, that is the foe
+
+
+def build_of(spec: Spec) -> np.ndarray:
+    return np.array([(spec.radius, spec.speed, spec.max_turn, spec.interval, spec.ring, spec.goal, 0)], BUILD)
+
+
+@inline
+def size(vector: complex) -> float:
+    return math.sqrt(vector.real * vector.real + vector.imag * vector.imag)
+
+
+@inline
+def scaled(vector: complex, factor: float) -> complex:
+    return complex(vector.real * factor, vector.imag * factor)
+
+
+@inline
+def unit(vector: complex) -> complex:
+    """The same direction at length 1, or 0 for no direction."""
+    return scaled(vector, 1 / max(size(vector), 1e-9))
+
+
+@inline
+def limited(vector: complex, most: float) -> complex:
+    return scaled(vector, most / max(size(vector), most))
+
+
+@inline
+def toward(angle: float) -> complex:
+    x, y = direction(angle)
+    return complex(x, y)
+
+
+@inline
+def perceive(percept: Record, build: Record, view: View, trust: float, agility: float) -> None:
+    """Look, and bring the percept up to date.
+
+    A foe's track is an alpha-beta filter: `trust` and `agility` are the shares of a surprise that go into its place
+    and into its velocity.
+    """
+    if build.ring:
+        percept.heading = wrap(view.eye.angles[0] - bearing(view, 0))
+    percept.ahead = toward(percept.heading)
+    forward, right = velocity(view)
+    moving = complex(forward, right) * percept.ahead
+    shift, percept.velocity = scaled(moving + percept.velocity, build.interval / 2), moving
+    spin = complex(1.0, 0.0) if build.ring else percept.ahead
+    percept.walls = push_from(view, Kind.OBSTACLE.value, 4.0, spin)
+    percept.foes = push_from(view, Kind.FOE.value, build.sight, spin)
+    percept.friends = push_from(view, Kind.FRIEND.value, build.sight, spin)
+    for which in range(2):
+        track = percept.tracks[which]
+        track.place += scaled(track.velocity, build.interval) - shift
+        found, place = _find(view, Kind.FOE.value + which, track, spin)
+        if which == FOE and build.has_goal:
+            found, angle, distance = goal(view)
+            place = scaled(toward(angle) * percept.ahead, distance)
+        if not found:
+            track.lost += 1
+            if which == MISSILE or track.lost > MEMORY:
+                track.seen = 0
+        elif track.seen and size(place - track.place) < GATE + which:
+            surprise = place - track.place
+            track.place += scaled(surprise, 1.0 if which == MISSILE else trust)
+            gain = 0.7 if which == MISSILE else max(agility, 0.8 / (track.seen + 1))
+            track.velocity += scaled(surprise, gain / build.interval)
+            track.seen, track.lost = track.seen + 1, 0
+        else:
+            track.place, track.velocity = place, scaled(unit(place), -SHOT_SPEED * build.speed * which)
+            track.seen, track.lost = 1, 0
+        if not track.seen:
+            track.place = track.velocity = complex(0.0, 0.0)
+
+
+@inline
+def push_from(view: View, kind: int, reach: float, spin: complex) -> complex:
+    """The sum of pushes away from all of a kind within reach, each stronger the nearer it is; at most of length 1."""
+    (kinds, distances), eye, x, y = retina(view), view.eye, 0.0, 0.0
+    for ray in range(len(kinds)):
+        if kinds[ray] == kind and distances[ray] < reach:
+            nearness = 1 - distances[ray] / reach
+            x, y = x - eye.ray_x[ray] * nearness, y - eye.ray_y[ray] * nearness
+    return limited(scaled(complex(x, y) * spin, 16 / len(kinds)), 1.0)
+
+
+@inline
+def _find(view: View, kind: int, track: Record, spin: complex) -> tuple[bool, complex]:
+    """The middle of the nearest thing of a kind, with a preference for the one that is being followed."""
+    kinds, distances = retina(view)
+    best, least = complex(0.0, 0.0), math.inf
+    for ray in range(len(kinds)):
+        if kinds[ray] == kind:
+            end = _end_of(view, ray, distances[ray], spin)
+            cost = distances[ray] + (min(size(end - track.place), LOYALTY) if track.seen else 0.0)
+            if cost < least:
+                best, least = end, cost
+    if least == math.inf:
+        return False, best
+    total, count = complex(0.0, 0.0), 0
+    for ray in range(len(kinds)):
+        if kinds[ray] == kind:
+            end = _end_of(view, ray, distances[ray], spin)
+            if size(end - best) < CLUMP:
+                total, count = total + end, count + 1
+    return True, scaled(total, 1 / count)
+
+
+@inline
+def _end_of(view: View, ray: int, distance: float, spin: complex) -> complex:
+    return complex(view.eye.ray_x[ray] * distance, view.eye.ray_y[ray] * distance) * spin
+
+
+@inline
+def swerve(percept: Record) -> complex:
+    """The way out of the nearest missile's path: longer the closer it will pass, and 0 if it is going away."""
+    missile = percept.tracks[MISSILE]
+    course = unit(missile.velocity - percept.velocity)
+    relative = missile.place * course.conjugate()  # how far it is past the body, and how far to one side
+    if not missile.seen or relative.real >= 0:
+        return complex(0.0, 0.0)
+    return course * complex(0.0, -math.copysign(max(1 - abs(relative.imag) / 2.5, 0.0), relative.imag))
+
+
+@inline
+def steer(percept: Record, build: Record, aim: complex, push: complex, action: Record) -> None:
+    """Turn toward `aim`, as far as the body can, and push along `push`, which is at most of length 1."""
+    way = aim * percept.ahead.conjugate()
+    action.turn = clamp(angle_of(way.real, way.imag), -build.max_turn, build.max_turn)
+    percept.heading = wrap(percept.heading + action.turn)
+    effort = push * toward(percept.heading).conjugate()
+    action.forward, action.strafe = effort.real, effort.imag
