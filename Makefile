@@ -7,8 +7,9 @@ INSTALL := -m pip install --quiet --disable-pip-version-check
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
-	$(BIN)/gridvision evolve arena --generations 60 --out $(RUN)
+	$(BIN)/gridvision evolve arena-steering --out $(RUN)
 	$(BIN)/gridvision watch $(RUN) --out $(RUN)/champions.mp4
+	$(BIN)/gridvision rate $(RUN)
 
 test: .venv/has-checks
 	$(BIN)/ruff check .

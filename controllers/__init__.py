@@ -6,6 +6,7 @@ from controllers.elman.design import Elman
 from controllers.ladder import Hunter, Veteran
 from controllers.perceptron.design import Perceptron
 from controllers.scripted import Drifter, Idle, Scripted
+from controllers.steering.design import Steering
 from gridvision import Design
 
 DESIGNS: dict[str, type[Design]] = {
@@ -13,6 +14,7 @@ DESIGNS: dict[str, type[Design]] = {
     "cyclic": Cyclic,
     "elman": Elman,
     "perceptron": Perceptron,
+    "steering": Steering,
     "scripted": Scripted,
     "hunter": Hunter,
     "veteran": Veteran,

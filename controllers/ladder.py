@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -82,6 +83,9 @@ def _intercept(way: complex, velocity: complex, shot_speed: float) -> complex:
 class Hunter(Design):
     """Two action rules: shoot at any foe in sight, and otherwise make for open ground."""
 
+    def export(self, spec: Spec, params: np.ndarray) -> Any:
+        return ActionRules().export(spec, params)
+
     def build(self, spec: Spec) -> Controller:
         rules = ActionRules(rules=len(HUNTER))
         controller = rules.build(spec)
@@ -93,5 +97,5 @@ class Veteran(Design):
     """Follows one foe, leads it, circles it at a distance, dodges missiles and keeps off walls."""
 
     def build(self, spec: Spec) -> Controller:
-        params = build_of(spec).view(np.float64)[np.newaxis]
+        params = build_of(spec)[np.newaxis]
         return Controller(fight_well, memory=floats_in(PERCEPT, HABIT), decode=lambda _: params)

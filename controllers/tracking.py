@@ -8,18 +8,23 @@ import math
 
 import numpy as np
 
+from gridvision.controller import as_floats
 from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record, record
+from gridvision.jit.simd import LANES, bits, load, lowest_bit
 from gridvision.physics.maths import angle_of, clamp, direction, wrap
 from gridvision.physics.state import Kind
-from gridvision.senses import bearing, goal, retina, velocity
-from gridvision.sight.eye import View
+from gridvision.senses import bearing, coarse_retina, distance_along, goal, velocity
+from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, MAX_CELLS, View
 from gridvision.sight.spec import Spec
 
+WORD = 3 * LANES  # rays that are looked through at once
 GATE = 2.5  # cells from where a thing was expected, within which it is taken for the same thing
 LOYALTY = 2.0  # cells by which another thing must be nearer, to be followed in its place
 CLUMP = 0.9  # cells within which the ends of rays are taken for one thing
 MEMORY = 5  # thoughts for which a foe that is out of sight is still followed
+WALL_REACH = 4.0  # cells within which a wall pushes
+NEAR_MISS = 2.5  # cells within which a passing missile is worth swerving from
 SHOT_SPEED = 2.0  # times a brisk speed: what a missile is assumed to fly at, toward the body, when first seen
 
 # What a controller is told of its body.
@@ -41,7 +46,7 @@ FOE, MISSILE = 0, 1  # the tracks. In a world with a goal, that is the foe
 
 
 def build_of(spec: Spec) -> np.ndarray:
-    return np.array([(spec.radius, spec.speed, spec.max_turn, spec.interval, spec.ring, spec.goal, 0)], BUILD)
+    return as_floats(BUILD, spec.radius, spec.speed, spec.max_turn, spec.interval, spec.ring, spec.goal)
 
 
 @inline
@@ -85,7 +90,7 @@ def perceive(percept: Record, build: Record, view: View, trust: float, agility: 
     moving = complex(forward, right) * percept.ahead
     shift, percept.velocity = scaled(moving + percept.velocity, build.interval / 2), moving
     spin = complex(1.0, 0.0) if build.ring else percept.ahead
-    percept.walls = push_from(view, Kind.OBSTACLE.value, 4.0, spin)
+    percept.walls = push_from(view, Kind.OBSTACLE.value, WALL_REACH, spin)
     percept.foes = push_from(view, Kind.FOE.value, build.sight, spin)
     percept.friends = push_from(view, Kind.FRIEND.value, build.sight, spin)
     for which in range(2):
@@ -115,38 +120,54 @@ def perceive(percept: Record, build: Record, view: View, trust: float, agility: 
 @inline
 def push_from(view: View, kind: int, reach: float, spin: complex) -> complex:
     """The sum of pushes away from all of a kind within reach, each stronger the nearer it is; at most of length 1."""
-    (kinds, distances), eye, x, y = retina(view), view.eye, 0.0, 0.0
-    for ray in range(len(kinds)):
-        if kinds[ray] == kind and distances[ray] < reach:
-            nearness = 1 - distances[ray] / reach
+    eye, x, y = view.eye, 0.0, 0.0
+    for first in range(0, eye.n_rays, WORD):
+        rays = _rays_of(view, first, kind, reach)
+        while rays:
+            ray, rays = first + lowest_bit(rays), rays & rays - 1
+            nearness = max(1 - distance_along(view, ray) / reach, 0.0)
             x, y = x - eye.ray_x[ray] * nearness, y - eye.ray_y[ray] * nearness
-    return limited(scaled(complex(x, y) * spin, 16 / len(kinds)), 1.0)
+    return limited(scaled(complex(x, y) * spin, 16 / eye.n_rays), 1.0)
 
 
 @inline
 def _find(view: View, kind: int, track: Record, spin: complex) -> tuple[bool, complex]:
     """The middle of the nearest thing of a kind, with a preference for the one that is being followed."""
-    kinds, distances = retina(view)
     best, least = complex(0.0, 0.0), math.inf
-    for ray in range(len(kinds)):
-        if kinds[ray] == kind:
-            end = _end_of(view, ray, distances[ray], spin)
-            cost = distances[ray] + (min(size(end - track.place), LOYALTY) if track.seen else 0.0)
+    for first in range(0, view.eye.n_rays, WORD):
+        rays = _rays_of(view, first, kind, math.inf)
+        while rays:
+            ray, rays = first + lowest_bit(rays), rays & rays - 1
+            end = _end_of(view, ray, spin)
+            cost = distance_along(view, ray) + (min(size(end - track.place), LOYALTY) if track.seen else 0.0)
             if cost < least:
                 best, least = end, cost
     if least == math.inf:
         return False, best
     total, count = complex(0.0, 0.0), 0
-    for ray in range(len(kinds)):
-        if kinds[ray] == kind:
-            end = _end_of(view, ray, distances[ray], spin)
+    for first in range(0, view.eye.n_rays, WORD):
+        rays = _rays_of(view, first, kind, math.inf)
+        while rays:
+            end, rays = _end_of(view, first + lowest_bit(rays), spin), rays & rays - 1
             if size(end - best) < CLUMP:
                 total, count = total + end, count + 1
     return True, scaled(total, 1 / count)
 
 
 @inline
-def _end_of(view: View, ray: int, distance: float, spin: complex) -> complex:
+def _rays_of(view: View, first: int, kind: int, reach: float) -> int:
+    """A bit for each of WORD rays that shows a kind. Most that show it out of reach are left out."""
+    (pixels, count), rays = coarse_retina(view), 0
+    furthest = int(min(reach + 1, MAX_CELLS))
+    for at in range(first, min(first + WORD, count), LANES):
+        some = load(pixels, at)
+        rays |= bits((some & KIND_MASK == kind) & (some >> CELLS_SHIFT <= furthest)) << at - first
+    return rays
+
+
+@inline
+def _end_of(view: View, ray: int, spin: complex) -> complex:
+    distance = distance_along(view, ray)
     return complex(view.eye.ray_x[ray] * distance, view.eye.ray_y[ray] * distance) * spin
 
 
@@ -158,7 +179,8 @@ def swerve(percept: Record) -> complex:
     relative = missile.place * course.conjugate()  # how far it is past the body, and how far to one side
     if not missile.seen or relative.real >= 0:
         return complex(0.0, 0.0)
-    return course * complex(0.0, -math.copysign(max(1 - abs(relative.imag) / 2.5, 0.0), relative.imag))
+    urgency = max(1 - abs(relative.imag) / NEAR_MISS, 0.0)
+    return course * complex(0.0, urgency if relative.imag < 0 else -urgency)
 
 
 @inline

@@ -57,6 +57,32 @@ class HallOfFame(LastChampion):
         return self.past[role][picks]
 
 
+class Recent(LastChampion):
+    """Past champions, the later ones likelier: half are of the last eighth of the run so far.
+
+    Of the champions that it remembers, the one whose neighbours are closest for its age makes way.
+    """
+
+    def __init__(self, size: int = 24) -> None:
+        super().__init__(size)
+        self.numbers: list[int] = []  # the generation of each champion that is remembered
+
+    def admit(self, champions: Sequence[np.ndarray], generation: int, rng: np.random.Generator) -> list[Bout]:
+        self._append(champions)
+        self.numbers = [*self.numbers, generation]
+        if len(self.numbers) > self.size + 1:
+            ages = generation + 1 - np.array(self.numbers)
+            leaving = 1 + int(((ages[:-2] - ages[2:]) / ages[1:-1]).argmin())
+            self.past = [np.delete(past, leaving, axis=0) for past in self.past]
+            del self.numbers[leaving]
+        return []
+
+    def choose(self, role: int, count: int, rng: np.random.Generator) -> np.ndarray:
+        shares = (rng.random() + np.arange(count)) / count  # evenly spaced, so that a few trials span the past
+        wanted = self.numbers[-1] * (1 - shares * shares * shares)
+        return self.past[role][np.abs(np.subtract.outer(wanted, self.numbers)).argmin(axis=1)]
+
+
 class Nash(LastChampion):
     """Past champions, in the mixture that is hardest to beat.
 
@@ -106,4 +132,9 @@ def maximin(payoffs: np.ndarray) -> np.ndarray:
     return np.round(np.maximum(weights, 0) / weights.sum(), 6)
 
 
-OPPONENTS: dict[str, type[LastChampion]] = {"last-champion": LastChampion, "hall-of-fame": HallOfFame, "nash": Nash}
+OPPONENTS: dict[str, type[LastChampion]] = {
+    "last-champion": LastChampion,
+    "hall-of-fame": HallOfFame,
+    "recent": Recent,
+    "nash": Nash,
+}

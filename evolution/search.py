@@ -112,7 +112,7 @@ class Search:
             assert self.opponents
             self.opponents.learn(brood.role, scores[0])
         else:
-            fitness = self._fitness(scores[:, :, brood.role])
+            fitness = self._fitness(self.less_rivals(scores, brood.role))
             self.populations[brood.role].tell(brood.genes, fitness, _MeanFacts(facts, len(fitness)))
         self.pending.remove(brood)
         self.episodes += brood.seeds.size
@@ -122,6 +122,12 @@ class Search:
         if not self._between_generations:
             self._start_generation(harder=ended is not None and ended.difficulty < self.difficulty)
         return ended
+
+    def less_rivals(self, scores: np.ndarray, role: int) -> np.ndarray:
+        """From all roles' fitness, along the last axis, that by which one of them is judged."""
+        if not (self.settings.rivalry and self.opponents):
+            return scores[..., role]
+        return scores[..., role] - self.settings.rivalry * np.delete(scores, role, axis=-1).mean(axis=-1)
 
     def state(self) -> State:
         """A copy of all that changes, as numbers, text, lists, dictionaries and arrays."""

@@ -85,7 +85,7 @@ class Genome:
         return np.ascontiguousarray(values, self.dtype)
 
 
-def _as_floats(genes: np.ndarray) -> np.ndarray:
+def _as_they_are(genes: np.ndarray) -> np.ndarray:
     return genes.astype(np.float64)
 
 
@@ -101,7 +101,7 @@ class Controller:
     act: Act
     genome: Genome | None = None
     memory: int = 0
-    decode: Callable[[np.ndarray], np.ndarray] = _as_floats
+    decode: Callable[[np.ndarray], np.ndarray] = _as_they_are
     mind: Callable[[np.ndarray, np.ndarray], Sequence[Panel]] | None = None
     sections: Callable[[np.ndarray], np.ndarray] | None = None
 
@@ -141,6 +141,13 @@ class Design(Settings):
         The built-in designs return a `Blueprint` for templates of their own.
         """
         return None
+
+
+def as_floats(layout: np.dtype, *values: object) -> np.ndarray:
+    """Return one record as floats, to begin a row of params. The gaps between its fields are zero."""
+    floats = np.zeros(floats_in(layout))
+    floats.view(layout)[0] = (*values, 0)
+    return floats
 
 
 def floats_in(*layouts: np.dtype) -> int:

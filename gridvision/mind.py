@@ -62,7 +62,7 @@ class Steps:
 
 @dataclass(frozen=True)
 class Arrows:
-    """Named vectors, each as (forward, right) of the body. Length 1 is full size. The `chosen` are drawn on the body."""
+    """Named vectors, each as (forward, right) of the body, and full size at 1. The `chosen` are drawn on the body."""
 
     title: str
     labels: Sequence[str]

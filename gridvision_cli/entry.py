@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gridvision_cli import checking, evolving, explaining, exporting, listing, reporting, studying, watching
+from gridvision_cli import checking, evolving, explaining, exporting, listing, rating, reporting, studying, watching
 from gridvision_cli.stopping import stoppable
 from gridvision_cli.terminal import leave, prepare, tell
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (listing, evolving, watching, explaining, studying, reporting, checking, exporting):
+for group in (listing, evolving, rating, watching, explaining, studying, reporting, checking, exporting):
     app.registered_commands += group.app.registered_commands
 
 

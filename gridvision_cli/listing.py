@@ -13,6 +13,7 @@ def list_all() -> None:
     import controllers
     import scenarios
     from evolution.algorithms import ALGORITHMS
+    from scenarios.storage.champions import LADDER
 
     say("Presets")
     say_table(list(scenarios.presets().items()))
@@ -22,5 +23,7 @@ def list_all() -> None:
     say_table([(name, (design.__doc__ or "").rstrip(".")) for name, design in controllers.DESIGNS.items()])
     say("\nAlgorithms")
     say_table([(name, (each.__doc__ or "").splitlines()[0].rstrip(".")) for name, each in ALGORITHMS.items()])
+    say("\nThe ladder of programmed players")
+    say_table([(name,) for name in LADDER])
     say("\nBundled agents")
     say_table([(name,) for name in scenarios.bundled_agents()])

@@ -10,6 +10,7 @@ refuse_hidden("gridvision", "controllers", "evolution")
 
 if TYPE_CHECKING:
     from scenarios import envs as envs  # needs the `rl` extra
+    from scenarios.analysis.rating import Ratings, rate
     from scenarios.behaviour.examination import examine
     from scenarios.checks.files import check
     from scenarios.evaluation.scoring import Score, evaluate, score
@@ -33,6 +34,7 @@ if _clash := hidden("viewer"):  # only pictures need that one
 __all__ = [
     "Agent",
     "Progress",
+    "Ratings",
     "Replicate",
     "Run",
     "Scenario",
@@ -48,6 +50,7 @@ __all__ = [
     "load_agent",
     "load_scenario",
     "presets",
+    "rate",
     "resume",
     "score",
     "shipped_studies",

@@ -32,6 +32,7 @@ def tiny(tmp_path_factory):
         ("arena", "| 2 | "),
         ("blindfold", "| `room-rules` shooter | "),
         ("league", "| dodge | "),
+        ("strong_agents", "| `controller-algorithm` | "),
     ],
 )
 def test_experiment_prints_its_table(name, row, script, tiny, capsys):

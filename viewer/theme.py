@@ -24,6 +24,7 @@ THINGS: tuple[Colour, ...] = (  # by a world's own kinds
     *((110, 214, 104), (196, 112, 232), (240, 200, 80), (80, 200, 200), (232, 100, 100)),
     *((190, 150, 110), (120, 140, 255), (190, 220, 120), (240, 170, 200), (200, 200, 200)),
 )
+ARROWS: tuple[Colour, ...] = (ACCENT, POSITIVE, NEGATIVE)  # by turns, for those that are drawn on a body
 EMPTY: Colour = (36, 44, 59)
 OBSTACLE: Colour = (128, 143, 170)
 

@@ -1,6 +1,8 @@
 """Action rules as a scenario names them."""
 
-from typing import ClassVar
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from controllers.action_rules.kernel import (
     genes_per_rule,
 )
 from controllers.action_rules.notation import RuleNotation
+from controllers.action_rules.simple import simple_genome, vary
 from controllers.export import supplies
 from controllers.export.blueprints import Blueprint, fields_of
 from gridvision import Controller, Design, Genome, Kind, Spec, setting
@@ -31,18 +34,25 @@ class ActionRules(Design):
     notation: ClassVar = RuleNotation
 
     rules: int = setting(4, "How many rules, of 45 genes each.", 1, MAX_RULES)
+    start: Literal["uniform", "simple"] = setting("uniform", "Random genes, or rules that each heed one or two kinds.")
+    arbitration: Literal["one", "move-and-shoot"] = setting(
+        "one", "One rule acts at a time, or one that shoots beside one that does not."
+    )
 
     def build(self, spec: Spec) -> Controller:
-        width = genes_per_rule(spec)
+        width, apart = genes_per_rule(spec), self.arbitration == "move-and-shoot"
+        genome = Genome("integers", self.rules * width, -3, 3)
+        if self.start == "simple":
+            genome = replace(genome, sample=partial(simple_genome, spec, self.rules), vary=partial(vary, spec))
 
         def decode(genes: np.ndarray) -> np.ndarray:
             params = np.zeros((len(genes), self.rules * floats_in(RULE)))
-            kernel.decode(np.require(genes, np.int32, ["C", "A", "W"]), spec.ring, spec.n_kinds, params)
+            kernel.decode(np.require(genes, np.int32, ["C", "A", "W"]), spec.ring, spec.n_kinds, apart, params)
             return params
 
         return Controller(
             kernel.act,
-            Genome("integers", self.rules * width, -3, 3),
+            genome,
             memory=STATE_SIZE + self.rules * floats_in(DRIVE),
             decode=decode,
             mind=kernel.mind,
@@ -67,10 +77,11 @@ class ActionRules(Design):
             rules.append(fields_of(rule) | by_kind | {"mask": mask, "action": RuleAction(rule.action).name})
         enabled = decoded[decoded["enabled"]]
         shoots, colours = bool((enabled["action"] == RuleAction.SHOOT).any()), enabled["colours"]
+        apart = bool(enabled["apart"].any())
         return Blueprint(
             template="action_rules",
-            tables={"rules": rules, "shoots": shoots, "faded": kernel.FADED, "margin": MARGIN},
-            needs=("wrap", "ray_toward"),
+            tables={"rules": rules, "shoots": shoots, "apart": apart, "faded": kernel.FADED, "margin": MARGIN},
+            needs=("wrap", "ray_toward", *["direction"] * apart),
             senses=supplies.of_retina(spec.ring) + ((supplies.WEAPON_READY,) if shoots else ()),
             kinds=[kind for kind in range(spec.n_kinds) if (colours[:, kind] != colours[:, Kind.EMPTY]).any()],
         )

@@ -15,6 +15,7 @@ from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
 from gridvision.jit.simd import LANES
 from gridvision.mind import Bars, Panel, Strip
+from gridvision.physics.maths import direction
 from gridvision.physics.state import N_KINDS
 from gridvision.senses import bearing, ray_toward, weapon_ready
 from gridvision.sight.eye import View
@@ -66,10 +67,12 @@ RULE = record(
     threshold="i8",
     action="i8",
     enabled="?",
+    apart="?",  # whether it is a shooting rule that competes only with its like
     **FILTER,
 )
 
-STATE = record(direction="i8", winner="i8", ready="?", **IMAGES)
+# The ray and the rule that last won; and the same among the rules that are apart.
+STATE = record(direction="i8", winner="i8", aim="i8", shooter="i8", ready="?", **IMAGES)
 STATE_SIZE = floats_in(STATE)
 
 # After the state comes one of these for each rule. `strength` is the one with which it last competed.
@@ -84,30 +87,38 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     state.ready = weapon_ready(view)
     if state.thoughts == 1:
         state.direction = ray_toward(view, 0.0)
-    waiting = 0
+        state.aim = state.direction
+    waiting = apart = 0  # a bit for each rule that may yet act, and for each that competes apart from the rest
     for index in range(len(rules)):
         rule, drive = rules[index], drives[index]
         drive.strength = drive.activation + rule.importance
         faded = drive.activation * (1 - rule.decay)
         drive.activation = faded if abs(drive.activation) > FADED else 0.0
         waiting |= int(_may_act(rule, state)) << index
-    state.winner = NONE
+        apart |= int(rule.apart) << index
+    state.winner = state.shooter = NONE
     while waiting:
         index = _strongest(drives, waiting)
         waiting ^= 1 << index
         rule = rules[index]
         peak, image = process(rule, state)
         if peak > rule.threshold:
-            state.winner = index
             drives[rule.target].activation += rule.weight
+            ray = state.aim if rule.apart else state.direction
             if image != FLAT:
-                state.direction = _nearest_peak(state.processed[image], peak, state, rule.ring)
-            action.turn = bearing(view, state.direction)
-            action.forward = (
-                1.0 if rule.action == RuleAction.ACCELERATE else -1.0 if rule.action == RuleAction.DECELERATE else 0.0
-            )
-            action.shoot = 1.0 if rule.action == RuleAction.SHOOT else 0.0
-            return
+                ray = _nearest_peak(state.processed[image], peak, ray, state.n_pixels, rule.ring)
+            if rule.apart:
+                state.shooter, state.aim, waiting = index, ray, waiting & ~apart
+            else:
+                state.winner, state.direction, waiting = index, ray, waiting & apart
+    if state.winner != NONE:
+        chosen = rules[state.winner].action
+        action.turn, action.shoot = bearing(view, state.direction), 1.0 if chosen == RuleAction.SHOOT else 0.0
+        action.forward = 1.0 if chosen == RuleAction.ACCELERATE else -1.0 if chosen == RuleAction.DECELERATE else 0.0
+    if state.shooter != NONE:
+        effort, (ahead, right) = action.forward, direction(action.turn - bearing(view, state.aim))
+        action.forward, action.strafe = effort * ahead, effort * right
+        action.turn, action.shoot = bearing(view, state.aim), 1.0
 
 
 @inline
@@ -127,10 +138,9 @@ def _strongest(drives: np.ndarray, waiting: int) -> int:
 
 
 @inline
-def _nearest_peak(image: np.ndarray, peak: int, state: Record, ring: bool) -> int:
+def _nearest_peak(image: np.ndarray, peak: int, start: int, count: int, ring: bool) -> int:
     """The maximal pixel nearest to the last direction; of two as near, the one to the right."""
-    count = state.n_pixels
-    right = left = state.direction
+    right = left = start
     while (image[np.uint64(right)] != peak) & (image[np.uint64(left)] != peak):
         right = right + 1 if right + 1 < count else 0 if ring else right
         left = left - 1 if left > 0 else count - 1 if ring else left
@@ -138,7 +148,7 @@ def _nearest_peak(image: np.ndarray, peak: int, state: Record, ring: bool) -> in
 
 
 @kernel
-def decode(genomes: np.ndarray, ring: bool, n_kinds: int, params: np.ndarray) -> None:
+def decode(genomes: np.ndarray, ring: bool, n_kinds: int, shoot_apart: bool, params: np.ndarray) -> None:
     for row in range(len(genomes)):
         rules = params[row].view(RULE)
         for index in range(len(rules)):
@@ -163,11 +173,17 @@ def decode(genomes: np.ndarray, ring: bool, n_kinds: int, params: np.ndarray) ->
             rule.target = (index + genes[Gene.DISPLACEMENT.value]) % len(rules)
             rule.action = RULE_ACTIONS[genes[Gene.ACTION.value] + 3]
             rule.enabled = genes[Gene.ENABLED.value] > -3
-            rule.ring = ring
+            rule.ring, rule.apart = ring, shoot_apart and rule.action == RuleAction.SHOOT
 
 
 def genes_per_rule(spec: Spec) -> int:
     return GENES_PER_RULE + 2 * len(spec.kinds)
+
+
+def places_of(kind: int) -> tuple[int, int]:
+    """Where a kind's range and its colour are among a rule's genes."""
+    own = GENES_PER_RULE + 2 * (kind - N_KINDS)
+    return (Gene.RANGES + kind - 1, Gene.COLOURS + kind) if kind < N_KINDS else (own, own + 1)
 
 
 _process = kernel(process)  # for a mind to call
@@ -177,7 +193,8 @@ def mind(params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
     """The winning rule's images, and how every rule stood."""
     rules, drives = params.view(RULE), memory[STATE_SIZE:].view(DRIVE)
     state = memory[:STATE_SIZE].view(STATE)[0]
-    count, winner = int(state.n_pixels), None if state.winner == NONE else int(state.winner)
+    shown, ray = (state.winner, state.direction) if state.shooter == NONE else (state.shooter, state.aim)
+    count, winner = int(state.n_pixels), None if shown == NONE else int(shown)
     if count == 0:
         return ()
     able = [index for index, rule in enumerate(rules) if _may_act(rule, state)]
@@ -193,6 +210,6 @@ def mind(params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
     ]
     return (
         Strip("Translated image", translated),
-        Strip("Processed image", processed, None if winner is None else int(state.direction)),
+        Strip("Processed image", processed, None if winner is None else int(ray)),
         Bars("Rule strength", labels, drives["strength"], winner, candidates),
     )

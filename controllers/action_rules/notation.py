@@ -11,14 +11,13 @@ import numpy as np
 
 from controllers.action_rules.filters import MAX_MASK
 from controllers.action_rules.kernel import (
-    GENES_PER_RULE,
-    NONE,
     RANGES,
     RULE_ACTIONS,
     STATE,
     Gene,
     RuleAction,
     genes_per_rule,
+    places_of,
 )
 from controllers.action_rules.masks import spectrum_in_brief
 from gridvision.errors import SettingError, brief, within
@@ -128,8 +127,8 @@ class RuleNotation(Notation):
         )
 
     def used(self, memory: np.ndarray) -> np.ndarray:
-        winners = memory[:, : STATE.itemsize // 8].copy().view(STATE)["winner"]
-        return (winners != NONE) & (winners == np.arange(self.design.rules))
+        states, rules = memory[:, : STATE.itemsize // 8].copy().view(STATE), np.arange(self.design.rules)
+        return (states["winner"] == rules) | (states["shooter"] == rules)
 
     def captions(self, genes: np.ndarray) -> list[tuple[str, np.ndarray]]:
         return [(self.as_printed(rule), np.array(rule["mask"]) / 3) for rule in self.fields(genes)]
@@ -143,7 +142,7 @@ class RuleNotation(Notation):
         ranges = self._by_kind("ranges", rule.ranges, dict.fromkeys(self.spec.kind_names[1:], 99))
         colours = self._by_kind("colours", rule.colours, dict.fromkeys(self.spec.kind_names, 0))
         for kind, name in enumerate(self.spec.kind_names):
-            range_at, colour_at = _places_of(kind)
+            range_at, colour_at = places_of(kind)
             if kind != Kind.EMPTY:
                 genes[range_at] = _gene(f"ranges.{name}", ranges[name], RANGES.tolist())
             genes[colour_at] = _gene(f"colours.{name}", colours[name], GENES)
@@ -168,17 +167,11 @@ class RuleNotation(Notation):
         return by_name(key, given, defaults)
 
 
-def _places_of(kind: int) -> tuple[int, int]:
-    """Where a kind's range and its colour are among a rule's genes."""
-    own = GENES_PER_RULE + 2 * (kind - len(Kind))
-    return (Gene.RANGES + kind - 1, Gene.COLOURS + kind) if kind < len(Kind) else (own, own + 1)
-
-
 def _fields(genes: list[int], kinds: Sequence[str]) -> Part:
     length = (7 * (genes[Gene.MASK_LENGTH] + 3) + genes[Gene.MASK_LENGTH + 1] + 3) // 2
     fields = {name: values[genes[place] + 3] for name, (place, values) in ONE_GENE.items()} | {
-        "ranges": {name: int(RANGES[genes[_places_of(kind)[0]] + 3]) for kind, name in enumerate(kinds) if kind},
-        "colours": {name: genes[_places_of(kind)[1]] for kind, name in enumerate(kinds)},
+        "ranges": {name: int(RANGES[genes[places_of(kind)[0]] + 3]) for kind, name in enumerate(kinds) if kind},
+        "colours": {name: genes[places_of(kind)[1]] for kind, name in enumerate(kinds)},
         "mask": genes[Gene.MASK : Gene.MASK + length],
     }
     return {name: fields[name] for name in Rule.model_fields}

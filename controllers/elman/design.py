@@ -24,6 +24,7 @@ from controllers.elman.notation import ElmanNotation
 from controllers.export import supplies
 from controllers.export.blueprints import Block, Blueprint
 from gridvision import Controller, Design, Genome, Kind, Spec, setting
+from gridvision.controller import as_floats
 from gridvision.mind import Bars, Blocks, Panel
 from gridvision.sight.eye import WIDTH
 from gridvision.sight.picture import Channel
@@ -46,14 +47,12 @@ class Elman(Design):
 
     def build(self, spec: Spec) -> Controller:
         sector = np.minimum(np.searchsorted(self.edges, np.arange(WIDTH + 1), side="right") - 1, COLUMNS - 1)
-        shape = np.array(
-            [(n_inputs(spec), self.hidden, min(spec.max_turn, FASTEST_TURN), self.edges, sector, 0)], SHAPE
-        )
+        shape = as_floats(SHAPE, n_inputs(spec), self.hidden, min(spec.max_turn, FASTEST_TURN), self.edges, sector)
         return Controller(
             act_on_picture if spec.picture else act_on_retina,
             Genome("reals", (n_inputs(spec) + self.hidden + 1) * self.hidden + (self.hidden + 1) * len(OUTPUTS)),
             memory=n_inputs(spec) + 2 * (self.hidden + len(OUTPUTS)),
-            decode=lambda genes: np.hstack([np.tile(shape.view(np.float64), (len(genes), 1)), genes]),
+            decode=lambda genes: np.hstack([np.tile(shape, (len(genes), 1)), genes]),
             mind=partial(self._mind, spec),
         )
 

@@ -20,6 +20,7 @@ from controllers.perceptron.kernel import (
 )
 from controllers.perceptron.notation import PerceptronNotation
 from gridvision import Controller, Design, Genome, Kind, Spec
+from gridvision.controller import as_floats
 
 
 class Perceptron(Design):
@@ -29,12 +30,12 @@ class Perceptron(Design):
 
     def build(self, spec: Spec) -> Controller:
         n_inputs, n_outputs = len(input_names(spec)), len(output_names(spec))
-        scale = np.array([(spec.radius, spec.speed, n_inputs, spec.goal, 0)], SCALE)
+        scale = as_floats(SCALE, spec.radius, spec.speed, n_inputs, spec.goal)
         return Controller(
             act,
             Genome("bits", n_outputs * n_inputs * BITS),
             memory=n_inputs + n_outputs,
-            decode=lambda bits: np.hstack([np.tile(scale.view(np.float64), (len(bits), 1)), weights_of(bits)]),
+            decode=lambda bits: np.hstack([np.tile(scale, (len(bits), 1)), weights_of(bits)]),
             mind=partial(mind, spec),
             sections=lambda bits: np.arange(len(bits)) // BITS,
         )

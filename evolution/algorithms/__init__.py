@@ -1,8 +1,14 @@
 """What an algorithm is, and the built-in ones."""
 
+from evolution.algorithms.es import EvolutionStrategy
 from evolution.algorithms.generational import Generational
 from evolution.algorithms.protocol import Algorithm
 from evolution.algorithms.queue import Queue
 from evolution.algorithms.tournament import Tournament
 
-ALGORITHMS: dict[str, type[Algorithm]] = {"tournament": Tournament, "queue": Queue, "generational": Generational}
+ALGORITHMS: dict[str, type[Algorithm]] = {
+    "tournament": Tournament,
+    "queue": Queue,
+    "generational": Generational,
+    "es": EvolutionStrategy,
+}

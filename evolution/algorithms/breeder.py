@@ -58,7 +58,11 @@ class Breeder:
         }
         select, mate, mutate = (named.get(chosen[key], chosen[key]) for key in OPERATORS)
         vary = operators.child_by_child(mate, mutate, partial(usual, burst=True))
-        if (genome.kind, chosen["crossover"], chosen["mutation"]) == ("reals", "uniform", "usual") and genome.size > 1:
+        if (
+            (genome.kind, chosen["crossover"], chosen["mutation"]) == ("reals", "uniform", "usual")
+            and genome.size > 1
+            and not genome.vary
+        ):
             vary = partial(operators.cross_and_mutate_reals, rate=rate, rng=rng)
         self.toolbox = base.Toolbox()
         self.toolbox.register("select", operators.on_a_copy(select) if callable(chosen["selection"]) else select)

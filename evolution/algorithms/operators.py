@@ -14,6 +14,7 @@ import numpy as np
 from evolution.algorithms.individual import EvolutionError, Individual, Members
 from evolution.portable import laplace_of, uniform
 from gridvision.controller import Genome
+from gridvision.jit.diagnostics import blaming
 
 USUAL_RATES = {"integers": 0.02, "reals": 0.1, "bits": 0.01}
 USUAL_JUMP_RATE = 0.005
@@ -25,6 +26,9 @@ Vary = Callable[[np.ndarray, np.ndarray, bool], np.ndarray]
 
 
 def random_genomes(genome: Genome, count: int, rng: np.random.Generator) -> np.ndarray:
+    if genome.sample:
+        with blaming(genome.sample):
+            return genome.check([genome.sample(rng) for _ in range(count)] or np.zeros((0, genome.size)))
     if genome.kind == "reals":
         return uniform(rng, genome.low, genome.high, (count, genome.size))
     return rng.integers(int(genome.low), int(genome.high) + 1, (count, genome.size)).astype(genome.dtype)
@@ -65,7 +69,7 @@ def mutate(
     """Change each gene with chance `rate`: a bit flips, a real moves by ±log(n)/10, an integer creeps by ±1.
 
     An integer also jumps to a new value with chance `jump_rate`. In a burst the chances are five times as
-    high, and a real moves by ±log(n)²/10.
+    high, and a real moves by ±log(n)²/10. Last comes the genome's own `vary`, if it has one.
     """
     factor = BURST_FACTOR if burst else 1
     draws = rng.random(len(genes)) / factor if burst else rng.random(len(genes))
@@ -81,6 +85,10 @@ def mutate(
         (jumping,) = (rng.random(len(genes)) < jump_rate * factor).nonzero()
         if len(jumping):
             genes[jumping] = rng.integers(low, high + 1, len(jumping))
+    if genome.vary:
+        with blaming(genome.vary):
+            genome.vary(genes, rng)
+            genome.check(genes)
     return (genes,)
 
 

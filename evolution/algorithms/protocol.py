@@ -27,10 +27,13 @@ class AlgorithmSettings(Settings):
     shaping: bool = setting(False, "Start the world's difficulty at 0, and raise it as the population learns.")
     shaping_bar: float = setting(400.0, "The mean fitness at which the difficulty rises.", -1e12, 1e12)
     shaping_step: float = setting(0.02, "The share of the full difficulty that is added each time.", 0.0001, 1)
-    opponents: Literal["last-champion", "hall-of-fame", "nash"] = setting(
+    opponents: Literal["last-champion", "hall-of-fame", "recent", "nash"] = setting(
         "last-champion", "Whom each role plays in co-evolution."
     )
-    hall_size: int = setting(24, "Champions that hall-of-fame and nash remember of each role.", 1, 1000)
+    rivalry: float = setting(
+        0.0, "In co-evolution, the share of its rivals' mean fitness that is taken off its own.", 0, 1
+    )
+    hall_size: int = setting(24, "Champions that hall-of-fame, recent and nash remember of each role.", 1, 1000)
     brood: int = setting(16, "Children that are bred, and sent to be scored, together.", 1, MAX_POPULATION)
     in_flight: int = setting(64, "Children of a role that may be out being scored at once.", 1, MAX_POPULATION)
     order: Literal["birth", "arrival"] = setting(

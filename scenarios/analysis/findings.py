@@ -8,6 +8,7 @@ import numpy as np
 from evolution.progress import Estimate, MasterTournament, Verdict, estimate
 from scenarios.analysis import crossplay
 from scenarios.analysis.comparisons import Comparison
+from scenarios.analysis.ladder import RatingsOverTime
 from scenarios.behaviour.examination import Examination
 from scenarios.evaluation.scoring import Score
 from scenarios.settings.documents import Table
@@ -27,6 +28,7 @@ class RunFindings:
     sample: np.ndarray  # of generations
     over_time: dict[str, np.ndarray]  # by role, (sample, episode): those generations' champions on fresh seeds
     tournament: MasterTournament | None  # if it is a duel
+    ratings: RatingsOverTime | None = None  # of the sample's champions, if the ladder can play their game
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from gridvision.errors import GridvisionError
 from scenarios.analysis import crossplay
 from scenarios.analysis.comparisons import compare
 from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, RunFindings
+from scenarios.analysis.ladder import has_ladder, ratings_over_time
 from scenarios.behaviour.examination import EPISODES, examine_with
 from scenarios.evaluation.jobs import Workers, open_workers
 from scenarios.evaluation.scoring import fresh_seeds, score_genomes, score_role
@@ -31,7 +32,7 @@ Show = Callable[[float, str], None]  # is told the share done, and what is being
 class Effort:
     """How many games go into each figure."""
 
-    pairing: int  # between two champions of a run
+    pairing: int  # between two champions of a run, or one and a player of the ladder
     checkpoint: int  # by a sampled generation's champion, against a scripted player or other runs
     examination: int  # episodes of each trial
     final: int = SCORE_EPISODES  # by an unfinished run's champion. A finished run's plays those of its result
@@ -75,7 +76,8 @@ def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, sample
     tournament = None
     if crossplay.is_duel(run):
         tournament = maths.hold_tournament(crossplay.within(run, effort.pairing, pool), last, samples)
-    return RunFindings(run, number, log, scores, examinations, sample, over_time, tournament)
+    ratings = ratings_over_time(run, sample.tolist(), effort.pairing, pool) if has_ladder(run) else None
+    return RunFindings(run, number, log, scores, examinations, sample, over_time, tournament, ratings)
 
 
 def _measure_alone(run: Run, pool: Workers, show: Show) -> Findings:

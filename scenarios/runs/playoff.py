@@ -5,8 +5,8 @@ import numpy as np
 from evolution.search import Search
 from evolution.seeds import Stream, episode_seeds
 from gridvision.files import write_text
-from scenarios.evaluation.jobs import Workers
-from scenarios.evaluation.scoring import fresh_seeds, score_genomes, score_role
+from scenarios.evaluation.jobs import Workers, trials_job
+from scenarios.evaluation.scoring import fresh_seeds, score_role
 from scenarios.settings.documents import to_json
 from scenarios.storage.agents import Agent
 from scenarios.storage.lineups import matchup
@@ -41,4 +41,6 @@ def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     maps = len(scenario.levels)
     rounds = min(max(run.history[last].episodes // (10 * len(entrants)), 2), PLAYOFF_EPISODES)
     seeds = episode_seeds(search.seed, (Stream.PLAYOFF, index), 0, 1, -(-rounds // maps) * maps)
-    return entrants[score_genomes(scenario, role, entrants, seeds[0], pool, rivals).mean(axis=1).argmax()]
+    facts = pool.play(trials_job(scenario, role, entrants, np.tile(seeds, (len(entrants), 1)), rivals))
+    scores = search.less_rivals(np.stack([scenario.fitness(facts, each) for each in run.roles], axis=-1), index)
+    return entrants[scores.reshape(len(entrants), -1).mean(axis=1).argmax()]

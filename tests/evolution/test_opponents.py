@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from evolution.opponents import HallOfFame, LastChampion, Nash, maximin
+from evolution.opponents import HallOfFame, LastChampion, Nash, Recent, maximin
 
 ROCK_PAPER_SCISSORS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 
@@ -63,3 +63,11 @@ def test_nash_never_forgets_each_sides_strongest_champion(rng):
     nash = after(Nash(3), 9, rng, lambda one, other: 10 * (one == 1) - 10 * (other == 4))
     assert [nash.choose(side, 2, rng)[:, 0].tolist() for side in (0, 1)] == [[1, 1], [4, 4]]
     assert nash.table.shape == (3, 3)
+
+
+def test_recent_opponents_span_the_whole_past_and_half_are_of_its_last_eighth(rng):
+    scheme = after(Recent(24), 801, rng)
+    rivals = scheme.choose(1, 1000, rng)[:, 0]
+    assert len(scheme.past[1]) == 25
+    assert (rivals.min(), rivals.max()) == (0, 800)
+    assert np.mean(rivals > 700) == pytest.approx(0.5, abs=0.05)

@@ -34,7 +34,7 @@ ALGORITHMS = {
     "generational": partial(Generational, selection="tournament", crossover="two-point", elites=1, mutation_rate=0.04),
     "climber": lambda bursts, **settings: Climber(**settings),
 }
-OPPONENTS = ["alone", "last-champion", "hall-of-fame", "nash"]
+OPPONENTS = ["alone", "last-champion", "hall-of-fame", "recent", "nash"]
 
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
 every_scheme = pytest.mark.parametrize("opponents", OPPONENTS)
@@ -262,3 +262,10 @@ def test_a_fitness_that_is_not_finite_is_refused_and_never_told(algorithm, score
     with pytest.raises(EvolutionError, match=f"must be a finite number, but is {score}"):
         search.tell(broods[0], toy_game(broods[0]) + score)
     assert search.ask() == broods
+
+
+def test_rivalry_takes_a_share_of_the_rivals_fitness_off():
+    def game(brood):
+        return np.tile([30.0, 10.0], (*brood.seeds.shape, 1))
+
+    assert generations(begun(opponents="recent", rivalry=0.5), 1, game)[0].means == (25, -5)

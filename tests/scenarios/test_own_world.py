@@ -19,7 +19,7 @@ from tests.staging import put
 from tests.tiny_runs import outcome
 from tests.worlds import PLAIN, TEXT, coins
 
-EVOLVABLE = ["action-rules", "cyclic", "elman", "perceptron"]
+EVOLVABLE = ["action-rules", "cyclic", "elman", "perceptron", "steering"]
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from pygame import Rect, Surface
 
-from gridvision.mind import Arcs, Bars, Blocks, Panel, Strip
+from gridvision.mind import Arcs, Arrows, Bars, Blocks, Panel, Strip
 from gridvision.sight.spec import Spec
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE
 from viewer.drawing.layout import Layout
@@ -17,6 +17,7 @@ from viewer.moments import Sight
 from viewer.theme import BACKGROUND, MUTED, Colour
 
 GAP, RETINA_HEIGHT, STRIP_HEIGHT, TILE_HEIGHT = 8, 110, 130, 260  # at a scale of 1
+DIAL_HEIGHT = 70
 MAX_STRETCH = 1.8
 
 
@@ -68,6 +69,8 @@ def _height(panel: Panel) -> float:
             return TITLE + PAD + ROW * (count if count <= 6 else min(math.ceil(count / 2), 8))
         case Strip():
             return STRIP_HEIGHT
+        case Arrows():
+            return TITLE + PAD + DIAL_HEIGHT * min(math.ceil(len(panel.vectors) / 6), 3)
         case Arcs():
             return 0.9 * TILE_HEIGHT
     return TILE_HEIGHT

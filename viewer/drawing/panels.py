@@ -7,9 +7,10 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from gridvision.mind import Arcs, Bars, Blocks, Panel, Steps, Strip
+from gridvision.mind import Arcs, Arrows, Bars, Blocks, Panel, Steps, Strip
 from gridvision.sight.eye import HEIGHT, WIDTH
 from gridvision.sight.spec import Spec
+from viewer.drawing import arrows
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
 from viewer.drawing.lettering import line, write
 from viewer.drawing.sprites import body_sprite
@@ -40,6 +41,8 @@ class Panels:
                 self._blocks(surface, area, panel, picture)
             case Arcs():
                 self._arcs(surface, area, panel, sight)
+            case Arrows():
+                arrows.draw_card(surface, area, panel, sight.heading, self.scale)
             case Steps():
                 self._steps(surface, card, area, panel)
         surface.set_clip(None)

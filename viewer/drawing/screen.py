@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
+from gridvision.mind import Arrows, Panel
 from viewer.drawing import scoreboard
 from viewer.drawing.first_person import as_surface, draw_first_person
 from viewer.drawing.layout import Layout
@@ -29,6 +30,7 @@ class Screen:
         self._with_mind, self._senses_only = mind, senses_only
         self._arranged_for: tuple[object, ...] = ()
         self._level: object = None
+        self._panels: Sequence[Panel] = ()
 
     def shown(self, replay: Replay) -> int | None:
         """The followed body or, while that is dead, the first of its role that lives."""
@@ -80,6 +82,10 @@ class Screen:
             self.top_down.draw(surface, replay.past(self.top_down.trail_ticks), lag, body, sight)
         if layout.mind and body is not None:
             self._draw_mind(surface, replay, body, picture)
+            if layout.top_down and replay.now.bodies["health"][body] > 0:
+                heading = float(replay.last_thought(body).bodies["heading"][body])
+                for panel in (each for each in self._panels if isinstance(each, Arrows)):
+                    self.top_down.draw_arrows(surface, replay.past(2), lag, body, panel, heading)
         scoreboard.draw_timeline(surface, layout.timeline, layout.scale, replay, self.pace)
         if layout.keys:
             surface.blit(scoreboard.key_strip(self.keys, layout.keys.size, layout.scale), layout.keys)
@@ -93,8 +99,8 @@ class Screen:
         """The cards are drawn anew only when the body has thought again."""
         thought, layout = replay.last_thought(body), self.layout
         if self._cards_show != (thought, body):
-            self._cards_show = thought, body
-            self._mind.draw(self._cards, layout, replay.sight(body, thought), replay.mind(body), picture)
+            self._cards_show, self._panels = (thought, body), replay.mind(body)
+            self._mind.draw(self._cards, layout, replay.sight(body, thought), self._panels, picture)
         for part in (layout.retina, layout.tile, layout.mind):
             surface.blit(self._cards, part, part)
 

@@ -10,7 +10,9 @@ from pygame.draw import aacircle, aaline
 
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
+from gridvision.mind import Arrows
 from gridvision.physics.state import NOBODY, Kind
+from viewer.drawing import arrows
 from viewer.drawing.camera import Camera
 from viewer.drawing.ground import Ground
 from viewer.drawing.sprites import Shape, body_sprite
@@ -77,6 +79,14 @@ class TopDown:
         if now.bodies["health"][body] > 0:
             self._rays(surface, sight, body, places[body], dots=True)
         self._bodies(surface, now, {body, now.goal} - {NOBODY}, places, body)
+        surface.set_clip(None)
+
+    def draw_arrows(
+        self, surface: pygame.Surface, past: list[Moment], lag: float, body: int, panel: Arrows, heading: float
+    ) -> None:
+        """Draw a mind's chosen vectors on its body. They are from the heading that it had when it thought."""
+        middle = pygame.Vector2(self._begin(surface, past, lag, body)[-1, body].tolist())
+        arrows.draw_on_body(surface, panel, middle, heading, self._radius(past[-1].bodies["radius"][body]))
         surface.set_clip(None)
 
     def note_health(self, moment: Moment) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, hsv_to_rgb
 
 from controllers.action_rules.notation import kinds_in_papers_order
-from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
+from gridvision.mind import Arcs, Arrows, Bars, Blocks, Steps, Strip
 from gridvision.physics.state import Kind
 from gridvision.sight.eye import WIDTH
 from scenarios.behaviour.movie import Movie
@@ -205,7 +205,30 @@ def _steps(movie: Movie, title: str, history: Mapping[int, Steps]) -> Timeline:
     return Timeline(f"{title}: {len(taken)} of {total}, the last of each frame in orange", draw, _height(len(taken)))
 
 
-_OTHERS: dict[type, Callable[[Movie, str, Any], Timeline]] = {Blocks: _blocks, Arcs: _arcs, Steps: _steps}
+def _arrows(movie: Movie, title: str, history: Mapping[int, Arrows]) -> Timeline:
+    """A row for each vector."""
+    labels = max((panel.labels for panel in history.values()), key=len)
+    vectors = np.zeros((len(movie.kinds), max(len(labels), 1)), complex)
+    for frame, panel in history.items():
+        vectors[frame, : len(panel.vectors)] = [complex(*each) for each in panel.vectors[: len(labels)]]
+    vectors = np.nan_to_num(vectors).T
+    hues = np.stack([np.angle(vectors) / (2 * np.pi) % 1, np.minimum(np.abs(vectors), 1), np.ones(vectors.shape)], -1)
+
+    def draw(axes: Axes) -> None:
+        axes.imshow(hsv_to_rgb(hues), aspect="auto", interpolation="nearest")
+        _name_rows(axes, labels)
+
+    return Timeline(
+        f"{title}: red is ahead, green right, cyan behind and violet left; paler is shorter", draw, _height(len(labels))
+    )
+
+
+_OTHERS: dict[type, Callable[[Movie, str, Any], Timeline]] = {
+    Blocks: _blocks,
+    Arcs: _arcs,
+    Steps: _steps,
+    Arrows: _arrows,
+}
 
 
 def _actions(axes: Axes, movie: Movie) -> None:

@@ -77,6 +77,30 @@ def over_time(findings: Findings) -> Figure:
     return _with_key(figure, findings)
 
 
+def ratings(findings: Findings) -> Figure:
+    """Champions' ratings, over a line for each programmed player."""
+    shown = [each for each in findings.conditions if each.runs[0].ratings]
+    figure = _panels(["rating on the ladder"], "generation", "rating", height=1.2 * PANEL)
+    (axes,), rungs = figure.axes, [run.ratings.ladder for each in shown for run in each.runs if run.ratings]
+    for condition in shown:
+        runs, x = [run.ratings.champions for run in condition.runs if run.ratings], _sample(condition)
+        values, look = np.array([[each.value for each in run] for run in runs]), _look(findings, condition)
+        if len(runs) > 1:
+            _band(axes, x, values.T, look)
+        else:
+            axes.plot(x, values[0], linewidth=1.8, marker=_marker(x), **look)
+            low, high = np.transpose([(each.low, each.high) for each in runs[0]])
+            axes.fill_between(x, low, high, color=look["color"], alpha=0.14, linewidth=0)
+    levels = sorted((np.mean([each[name].value for each in rungs]), name) for name in rungs[0])
+    for level, _ in levels:
+        axes.axhline(level, color=MUTED, linewidth=0.8, linestyle="--")
+    room, height = 0.05 * np.ptp(axes.get_ylim()), -np.inf
+    for level, name in levels:
+        height = max(level, height + room)  # so that close names do not overlap
+        axes.text(1.005, height, name, transform=axes.get_yaxis_transform(), va="center", color=MUTED, fontsize=9)
+    return _with_key(figure, findings, shown=shown)
+
+
 def ciao(conditions: Sequence[Condition]) -> Figure:
     """Cliff and Miller's plot of current individuals against ancestral opponents, for both roles at once."""
     columns = min(len(conditions), 3)

@@ -94,6 +94,12 @@ def _learning(findings: Findings) -> Iterator[Block]:
     title = "Champions against scripted players" if coevolving else "Champions on fresh seeds"
     caption = "Sampled generations' champions all take the same test, at full difficulty. The band is a 95% interval."
     yield Chart("over-time", title, caption, charts.over_time(findings))
+    if any(run.ratings for _, run in findings.runs()):
+        caption = (
+            "Sampled generations' champions play the four programmed players. The scripted one is rated 1,000, and "
+            "400 points more are ten wins to one. The band is a 95% interval."
+        )
+        yield Chart("ratings", "Champions on the ladder", caption, charts.ratings(findings))
 
 
 def _arms_race(findings: Findings) -> Iterator[Block]:

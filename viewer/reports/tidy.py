@@ -70,6 +70,8 @@ def _rows_of_run(found: RunFindings) -> Iterator[tuple[str, Table]]:
         for rule in found.examinations[role].knock_outs:
             change = {"change": rule.change.value, "low": rule.change.low, "high": rule.change.high}
             yield "knock-outs", {"role": role, "without": rule.part, "fitness": rule.without.mean()} | change
+    for generation, rating in zip(found.sample, found.ratings.champions if found.ratings else (), strict=False):
+        yield "ratings", {"generation": generation, "rating": rating.value, "low": rating.low, "high": rating.high}
     if found.tournament:
         for (row, column), share in np.ndenumerate(found.tournament.wins):
             pair = {"first_generation": found.sample[row], "second_generation": found.sample[column]}

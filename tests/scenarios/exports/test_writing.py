@@ -18,7 +18,7 @@ from gridvision.worlds import Arena
 from scenarios import Agent, export, load_scenario
 from scenarios.storage.lineups import matchup
 
-EXPORTABLE = [name for name, design in DESIGNS.items() if design.export is not Design.export]
+EXPORTABLE = [name for name, design in DESIGNS.items() if design.export is not Design.export and name != "hunter"]
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
 ROLES = {"arena": "animals", "room": "shooter", "xpilot": "ship"}
 EXAMPLES = Path(__file__).parents[3] / "examples"

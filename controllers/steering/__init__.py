@@ -1,0 +1,1 @@
+"""A network of arrows: `design` puts together its kernel, its notation and its export."""

@@ -1,0 +1,91 @@
+"""The network of arrows as a scenario names it."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from controllers import tracking
+from controllers.export import supplies
+from controllers.export.blueprints import Blueprint
+from controllers.steering.kernel import HEAD_SIZE, PERCEPT_SIZE, SCALARS, SHAPE, VECTORS_AT, act, gains
+from controllers.steering.notation import SteeringNotation
+from controllers.steering.wiring import Wiring
+from gridvision import Arrows, Bars, Controller, Design, Genome, Kind, Spec, setting, tanh
+from gridvision.controller import as_floats
+from gridvision.mind import Panel
+
+
+class Steering(Design):
+    """A network of arrows, which adds up what it sees into where to push and where to aim."""
+
+    notation: ClassVar = SteeringNotation
+
+    hidden: int = setting(0, "How many hidden arrows, each of which can be gated and can remember.", 0, 32)
+
+    def build(self, spec: Spec) -> Controller:
+        wiring = Wiring(spec, self.hidden)
+        head = np.concatenate([tracking.build_of(spec), as_floats(SHAPE, len(wiring.inputs), self.hidden)])
+        sizes = [sum(map(len, sources.values())) for sources in wiring.units.values()]
+        return Controller(
+            act,
+            Genome("reals", len(wiring.scales)),
+            memory=VECTORS_AT + 2 * (len(wiring.arrows) + 2 + self.hidden),
+            decode=lambda genes: np.hstack([np.tile(head, (len(genes), 1)), wiring.weights(genes)]),
+            mind=partial(_mind, wiring),
+            sections=lambda genes: np.repeat(np.arange(len(sizes)), sizes),
+        )
+
+    def knock_outs(self, spec: Spec, genes: np.ndarray) -> dict[str, np.ndarray]:
+        """Each arrow in turn is given no weight anywhere."""
+        wiring = Wiring(spec, self.hidden)
+        sources = np.array([name for unit in wiring.units.values() for name, scales in unit.items() for _ in scales])
+        heeded = [name for name in wiring.arrows if genes[sources == name].any()]
+        return {name.replace("_", " "): genes * (sources != name) for name in heeded}
+
+    def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
+        wiring, weights = Wiring(spec, self.hidden), iter(params[HEAD_SIZE:].tolist())
+
+        def pairs(names: Sequence[str]) -> list[tuple[str, float, float]]:
+            return [(name, next(weights), next(weights)) for name in names]
+
+        def numbers(count: int) -> list[float]:
+            return [next(weights) for _ in range(count)]
+
+        hidden = [
+            {"weights": pairs(wiring.arrows), "gate": numbers(len(SCALARS)), "leak": 0.5 + 0.5 * tanh(next(weights))}
+            for _ in range(self.hidden)
+        ]
+        outputs = {
+            "push": pairs(wiring.arrows),
+            "aim": pairs([*wiring.arrows, "push"]),
+            "trigger": numbers(len(SCALARS)),
+        }
+        known = {"inputs": wiring.inputs, "scalars": SCALARS, "gains": gains(*numbers(2)), "tracking": tracking}
+        return Blueprint(
+            template="steering",
+            tables={"hidden": hidden, **outputs, **known},
+            needs=("wrap", "direction", "angle_of", "tanh"),
+            senses=(
+                *supplies.of_retina(spec.ring),
+                *supplies.VELOCITY,
+                supplies.WEAPON_READY,
+                *supplies.GOAL * spec.goal,
+            ),
+            kinds=[kind for kind in range(1, spec.n_kinds) if kind != Kind.FRIEND_MISSILE],
+        )
+
+
+def _mind(wiring: Wiring, params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
+    ahead = memory[:PERCEPT_SIZE].view(tracking.PERCEPT)[0].ahead
+    turned = memory[VECTORS_AT:].view(np.complex128)[: len(wiring.arrows) + 2] * ahead.conjugate()
+    turned[-1] = tracking.unit(turned[-1])  # only the aim's direction counts
+    vectors, count = [(float(each.real), float(each.imag)) for each in turned], len(wiring.inputs)
+    labels = [name.replace("_", " ") for name in (*wiring.arrows, "push", "aim")]
+    scalars = [name.replace("_", " ") for name in (*SCALARS[1:], "shoot")]
+    return (
+        Arrows("What it sees", labels[:count], vectors[:count]),
+        Arrows("What it does", labels[count:], vectors[count:], chosen=(wiring.hidden + 1, wiring.hidden)),
+        Bars("Trigger", scalars, memory[PERCEPT_SIZE + 1 : VECTORS_AT]),
+    )

@@ -1,0 +1,54 @@
+"""The command that rates agents against each other and the ladder."""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gridvision_cli.options import InScenario, Trust, Workers, grant_trust
+from gridvision_cli.terminal import say
+
+if TYPE_CHECKING:
+    from scenarios import Ratings
+
+app = typer.Typer()
+
+
+@app.command()
+def rate(
+    agents: Annotated[
+        list[str], typer.Argument(metavar="AGENT...", help="Agents, runs, presets or players of the ladder.")
+    ],
+    scenario: InScenario = None,
+    episodes: Annotated[int, typer.Option(metavar="N", help="For each pair, on each side.")] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", help="Decides the episodes.")] = 0,
+    workers: Workers = None,
+    exploit: Annotated[bool, typer.Option("--exploit", help="Also evolve a fresh opponent against each.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    trust: Trust = False,
+) -> None:
+    """Rate agents against each other and the programmed players."""
+    import scenarios
+
+    grant_trust(trust, *agents, scenario)
+    found = scenarios.rate(*agents, scenario=scenario, episodes=episodes, seed=seed, workers=workers, exploit=exploit)
+    say(json.dumps(found.summary()) if as_json else "\n".join(_lines(found)))
+
+
+def _lines(found: "Ratings") -> Iterator[str]:
+    """A row for each player, whose win rates are in columns under the others' ranks."""
+    names, width = list(found.ratings), max(len("Player"), *map(len, found.ratings))
+    yield f"In {found.scenario}, {found.episodes} games a pair on each side. Win rates are row against column."
+    yield ""
+    yield f"    {'Player':<{width}}  Rating  95% interval" + "".join(f"{rank:>6}" for rank in range(1, len(names) + 1))
+    for rank, (name, rating) in enumerate(found.ratings.items(), 1):
+        rates = "".join(f"{found.win_rates[name][other]:>6.0%}" if other != name else f"{'.':>6}" for other in names)
+        yield f"{rank:>2}  {name:<{width}}  {rating.value:>6.0f}  {rating.low:>4.0f} to {rating.high:>4.0f}{rates}"
+    if found.circle or found.exploited:
+        yield ""
+    if found.circle:
+        chain = ", which beats ".join([*found.circle[1:], found.circle[0]])
+        yield f"They beat each other in a circle, so the ratings do not tell all: {found.circle[0]} beats {chain}."
+    for name, share in found.exploited.items():
+        yield f"A fresh opponent, evolved against {name}, wins {share:.0%}."

@@ -1,0 +1,170 @@
+"""How some agents stand against each other and the ladder, and how far a fresh opponent can exploit each."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+
+from evolution.progress import Estimate, estimate
+from evolution.ratings import circle, ratings
+from gridvision.errors import GridvisionError, brief
+from gridvision.settings import canonical
+from scenarios.analysis.ladder import Player, ladder, play, seated, sides_of
+from scenarios.evaluation.jobs import Job, Workers, open_workers
+from scenarios.evaluation.scoring import fresh_seeds
+from scenarios.runs.assembly import new_search
+from scenarios.runs.searching import play_broods, share_done
+from scenarios.settings.arguments import checked, whole_number
+from scenarios.settings.documents import Table
+from scenarios.settings.layers import Layer
+from scenarios.settings.resolving import MAX_SEED, resolve
+from scenarios.settings.scenario import Scenario
+from scenarios.storage.agents import Agent
+from scenarios.storage.champions import LADDER
+from scenarios.storage.finding import Watchable, find
+from scenarios.storage.lineups import lineup
+from scenarios.storage.loading import ScenarioLike, load_scenario
+from scenarios.storage.runs import Run, named_in_run
+
+MAX_PLAYERS, MAX_EPISODES = 60, 100_000
+EXPLOIT_EPISODES = 12_000  # of training, on each side
+
+log = logging.getLogger("gridvision")
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """Everything is by the players' names, the highest rated first. Win rates count a draw as half."""
+
+    scenario: str
+    episodes: int  # of each pairing, on each side
+    ratings: dict[str, Estimate]
+    win_rates: dict[str, dict[str, float]]  # both sides averaged
+    by_role: dict[str, dict[str, dict[str, float]]]  # the same for each side, under its first role
+    circle: tuple[str, ...]  # each beats the next, and the last the first; empty if none do
+    exploited: dict[str, Estimate]  # the share that a fresh opponent learnt to win, both sides averaged
+
+    def summary(self) -> Table:
+        """As `rate --json` prints it."""
+
+        def figures(named: dict[str, Estimate], key: str) -> Table:
+            return {name: {key: each.value, "interval": [each.low, each.high]} for name, each in named.items()}
+
+        exploited = figures(self.exploited, "win_rate")
+        return vars(self) | {
+            "ratings": figures(self.ratings, "rating"),
+            "circle": list(self.circle),
+            "exploited": exploited,
+        }
+
+
+@checked
+def rate(
+    *agents: Watchable | Sequence[Watchable],
+    scenario: ScenarioLike | None = None,
+    episodes: int = 100,
+    seed: int = 0,
+    workers: int | None = None,
+    exploit: bool = False,
+) -> Ratings:
+    """Play some agents against each other and the ladder, by default in the first one's game, on both of its sides.
+
+    A run or a preset enters as one player, with its own champion in each role. With `exploit`, a fresh opponent is also
+    evolved against each, on a fixed budget.
+    """
+    episodes, seed = whole_number("episodes", episodes, 2, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
+    given = _players([one for each in agents for one in (each if isinstance(each, list | tuple) else [each])])
+    evolved = [player for player in given if player.name not in LADDER]
+    game = _game(evolved, scenario)
+    sides, players = sides_of(game), [*ladder(), *evolved]
+    if sides is None:
+        raise GridvisionError(f"{game.name}: rate needs a game between two teams. To measure an agent here, use score.")
+    with open_workers(workers) as pool:
+        games = play(game, players, list(permutations(range(len(players)), 2)), episodes, seed, pool)
+        exploited = {each.name: _exploit(game, each, episodes, seed, pool) for each in given if exploit}
+    found, names = ratings(games), [player.name for player in players]
+    order = sorted(range(len(names)), key=lambda player: -found[player].value)
+
+    def named(table: np.ndarray) -> dict[str, dict[str, float]]:
+        return {names[row]: {names[each]: float(table[row, each]) for each in order if each != row} for row in order}
+
+    return Ratings(
+        scenario=game.name,
+        episodes=episodes,
+        ratings={names[player]: found[player] for player in order},
+        win_rates=named(games.win_rates()),
+        by_role={sides[0][0]: named(games.by_side()), sides[1][0]: named(1 - games.by_side().T)},
+        circle=tuple(names[player] for player in circle(games)),
+        exploited=exploited,
+    )
+
+
+def _players(entries: Sequence[Watchable]) -> list[Player]:
+    """A name that is given twice enters once, and objects that would share a name are numbered."""
+    if len(entries) > MAX_PLAYERS:
+        raise GridvisionError(f"there are {len(entries)} agents to rate, over the limit of {MAX_PLAYERS}.")
+    players: dict[str, Player] = {}
+    for entry in dict.fromkeys(str(each) if isinstance(each, Path) else each for each in entries):
+        player = _player(entry)
+        name = f"{player.name} ({len(players) + 1})" if player.name in players else player.name
+        players[name] = replace(player, name=name)
+    return list(players.values())
+
+
+def _player(entry: Watchable) -> Player:
+    if isinstance(entry, str) and (named := named_in_run(Path(entry))) and named.role is None:
+        return Player.of(entry, *(named.run.champion(role, named.generation) for role in named.run.roles))
+    found = find(entry) if isinstance(entry, str) else entry
+    if isinstance(found, Agent):
+        entry = canonical(entry) if isinstance(entry, str) and canonical(entry) in LADDER else entry
+        return Player.of(entry if isinstance(entry, str) else f"{found.scenario.name}/{found.role}", found)
+    if isinstance(found, Run):
+        return Player.of(str(found.path), *map(found.champion, found.roles))
+    if not isinstance(found, Scenario):
+        raise GridvisionError(f"{brief(entry)} is no agent, run or preset.")
+    played = lineup(found)
+    if any(played.roles[role].genes is None for role in found.evolving):
+        raise GridvisionError(f"{found.name}: has no champions to rate. Evolve it, and name the run.")
+    return Player.of(
+        entry if isinstance(entry, str) else found.name,
+        *(Agent(played, role) for role in found.evolving or found.roles),
+    )
+
+
+def _game(players: Sequence[Player], scenario: ScenarioLike | None) -> Scenario:
+    if scenario is None and players:
+        return next(iter(players[0].agents.values())).scenario
+    return load_scenario(scenario or "arena")
+
+
+def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Workers) -> Estimate:
+    """The preset `arena-steering` learns to beat the player, on each side in turn."""
+    sides, results = sides_of(game), []
+    assert sides
+    method = load_scenario("arena-steering").table()["evolution"] | {
+        "episodes": EXPLOIT_EPISODES,
+        "generations": EXPLOIT_EPISODES,
+    }
+    for ours, theirs in (sides, sides[::-1]):
+        log.info("Evolving the %s against %s", " and ".join(ours), player.name)
+        fixed = seated(game, player, theirs)
+        table = fixed.table()
+        table |= {
+            "seed": seed,
+            "evolution": method,
+            "roles": table["roles"] | {role: {"controller": "steering"} for role in ours},
+        }
+        training = resolve([Layer(table, game.name, carried=fixed.files)])
+        search = new_search(training)
+        search.begin()
+        last = next(each for each in play_broods(training, search, pool) if each and share_done(training, each) >= 1)
+        genes = {role: champion[np.newaxis] for role, champion in zip(ours, last.champions, strict=True)}
+        facts = pool.play(
+            Job(training, fresh_seeds(training, seed, episodes), genes, dict.fromkeys(ours, np.zeros(episodes, int)))
+        )
+        results.append(training.wins(facts, ours[0], theirs[0]))
+    share = estimate(np.mean(results, axis=0))
+    return Estimate(share.value, max(share.low, 0.0), min(share.high, 1.0))

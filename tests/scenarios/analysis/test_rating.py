@@ -1,0 +1,59 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+import scenarios
+from gridvision import GridvisionError
+from gridvision_cli.entry import app
+from scenarios.analysis import rating
+from tests.manual import ROOT, blocks
+from tests.tiny_runs import tiny_run
+
+
+@pytest.fixture(scope="module")
+def found():
+    return scenarios.rate("arena", "arena/avatar", episodes=20)
+
+
+def test_the_veteran_heads_the_ladder_and_wins_70_percent_against_the_hunter(found):
+    assert [name for name in found.ratings if "arena" not in name][:2] == ["veteran", "hunter"]
+    assert found.win_rates["veteran"]["hunter"] >= 0.7
+    assert found.ratings["scripted"].value == 1000
+
+
+def test_a_win_rate_is_what_score_gives_on_each_side(found):
+    scores = [scenarios.score(f"arena/{role}", against="hunter", episodes=20) for role in ("animals", "avatar")]
+    shares = [score.headlines["win_rate"].mean() for score in scores]
+    assert [found.by_role[role]["arena"]["hunter"] for role in ("animals", "avatar")] == pytest.approx(shares)
+    assert found.win_rates["arena"]["hunter"] == pytest.approx(sum(shares) / 2)
+
+
+def test_the_hunter_is_the_manuals(tmp_path):
+    (block,) = [block for block in blocks(ROOT / "docs" / "explaining.md") if block.name == "hunter.toml"]
+    (tmp_path / "hunter.toml").write_text(block.text, encoding="utf-8")
+    ours, written = (scenarios.score(name, episodes=10).fitnesses for name in ("hunter", tmp_path / "hunter.toml"))
+    assert ours.tolist() == written.tolist()
+
+
+def test_the_command_rates_a_run_and_a_generation_and_exploits_them(tmp_path, monkeypatch):
+    monkeypatch.setattr(rating, "EXPLOIT_EPISODES", 100)
+    run = tiny_run(tmp_path, "arena")
+    words = ["rate", str(run.path), f"{run.path}@0", "--episodes", "3", "--exploit"]
+    printed = json.loads(CliRunner().invoke(app, [*words, "--json"]).stdout)
+    assert len(printed["ratings"]) == 6
+    assert list(printed["exploited"]) == [str(run.path), f"{run.path}@0"]
+    assert "A fresh opponent, evolved against" in CliRunner().invoke(app, words).stdout
+
+
+@pytest.mark.parametrize(
+    ("agents", "words"),
+    [
+        (["room"], "needs a game between two teams"),
+        (["arena", "xpilot"], "xpilot: cannot play the a"),
+        (["huntr"], "huntr"),
+    ],
+)
+def test_what_cannot_be_rated_is_refused(agents, words):
+    with pytest.raises(GridvisionError, match=words):
+        scenarios.rate(*agents, episodes=2)
