@@ -48,8 +48,9 @@ class Shape:
     def cells(self, frame: Frame) -> np.ndarray:
         """The place, in reading order, of each cell whose middle it covers; or failing those, that its edge meets."""
         outline = self.outline(frame)
-        inside = [] if self.is_line else _inside(outline, frame)
-        return np.asarray(inside) if len(inside) else _along(outline, frame)
+        if not self.is_line and len(inside := _inside(outline, frame)):
+            return inside
+        return _along(outline, frame)
 
     def cost(self, frame: Frame) -> float:
         """Roughly how many cells `cells` would look at."""
