@@ -28,7 +28,7 @@ class Experiment:
         return [self.run(preset, seed) for seed in range(1, self.options.runs + 1)]
 
     def run(self, preset: str, seed: int) -> scenarios.Run:
-        folder, workers = self.options.out / f"{preset}-seed-{seed}", self.options.workers
+        folder, workers = self.options.out / f"{Path(preset).stem}-seed-{seed}", self.options.workers
         if not is_run(folder):
             return scenarios.evolve(preset, folder, seed=seed, settings=self.settings, workers=workers)
         run = scenarios.Run(folder)

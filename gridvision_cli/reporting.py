@@ -1,4 +1,4 @@
-"""The command that reports on a run or a study."""
+"""The commands that turn a run or a study into a web page."""
 
 from pathlib import Path
 from typing import Annotated
@@ -29,3 +29,39 @@ def report(
         say(line)
     say(f"The report: {written.page}")
     say(f"Its charts and tables: {written.folder}")
+
+
+@app.command()
+def roster(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A folder that evolve wrote.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the page, the table and the agents.")],
+    role: Annotated[
+        str | None, typer.Option("--role", metavar="ROLE", help="By default the first that evolved.")
+    ] = None,
+    against: Annotated[str | None, typer.Option(metavar="AGENT", help="The opponent; by default hunter.")] = None,
+    win_rates: Annotated[str | None, typer.Option(metavar="RATES", help="One a tier; by default 0.2,0.5,0.8.")] = None,
+    workers: Workers = None,
+    trust: Trust = False,
+) -> None:
+    """Pick a cast of enemies from a run: unlike styles, and tiers of difficulty."""
+    import viewer
+
+    grant_trust(trust, run, against)
+    rates = None if win_rates is None else _shares(win_rates)
+    with progress_display() as show:
+        cast = viewer.roster(run, out, role=role, against=against, win_rates=rates, workers=workers, progress=show)
+        show(1, "written")
+    for pick in (*cast.styles, *cast.tiers):
+        say(f"{pick.name}: {pick.verdict}")
+    say(f"The roster: {cast.page}")
+
+
+def _shares(text: str) -> list[float]:
+    from gridvision import GridvisionError
+
+    try:
+        return [
+            float(word[:-1]) / 100 if word.endswith("%") else float(word) for word in text.replace(",", " ").split()
+        ]
+    except ValueError:
+        raise GridvisionError(f"--win-rates {text}: must be shares from 0 to 1, as in 0.2,0.5,0.8.") from None

@@ -19,6 +19,7 @@ import scenarios
 from gridvision.settings import Settings
 from gridvision_cli.entry import app
 from scenarios.analysis import measuring
+from scenarios.rosters import casting
 from scenarios.settings import plugins
 from tests.manual import PAGES, blocks
 from viewer.windows import watch as watching
@@ -53,6 +54,8 @@ def in_miniature(monkeypatch):
     monkeypatch.setattr(Settings, "read", classmethod(read_and_cut))
     for effort in ("ALONE", "TOGETHER"):
         monkeypatch.setattr(measuring, effort, measuring.Effort(1, 2, 2, final=4, table=4))
+    monkeypatch.setattr(casting, "EFFORT", casting.Effort(1, 1, 2, 2))
+    monkeypatch.setattr(casting, "STYLES", 1)
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # tests/viewer looks at the ink
     monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 100)
     monkeypatch.setattr(
@@ -92,10 +95,10 @@ def run(line):
 @pytest.mark.usefixtures("in_miniature", "in_an_empty_folder")
 def test_a_page_can_be_followed(page):
     variables = {}
-    for level in re.findall(
-        r"\]\((\.\./examples/[\w/]+\.tmx)\)", page.read_text(encoding="utf-8")
-    ):  # too long to quote
-        shutil.copy(page.parent / level, Path())
+    Path("maps").mkdir()
+    for level in re.findall(r"\]\((\.\./examples/[\w/]+\.tmx)\)", page.read_text(encoding="utf-8")):
+        for folder in (".", "maps"):  # it is too long to quote
+            shutil.copy(page.parent / level, folder)
     for block in blocks(page):
         if block.name:  # a quoted example is run whole by test_examples.py
             Path(block.name).write_text(block.text, encoding="utf-8")

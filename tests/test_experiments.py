@@ -7,6 +7,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import scenarios
+from scenarios.rosters import casting
 
 ROOT = Path(__file__).parents[1]
 
@@ -32,6 +33,7 @@ def tiny(tmp_path_factory):
         ("arena", "| 2 | "),
         ("blindfold", "| `room-rules` shooter | "),
         ("league", "| dodge | "),
+        ("squad", "| 2 | snipers | "),
         ("strong_agents", "| `controller-algorithm` | "),
     ],
 )
@@ -49,6 +51,13 @@ def test_paper_is_given_tables_and_figures(paper, row, figures, script, tiny, ca
     script(f"experiments/{paper}_paper.py")(tiny)
     assert row in capsys.readouterr().out
     assert len(list(Path(tiny[1], "figures").glob(f"{paper}-*.png"))) == figures
+
+
+def test_roster_is_measured(script, tiny, capsys, monkeypatch):
+    monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)
+    monkeypatch.setattr(casting, "EFFORT", casting.Effort(1, 1, 2, 2))
+    script("experiments/roster.py")([*tiny, "--runs", "1"])
+    assert " times) |" in capsys.readouterr().out
 
 
 def test_every_bundled_champion_is_made_again(script, tiny, tmp_path):

@@ -34,6 +34,7 @@ MEMBERS = {
         "initialise",
         "members",
         "mutants",
+        "needs",
         "random_genomes",
         "restore",
         "state",

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from viewer.figures.course import course
     from viewer.figures.trails import trail
     from viewer.reports.page import report
+    from viewer.reports.roster import roster
     from viewer.windows.play import play
     from viewer.windows.watch import watch
 else:
@@ -20,4 +21,4 @@ else:
 
     __getattr__, __dir__ = lazily(__name__)
 
-__all__ = ["course", "explain", "play", "report", "trail", "watch"]
+__all__ = ["course", "explain", "play", "report", "roster", "trail", "watch"]

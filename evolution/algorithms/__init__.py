@@ -2,6 +2,7 @@
 
 from evolution.algorithms.es import EvolutionStrategy
 from evolution.algorithms.generational import Generational
+from evolution.algorithms.map_elites import MapElites
 from evolution.algorithms.protocol import Algorithm
 from evolution.algorithms.queue import Queue
 from evolution.algorithms.tournament import Tournament
@@ -11,4 +12,5 @@ ALGORITHMS: dict[str, type[Algorithm]] = {
     "queue": Queue,
     "generational": Generational,
     "es": EvolutionStrategy,
+    "map-elites": MapElites,
 }

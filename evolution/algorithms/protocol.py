@@ -95,6 +95,11 @@ class Algorithm(AlgorithmSettings):
         """The most members that there will be."""
         return self.population
 
+    @property
+    def needs(self) -> Mapping[str, tuple[str, ...]]:
+        """The facts that `tell` reads, by the setting that names them. Any about behaviour are then counted."""
+        return {}
+
     # What follows is for an algorithm to use.
 
     def random_genomes(self, count: int) -> np.ndarray:

@@ -5,7 +5,7 @@ from scenarios.settings.layers import layer_of
 from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.lineups import with_scripted
+from scenarios.storage.lineups import roles_against, with_scripted
 
 
 def choose_learners(
@@ -25,9 +25,7 @@ def choose_learners(
         raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
     rival = load_agent(against)
     learner = learners[0] if role else _foe_of(scenario, rival.role)
-    others = [name for name in everyone if name != learner]
-    played = rival.role if rival.role in others else (scenario.foes_of(learner) or others)[0]
-    scenario = resolve([layer_of(scenario), rival.layer(played)])
+    scenario = resolve([layer_of(scenario), *map(rival.layer, roles_against(scenario, learner, rival))])
     return with_scripted(scenario, [name for name in scenario.evolving if name != learner]), (learner,)
 
 

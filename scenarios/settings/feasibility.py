@@ -2,10 +2,13 @@
 
 import json
 
+import numpy as np
+
 from evolution import Algorithm
-from gridvision.errors import GridvisionError, PluginError, SettingError
+from gridvision.errors import GridvisionError, PluginError, SettingError, brief, suggest
 from gridvision.files import MAX_BYTES
 from gridvision.jit.diagnostics import where_declared
+from gridvision.world import BEHAVIOUR_FACTS
 from scenarios.settings.operators import check_operators
 from scenarios.settings.scenario import Scenario
 from scenarios.settings.sources import unbundled
@@ -32,6 +35,7 @@ def check_evolution(scenario: Scenario) -> None:
                 "evolution.algorithm", f"{algorithm.algorithm} evolves {kinds}, but {role} has {genome}."
             )
     check_operators(scenario)
+    _check_needs(scenario)
     _check_memory(scenario)
 
 
@@ -47,6 +51,17 @@ def check_evolvable(scenario: Scenario, name: str) -> None:
             f"{name}: a champion's file would take {size / 2**20:.1f} MB, and the limit is "
             f"{MAX_BYTES // 2**20} MB. Use fewer or smaller maps, or fewer genes."
         )
+
+
+def _check_needs(scenario: Scenario) -> None:
+    """The names of a world's headlines are known only by asking for them, so it is shown facts that are all 1."""
+    for key, names in scenario.evolution.needs.items():
+        for role in scenario.evolving:
+            known = scenario.facts_of(dict.fromkeys(scenario.levels[0].schema.slots, np.ones(1)), role)
+            if unknown := [name for name in names if name not in known]:
+                own = [name for name in (*known, *BEHAVIOUR_FACTS) if not name.startswith(scenario.world.roles)]
+                hint = suggest(unknown[0], dict.fromkeys(own))
+                raise SettingError(f"evolution.{key}", f"{brief(unknown[0])} is no fact of this world. {hint}")
 
 
 def _check_memory(scenario: Scenario) -> None:

@@ -17,7 +17,7 @@ from gridvision import Design, RoleWorld
 from gridvision.engine.schema import Schema
 from gridvision.errors import GridvisionError, SettingError, brief, suggest, within
 from gridvision.settings import Settings, canonical, setting
-from gridvision.world import World
+from gridvision.world import BEHAVIOUR_FACTS, World
 from gridvision.worlds import WORLDS
 from gridvision.worlds.arena.world import ArenaRole
 from scenarios.settings import plugins
@@ -92,13 +92,16 @@ class _Resolver:
                 adding = f" Or add it with [world.roles.{key[1]}]." if isinstance(world, RoleWorld) else ""
                 hint = suggest(key[1], world.roles) + adding
                 raise SettingError(f"roles.{key[1]}", f"is no role in this world. {hint}")
+        algorithm = self._algorithm()
+        if any(fact.endswith(BEHAVIOUR_FACTS) for facts in algorithm.needs.values() for fact in facts):
+            world = world.model_copy(update={"behaviour": True})
         return Scenario(
             name=heading.name,
             description=heading.description,
             seed=heading.seed if "seed" in top else None,
             world=world,
             roles={role: self._role(role, world) for role in world.roles},
-            evolution=self._algorithm(),
+            evolution=algorithm,
             files=self.files,
             references=self.references,
             is_preset="name" in top and self.merged.layers[("name",)].is_preset,

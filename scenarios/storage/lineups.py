@@ -31,15 +31,22 @@ def matchup(
     layers = [layer_of(base), agent.layer(role)]
     if scenario is None and base.world.difficulty:
         layers.append(overriding({f"world.{base.world.difficulty}": 1.0}))
-    others = [name for name in base.roles if name != role]
-    if against is not None and not others:
+    if against is not None and len(base.roles) == 1:
         raise GridvisionError(
             f"--against: the {base.world.kind} world has only one role, so nobody can play against it."
         )
     if against is not None:
         rival = load_agent(against)
-        layers.append(rival.layer(rival.role if rival.role in others else (base.foes_of(role) or others)[0]))
+        layers += map(rival.layer, roles_against(base, role, rival))
     return _completed(layers, settings), role
+
+
+def roles_against(scenario: Scenario, role: str, rival: Agent) -> list[str]:
+    """The roles that a rival takes. One with no genes takes every foe, and any other its own role or the first foe."""
+    others, foes = [name for name in scenario.roles if name != role], scenario.foes_of(role)
+    if foes and rival.controller.genome is None:
+        return foes
+    return [rival.role if rival.role in others else (foes or others)[0]]
 
 
 def lineup(what: Watchable, settings: Overrides | None = None, generation: int | None = None) -> Scenario:

@@ -4,9 +4,7 @@ import base64
 from dataclasses import dataclass
 from pathlib import Path
 
-import jinja2
-
-from gridvision import GridvisionError, __version__
+from gridvision import GridvisionError
 from gridvision.files import reason, write_text
 from scenarios import Run
 from scenarios.analysis.findings import Findings
@@ -19,6 +17,7 @@ from viewer.reports import tidy
 from viewer.reports.blocks import Chart
 from viewer.reports.headlines import headlines
 from viewer.reports.sections import sections
+from viewer.reports.templates import render
 
 FORMAT = 1  # of the page and the CSV files
 
@@ -63,20 +62,14 @@ def write_report(findings: Findings, page: Path) -> Report:
     if "problems" not in tables:  # an earlier report's may have been put right
         (folder / "problems.csv").unlink(missing_ok=True)
     news = headlines(findings)
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("viewer", "reports"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-    )
-    html = templates.get_template("report.html").render(
+    html = render(
+        "report.html",
         findings=findings,
         facts=_facts(findings),
         headlines=news,
         sections=contents,
         pictures=pictures,
         format=FORMAT,
-        version=__version__,
     )
     write_text(page, html)
     return Report(page, folder, tuple(map(str, news)))

@@ -23,6 +23,7 @@ ALGORITHMS = {
     "tournament": ("xpilot", {"evolution.algorithm": "tournament"}),
     "queue in its warm-up": ("xpilot", {"evolution.warm_up": 3}),
     "generational": ("xpilot-generational", {"evolution.elites": 1}),
+    "map-elites": ("arena", SMALL_ARENA | {"evolution.algorithm": "map-elites", "evolution.retests": 0.5}),
     "shaping": ("room", {"evolution.shaping_bar": 0, "world.ticks": 200}),
     "last champion": ("arena", SMALL_ARENA),
     "hall of fame": ("arena-cyclic", SMALL_ARENA | {"evolution.opponents": "hall-of-fame", "evolution.hall_size": 2}),

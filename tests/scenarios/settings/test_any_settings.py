@@ -70,10 +70,14 @@ def any_params(controller, rng):
 def test_any_method_that_loads_can_be_evolved(algorithm, preset, tmp_path):
     rng, evolved = Random(f"{algorithm} {preset}"), 0
     caps = {"population": 5, "trials": 3, "in_flight": 20, "elites": 4}
+    kind = ALGORITHMS[algorithm]
+    operators = [key for key in OPERATORS if key in kind.model_fields]
+    roles = () if "integers" in kind.genome_kinds else WORLDS[preset].roles
     while evolved < 4:
-        method = extremes(ALGORITHMS[algorithm], rng, caps) | {key: rng.choice(OPERATORS[key]) for key in OPERATORS}
+        method = extremes(kind, rng, caps) | {key: rng.choice(OPERATORS[key]) for key in operators}
         method |= {"algorithm": algorithm, "generations": 3}
         settings = {"world.ticks": 2} | {f"evolution.{key}": value for key, value in method.items()}
+        settings |= {f"roles.{role}.controller": "steering" for role in roles}
         try:
             scenarios.load_scenario(preset, settings)
         except GridvisionError:

@@ -1,0 +1,1 @@
+"""A cast of agents from one run: unlike styles, and tiers of difficulty."""

@@ -1,0 +1,168 @@
+"""From a run to its picks: who may be picked, whom they play, and how each pick does on fresh seeds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from evolution.algorithms.map_elites import MapElites
+from evolution.progress import Estimate, estimate
+from evolution.seeds import Stream
+from gridvision.errors import GridvisionError, brief, suggest
+from gridvision.world import BEHAVIOUR_FACTS
+from scenarios.evaluation.jobs import Job, Workers, open_workers
+from scenarios.evaluation.scoring import fresh_seeds
+from scenarios.rosters.candidates import Candidates, results_of
+from scenarios.rosters.choosing import nearest_to, unlike
+from scenarios.runs.assembly import new_search
+from scenarios.runs.recorder import Recorder
+from scenarios.settings.scenario import Scenario
+from scenarios.storage.agents import Agent
+from scenarios.storage.champions import AgentLike
+from scenarios.storage.lineups import lineup, matchup
+from scenarios.storage.runs import Run
+
+OPPONENT, WIN_RATES = "hunter", (0.2, 0.5, 0.8)  # by default
+MAX_TIERS = 20
+STYLES = 6  # at the most
+MEMBERS, CHAMPIONS = 300, 100  # the most candidates from the last population, and from the generations
+REACH = 0.08  # a tier that is further than this from its win rate is out of reach
+
+Show = Callable[[float, str], None]
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Episodes for one agent."""
+
+    first: int = 8  # that every candidate plays
+    style: int = 128  # that settle a style
+    tier: int = 768  # and a tier
+    final: int = 400  # fresh ones, on which each pick is reported
+
+
+EFFORT = Effort()
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """One agent of a roster. Its scenario is the game in which it was measured."""
+
+    name: str  # such as style-1 or tier-2
+    agent: Agent
+    facts: dict[str, Estimate]  # on episodes that had no part in picking it
+    wanted: float | None = None  # a tier's win rate
+    out_of_reach: bool = False
+
+    @property
+    def verdict(self) -> str:
+        figure = self.facts.get("win_rate")
+        result = f"wins {figure.value:.0%}" if figure else f"fitness {self.facts['fitness'].value:.1f}"
+        if self.wanted is None:
+            return result
+        if self.out_of_reach:
+            return f"{self.wanted:.0%} is out of reach: the nearest agent of the run {result}"
+        return f"{result}, for the {self.wanted:.0%} that was asked"
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    run: Run
+    role: str
+    against: str | None  # the opponent's name; None in a world that has no foe
+    archive: MapElites | None  # as the run left it
+    styles: tuple[Pick, ...]
+    tiers: tuple[Pick, ...]
+
+
+def choose_cast(
+    run: Run,
+    role: str | None,
+    against: AgentLike | None,
+    win_rates: Sequence[float] | None,
+    workers: int | None,
+    show: Show,
+) -> Cast:
+    role = _role_of(run, role)
+    has_foes = bool(run.scenario.foes_of(role))
+    if not has_foes and (against is not None or win_rates or not isinstance(run.scenario.evolution, MapElites)):
+        raise GridvisionError(
+            f"{run.path}: {role} has no role to play against, so it has no win rates. "
+            "Only its styles can be picked, from a run of map-elites."
+        )
+    rival = (OPPONENT if against is None else against) if has_foes else None
+    rates = _checked_rates(WIN_RATES if win_rates is None else win_rates) if has_foes else ()
+    game = _game(run, role, rival)
+    archive, members, genes = _entrants(run, role)
+    if not (archive or rates):
+        raise GridvisionError("win_rates: there are none, and only a run of map-elites has styles. Give one or more.")
+    with open_workers(workers) as pool:
+        candidates, steps = Candidates(game, role, genes, pool), len(rates) + 2
+        pick = partial(_pick, candidates, pool, archive.measures if archive else ())
+        show(0, f"trying {len(genes)} agents")
+        candidates.play(range(len(genes)), EFFORT.first)
+        styles, tiers = [], []
+        if archive:
+            show(1 / steps, "picking styles")
+            rows = unlike(candidates, members, archive.measures, np.ptp(archive.bounds, axis=1), STYLES, EFFORT.style)
+            styles = [pick(f"style-{number}", row) for number, row in enumerate(rows, 1)]
+        for number, rate in enumerate(rates, 1):
+            show((number + 1) / steps, f"looking for {rate:.0%}")
+            tiers.append(pick(f"tier-{number}", nearest_to(candidates, rate, EFFORT.tier), rate))
+    name = f"{rival.scenario.name}/{rival.role}" if isinstance(rival, Agent) else rival and str(rival)
+    return Cast(run, role, name, archive, tuple(styles), tuple(tiers))
+
+
+def _role_of(run: Run, role: str | None) -> str:
+    found = run.roles[0] if role is None else run.scenario.world.role_named(role)
+    if found not in run.roles:
+        raise GridvisionError(f"role: {run.path} did not evolve {brief(role)}. {suggest(role, run.roles)}")
+    return str(found)
+
+
+def _checked_rates(rates: Sequence[float]) -> Sequence[float]:
+    if len(rates) > MAX_TIERS or not all(0 <= rate <= 1 for rate in rates):
+        raise GridvisionError(
+            f"win_rates: must be up to {MAX_TIERS} shares from 0 to 1, as in 0.2,0.5,0.8, but is {brief(list(rates))}."
+        )
+    return rates
+
+
+def _game(run: Run, role: str, against: AgentLike | None) -> Scenario:
+    """The run's champions play every role that the opponent does not."""
+    return matchup(Agent(lineup(run), role), against, settings={"world.behaviour": True})[0]
+
+
+def _entrants(run: Run, role: str) -> tuple[MapElites | None, int, np.ndarray]:
+    """Return the run's archive if any, the number of its members, and their genes followed by past champions'."""
+    search, index = new_search(run.scenario), run.roles.index(role)
+    Recorder(run, search).restore()
+    algorithm, final = search.populations[index].algorithm, run.champion(role).genes
+    members = search.ranked[index] if search.ranked else final[np.newaxis]
+    best, rest = members[: MEMBERS // 3], members[MEMBERS // 3 :]
+    members = np.concatenate([best, rest[_evenly(len(rest), MEMBERS - len(best))]])
+    past = [run.history[number].champions[index] for number in _evenly(run.generation + 1, CHAMPIONS)]
+    distinct = {genes.tobytes(): genes for genes in members}
+    count = len(distinct)
+    distinct |= {genes.tobytes(): genes for genes in (final, *past)}
+    archive = algorithm if isinstance(algorithm, MapElites) and len(algorithm.genes) else None
+    return archive, count, np.array(list(distinct.values()))
+
+
+def _evenly(count: int, most: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def _pick(
+    candidates: Candidates, pool: Workers, measures: Sequence[str], name: str, row: int, wanted: float | None = None
+) -> Pick:
+    role = candidates.role
+    agent = Agent.of(candidates.game, role, candidates.genes[row])
+    game = agent.scenario
+    facts = pool.play(Job(game, fresh_seeds(game, game.seed or 0, EFFORT.final, Stream.FINAL_SCORE)))
+    results = results_of(game, role, facts)
+    shown = ("win_rate", "fitness", *measures, *BEHAVIOUR_FACTS, *game.headlines(facts, role), *game.world.role_facts)
+    figures = {fact: estimate(np.nan_to_num(results[fact])) for fact in (*shown, "ticks") if fact in results}
+    missed = wanted is not None and bool(abs(candidates.mean("win_rate")[row] - wanted) > REACH)
+    return Pick(name, agent, figures, wanted, missed)

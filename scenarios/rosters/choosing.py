@@ -1,0 +1,74 @@
+"""Which candidates are picked: the one nearest to a win rate, and good ones that are unlike each other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import ndtr
+
+from scenarios.rosters.candidates import Candidates
+
+CLOSE = 0.025  # to the wanted win rate, at which the search for a tier ends
+HOPELESS = 0.01  # the chance of being that close, below which a candidate is not worth more episodes
+PATIENCE = 6  # the episodes that a tier's search may play, as a multiple of those that settle one candidate
+GOOD = 0.5  # the win rate that a style should have
+UNLIKE = 0.15  # of the grid's side: the least distance between two styles
+
+
+def nearest_to(candidates: Candidates, rate: float, settled: int) -> int:
+    """Keep doubling the episodes of whichever is likeliest to be close, until one is still so after `settled`.
+
+    If none turns out to be, settle the one that is expected to be nearest.
+    """
+    budget = candidates.episodes.sum() + PATIENCE * settled
+    while True:
+        episodes, rates, active = candidates.episodes, candidates.mean("win_rate"), candidates.active()
+        means = (rates * episodes + 1) / (episodes + 2)  # with a win and a loss added, so that none seems certain
+        gaps, errors = np.where(active, np.abs(means - rate), np.inf), np.sqrt(means * (1 - means) / (episodes + 2))
+        if (close := (episodes >= settled) & (gaps <= CLOSE)).any():
+            return int(np.where(close, gaps, np.inf).argmin())
+        chances = (ndtr((CLOSE - gaps) / errors) - ndtr((-CLOSE - gaps) / errors)) * (episodes < settled)
+        searching = episodes.sum() < budget and chances.max() >= HOPELESS
+        row = int(chances.argmax() if searching else (gaps * gaps + errors * errors).argmin())
+        if episodes[row] >= settled:
+            return row
+        candidates.play([row], min(2 * episodes[row], settled))
+
+
+def unlike(
+    candidates: Candidates, elites: int, measures: Sequence[str], sides: np.ndarray, count: int, settled: int
+) -> list[int]:
+    """Up to `count` good ones of the first `elites` candidates, far apart on a grid whose sides are so long.
+
+    Those that look best after a few episodes are partly lucky, so the choice is made again until all have `settled`.
+    """
+    while True:
+        rows = np.flatnonzero(_good(candidates, elites, count))
+        rows = rows[np.argsort(-candidates.mean("fitness")[rows], kind="stable")]
+        places = np.column_stack([candidates.mean(name)[rows] for name in measures]) / sides
+        chosen = rows[_far_apart(places, count)]
+        if (least := candidates.episodes[chosen].min()) >= settled:
+            return chosen.tolist()
+        candidates.play(chosen, min(2 * least, settled))
+
+
+def _good(candidates: Candidates, elites: int, count: int) -> np.ndarray:
+    """Those that win half of their games; or where there are few such, the fittest quarter."""
+    eligible = candidates.active()[:elites]
+    eligible = eligible if eligible.any() else ~eligible
+    if candidates.game.foes_of(candidates.role):
+        winners = eligible & (candidates.mean("win_rate")[:elites] >= GOOD)
+        if winners.sum() >= count:
+            return winners
+    fitness = candidates.mean("fitness")[:elites]
+    return eligible & (fitness >= np.quantile(fitness[eligible], 0.75))
+
+
+def _far_apart(places: np.ndarray, count: int) -> list[int]:
+    """Farthest-point sampling, from the first."""
+    chosen, gaps = [0], np.full(len(places), np.inf)
+    while len(chosen) < count:
+        gaps = np.minimum(gaps, np.sqrt(((places - places[chosen[-1]]) ** 2).sum(axis=1)))
+        if gaps.max() < UNLIKE:
+            break
+        chosen.append(int(gaps.argmax()))
+    return chosen

@@ -1,0 +1,77 @@
+import csv
+import re
+
+import pytest
+from matplotlib.figure import Figure
+from typer.testing import CliRunner
+
+import scenarios
+import viewer
+from gridvision import GridvisionError
+from gridvision_cli.entry import app
+from scenarios.rosters import casting
+from tests.tiny_runs import contents, tiny_run
+
+NAME = "<script>alert(1)</script>"
+
+
+@pytest.fixture(autouse=True)
+def in_miniature(monkeypatch):
+    monkeypatch.setattr(casting, "EFFORT", casting.Effort(2, 4, 8, 6))
+    monkeypatch.setattr(casting, "STYLES", 2)
+    monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # test_trails.py looks at the ink
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    settings = {"name": NAME, "description": NAME, "evolution.algorithm": "map-elites", "world.map": "room"}
+    return tiny_run(tmp_path_factory.mktemp("run"), "arena", settings | {"evolution.population": 8}, generations=1)
+
+
+def test_a_roster_is_a_page_a_table_and_an_agent_for_each_pick(run, tmp_path):
+    before = contents(run.path)
+    result = CliRunner().invoke(app, ["roster", str(run.path), "--win-rates", "1,0%", "--out", str(tmp_path)])
+    assert "tier-1: 100% is out of reach" in result.stdout
+    assert contents(run.path) == before
+    rows = list(csv.DictReader((tmp_path / "roster.csv").read_text(encoding="utf-8").splitlines()))
+    assert [(row["pick"], row["wanted"]) for row in rows[-2:]] == [("tier-1", "1"), ("tier-2", "0")]
+    assert rows[0]["pick"] == "style-1" and float(rows[0]["distance"]) > 0
+    for row in rows:
+        agent = scenarios.load_agent(tmp_path / row["file"])
+        assert (agent.role, agent.scenario.roles["avatar"].controller) == ("animals", "hunter")
+    page = (tmp_path / "roster.html").read_text(encoding="utf-8")
+    assert "<script" not in page and "&lt;script&gt;" in page and "out of reach" in page
+    assert re.findall(r'src="(.{5})', page) == ["data:"] * (len(rows) + 1)
+
+
+def test_any_run_gives_tiers_and_the_same_for_any_workers(tmp_path):
+    run = tiny_run(tmp_path / "run", "arena", {"world.map": "room"})
+    one, other = (
+        viewer.roster(
+            run, tmp_path / str(workers), role="Avatar", against="arena/animals", win_rates=[0.5], workers=workers
+        )
+        for workers in (1, 3)
+    )
+    assert (one.styles, one.tiers[0].agent.role, one.tiers[0].facts) == ((), "avatar", other.tiers[0].facts)
+    assert one.page.read_bytes() == other.page.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"role": "animal"}, "Did you mean animals"),
+        ({"win_rates": [20]}, "shares from 0 to 1"),
+        ({"against": "x"}, "x: "),
+    ],
+)
+def test_a_faulty_request_is_refused(run, options, message, tmp_path):
+    with pytest.raises(GridvisionError, match=message):
+        viewer.roster(run, tmp_path, **options)
+
+
+def test_a_lone_role_has_styles_and_no_tiers(tmp_path):
+    run = tiny_run(tmp_path / "run", "xpilot", {"evolution.algorithm": "map-elites"}, generations=0)
+    with pytest.raises(GridvisionError, match="ship has no role to play against"):
+        viewer.roster(run, tmp_path, win_rates=[0.5])
+    cast = viewer.roster(run, tmp_path)
+    assert cast.styles and not cast.tiers

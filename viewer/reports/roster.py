@@ -1,0 +1,131 @@
+"""A roster as files: a page that needs no other, a table, and an agent's file for each pick."""
+
+import base64
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from evolution.algorithms.map_elites import MapElites
+from gridvision import GridvisionError
+from gridvision.files import reason, write_text
+from scenarios import Run
+from scenarios.evaluation.jobs import check_workers
+from scenarios.rosters import casting
+from scenarios.rosters.casting import Cast, Pick, Show, choose_cast
+from scenarios.settings.arguments import checked
+from scenarios.settings.documents import Table
+from scenarios.storage.champions import AgentLike
+from viewer.figures.style import COLOURS, INK, figure_bytes, new_figure
+from viewer.figures.trails import trail_figure
+from viewer.reports.blocks import as_figures
+from viewer.reports.templates import render
+from viewer.reports.tidy import to_csv
+
+FORMAT = 1  # of the page and the table
+TRAIL_SEED = 0  # every pick is drawn from the same start
+
+log = logging.getLogger("gridvision")
+
+
+@dataclass(frozen=True)
+class Roster:
+    page: Path  # beside it are roster.csv, and NAME.json for each pick
+    styles: tuple[Pick, ...]
+    tiers: tuple[Pick, ...]
+
+
+@checked
+def roster(
+    run: Run | str | Path,
+    out: str | Path,
+    *,
+    role: str | None = None,
+    against: AgentLike | None = None,
+    win_rates: Sequence[float] | None = None,
+    workers: int | None = None,
+    progress: Show | None = None,
+) -> Roster:
+    """Pick a cast from a run, into the folder `out`: a tier for each win rate, and from map-elites, unlike styles.
+
+    By default the role is the first that evolved, the opponent is the hunter, and the rates are 0.2, 0.5 and 0.8.
+    """
+    run, folder = run if isinstance(run, Run) else Run(run), Path(out)
+    check_workers(workers)
+    try:  # before the games, and not after
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GridvisionError(f"{folder}: cannot be written: {reason(error)}. Choose another --out.") from None
+    cast = choose_cast(run, role, against, win_rates, workers, progress or (lambda share, caption: None))
+    picks = {folder / f"{pick.name}.json": pick for pick in (*cast.styles, *cast.tiers)}
+    for path, pick in picks.items():
+        pick.agent.save(path)
+    if stale := sorted({*folder.glob("style-*.json"), *folder.glob("tier-*.json")} - picks.keys()):
+        log.warning("%s also holds %s, from an earlier roster.", folder, ", ".join(path.name for path in stale))
+    write_text(folder / "roster.csv", to_csv([_row(pick) for pick in picks.values()]))
+    write_text(folder / "roster.html", _page(cast))
+    return Roster(folder / "roster.html", cast.styles, cast.tiers)
+
+
+def _row(pick: Pick) -> Table:
+    tier = {"wanted": "" if pick.wanted is None else pick.wanted, "out_of_reach": int(pick.out_of_reach)}
+    head = {"pick": pick.name, "file": f"{pick.name}.json", "role": pick.agent.role} | tier
+    return head | {name: figure.value for name, figure in pick.facts.items() if name not in head}
+
+
+def _page(cast: Cast) -> str:
+    picks, archive = (*cast.styles, *cast.tiers), cast.archive
+    return render(
+        "roster.html",
+        cast=cast,
+        scenario=cast.run.scenario,
+        grid=archive and _png(_grid_figure(archive, cast.styles)),
+        trails={pick.name: _png(trail_figure(pick.agent.scenario, TRAIL_SEED)) for pick in picks},
+        traits={pick.name: _traits(pick, cast.styles, archive.measures) for pick in cast.styles if archive},
+        figures={pick.name: {name: _figures(pick, name) for name in pick.facts} for pick in picks},
+        episodes=casting.EFFORT.final,
+        format=FORMAT,
+    )
+
+
+def _figures(pick: Pick, fact: str) -> object:
+    size = abs(pick.facts[fact].value)
+    return as_figures(pick.facts[fact], ".0%" if fact == "win_rate" else f",.{(size < 100) + (size < 1)}f")
+
+
+def _traits(pick: Pick, styles: Sequence[Pick], measures: Sequence[str]) -> str:
+    """In which third of the styles' range each of its measures lies."""
+    words = []
+    for name in measures:
+        values = [each.facts[name].value for each in styles]
+        third = int(3 * (pick.facts[name].value - min(values)) / np.ptp(values)) if np.ptp(values) else 1
+        words.append(f"{('low', 'medium', 'high', 'high')[third]} {name.replace('_', ' ')}")
+    return ", ".join(words)
+
+
+def _grid_figure(archive: MapElites, styles: Sequence[Pick]) -> Figure:
+    """A panel for each pair of measures. Of three, it shows the fittest along the third."""
+    pairs, cells = list(combinations(range(len(archive.measures)), 2)), archive.cells_of(archive.places)
+    figure = new_figure(4.2 * len(pairs) + 1.6, 4.2, columns=len(pairs))
+    for axes, (across, up) in zip(figure.axes, pairs, strict=True):
+        best = np.full((archive.cells, archive.cells), np.nan)
+        np.fmax.at(best, (cells[:, up], cells[:, across]), archive.fitness)
+        edges = [np.linspace(*archive.bounds[measure], archive.cells + 1) for measure in (across, up)]
+        mesh = axes.pcolormesh(*edges, best, cmap="Blues", vmin=archive.fitness.min(), vmax=archive.fitness.max())
+        axes.set_facecolor("#d9dde2")
+        names = archive.measures[across], archive.measures[up]
+        axes.set(xlabel=names[0].replace("_", " "), ylabel=names[1].replace("_", " "))
+        for number, pick in enumerate(styles, 1):
+            x, y = (np.clip(pick.facts[name].value, *edge[[0, -1]]) for name, edge in zip(names, edges, strict=True))
+            badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": COLOURS[1], "linewidth": 1.5}
+            axes.text(x, y, str(number), color=INK, ha="center", va="center", fontsize=9, bbox=badge)
+    figure.colorbar(mesh, ax=figure.axes, label="fitness in training")
+    return figure
+
+
+def _png(figure: Figure) -> str:
+    return base64.b64encode(figure_bytes(figure, "png")).decode("ascii")
