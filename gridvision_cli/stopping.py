@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from gridvision_cli.terminal import command_line, leave, restore_cursor, tell
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
-LOOKS, BETWEEN_LOOKS = 7, 0.2  # for which a command may fail to stop by itself
+LOOKS, BETWEEN_LOOKS = 6, 0.2  # for which a command may fail to stop by itself
 
 CarryOn = Callable[[Path], Sequence[object]]  # words the command that carries on, given the folder
 

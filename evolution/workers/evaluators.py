@@ -1,6 +1,8 @@
 """Evaluators run jobs, and the simplest uses threads. A job's result does not depend on how it is cut up."""
 
+import ctypes
 import pickle
+import sys
 import threading
 import time
 import traceback
@@ -11,8 +13,11 @@ from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
+from gridvision.jit.diagnostics import is_their_file
+
 SHORTEST_PART = 0.002  # seconds: below this, handing work to another thread costs more than it saves
 LONGEST_CALL = 0.1  # a kernel cannot be interrupted, so it is never given more than this at once
+LAST_CHANCE = 0.5  # seconds for which a user's code may go on after its work was dropped
 MOST_DEATHS = 4  # of workers during the same work, before the work itself is blamed
 
 Result = TypeVar("Result")
@@ -80,6 +85,7 @@ class Threads:
         self.workers = workers or usable_cores()
         self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="episodes")
         self._closed = False
+        self._busy: set[int] = set()  # the threads that are running a job
         self._pace = Pace()
         self._latest: tuple[Future[np.ndarray], ...] = ()  # replaced whole, since any thread may submit
 
@@ -99,6 +105,17 @@ class Threads:
     def close(self) -> None:
         self._closed = True
         self._pool.shutdown(wait=False, cancel_futures=True)
+        if self._busy:
+            timer = threading.Timer(LAST_CHANCE, self._break_in)
+            timer.daemon = True
+            timer.start()
+
+    def _break_in(self) -> None:
+        """Python would wait for ever, on its way out, for a thread that a user's code holds in an endless loop."""
+        for thread, frame in sys._current_frames().items():
+            files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
+            if thread in self._busy and any(map(is_their_file, files)):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
 
     def _run(self, job: Job, start: int, stop: int) -> np.ndarray:
         results = []
@@ -107,7 +124,11 @@ class Threads:
                 raise CancelledError
             count = min(stop - start, self._pace.episodes_in(LONGEST_CALL))
             began = time.perf_counter()
-            results.append(job.part(start, start + count).run())
+            self._busy.add(threading.get_ident())
+            try:
+                results.append(job.part(start, start + count).run())
+            finally:
+                self._busy.discard(threading.get_ident())
             self._pace.note(count, time.perf_counter() - began)
             start += count
         return np.concatenate(results)

@@ -87,7 +87,7 @@ def _syntax_of(function: Any) -> ast.AST | None:
     with suppress(SyntaxError):  # a notebook's cell may hold more than Python
         for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-                first = min(each.lineno for each in [node, *node.decorator_list])
+                first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
                 if first == code.co_firstlineno:
                     return node
     return None

@@ -11,7 +11,7 @@ from types import FrameType
 
 from scenarios.settings.modules import SOURCE
 
-GRACE = 1.0  # seconds for which a user's fitness, operator or algorithm may keep a request waiting
+GRACE = 0.6  # seconds for which a user's fitness, operator or algorithm may keep a request waiting
 
 
 class Stopped(KeyboardInterrupt):

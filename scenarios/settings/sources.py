@@ -42,7 +42,7 @@ class Source:
 
 def unbundled(files: Mapping[str, Source]) -> dict[str, str]:
     """The text of each file and each of its imports, under the name by which it is saved."""
-    texts = {}
+    texts: dict[str, str] = {}
     for name, source in files.items():
         texts |= {f"{name.removesuffix('.py')}/{path}": each.text for path, each in source.imports}
         texts[name] = source.text

@@ -66,3 +66,26 @@ def test_a_containers_quota_decides_the_number_of_workers(monkeypatch):
         lambda path, *a, **k: io.StringIO("200000 100000") if path == quota else real_open(path, *a, **k),
     )
     assert Threads().workers == 2
+
+
+def test_closing_frees_a_thread_from_an_endless_loop(monkeypatch):
+    monkeypatch.setattr("evolution.workers.evaluators.LAST_CHANCE", 0)
+    started, given_up = threading.Event(), []
+
+    class Endless(list):
+        def part(self, start, stop):
+            return self
+
+        def run(self):
+            started.set()
+            while not given_up:
+                pass
+
+    threads = Threads(1)
+    future = threads.submit(Endless([0]))
+    started.wait()
+    threads.close()
+    try:
+        assert isinstance(future.exception(timeout=60), SystemExit)
+    finally:
+        given_up.append(True)
