@@ -13,7 +13,7 @@ from scenarios.runs.folders import Founders
 from scenarios.runs.recorder import read_checkpoint
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
-from scenarios.storage.champions import bundled_agents, load_agent
+from scenarios.storage.champions import LADDER, bundled_agents, load_agent
 from scenarios.storage.runs import Run, is_run, named_in_run
 
 
@@ -46,7 +46,7 @@ def _stocks(source: Run | Agent | str | Path) -> list[_Stock]:
         return _populations(source if isinstance(source, Run) else Run(source))
     agents = [source] if isinstance(source, Agent) else _agents(Path(source))
     if not all(agent.controller.genome for agent in agents):
-        raise GridvisionError(f"{source}: is a scripted player, and has no genes to start from.")
+        raise GridvisionError(f"{source}: has no genes to start from.")
     return [_Stock(agent.role, str(agent.controller.genome), agent.genes) for agent in agents]
 
 
@@ -60,7 +60,7 @@ def _populations(old: Run) -> list[_Stock]:
 
 def _agents(path: Path) -> list[Agent]:
     """A preset, or a generation of a run, stands for all of its champions."""
-    if is_file(path):
+    if is_file(path) or canonical(str(path)) in LADDER:
         return [load_agent(path)]
     if named := named_in_run(path):
         roles = [named.role] if named.role else named.run.roles

@@ -36,8 +36,7 @@ def test_a_run_from_an_agent_resumes_as_any_other(tmp_path):
 
 
 def test_an_agent_that_does_not_fit_is_refused_by_name(tmp_path):
-    (tmp_path / "idle.toml").write_text('role = "ship"\ncontroller = "idle"', encoding="utf-8")
-    refusals = {"room/shooter": "needs 256 bits", tmp_path / "idle.toml": "no genes", "xpilot/shp": "mean xpilot/ship"}
+    refusals = {"room/shooter": "needs 256 bits", "hunter": "no genes", "xpilot/shp": "mean xpilot/ship"}
     for name, words in refusals.items():
         with pytest.raises(GridvisionError, match=words):
             tiny_run(tmp_path / "run", start_from=name)
