@@ -52,3 +52,4 @@ class Sight:
     distances: np.ndarray
     heading: float
     spec: Spec
+    possible: frozenset[int] = frozenset()  # the built-in kinds that this body could ever see

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from gridvision import Spec
+from gridvision import Kind, Spec
 from gridvision.engine.game import Game
 from gridvision.mind import Panel
 from gridvision.senses import retina
@@ -32,6 +32,7 @@ class Replay:
         self._sights: dict[tuple[int, Moment], Sight] = {}  # the last few, for each is wanted in several frames
         self._begin()
         self.level = self._game.level
+        self._armed = np.array([self.spec(body).armed for body in range(len(self.roles))])
         self.opening = self.now = self._kept[0]
         self.furthest = 0  # the latest tick that has been played
         self.end: int | None = None  # the last tick, once it is known
@@ -103,9 +104,19 @@ class Replay:
         view, place, heading = self._at(moment).view(body), moment.places[body], float(moment.bodies["heading"][body])
         (kinds, distances), spec = retina(view), self.spec(body)
         origin = np.floor(place) + 0.5 if spec.octagon else place  # it looks from the middle of its cell
-        return Sight(
-            origin, np.add(spec.angles, 0 if spec.ring else heading), kinds.copy(), distances.copy(), heading, spec
-        )
+        angles = np.add(spec.angles, 0 if spec.ring else heading)
+        return Sight(origin, angles, kinds.copy(), distances.copy(), heading, spec, self._possible_kinds(body))
+
+    def _possible_kinds(self, body: int) -> frozenset[int]:
+        teams = self.opening.bodies["team"]
+        friends, armed = teams == teams[body], self._armed & (self.spec(body).missile_radius > 0)
+        there = {
+            Kind.FOE: (~friends).any(),
+            Kind.FRIEND: friends.sum() > 1,
+            Kind.FOE_MISSILE: (armed & ~friends).any(),
+            Kind.FRIEND_MISSILE: (armed & friends).any(),
+        }
+        return frozenset([Kind.OBSTACLE, *(kind for kind in there if there[kind])])
 
     def _begin(self) -> None:
         self._game = (self.scenario if self.puppet is None else _with_memory(self.scenario)).start(

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import wraps
+from functools import WRAPPER_ASSIGNMENTS, wraps
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
@@ -50,13 +50,12 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
         annotation = named[name].annotation if name in named else Any
         return value if annotation is inspect.Parameter.empty else _conform(name, value, annotation)
 
-    @wraps(function)
+    @wraps(function, (*WRAPPER_ASSIGNMENTS, "__kwdefaults__"))
     def at_the_door(*arguments: Any, **keywords: Any) -> Result:
         given: list[Any] = [*map(tidy, positional, arguments), *arguments[len(positional) :]]
         tidied: dict[str, Any] = {name: tidy(name, value) for name, value in keywords.items()}
         return function(*given, **tidied)
 
-    at_the_door.__kwdefaults__ = function.__kwdefaults__  # which `wraps` leaves behind
     return at_the_door
 
 

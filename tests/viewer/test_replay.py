@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import scenarios
+from gridvision import Kind
 from scenarios.storage.lineups import lineup, matchup
 from viewer import replay as replay_module
 from viewer.replay import Replay
@@ -73,3 +74,9 @@ def test_a_body_that_has_yet_to_think_shows_its_first_thought():
     assert replay.now.tick == 0 and len(first) == 3
     replay.seek(1)
     np.testing.assert_equal([vars(panel) for panel in first], [vars(panel) for panel in replay.mind(late)])
+
+
+def test_the_legend_has_the_kinds_that_a_body_could_see():
+    replay = Replay(lineup("arena"), 0)
+    animal, avatar = (replay.sight(body, replay.now).possible for body in (0, 6))
+    assert animal - avatar == {Kind.FRIEND} and Kind.FOE_MISSILE in avatar

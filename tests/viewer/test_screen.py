@@ -8,6 +8,7 @@ import scenarios
 from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
 from scenarios.storage.lineups import lineup
 from viewer import theme
+from viewer.drawing.layout import Layout
 from viewer.drawing.screen import Screen
 from viewer.drawing.sprites import body_sprite
 from viewer.replay import Replay
@@ -182,3 +183,9 @@ def test_rules_none_of_which_can_act_are_grey(rivals, green):
     replay.mind = lambda body: [Bars("Rule strength", ["1 off", "2 forward"], np.ones(2), **rivals)]
     screen.draw(surface, replay)
     assert (pygame.surfarray.array3d(surface) == theme.POSITIVE).all(axis=2).any() == green
+
+
+@pytest.mark.parametrize(("roles", "rows"), [(2, 1), (4, 1), (5, 2), (8, 2)])
+def test_many_roles_get_a_second_row_of_cards(roles, rows):
+    layout = Layout.of((1280, 720), picture=False, top_down=True, mind=True, keys=True, roles=roles)
+    assert layout.header.height // 56 == rows and not layout.header.colliderect(layout.top_down)

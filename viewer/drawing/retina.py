@@ -25,7 +25,7 @@ _LEGEND: dict[int, str] = {
 def draw_retina(surface: Surface, card: Rect, sight: Sight, colours: tuple[Colour, ...], scale: float) -> None:
     """A column for each ray, taller for nearer things, and a mark at the heading."""
     area, spec = open_card(surface, card, "Retina", scale), sight.spec
-    legend = _legend(colours, spec, scale)
+    legend = _legend(colours, spec, sight.possible, scale)
     if legend.get_width() < area.width - 70 * scale:
         surface.blit(legend, legend.get_rect(midright=(area.right, card.top + TITLE * scale / 2)))
     tall = np.where(sight.kinds == Kind.EMPTY, 0.06, 1 - 0.85 * np.minimum(sight.distances / spec.radius, 1))
@@ -39,13 +39,11 @@ def draw_retina(surface: Surface, card: Rect, sight: Sight, colours: tuple[Colou
 
 
 @lru_cache(maxsize=4)
-def _legend(colours: tuple[Colour, ...], spec: Spec, scale: float) -> Surface:
-    legend, x, size = Surface((round(600 * scale), round(20 * scale)), 0, 32), 0.0, 13 * scale
+def _legend(colours: tuple[Colour, ...], spec: Spec, possible: frozenset[int], scale: float) -> Surface:
+    legend, x, size = Surface((round(1280 * scale), round(20 * scale)), 0, 32), 0.0, 13 * scale
     legend.fill(PANEL)
     names = _LEGEND | ({Kind.FOE: "target"} if spec.goal else {})
-    unseen = () if spec.armed and spec.missile_radius else (Kind.FOE_MISSILE, Kind.FRIEND_MISSILE)
-    alone = (Kind.FRIEND,) if unseen and (spec.picture or spec.goal) else ()
-    shown = [(kind, name) for kind, name in names.items() if kind not in (*unseen, *alone)]
+    shown = [(kind, name) for kind, name in names.items() if kind in possible]
     for kind, name in [*shown, *enumerate(spec.kinds, len(Kind))]:
         swatch = Rect(x + size, legend.get_height() / 2 - 0.35 * size, 0.75 * size, 0.75 * size)
         pygame.draw.rect(legend, colours[kind], swatch, border_radius=2)

@@ -68,12 +68,15 @@ def _role_card(size: tuple[int, int], scale: float, index: int, texts: tuple[str
     left, right, y = (50 if size[0] > 170 * scale else 42) * scale, size[0] - 12 * scale, 0.32 * size[1]
     write(card, words, 14 * scale, room=right - left, midleft=(left, 0.72 * size[1]))
     name = write(card, role, 17 * scale, role_colour(index), bold=True, room=right - left, midleft=(left, y))
-    if share is not None and (length := min(110 * scale, right - name.right - 8 * scale)) > 10:
+    space = right - name.right - 8 * scale  # the gauge shrinks to leave room for the player, but not to nothing
+    beside_player = space - line(player, 14 * scale).get_width() - 8 * scale
+    if share is not None and (length := min(max(beside_player, 36 * scale), 110 * scale, space)) > 10:
         gauge = Rect(right - length, y - 4 * scale, length, 9 * scale)
         pygame.draw.rect(card, LINE, gauge, border_radius=3)
         pygame.draw.rect(card, role_colour(index), (*gauge.topleft, share * length, gauge.height), border_radius=3)
         right = gauge.left
-    write(card, player, 14 * scale, MUTED, room=right - name.right - 14 * scale, midleft=(name.right + 8 * scale, y))
+    if (room := right - name.right - 14 * scale) > 24 * scale:
+        write(card, player, 14 * scale, MUTED, room=room, midleft=(name.right + 8 * scale, y))
     return card
 
 

@@ -93,7 +93,14 @@ class Screen:
             main = layout.picture or layout.top_down
             card = scoreboard.notice(lines, layout.header.width, layout.scale)
             place = card.get_rect(midtop=(main.centerx, main.top + 24 * layout.scale))
+            if replay.puppet and not layout.picture and self._hides(place, replay.now.places[body or 0]):
+                place.bottom = round(main.bottom - 24 * layout.scale)
             surface.blit(card, place.clamp(surface.get_rect().inflate(-24 * layout.scale, 0)))
+
+    def _hides(self, card: pygame.Rect, place: np.ndarray) -> bool:
+        """Whether a notice would cover a body, whose player needs to find it before they start."""
+        margin = 60 * self.layout.scale
+        return card.inflate(margin, margin).collidepoint(self.top_down.camera.to_screen(place).tolist())
 
     def _draw_mind(self, surface: pygame.Surface, replay: Replay, body: int, picture: pygame.Surface | None) -> None:
         """The cards are drawn anew only when the body has thought again."""

@@ -75,7 +75,8 @@ class PlayWindow:
 
     def _begin(self, seed: int) -> None:
         self.replay, self._owed = Replay(self._scenario, seed, puppet=self._role), 0.0
-        self._halt((f"You are the {self._role}", "Click or press Space to start."))
+        among = "one of " * (len(self._scenario.bodies_of(self._role)) > 1)
+        self._halt((f"You are {among}the {self._role}", "Click or press Space to start."))
 
     def _halt(self, notice: tuple[str, ...]) -> None:
         self.running, self._notice = False, notice
