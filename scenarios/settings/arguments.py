@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import WRAPPER_ASSIGNMENTS, wraps
+from itertools import chain, repeat
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
@@ -41,18 +42,16 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     A path that starts with ~ starts at the home folder. A fraction is left for `whole_number`, which knows the range.
     """
     parameters = inspect.signature(function).parameters
-    named = {
-        name: each for name, each in parameters.items() if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
-    }
-    positional = [name for name, each in named.items() if each.kind != each.KEYWORD_ONLY]
+    positional = [name for name, each in parameters.items() if each.kind < each.VAR_POSITIONAL]
+    rest = next((name for name, each in parameters.items() if each.kind == each.VAR_POSITIONAL), "")
 
     def tidy(name: str, value: object) -> object:
-        annotation = named[name].annotation if name in named else Any
+        annotation = parameters[name].annotation if name in parameters else Any
         return value if annotation is inspect.Parameter.empty else _conform(name, value, annotation)
 
     @wraps(function, (*WRAPPER_ASSIGNMENTS, "__kwdefaults__"))
     def at_the_door(*arguments: Any, **keywords: Any) -> Result:
-        given: list[Any] = [*map(tidy, positional, arguments), *arguments[len(positional) :]]
+        given: list[Any] = list(map(tidy, chain(positional, repeat(rest)), arguments))
         tidied: dict[str, Any] = {name: tidy(name, value) for name, value in keywords.items()}
         return function(*given, **tidied)
 

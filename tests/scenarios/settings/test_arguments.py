@@ -39,7 +39,7 @@ def test_every_argument_of_the_wrong_type_is_refused_by_name(function):
     parameters = inspect.signature(function).parameters
     for name in (name for name, each in parameters.items() if each.annotation is not object):
         with pytest.raises(GridvisionError, match=f"^{name}: must be .*, but is Ellipsis"):
-            function(**{name: ...})
+            function(...) if parameters[name].kind == inspect.Parameter.VAR_POSITIONAL else function(**{name: ...})
 
 
 def test_the_refusal_says_what_would_do():
