@@ -16,7 +16,7 @@ def main(arguments: list[str] | None = None) -> None:
     experiment = Experiment(__doc__, arguments, runs=3, episodes=300)
     rows = []
     for run in experiment.runs(str(EXAMPLE)):
-        game = lineup(run)
+        game = lineup(run, {"world.behaviour": True})
         for kind, other in (KINDS, KINDS[::-1]):
             agent, swapped = Agent(game, kind), Agent.of(game, kind, run.champion(other).genes)
             own, blind, in_its_body = (
