@@ -24,7 +24,7 @@ class Experiment:
         self.settings = {key: value for key, value in sizes.items() if value is not None}
 
     def runs(self, preset: str) -> list[scenarios.Run]:
-        """Runs of a preset with the seeds 1, 2, 3 and so on."""
+        """Runs of a preset, or of a scenario file, with the seeds 1, 2, 3 and so on."""
         return [self.run(preset, seed) for seed in range(1, self.options.runs + 1)]
 
     def run(self, preset: str, seed: int) -> scenarios.Run:

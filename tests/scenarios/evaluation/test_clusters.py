@@ -15,6 +15,7 @@ import pytest
 import scenarios
 from gridvision import GridvisionError
 from scenarios.runs.stopping import Stopped
+from tests.tiny_runs import outcome
 
 distributed = pytest.importorskip("distributed")
 
@@ -129,6 +130,19 @@ def own_scenario(folder, controller):
 
 def test_a_run_on_a_cluster_equals_the_local_one(cluster, local, tmp_path):
     assert results(scenarios.evolve("xpilot", tmp_path, seed=1, settings=SMALL, cluster=cluster.address)) == local
+
+
+@pytest.mark.parametrize("example", ["forage", "dogfight", "hill_climber"])
+def test_an_example_runs_alike_on_threads_on_a_cluster_and_in_two_sittings(example, cluster, tmp_path):
+    def evolve(name, generations=3, **how):
+        small = {"evolution.population": 6, "world.ticks": 60}
+        scenario = PROJECT / "examples" / f"{example}.toml"
+        return scenarios.evolve(scenario, tmp_path / name, seed=1, generations=generations, settings=small, **how)
+
+    alone = outcome(evolve("alone", workers=1))
+    assert outcome(evolve("threads", workers=2)) == alone
+    assert outcome(evolve("cluster", cluster=cluster.address)) == alone
+    assert outcome(scenarios.resume(evolve("resumed", generations=1), generations=3)) == alone
 
 
 def test_a_users_map_and_code_are_sent_to_the_workers(cluster, tmp_path, monkeypatch):
