@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 
 def lively_seed() -> int:
     """Of the first arena games, the short one in which both sides score the most hits."""
-    scenario = lineup("arena")
+    scenario = lineup("arena-steering")
 
     def hits(seed: int) -> float:
         game = scenario.start(seed)
@@ -37,7 +37,7 @@ def first_tick_with_a_foe_in_sight(preset: str, body: int, least: int, most: int
 
 
 if __name__ == "__main__":
-    watch("arena", HERE / "arena.gif", seed=lively_seed(), size=(896, 504), tick=20, until=140)
+    watch("arena-steering", HERE / "arena.gif", seed=lively_seed(), size=(896, 504), tick=20, until=140)
     watch("arena", HERE / "watch-arena.png", follow=6, tick=first_tick_with_a_foe_in_sight("arena", 6, 2, 20))
     watch("room", HERE / "watch-room.png", tick=first_tick_with_a_foe_in_sight("room", 0, 7, 12))
     watch("xpilot", HERE / "watch-xpilot.png", tick=first_tick_with_a_foe_in_sight("xpilot", 0, 2, 4))

@@ -32,9 +32,7 @@ class Storage(NamedTuple):
 
     world: Packed
     view: Packed
-    heap: (
-        np.ndarray
-    )  # floats, in which lie any tallies of behaviour, the facts, and then all else that an episode changes
+    heap: np.ndarray  # floats: any tallies of behaviour, the facts, and then all else that an episode changes
     blank: np.ndarray  # the same as an episode begins
     footprints: np.ndarray  # the part of the heap that `behaviour.note_moves` keeps
 
