@@ -27,7 +27,7 @@ from gridvision import Controller, Design, Record, Spec, View, clamp, inline, ke
 from gridvision.controller import floats_in
 from gridvision.jit.records import record
 
-HUNTER = [
+HUNTER: list[dict[str, Any]] = [
     {"action": "shoot", "importance": 6, "colours": {"foe": 3}, "mask": [1, 2, 3, 2, 1]},
     {"action": "accelerate", "ranges": {"obstacle": 5}, "colours": {"empty": 3}, "mask": [1] * 12},
 ]
@@ -89,7 +89,8 @@ class Hunter(Design):
     def build(self, spec: Spec) -> Controller:
         rules = ActionRules(rules=len(HUNTER))
         controller = rules.build(spec)
-        params = controller.params(np.array(RuleNotation(rules, spec, "").genes(HUNTER)))
+        genes = RuleNotation(rules, spec, "").genes(HUNTER)
+        params = controller.params(np.array(genes, np.int64))
         return replace(controller, genome=None, decode=lambda _: params, sections=None)
 
 

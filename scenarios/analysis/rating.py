@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -76,7 +77,8 @@ def rate(
     evolved against each, on a fixed budget.
     """
     episodes, seed = whole_number("episodes", episodes, 2, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
-    given = _players([one for each in agents for one in (each if isinstance(each, list | tuple) else [each])])
+    groups: list[Any] = [each if isinstance(each, list | tuple) else [each] for each in agents]
+    given = _players([one for group in groups for one in group])
     evolved = [player for player in given if player.name not in LADDER]
     game = _game(evolved, scenario)
     sides, players = sides_of(game), [*ladder(), *evolved]

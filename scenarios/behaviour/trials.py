@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -144,7 +144,8 @@ class _TrialJob:
 def _level(trial: Trial, role: str, spec: Spec) -> Level:
     eye = {"sight": int(spec.radius), "field_of_view": spec.field_of_view, "noise": spec.noise}
     weapon = {"refractory": Arena().role_defaults(role)["refractory"], "damage": int(spec.armed)}
-    world = TrialGround(drill=trial.drill.value, ticks=trial.ticks, roles={"animals": weapon}, **eye)
+    settings: dict[str, Any] = {"drill": trial.drill.value, "ticks": trial.ticks, "roles": {"animals": weapon}} | eye
+    world = TrialGround(**settings)
     return Level(world, _ground(trial.pillars))
 
 

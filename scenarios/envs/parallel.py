@@ -163,8 +163,8 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         return own | {"_games": {}, "_episode": [part.copy() for part in self._episode_arrays()] if self._games else []}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if saved := vars(self).pop("_episode"):
+        self.__dict__.update(state)
+        if saved := self.__dict__.pop("_episode"):
             self._begin(self._seed)
             for part, was in zip(self._episode_arrays(), saved, strict=True):
                 part[...] = was

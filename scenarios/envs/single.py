@@ -64,7 +64,8 @@ class GymEnv(gymnasium.Env[Any, Any]):
     ) -> None:
         scenario = load_scenario(name, settings)
         self._env = parallel_env(scenario, role=role or _lone_role(scenario), **options)
-        self._agent, *others = self._env.possible_agents
+        first, *others = self._env.possible_agents
+        self._agent: str = first
         if others:
             raise GridvisionError(
                 f"role: {role} has {len(others) + 1} bodies, and a Gymnasium environment has one. Use parallel_env."

@@ -110,7 +110,7 @@ def choose_cast(
         for number, rate in enumerate(rates, 1):
             show((number + 1) / steps, f"looking for {rate:.0%}")
             tiers.append(pick(f"tier-{number}", nearest_to(candidates, rate, EFFORT.tier), rate))
-    name = f"{rival.scenario.name}/{rival.role}" if isinstance(rival, Agent) else rival and str(rival)
+    name = f"{rival.scenario.name}/{rival.role}" if isinstance(rival, Agent) else str(rival) if rival else None
     return Cast(run, role, name, archive, tuple(styles), tuple(tiers))
 
 

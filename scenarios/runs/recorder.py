@@ -51,7 +51,7 @@ def read_checkpoint(run: Run) -> Table | None:
 class Recorder:
     """Saves a search into a run folder that is locked. `again` is the command that takes the work up after a fault."""
 
-    def __init__(self, run: Run, search: Search, again: str) -> None:
+    def __init__(self, run: Run, search: Search, again: str = "") -> None:
         self.run = run
         self.search = search
         self.again = again

@@ -91,10 +91,10 @@ def ratings(findings: Findings) -> Figure:
             axes.plot(x, values[0], linewidth=1.8, marker=_marker(x), **look)
             low, high = np.transpose([(each.low, each.high) for each in runs[0]])
             axes.fill_between(x, low, high, color=look["color"], alpha=0.14, linewidth=0)
-    levels = sorted((np.mean([each[name].value for each in rungs]), name) for name in rungs[0])
+    levels = sorted((float(np.mean([each[name].value for each in rungs])), name) for name in rungs[0])
     for level, _ in levels:
         axes.axhline(level, color=MUTED, linewidth=0.8, linestyle="--")
-    room, height = 0.05 * np.ptp(axes.get_ylim()), -np.inf
+    room, height = 0.05 * float(np.ptp(axes.get_ylim())), -np.inf
     for level, name in levels:
         height = max(level, height + room)  # so that close names do not overlap
         axes.text(1.005, height, name, transform=axes.get_yaxis_transform(), va="center", color=MUTED, fontsize=9)

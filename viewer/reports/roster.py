@@ -114,7 +114,7 @@ def _grid_figure(archive: MapElites, styles: Sequence[Pick]) -> Figure:
     for axes, (across, up) in zip(figure.axes, pairs, strict=True):
         best = np.full((archive.cells, archive.cells), np.nan)
         np.fmax.at(best, (cells[:, up], cells[:, across]), archive.fitness)
-        edges = [np.linspace(*archive.bounds[measure], archive.cells + 1) for measure in (across, up)]
+        edges = [np.linspace(low, high, archive.cells + 1) for low, high in archive.bounds[[across, up]]]
         mesh = axes.pcolormesh(*edges, best, cmap="Blues", vmin=archive.fitness.min(), vmax=archive.fitness.max())
         axes.set_facecolor("#d9dde2")
         names = archive.measures[across], archive.measures[up]

@@ -31,6 +31,7 @@ class PlayWindow:
         screen.keys = self.controls.keys + KEYS
         self.running = self._captured = False
         self._notice: tuple[str, ...] = ()
+        self._owed: float  # ticks that are due, and the part of the next that has passed
         self._begin(seed)
         self.last_played = self.replay
 

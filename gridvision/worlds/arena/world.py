@@ -77,8 +77,8 @@ class Arena(Traits, gv.RoleWorld):
         """A role that a scenario adds is like an animal, but that there is one of it."""
         like = "avatar" if role == "avatar" else "animal"
         own = {key: getattr(self, f"{like}_{key}") for key in ("health", "refractory", "ammunition")}
-        own |= {"animals": {"count": self.n_animals}, "avatar": {"start": "start"}}.get(role, {})
-        return super().role_defaults(role) | own
+        special: dict[str, dict[str, Any]] = {"animals": {"count": self.n_animals}, "avatar": {"start": "start"}}
+        return super().role_defaults(role) | own | special.get(role, {})
 
     def spec(self, role: str | None = None) -> Spec:
         own = self.settings_of(role or self.roles[0])
