@@ -1,4 +1,4 @@
-"""Files that an earlier release wrote still open, score and resume. Add fixtures, but never write them again."""
+"""Files that a release wrote still open, score and resume. Add fixtures, but never write them again."""
 
 import json
 import shutil
@@ -8,21 +8,30 @@ import pytest
 
 import scenarios
 
-FORMAT_1 = Path(__file__).with_name("fixtures") / "format-1"
-SCORES = json.loads((FORMAT_1 / "scores.json").read_bytes())
-RUNS = ["arena-tournament", "room-queue", "xpilot-generational", "study/hall/1"]
+FIXTURES = Path(__file__).with_name("fixtures")
+FORMAT_1 = FIXTURES / "format-1"
+SCORES = {
+    f"{path.parent.name}/{agent}": score
+    for path in sorted(FIXTURES.glob("*/scores.json"))
+    for agent, score in json.loads(path.read_bytes()).items()
+}
+RUNS = sorted(path.parent.relative_to(FIXTURES).as_posix() for path in FIXTURES.rglob("run.json"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def trusted():
+    for name in RUNS:
+        scenarios.trust(FIXTURES / name)
 
 
 @pytest.mark.parametrize("agent", SCORES)
 def test_an_agent_scores_as_it_did(agent):
-    assert scenarios.score(FORMAT_1 / agent, episodes=20, workers=1).summary()["fitness"] == pytest.approx(
-        SCORES[agent]
-    )
+    assert scenarios.score(FIXTURES / agent, episodes=20, workers=1).fitness == pytest.approx(SCORES[agent])
 
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_opens_with_every_generations_champions(name):
-    run = scenarios.Run(FORMAT_1 / name)
+    run = scenarios.Run(FIXTURES / name)
     assert run.generation == run.result["generation"] == 2
     assert len(run.log()) == 3 * len(run.roles)
     assert all(run.champion(role, 0).genes.shape == run.champion(role).genes.shape for role in run.roles)
@@ -30,11 +39,19 @@ def test_a_run_opens_with_every_generations_champions(name):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_resumes_as_it_would_have(name, tmp_path):
-    played = []
-    copy = shutil.copytree(FORMAT_1 / name, tmp_path / "run")
+    played, (version, own_name, *_) = [], name.split("/")
+    copy = shutil.copytree(FIXTURES / name, tmp_path / "run")
     scenarios.resume(copy, generations=4, workers=1, progress=lambda at: played.append(at.generation.number))
     assert played == [3, 4]
-    assert (copy / "log.csv").read_bytes() == (FORMAT_1 / "longer" / f"{Path(name).parts[0]}.csv").read_bytes()
+    assert (copy / "log.csv").read_bytes() == (FIXTURES / version / "longer" / f"{own_name}.csv").read_bytes()
+
+
+def test_a_champion_plays_though_the_operator_that_bred_it_is_refused(tmp_path):
+    agent = json.loads((FORMAT_1 / "xpilot-generational" / "ship.json").read_bytes())
+    agent["scenario"]["evolution"]["crossover"] = "deap.tools:cxOrdered"
+    (tmp_path / "ship.json").write_text(json.dumps(agent), encoding="utf-8")
+    found = scenarios.score(tmp_path / "ship.json", episodes=20, workers=1).fitness
+    assert found == pytest.approx(SCORES["format-1/xpilot-generational/ship"])
 
 
 def test_a_study_takes_another_replicate(tmp_path):

@@ -13,7 +13,8 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import cgutils, event
-from numba.extending import intrinsic, is_jitted, overload, register_jitable
+from numba.core.typing.templates import infer_global
+from numba.extending import intrinsic, is_jitted, overload
 
 from gridvision.jit.cache import KernelCache, cache_folder, log
 from gridvision.jit.diagnostics import PACKAGES, is_ours, is_their_file
@@ -37,8 +38,15 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Mark a piece of a kernel: built into the kernels that call it, and plain Python anywhere else."""
-    return register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    """Mark a piece of a kernel: built into the kernels that call it, and plain Python anywhere else.
+
+    numba's `register_jitable` does the same, but compiles the piece anew for each kind of caller.
+    """
+    built = numba.njit(forceinline=True, no_cfunc_wrapper=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    if is_jitted(built):
+        vars(function)["built"] = built  # numba holds it only weakly
+        infer_global(function, numba.typeof(built))
+    return function
 
 
 def compiled(function: Function) -> Function:

@@ -25,6 +25,8 @@ def outside_operators(scenario: Scenario) -> dict[str, partial[Any]]:
 def check_operators(scenario: Scenario) -> None:
     """Refuse an operator of DEAP's that does not suit the genes of a role that evolves."""
     genomes = {role: genome for role in scenario.evolving if (genome := scenario.controllers[role].genome)}
+    if not genomes:  # so a champion still plays, whatever bred it
+        return
     for key, operator in outside_operators(scenario).items():
         for role, genome in genomes.items() if is_deaps(operator) else ():
             try:
