@@ -103,6 +103,8 @@ def test_a_page_can_be_followed(page):
         if block.name:  # a quoted example is run whole by test_examples.py
             Path(block.name).write_text(block.text, encoding="utf-8")
             if block.language in ("toml", "text"):
+                if re.search(f" {re.escape(block.name)} .*--trust", page.read_text(encoding="utf-8")):
+                    scenarios.trust(block.name)
                 assert scenarios.check(block.name)
             elif not block.link:
                 assert any(block.name in line for each in blocks(page) for line, _ in each.commands()), block.name

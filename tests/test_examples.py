@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 EXAMPLES = sorted(path.name for path in (ROOT / "examples").iterdir() if path.suffix in (".py", ".toml"))
 
-# One process for all of them, since the installed copy has to compile.
+# One process for all of them, since each start takes seconds.
 RUN_ALL = """
 import runpy, sys
 from pathlib import Path
@@ -44,7 +44,7 @@ def test_every_example_runs_from_another_folder_against_the_built_wheel(tmp_path
     assert not (installed / "tests").exists()
     examples = shutil.copytree(ROOT / "examples", tmp_path / "examples")
     elsewhere.mkdir()
-    settings = {"PYTHONPATH": str(installed), "GRIDVISION_CACHE": str(tmp_path / "cache"), "PYTHONUTF8": "1"}
+    settings = {"PYTHONPATH": str(installed), "PYTHONUTF8": "1"}
     files = [examples / name for name in EXAMPLES]
     output = python("-c", RUN_ALL, installed, *files, cwd=elsewhere, env=os.environ | settings)
     printed = dict(section.split("\n", 1) for section in output.split("== running ")[1:])

@@ -106,7 +106,10 @@ class Arena(Traits, gv.RoleWorld):
             others = sum(count for other, count in needed.items() if other != name and other not in zones)
             spare = len(region.all) - len(taken) - others
             if spare < needed[name]:
-                raise gv.GridvisionError(f"{grid.name}: too few open cells are left outside the marked zones.")
+                raise gv.GridvisionError(
+                    f"{grid.name}: {needed[name] + others} more open cells are needed outside the marked zones, "
+                    f"but there are {spare + others}."
+                )
             if name == "start":
                 zones[name] = region.around(region.middle, min(max(24, 2 * needed[name]), spare), taken)
             else:

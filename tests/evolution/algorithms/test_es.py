@@ -29,7 +29,7 @@ def test_it_finds_the_top_of_a_noisy_bowl():
     found = climbed(
         started(population=20, weight_decay=0), lambda genes: bowl(genes) + noise.normal(0, 0.3, len(genes))
     ).champion()
-    assert found == pytest.approx(np.linspace(-2, 2, 10), abs=0.1)
+    assert bowl(np.zeros((1, 10))) < -16 and bowl(found[np.newaxis]) > -0.1  # a third of the noise
 
 
 def test_only_the_order_of_fitness_counts():

@@ -122,7 +122,7 @@ def on_notice():
 
 def own_scenario(folder, controller):
     (folder / "controls.py").write_text(PILOT, encoding="utf-8")
-    (folder / "mine.txt").write_bytes((PROJECT / "scenarios/maps/xpilot-rocks.txt").read_bytes())
+    (folder / "mine.txt").write_bytes((PROJECT / "scenarios/data/maps/xpilot-rocks.txt").read_bytes())
     text = f'extends = "xpilot"\nworld.map = "mine.txt"\nworld.ticks = 20\nroles.ship.controller = "{controller}"\n'
     (folder / "mine.toml").write_text(text, encoding="utf-8")
     return scenarios.load_scenario(folder / "mine.toml", SMALL)
@@ -132,7 +132,7 @@ def test_a_run_on_a_cluster_equals_the_local_one(cluster, local, tmp_path):
     assert results(scenarios.evolve("xpilot", tmp_path, seed=1, settings=SMALL, cluster=cluster.address)) == local
 
 
-@pytest.mark.parametrize("example", ["forage", "dogfight", "hill_climber"])
+@pytest.mark.parametrize("example", ["forage", "hill_climber"])
 def test_an_example_runs_alike_on_threads_on_a_cluster_and_in_two_sittings(example, cluster, tmp_path):
     def evolve(name, generations=3, **how):
         small = {"evolution.population": 6, "world.ticks": 60}

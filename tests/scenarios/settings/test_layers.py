@@ -53,7 +53,7 @@ def test_another_algorithm_keeps_the_shared_settings_and_drops_the_rest():
 
 def test_another_controller_drops_the_old_ones_settings():
     role = load_scenario("room-elman", {"roles.shooter.controller": "action-rules"}).roles["shooter"]
-    assert role.options == {"rules": 4}
+    assert role.options == {"rules": 4, "arbitration": "one", "start": "uniform"}
 
 
 def test_another_world_drops_the_old_ones_settings_and_roles():
