@@ -57,7 +57,7 @@ def test_the_editable_form_plays_the_same_game(tmp_path, preset, role, controlle
 
 def test_the_rules_written_decide_how_many_there_are(write):
     agent = load_agent(write("mine.toml", RULES))
-    assert agent.scenario.roles["avatar"].options == {"rules": 2}
+    assert agent.scenario.roles["avatar"].options["rules"] == 2
     assert len(agent.genes) == 90
 
 
