@@ -2,6 +2,8 @@
 
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +19,7 @@ ROUNDS = 7
 
 
 def main(arguments: list[str] | None = None) -> None:
-    experiment = Experiment(__doc__, arguments, runs=5, episodes=200)
+    experiment = Experiment(__doc__, arguments, runs=3, episodes=200)
     runs = experiment.runs(str(FORAGE))
     rows = []
     for role in FORAGERS:
@@ -29,32 +31,35 @@ def main(arguments: list[str] | None = None) -> None:
             rows.append([role + ", blind" * blind, *figures])
     print_table("Eaten in a game", ["", "Food", "Poison", "Food's share, over the runs"], rows)
     print_speed(runs[0], experiment.options.episodes)
+    compare_with_plain(runs[0], ticks=experiment.options.episodes)
 
 
 def print_speed(run: scenarios.Run, episodes: int) -> None:
-    def forage(episodes: int, **how: object) -> scenarios.Score:
-        return scenarios.score(run.champion("rabbits"), scenario=champions, episodes=episodes, workers=1, **how)
-
-    def arena() -> scenarios.Score:
-        return scenarios.score("arena/animals", against="arena/avatar", episodes=episodes, workers=1)
-
-    champions = lineup(run)
-    with tempfile.TemporaryDirectory() as folder:
-        plain = Path(folder, "forage.py")
-        plain.write_bytes(FORAGE.with_suffix(".py").read_bytes().replace(b"@gv.compiled", b""))
-        settings = {"world.kind": f"{plain}:Forage"}
-        same = forage(3, settings=settings).fitnesses.tolist() == forage(3).fitnesses.tolist()
-        games = {"`arena`": arena, "`forage`": lambda: forage(episodes), "Plain": lambda: forage(3, settings=settings)}
-        speeds = np.array([[steps_a_second(game) for game in games.values()] for _ in range(ROUNDS)])
-    figures = zip(games, np.median(speeds, axis=0), np.median(speeds / speeds[:, :1], axis=0), strict=True)
-    rows = [[name, f"{speed:,.0f}", f"{ratio:.3f}"] for name, speed, ratio in figures]
-    print_table("With evolved champions in every role", ["", "Steps a second", "Against the arena"], rows)
-    print(f"\nCompiled and plain play {'the same' if same else 'DIFFERENT'} games.")
+    arena = partial(scenarios.score, "arena/animals", against="arena/avatar", episodes=episodes, workers=1)
+    forage = partial(scenarios.score, run.champion("rabbits"), scenario=lineup(run), episodes=episodes, workers=1)
+    speeds = np.array([[steps_a_second(arena), steps_a_second(forage)] for _ in range(ROUNDS)])
+    row = [*(f"{speed:,.0f}" for speed in np.median(speeds, axis=0)), f"{np.median(speeds[:, 1] / speeds[:, 0]):.2f}"]
+    print_table("Steps a second, with evolved champions in every role", ["`arena`", "`forage`", "Ratio"], [row])
 
 
-def steps_a_second(game) -> float:
+def steps_a_second(game: Callable[[], scenarios.Score]) -> float:
     began = time.process_time()
     return game().facts["steps"].sum() / (time.process_time() - began)
+
+
+def compare_with_plain(run: scenarios.Run, ticks: int) -> None:
+    roles = {role: {"controller": "action-rules", "genes": run.champion(role).genes.tolist()} for role in run.roles}
+
+    def facts(code: Path) -> dict[str, np.ndarray]:
+        scenario = scenarios.load_scenario({"world": {"kind": f"{code}:Forage", "ticks": ticks}, "roles": roles})
+        return scenarios.score(scenarios.Agent(scenario, "rabbits"), episodes=1).facts
+
+    with tempfile.TemporaryDirectory() as folder:
+        code, copy = FORAGE.with_suffix(".py"), Path(folder, "forage.py")
+        copy.write_bytes(code.read_bytes().replace(b"@gv.compiled", b""))
+        compiled, plain = facts(code), facts(copy)
+    same = all(np.array_equal(compiled[name], plain[name]) for name in compiled)
+    print(f"\nCompiled and plain play {'the same' if same else 'DIFFERENT'} games.")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
@@ -147,7 +146,11 @@ class _Resolver:
         for key in [key for key in changes if not notation or key[0] != notation.key]:
             if not (kind and key[0] in kind.model_fields):
                 raise SettingError(".".join((*path, *key)), f"is not a field of the controller {brief(controller)}.")
-            reduce(lambda inner, part: inner.setdefault(part, {}), key[:-1], table)[key[-1]] = changes.pop(key)
+            inner = table
+            for part in key[:-1]:
+                if not isinstance(inner := inner.setdefault(part, {}), dict):
+                    raise SettingError(".".join((*path, *key)), f"{part} is not a table.")
+            inner[key[-1]] = changes.pop(key)
         parts = table.pop(notation.key, None) if notation else None
         if kind and notation and (parts is not None or changes):
             design = kind.read(table, f"roles.{role}")
