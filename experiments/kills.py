@@ -110,7 +110,7 @@ def be_victim() -> None:
     levels = ["start-up"]
 
     def announced(function: Callable[..., Any], level: str, then: str | None = None) -> Callable[..., Any]:
-        def wrapper(*arguments: Any) -> Any:
+        def wrapper(*arguments: Any, **options: Any) -> Any:
             levels.append(level)
             os.write(1, f"{level}\n".encode())
             result = function(*arguments)

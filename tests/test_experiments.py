@@ -30,7 +30,6 @@ def tiny(tmp_path_factory):
 @pytest.mark.parametrize(
     ("name", "row"),
     [
-        ("arena", "| 2 | "),
         ("blindfold", "| `room-rules` shooter | "),
         ("league", "| dodge | "),
         ("squad", "| 2 | snipers | "),

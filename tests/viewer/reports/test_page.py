@@ -70,7 +70,7 @@ def test_the_page_needs_no_other_file_and_every_chart_is_also_a_file(written):
     links = re.findall(r'(?:src|href)="([^"]{1,30})', written.page.read_text(encoding="utf-8"))
     pictures = [link for link in links if not link.startswith("#")]
     assert all(link.startswith("data:") for link in pictures)
-    charts = {"scores", "fitness", "over-time", "other-runs", "ciao", "master-tournament", "skills"}
+    charts = {"scores", "fitness", "over-time", "ratings", "other-runs", "ciao", "master-tournament", "skills"}
     assert len(pictures) == len(charts)
     for kind in ("svg", "png"):
         assert {file.stem for file in written.folder.glob(f"*.{kind}")} == charts
