@@ -113,7 +113,7 @@ def be_victim() -> None:
         def wrapper(*arguments: Any, **options: Any) -> Any:
             levels.append(level)
             os.write(1, f"{level}\n".encode())
-            result = function(*arguments)
+            result = function(*arguments, **options)
             levels.pop()
             os.write(1, f"{then or levels[-1]}\n".encode())
             return result
