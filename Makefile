@@ -16,7 +16,7 @@ test: .venv/has-checks
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -m kernels
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n auto -m kernels
 	$(BIN)/pytest -q -n auto --dist loadfile
 
 # The tests of the compiler and the kernels, under the lowest and then the highest numba that pyproject.toml allows.
