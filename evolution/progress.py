@@ -14,6 +14,8 @@ from typing import Literal
 
 import numpy as np
 
+from evolution.intervals import Estimate, estimate, estimate_of_pairs, student
+
 SAMPLE = 16  # generations in the master tournament
 FEWEST = 8  # generations that a run needs, after generation 0, to be judged
 LAGS = (1, 2, 4, 8)  # how many generations back a recent rival is. Cycles turn at very different speeds
@@ -24,22 +26,6 @@ Word = Literal["improving", "level", "cycling"]
 # Given pairs of generations, the first role's share of wins when its champion of the one meets the
 # second role's champion of the other.
 Play = Callable[[np.ndarray, np.ndarray], np.ndarray]
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A figure and its 95% interval, whose ends are NaN where there is too little to give one."""
-
-    value: float
-    low: float = np.nan
-    high: float = np.nan
-
-    def __format__(self, spec: str) -> str:
-        interval = "" if np.isnan(self.low) else f" (95%: {self.low:{spec}} to {self.high:{spec}})"
-        return f"{self.value:{spec}}{interval}"
-
-    def __add__(self, shift: float) -> "Estimate":
-        return Estimate(self.value + shift, self.low + shift, self.high + shift)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,34 +100,6 @@ def judge_runs(tournaments: Sequence[MasterTournament], plays: Sequence[Play], s
     return _verdict(estimate_of_pairs(strangers) + -0.5, older, recent)
 
 
-def estimate(values: np.ndarray, tries: int = 1) -> Estimate:
-    """The mean of independent values, with Student's interval: widened, if it is the best of several `tries`."""
-    count = len(values)
-    return _around(np.mean(values), np.var(values, ddof=1) / count if count > 1 else 0, count - 1, tries)
-
-
-def estimate_of_pairs(table: np.ndarray) -> Estimate:
-    """The mean of a table of runs' shares against runs, off its diagonal, with the run as the unit.
-
-    Each run appears in a row and a column, so the cells are not independent. The jackknife allows for that.
-    """
-    count = len(table)
-    cells = np.where(np.eye(count, dtype=bool), 0, table)
-    mean = cells.sum() / (count * (count - 1))
-    if count < 3:
-        return Estimate(float(mean))
-    without_each = (cells.sum() - cells.sum(axis=0) - cells.sum(axis=1)) / ((count - 1) * (count - 2))
-    return _as_share(_around(mean, (count - 1) * np.var(without_each), count - 1))
-
-
-def estimate_of_meetings(table: np.ndarray) -> Estimate:
-    """The mean of a table of some runs' shares against other runs, with the run as the unit."""
-    if min(table.shape) < 2:
-        return Estimate(float(table.mean()))
-    variance = sum(np.var(means, ddof=1) / len(means) for means in (table.mean(axis=0), table.mean(axis=1)))
-    return _as_share(_around(table.mean(), variance, min(table.shape) - 1))
-
-
 def rise(series: np.ndarray) -> Estimate:
     """How far a straight line through an evenly spaced series rises, from its first point to its last.
 
@@ -161,11 +119,11 @@ def rise(series: np.ndarray) -> Estimate:
         fits.append((coefficients[1], scatter * inverse[1, 1], likelihood))
     rises, variances, likelihoods = np.transpose(fits)
     mean = np.average(rises, weights=likelihoods)
-    return _around(mean, np.average(variances + (rises - mean) ** 2, weights=likelihoods), count - 2)
+    return student(mean, np.average(variances + (rises - mean) ** 2, weights=likelihoods), count - 2)
 
 
 def _verdict(gain: Estimate, older: float, by_lag: dict[int, np.ndarray]) -> Verdict:
-    estimates = {lag: _as_share(estimate(shares, tries=len(by_lag))) for lag, shares in by_lag.items()}
+    estimates = {lag: estimate(shares, tries=len(by_lag)).within(0, 1) for lag, shares in by_lag.items()}
     lag = max(estimates, key=lambda lag: estimates[lag].low)
     chasing = estimates[lag].low > max(older, 0.5) + CLEAR_EDGE
     return Verdict("improving" if gain.low > 0 else "cycling" if chasing else "level", gain, older, estimates[lag], lag)
@@ -178,14 +136,3 @@ def _against_recent_rivals(play: Play, last: int) -> dict[int, np.ndarray]:
         earlier = earlier[sample_generations(len(earlier) - 1, ANCHORS)]
         shares[lag] = (play(earlier + lag, earlier) + 1 - play(earlier, earlier + lag)) / 2
     return shares
-
-
-def _as_share(share: Estimate) -> Estimate:
-    return Estimate(*np.clip([share.value, share.low, share.high], 0, 1).tolist())
-
-
-def _around(value: float, variance: float, freedom: int, tries: int = 1) -> Estimate:
-    from scipy.special import stdtrit
-
-    margin = stdtrit(freedom, 1 - 0.025 / tries) * np.sqrt(variance) if freedom else np.nan
-    return Estimate(float(value), float(value - margin), float(value + margin))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.progress import Estimate
+from evolution.intervals import Estimate
 
 ELO = 400 / np.log(10)  # points for each unit of log-odds
 ANCHOR = 1000.0  # the rating of the first player

@@ -6,7 +6,7 @@ from results import cell, curves, draw_mean, mean_of, print_table
 
 import scenarios
 import viewer
-from evolution.progress import estimate_of_pairs
+from evolution.intervals import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
 from scenarios.behaviour.usage import count_use
 from scenarios.evaluation.jobs import open_workers

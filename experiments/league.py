@@ -4,7 +4,7 @@ import numpy as np
 from kept import Experiment
 from results import difference, print_table
 
-from evolution.progress import estimate_of_pairs
+from evolution.intervals import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
 from scenarios.behaviour.trials import TRIALS, candidate_of
 from scenarios.evaluation.jobs import open_workers

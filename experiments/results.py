@@ -1,14 +1,13 @@
 """How the experiments show what they found: tables, intervals and curves, always with a run as the unit."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.stats import ttest_ind
 
 import scenarios
-from evolution.progress import Estimate, estimate
+from evolution import intervals
+from evolution.intervals import Estimate, estimate
 from viewer.figures.style import draw_band
 
 
@@ -25,18 +24,12 @@ def cell(figure: Estimate, spec: str) -> str:
 
 def mean_of(values: Iterable[float], spec: str, least: float = 0, most: float = np.inf) -> str:
     """The mean and Student's 95% interval, which is cut off at what the figure can be."""
-    mean = estimate(np.fromiter(values, float))
-    return cell(Estimate(mean.value, max(mean.low, least), min(mean.high, most)), spec)
+    return cell(estimate(np.fromiter(values, float)).within(least, most), spec)
 
 
 def difference(ours: Sequence[float], theirs: Sequence[float], spec: str) -> str:
     """The difference of two means, and Welch's 95% interval."""
-    gap = np.mean(ours) - np.mean(theirs)
-    interval = gap, gap
-    if np.ptp(ours) or np.ptp(theirs):
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # that one side does not vary
-            interval = ttest_ind(ours, theirs, equal_var=False).confidence_interval()
-    return cell(Estimate(gap, *interval), f"+{spec}")
+    return cell(intervals.difference(ours, theirs), f"+{spec}")
 
 
 def curves(runs: Sequence[scenarios.Run], column: str, role: str | None = None) -> np.ndarray:

@@ -6,9 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from evolution.progress import Estimate
+from evolution.intervals import Estimate, difference
 
-RESAMPLES = 9999
 SIGNIFICANT = 0.05
 
 
@@ -17,7 +16,7 @@ class Comparison:
     role: str
     first: str
     second: str
-    difference: Estimate  # of means, first less second, with a bootstrap interval
+    difference: Estimate  # of means, first less second, with Welch's interval
     effect: float  # Cliff's delta: 1 if every run of the first beats every run of the second, -1 for the reverse
     p: float  # of the Mann-Whitney test, two-sided
     corrected_p: float = 1.0  # by Holm's method, over all the comparisons made together
@@ -47,12 +46,7 @@ def holm(p_values: np.ndarray) -> np.ndarray:
 def _compare_pair(role: str, first: str, second: str, ours: np.ndarray, theirs: np.ndarray) -> Comparison:
     from scipy import stats
 
-    def difference(ours: np.ndarray, theirs: np.ndarray, axis: int = 0) -> np.ndarray:
-        return ours.mean(axis=axis) - theirs.mean(axis=axis)
-
-    rng = np.random.default_rng(0)
-    resampled = stats.bootstrap((ours, theirs), difference, n_resamples=RESAMPLES, method="percentile", rng=rng)
     ranks = stats.mannwhitneyu(ours, theirs)
-    interval = Estimate(float(difference(ours, theirs)), *map(float, resampled.confidence_interval))
+    interval = difference(ours, theirs)
     effect = 2 * float(ranks.statistic) / (len(ours) * len(theirs)) - 1
     return Comparison(role, first, second, interval, effect, float(np.nan_to_num(ranks.pvalue, nan=1.0)))

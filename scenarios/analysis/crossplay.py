@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.progress import Estimate, Play, estimate_of_meetings, estimate_of_pairs
+from evolution.intervals import Estimate, estimate_of_meetings, estimate_of_pairs
+from evolution.progress import Play
 from scenarios.evaluation.jobs import Job, Workers
 from scenarios.evaluation.scoring import fresh_seeds
 from scenarios.settings.scenario import Scenario

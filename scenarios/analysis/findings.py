@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from evolution.progress import Estimate, MasterTournament, Verdict, estimate
+from evolution.intervals import Estimate, estimate
+from evolution.progress import MasterTournament, Verdict
 from scenarios.analysis import crossplay
 from scenarios.analysis.comparisons import Comparison
 from scenarios.analysis.ladder import RatingsOverTime

@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from evolution.progress import Estimate
+from evolution.intervals import Estimate
 from evolution.ratings import Games, ratings
 from gridvision.errors import GridvisionError
 from scenarios.evaluation.jobs import Job, Workers

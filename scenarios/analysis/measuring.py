@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from evolution import progress as maths
-from evolution.progress import Estimate
+from evolution.intervals import Estimate
 from evolution.seeds import Stream
 from gridvision.errors import GridvisionError
 from scenarios.analysis import crossplay

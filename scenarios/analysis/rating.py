@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from evolution.progress import Estimate, estimate
+from evolution.intervals import Estimate, estimate
 from evolution.ratings import circle, ratings
 from gridvision.errors import GridvisionError, brief
 from gridvision.settings import canonical

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from evolution.progress import Estimate, estimate
+from evolution.intervals import Estimate, estimate
 from gridvision import Design
 from gridvision.jit.diagnostics import blaming
 from scenarios.behaviour.trials import TRIALS, candidate_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolution.progress import estimate
+from evolution.intervals import estimate
 from evolution.seeds import Stream, episode_seeds
 from gridvision.errors import GridvisionError
 from gridvision.world import Facts

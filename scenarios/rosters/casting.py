@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from evolution.algorithms.map_elites import MapElites
-from evolution.progress import Estimate, estimate
+from evolution.intervals import Estimate, estimate
 from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.world import BEHAVIOUR_FACTS

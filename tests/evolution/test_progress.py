@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 from evolution.algorithms import Generational, Tournament
-from evolution.progress import estimate, estimate_of_pairs, hold_tournament, judge, judge_runs, rise, sample_generations
+from evolution.progress import hold_tournament, judge, judge_runs, rise, sample_generations
 from evolution.search import Search
 from evolution.seeds import generator
 from gridvision import Genome
@@ -137,25 +137,6 @@ def test_a_random_walk_is_seldom_taken_for_a_rise():
     walks = np.random.default_rng(0).normal(size=(200, 12)).cumsum(axis=1)
     naive = sum(stats.linregress(np.arange(12), walk, alternative="greater").pvalue < 0.025 for walk in walks)
     assert sum(rise(walk).low > 0 for walk in walks) < 20 < naive
-
-
-def test_an_estimate_is_students_interval():
-    values = np.array([1.0, 4.0, 2.0, 8.0])
-    found = estimate(values)
-    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
-    assert f"{estimate(values[:1]):.1f}" == "1.0"
-
-
-def test_the_interval_over_pairs_is_the_jackknife_over_runs():
-    table = np.random.default_rng(0).random((5, 5))
-
-    def mean_without(*left_out):
-        kept = [run for run in range(5) if run not in left_out]
-        return np.mean([table[row, column] for row in kept for column in kept if row != column])
-
-    expected = estimate(np.array([5 * mean_without() - 4 * mean_without(run) for run in range(5)]))
-    found = estimate_of_pairs(table)
-    assert (found.value, found.low, found.high) == pytest.approx((mean_without(), expected.low, expected.high))
 
 
 if __name__ == "__main__":

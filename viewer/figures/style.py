@@ -16,7 +16,7 @@ from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
-from evolution.progress import estimate
+from evolution.intervals import estimate
 from gridvision.errors import GridvisionError
 from gridvision.files import replacing
 from viewer.fonts import fonts_for

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 
-from evolution.progress import Estimate
+from evolution.intervals import Estimate
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from evolution.progress import estimate
+from evolution.intervals import estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
 from viewer.escaping import printable
 from viewer.figures.style import COLOURS, FAINT, INK, MUTED, draw_band, new_figure

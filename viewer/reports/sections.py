@@ -65,8 +65,8 @@ def _comparison_table(findings: Findings) -> Grid:
         for pair in findings.comparisons
     ]
     caption = (
-        "The run is the unit. The difference in mean fitness has a bootstrap interval, which is too narrow when runs "
-        "are few: go by the corrected p (Mann-Whitney, Holm). Cliff's delta is +1 if every run of the first "
+        "The run is the unit. The difference in mean fitness has Welch's interval. For a verdict, "
+        "go by the corrected p (Mann-Whitney, Holm). Cliff's delta is +1 if every run of the first "
         "condition beats every run of the second."
     )
     if not all(_same_measure(findings.with_role(role), role) for role in findings.roles):

@@ -3,11 +3,10 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 import numpy as np
 
-from evolution.progress import estimate
+from evolution.intervals import Estimate, estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
 from scenarios.settings.documents import Table
 from viewer.escaping import as_cell
@@ -35,6 +34,10 @@ def _cell(value: object) -> object:
     return as_cell(value) if isinstance(value, str) else value
 
 
+def _with_ends(name: str, figure: Estimate) -> Table:
+    return {name: figure.value, "low": figure.low, "high": figure.high}
+
+
 def _rows(findings: Findings) -> Iterator[tuple[str, Table]]:
     for condition, run in findings.runs():
         key = {"condition": condition.name, "run": run.number}
@@ -43,7 +46,7 @@ def _rows(findings: Findings) -> Iterator[tuple[str, Table]]:
         yield from ((name, {"condition": condition.name} | row) for name, row in _rows_of_condition(condition))
     for each in findings.comparisons:
         key = {"role": each.role, "first": each.first, "second": each.second}
-        difference = dict(zip(("difference", "low", "high"), asdict(each.difference).values(), strict=True))
+        difference = _with_ends("difference", each.difference)
         yield "comparisons", key | difference | {"cliffs_delta": each.effect, "p": each.p, "holm_p": each.corrected_p}
     for (first, second), share in findings.cross_play.items():
         yield (
@@ -81,10 +84,10 @@ def _rows_of_run(found: RunFindings) -> Iterator[tuple[str, Table]]:
 def _rows_of_condition(condition: Condition) -> Iterator[tuple[str, Table]]:
     if verdict := condition.verdict:
         for name, figure in (("gain", verdict.gain), ("against recent rivals", verdict.recent)):
-            yield "progress", {"verdict": verdict.word, "figure": name} | asdict(figure)
+            yield "progress", {"verdict": verdict.word, "figure": name} | _with_ends("value", figure)
     if between := condition.between:
         for name, figure in (("final against quarter", between.progress), ("first role's share", between.balance)):
-            yield "progress", {"verdict": verdict.word if verdict else "", "figure": name} | asdict(figure)
+            yield "progress", {"verdict": verdict.word if verdict else "", "figure": name} | _with_ends("value", figure)
     if condition.strangers is not None:
         for (run, role, sample), share in np.ndenumerate(condition.strangers):
             found = condition.runs[run]

@@ -1,0 +1,99 @@
+"""Every interval over runs or episodes, by one method: Student's t, with Welch's allowance for unequal spreads.
+
+On normal data it holds its coverage from three values up.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+ALPHA = 0.05  # the chance that an interval misses
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure and its 95% interval, whose ends are NaN where there is too little to give one."""
+
+    value: float
+    low: float = np.nan
+    high: float = np.nan
+    error: float = field(default=np.nan, repr=False, compare=False)  # the standard error, if the interval is Student's
+    freedom: float = field(default=np.nan, repr=False, compare=False)  # and its degrees of freedom
+
+    def __format__(self, spec: str) -> str:
+        interval = "" if np.isnan(self.low) else f" (95%: {self.low:{spec}} to {self.high:{spec}})"
+        return f"{self.value:{spec}}{interval}"
+
+    def __add__(self, shift: float) -> "Estimate":
+        return replace(self, value=self.value + shift, low=self.low + shift, high=self.high + shift)
+
+    def __neg__(self) -> "Estimate":
+        return replace(self, value=-self.value, low=-self.high, high=-self.low)
+
+    def within(self, least: float, most: float) -> "Estimate":
+        """Cut off at what the figure can be."""
+        value, low, high = np.clip([self.value, self.low, self.high], least, most).tolist()
+        return replace(self, value=value, low=low, high=high)
+
+    @property
+    def p(self) -> float:
+        """The two-sided t-test against 0: below 0.05 just when the interval leaves 0 out. NaN if nothing varied."""
+        from scipy.special import stdtr
+
+        return float(2 * stdtr(self.freedom, -abs(self.value) / self.error)) if self.error > 0 else np.nan
+
+
+def student(value: float, variance: float, freedom: float, tries: int = 1) -> Estimate:
+    """The interval round a figure of this variance: widened, if it is the best of several `tries`."""
+    from scipy.special import stdtrit
+
+    error = float(np.sqrt(variance)) if freedom else np.nan
+    margin = stdtrit(freedom, 1 - ALPHA / 2 / tries) * error
+    return Estimate(float(value), float(value - margin), float(value + margin), error, float(freedom))
+
+
+def estimate(values: np.ndarray, tries: int = 1) -> Estimate:
+    """The mean of independent values."""
+    count = len(values)
+    return student(np.mean(values), np.var(values, ddof=1) / count if count > 1 else 0, count - 1, tries)
+
+
+def difference(ours: ArrayLike, theirs: ArrayLike) -> Estimate:
+    """The difference between the means of two independent samples: Welch's interval."""
+    return contrast([ours, theirs], [1, -1])
+
+
+def contrast(samples: Sequence[ArrayLike], weights: ArrayLike) -> Estimate:
+    """A weighted sum of the means of independent samples, with Satterthwaite's degrees of freedom."""
+    groups = [np.asarray(sample, float) for sample in samples]
+    counts, value = np.array([len(each) for each in groups]), np.dot(weights, [each.mean() for each in groups])
+    if counts.min() < 2:
+        return Estimate(float(value))
+    # Less its first value, a sample that does not vary has a variance of exactly 0.
+    parts = np.square(weights) * [np.var(each - each[0], ddof=1) for each in groups] / counts
+    freedom = 1 / np.sum((parts / parts.sum()) ** 2 / (counts - 1)) if parts.any() else np.sum(counts - 1)
+    return student(value, parts.sum(), freedom)
+
+
+def estimate_of_pairs(table: np.ndarray) -> Estimate:
+    """The mean of a table of runs' shares against runs, off its diagonal, with the run as the unit.
+
+    Each run appears in a row and a column, so the cells are not independent. The jackknife allows for that.
+    """
+    count = len(table)
+    cells = np.where(np.eye(count, dtype=bool), 0, table)
+    mean = cells.sum() / (count * (count - 1))
+    if count < 3:
+        return Estimate(float(mean))
+    without_each = (cells.sum() - cells.sum(axis=0) - cells.sum(axis=1)) / ((count - 1) * (count - 2))
+    return student(mean, (count - 1) * np.var(without_each), count - 1).within(0, 1)
+
+
+def estimate_of_meetings(table: np.ndarray) -> Estimate:
+    """The mean of a table of some runs' shares against other runs, with the run as the unit."""
+    if min(table.shape) < 2:
+        return Estimate(float(table.mean()))
+    variance = sum(np.var(means, ddof=1) / len(means) for means in (table.mean(axis=0), table.mean(axis=1)))
+    return student(table.mean(), variance, min(table.shape) - 1).within(0, 1)
