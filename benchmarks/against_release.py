@@ -19,7 +19,7 @@ import scenarios
 for line in sys.stdin:
     agent, *rival = [name for name in scenarios.bundled_agents() if name.startswith(line.strip() + "/")]
     began = time.process_time()
-    score = scenarios.score(agent, against=rival[0] if rival else None, episodes=150, workers=1)
+    score = scenarios.score(agent, against=rival[0] if rival else None, episodes=600, workers=1)
     print(score.facts["steps"].sum() / (time.process_time() - began), flush=True)
 """
 

@@ -24,7 +24,7 @@ from gridvision.physics.motion import (
 from gridvision.physics.rng import integer, uniform
 from gridvision.physics.spawning import in_zone, place_in, random_cell, spawn, spawn_in
 from gridvision.physics.state import NOBODY, Kind, WorldState, face, to_body, to_world
-from gridvision.physics.weapons import fly, launch, shoot
+from gridvision.physics.weapons import fly, launch, remove_missile, shoot
 from gridvision.physics.zones import Region, Zone
 from gridvision.roles import RoleSettings, RoleWorld
 from gridvision.senses import bearing, colour, goal, grey, look, noise, retina, velocity, weapon_ready
@@ -94,6 +94,7 @@ __all__ = [
     "push",
     "random_cell",
     "rebound",
+    "remove_missile",
     "retina",
     "setting",
     "shoot",

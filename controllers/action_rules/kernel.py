@@ -141,10 +141,10 @@ def _strongest(drives: np.ndarray, waiting: int) -> int:
 def _nearest_peak(image: np.ndarray, peak: int, start: int, count: int, ring: bool) -> int:
     """The maximal pixel nearest to the last direction; of two as near, the one to the right."""
     right = left = start
-    while (image[np.uint64(right)] != peak) & (image[np.uint64(left)] != peak):
+    while (image[right] != peak) & (image[left] != peak):
         right = right + 1 if right + 1 < count else 0 if ring else right
         left = left - 1 if left > 0 else count - 1 if ring else left
-    return right if image[np.uint64(right)] == peak else left
+    return right if image[right] == peak else left
 
 
 @kernel

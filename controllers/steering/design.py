@@ -23,9 +23,13 @@ class Steering(Design):
     notation: ClassVar = SteeringNotation
 
     hidden: int = setting(0, "How many hidden arrows, each of which can be gated and can remember.", 0, 32)
+    turning: float = setting(1.0, "What a gene that turns an arrow is worth, beside one that scales it.", 0.001, 1)
+
+    def wiring(self, spec: Spec) -> Wiring:
+        return Wiring(spec, self.hidden, self.turning)
 
     def build(self, spec: Spec) -> Controller:
-        wiring = Wiring(spec, self.hidden)
+        wiring = self.wiring(spec)
         head = np.concatenate([tracking.build_of(spec), as_floats(SHAPE, len(wiring.inputs), self.hidden)])
         sizes = [sum(map(len, sources.values())) for sources in wiring.units.values()]
         return Controller(
@@ -39,13 +43,13 @@ class Steering(Design):
 
     def knock_outs(self, spec: Spec, genes: np.ndarray) -> dict[str, np.ndarray]:
         """Each arrow in turn is given no weight anywhere."""
-        wiring = Wiring(spec, self.hidden)
+        wiring = self.wiring(spec)
         sources = np.array([name for unit in wiring.units.values() for name, scales in unit.items() for _ in scales])
         heeded = [name for name in wiring.arrows if genes[sources == name].any()]
         return {name.replace("_", " "): genes * (sources != name) for name in heeded}
 
     def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
-        wiring, weights = Wiring(spec, self.hidden), iter(params[HEAD_SIZE:].tolist())
+        wiring, weights = self.wiring(spec), iter(params[HEAD_SIZE:].tolist())
 
         def pairs(names: Sequence[str]) -> list[tuple[str, float, float]]:
             return [(name, next(weights), next(weights)) for name in names]

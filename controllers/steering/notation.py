@@ -28,7 +28,7 @@ class SteeringNotation(Notation):
 
     @property
     def wiring(self) -> Wiring:
-        return Wiring(self.spec, self.design.hidden)
+        return self.design.wiring(self.spec)
 
     def size(self, parts: Sequence[Part]) -> int:
         return sum("output" not in part for part in parts)

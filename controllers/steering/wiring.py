@@ -19,6 +19,7 @@ PUSH, SWERVE = 3.0, 6.0  # so that small genes can give full force, and a dodge 
 class Wiring:
     spec: Spec
     hidden: int
+    turning: float
 
     @cached_property
     def inputs(self) -> list[str]:
@@ -32,10 +33,11 @@ class Wiring:
     @cached_property
     def units(self) -> dict[str, Sources]:
         """In the order of the genes."""
-        whole: Sources = dict.fromkeys(self.arrows, (1, 1))
+        whole: Sources = dict.fromkeys(self.arrows, (1, self.turning))
         scalars: Sources = dict.fromkeys(SCALARS, (1,))
         hidden = {name: whole | scalars | {"leak": (1,)} for name in self.arrows[len(self.inputs) :]}
-        push = whole | dict.fromkeys(self.inputs, (PUSH, PUSH)) | {"swerve": (SWERVE, PUSH)}
+        turn = PUSH * self.turning
+        push = whole | dict.fromkeys(self.inputs, (PUSH, turn)) | {"swerve": (SWERVE, turn)}
         return hidden | {"push": push, "aim": AIM, "shoot": scalars, "tracking": {"trust": (1,), "agility": (1,)}}
 
     @cached_property

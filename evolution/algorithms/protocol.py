@@ -34,6 +34,9 @@ class AlgorithmSettings(Settings):
         0.0, "In co-evolution, the share of its rivals' mean fitness that is taken off its own.", 0, 1
     )
     hall_size: int = setting(24, "Champions that hall-of-fame, recent and nash remember of each role.", 1, 1000)
+    playoff: Literal["late", "whole-run"] = setting(
+        "late", "The generations whose champions enter the final play-off, and are its rivals."
+    )
     brood: int = setting(16, "Children that are bred, and sent to be scored, together.", 1, MAX_POPULATION)
     in_flight: int = setting(64, "Children of a role that may be out being scored at once.", 1, MAX_POPULATION)
     order: Literal["birth", "arrival"] = setting(

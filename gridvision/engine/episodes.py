@@ -13,6 +13,7 @@ from gridvision.engine.level import Packed
 from gridvision.jit.kernels import call, inline, kernel
 from gridvision.physics.rng import next_u64
 from gridvision.physics.state import NOBODY, WorldState
+from gridvision.physics.weapons import remove_missile
 from gridvision.sight.eye import View, hand_on
 
 Params = tuple[np.ndarray, ...]  # for each role, a row for each of its players
@@ -58,9 +59,10 @@ def play_batch(
         while not world.status.over:
             _think(callbacks, world, view, params, picks[episode])
             _advance(callbacks, world)
+        outcome = outcomes[episode]
         for fact in range(callbacks.n_facts):
-            outcomes[episode, fact] = callbacks.heap[fact]
-        outcomes[episode, -2], outcomes[episode, -1] = world.status.tick, world.status.steps
+            outcome[fact] = callbacks.heap[fact]
+        outcome[-2], outcome[-1] = world.status.tick, world.status.steps
 
 
 @kernel
@@ -102,13 +104,13 @@ def _think(callbacks: Callbacks, world: WorldState, packed: Packed, params: Para
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         if body.thinks:
-            role, action = np.uint64(body.role), world.actions[index]  # no sign, so no test for a negative index
-            view = View(packed[0][np.uint64(body.eye)], status, *packed[2:])
+            role, action = body.role, world.actions[index]
+            view = View(packed[0][body.eye], status, *packed[2:])
             action.forward = action.strafe = action.turn = action.shoot = 0.0
             status.acting = index
             hand_on(view.eye, index)
             memory = callbacks.memory[index][: callbacks.memory_sizes[role]]
-            call(callbacks.acts[role], (params[role][np.uint64(picks[role])], memory, view, action))
+            call(callbacks.acts[role], (params[role][picks[role]], memory, view, action))
             if not math.isfinite(action.forward + action.strafe + action.turn + action.shoot):
                 raise NotANumberError
             if callbacks.note_thought:
@@ -118,11 +120,9 @@ def _think(callbacks: Callbacks, world: WorldState, packed: Packed, params: Para
 
 @inline
 def _advance(callbacks: Callbacks, world: WorldState) -> None:
-    status, steps = world.status, 0
-    for index in range(len(world.bodies)):
-        steps += (world.bodies[index].health > 0) & (world.bodies[index].role < len(callbacks.acts))
+    status = world.status
     status.tick += 1
-    status.steps += steps
+    status.steps += status.n_playing
     call(callbacks.advance, (world,))
     status.over |= status.tick >= callbacks.max_ticks
     _settle(callbacks, world)
@@ -130,22 +130,24 @@ def _advance(callbacks: Callbacks, world: WorldState) -> None:
 
 @inline
 def _settle(callbacks: Callbacks, world: WorldState) -> None:
-    """Tidy up after the world. The last missile takes the place of a spent one, and a new life has no memories."""
+    """Tidy up after the world. Spent missiles go, and a new life has no memories."""
     if callbacks.inspect:
         call(callbacks.inspect, (world, callbacks.heap[: callbacks.n_facts], callbacks.n_kinds))
     if callbacks.note_moves:
         n_roles, width = len(callbacks.acts), world.cells.shape[1]
         call(callbacks.note_moves, (callbacks.heap, callbacks.footprints, world.bodies, n_roles, width))
-    status, missiles = world.status, world.missiles
-    for index in range(status.n_missiles - 1, -1, -1):
-        if missiles[index].ticks_left <= 0:
-            status.n_missiles -= 1
-            missiles[index] = missiles[status.n_missiles]
-            missiles[status.n_missiles].ticks_left = 0.0
+    for index in range(world.status.n_missiles - 1, -1, -1):
+        if world.missiles[index].ticks_left <= 0:
+            remove_missile(world, index)
+    n_playing = 0
     for index in range(len(world.bodies)):
         body = world.bodies[index]
-        body.thinks &= (body.health > 0) & (body.role < len(callbacks.acts))
+        playing = (body.health > 0) & (body.role < len(callbacks.acts))
+        body.thinks &= playing
+        n_playing += playing
         if body.newborn:
             body.newborn = False
             if body.role < len(callbacks.acts):
-                callbacks.memory[index, : callbacks.memory_sizes[body.role]] = 0.0
+                for slot in range(callbacks.memory_sizes[body.role]):
+                    callbacks.memory[index, slot] = 0.0
+    world.status.n_playing = n_playing

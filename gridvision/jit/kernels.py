@@ -4,6 +4,7 @@ No kernel uses fastmath, which would let results differ between processors. Ours
 numba's runtime: they cannot allocate, and pay nothing to count references to arrays.
 """
 
+import gc
 import math
 from collections.abc import Callable
 from types import FunctionType, ModuleType
@@ -13,11 +14,13 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import cgutils, event
+from numba.core.compiler import Compiler
 from numba.core.typing.templates import infer_global
 from numba.extending import intrinsic, is_jitted, overload
 
 from gridvision.jit.cache import KernelCache, cache_folder, log
 from gridvision.jit.diagnostics import PACKAGES, is_ours, is_their_file
+from gridvision.jit.pipeline import KernelCompiler, PieceCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,9 +30,11 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 def kernel(function: Function) -> Function:
     """Compile a function that is known to be right. Its indices go unchecked, and it cannot allocate.
 
-    Ours are kept on disk. A user's are not, since there is no telling what else their code depends on.
+    Ours have no index below 0 unless it is a lone constant, and are kept on disk. A user's are not kept, since there is
+    no telling what else their code depends on.
     """
-    built = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    route = KernelCompiler if is_ours(function) else Compiler
+    built = numba.njit(nogil=True, no_cfunc_wrapper=True, pipeline_class=route, **_OPTIONS)(function)
     if is_jitted(built) and is_ours(function) and not function.__closure__:
         package = PACKAGES[function.__module__.partition(".")[0]]
         if folder := cache_folder(package):
@@ -42,7 +47,9 @@ def inline(function: Function) -> Function:
 
     numba's `register_jitable` does the same, but compiles the piece anew for each kind of caller.
     """
-    built = numba.njit(forceinline=True, no_cfunc_wrapper=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    route = PieceCompiler if is_ours(function) else Compiler
+    options = {"forceinline": True, "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "pipeline_class": route}
+    built = numba.njit(**options, **_OPTIONS)(function)
     if is_jitted(built):
         vars(function)["built"] = built  # numba holds it only weakly
         infer_global(function, numba.typeof(built))
@@ -139,18 +146,24 @@ def _jump(typing: Any, function: Any, arguments: Any) -> Any:
     return types.none(function, arguments), emit
 
 
-class _Announcer(event.Listener):
-    """Explains the pause, once, when something has to be compiled."""
+class _WhileCompiling(event.Listener):
+    """Explains the pause, once. And it holds off the collector of cycles, which would take a tenth of the time."""
 
-    announced = False
+    announced, depth, collecting = False, 0, False
 
     def on_start(self, _: object) -> None:
+        self.depth += 1
+        if self.depth == 1:
+            self.collecting = gc.isenabled()
+            gc.disable()
         if not self.announced:
             self.announced = True
             log.info("Compiling. The built-in kernels are kept, so they are slow only the first time.")
 
     def on_end(self, _: object) -> None:
-        pass
+        self.depth -= 1
+        if self.collecting and not self.depth:
+            gc.enable()
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _WhileCompiling())

@@ -34,6 +34,10 @@ def store(row: np.ndarray, at: Any, lanes: Vector) -> None:
     row[_span(row, at)] = lanes
 
 
+def prefetch(row: np.ndarray, at: Any) -> None:
+    """A hint that the lanes there will soon be loaded. It may point anywhere."""
+
+
 def _span(row: np.ndarray, at: int) -> slice:
     if not 0 <= at <= len(row) - LANES:
         raise IndexError("index is out of bounds")
@@ -166,6 +170,14 @@ class _Call:
         number = self.context.cast(self.builder, self.values[0], self.kinds[0], types.int64)
         return getattr(self.builder, method)(number, cgutils.true_bit)
 
+    def prefetch(self) -> Any:
+        row = self.context.make_array(self.kinds[0])(self.context, self.builder, self.values[0])
+        place = self.builder.bitcast(self.builder.gep(row.data, [self.values[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(self.builder.module, kind, "llvm.prefetch.p0")
+        self.builder.call(hint, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, into the nearest cache, as data
+        return self.context.get_dummy_value()
+
     def store(self) -> Any:
         self.builder.store(self.values[2], self.place(), align=1)
         return self.context.get_dummy_value()
@@ -224,6 +236,7 @@ def _teach_numba() -> None:
         lambda row, at, lanes: types.none if _lanes_of(row, at) == lanes else None,
         _Call.store,
     )
+    _teach(prefetch, [row], lambda row, at: types.none, _Call.prefetch)
     _teach(splat, [(types.Any,)], lambda value: _VectorType(types.unliteral(value)), lambda call: call.vector(0))
     _teach(convert, [(_VectorType, types.NumberClass)], lambda lanes, kind: _VectorType(kind.dtype), _Call.convert)
     _teach(highest, lanes, _number, lambda call: call.reduce("smax" if call.signed else "umax"))

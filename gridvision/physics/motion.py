@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from gridvision.errors import WorldError
 from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record
@@ -42,7 +40,7 @@ def move(world: WorldState, body: Record) -> bool:
     to_x, to_y = math.floor(body.x + body.vx), math.floor(body.y + body.vy)
     if terrain.bars_step(world.cells, int(body.x), int(body.y), to_x, to_y):
         return False
-    cell = np.uint64(to_y * world.cells.shape[1] + to_x)
+    cell = to_y * world.cells.shape[1] + to_x
     taken = world.occupants[cell]
     if (taken != NOBODY) & (taken != body.number) and world.bodies[taken].health > 0:
         return False
@@ -74,8 +72,8 @@ def enter_cell(world: WorldState, body: Record) -> None:
 
 @inline
 def _leave_cell(world: WorldState, body: Record) -> None:
-    if world.occupants[np.uint64(body.cell)] == body.number:
-        world.occupants[np.uint64(body.cell)] = NOBODY
+    if world.occupants[body.cell] == body.number:
+        world.occupants[body.cell] = NOBODY
 
 
 @inline
@@ -84,7 +82,7 @@ def occupant(world: WorldState, x: float, y: float) -> int:
     height, width = world.cells.shape
     if not (0 <= x < width and 0 <= y < height):
         return NOBODY
-    number = int(world.occupants[np.uint64(int(y) * width + int(x))])
+    number = int(world.occupants[int(y) * width + int(x)])
     return number if number != NOBODY and world.bodies[number].health > 0 else NOBODY
 
 

@@ -59,6 +59,7 @@ STATUS = record(
     rng_state="u8",
     tick="i8",
     steps="i8",  # living, controlled bodies, summed over the ticks
+    n_playing="i8",  # how many of those there are now
     n_missiles="i8",
     goal="i8",  # the body that is the goal, or NOBODY
     acting="i8",  # the body whose controller is running, or NOBODY while the world is

@@ -23,6 +23,16 @@ def launch(world: WorldState, shooter: Record, x: float, y: float, speed: float,
 
 
 @inline
+def remove_missile(world: WorldState, index: int) -> None:
+    """Clear a missile away at once. The last takes its place, so go through them backward."""
+    if not 0 <= index < world.status.n_missiles:
+        raise WorldError("there is no such missile in flight.")
+    world.status.n_missiles -= 1
+    world.missiles[index] = world.missiles[world.status.n_missiles]
+    world.missiles[world.status.n_missiles].ticks_left = 0.0
+
+
+@inline
 def shoot(world: WorldState, body: Record, speed: float, reach: float, reload: int) -> bool:
     """Work a body's weapon for a tick, and return whether it fired. A shot takes 1 energy, and `reload` ticks."""
     fires = body.thinks and body.ready and world.actions[body.number].shoot > 0

@@ -12,7 +12,7 @@ import numpy as np
 
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
-from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, splat, store, whole_vectors
+from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, prefetch, splat, store, whole_vectors
 from gridvision.physics.state import NOBODY, Kind
 from gridvision.physics.terrain import bars_step, is_wall
 from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
@@ -108,8 +108,10 @@ def see_octagon(view: View) -> None:
     x, y = int(viewer.x), int(viewer.y)
     if eye.table_width:
         walls = eye.table_start + (y * view.cells.shape[1] + x) * eye.table_width
+        onward = (int(viewer.y + 2 * viewer.vy) - y) * view.cells.shape[1] + int(viewer.x + 2 * viewer.vx) - x
         for at in range(0, eye.n_rays, LANES):
             store(eye.pixels, at, load(view.wall_table, walls + at))
+            prefetch(view.wall_table, walls + onward * eye.table_width + at)  # for its next look
     else:
         _trace_walls(eye, view.cells, x, y, eye.pixels)
     if not view.status.n_listed:
@@ -118,8 +120,8 @@ def see_octagon(view: View) -> None:
     for first in range(0, view.status.n_listed, HANDFUL):
         in_reach = _find_spots(view, first, x, y)
         while in_reach:
-            nth, in_reach = np.uint64(lowest_bit(in_reach)), in_reach & in_reach - 1
-            met = np.uint64(first) + nth
+            nth, in_reach = lowest_bit(in_reach), in_reach & in_reach - 1
+            met = first + nth
             _paint(eye, eye.spots[eye.found[nth]], kinds[met] + BEFRIEND * (teams[met] == team))
     if eye.masked:
         mask_pixels(eye, viewer, view.status)
@@ -148,21 +150,21 @@ def _spot(dx: Any, dy: Any) -> Any:
 def _list_all_that_moves(view: View) -> None:
     """Note the cell, the team and the kind of each, as a foe sees it. Every eye uses the list for this tick."""
     xs, ys, kinds, teams = view.listed[0], view.listed[1], view.listed[2], view.listed[3]
-    at = np.uint64(0)
+    at = 0
     for index in range(len(view.bodies)):
         body = view.bodies[index]
         if body.health > 0:
             xs[at], ys[at], kinds[at], teams[at] = int(body.x), int(body.y), Kind.FOE.value, body.team
-            at += np.uint64(1)
+            at += 1
     for index in range(view.status.n_missiles):
         missile = view.missiles[index]
         xs[at], ys[at], kinds[at], teams[at] = int(missile.x), int(missile.y), Kind.FOE_MISSILE.value, missile.team
-        at += np.uint64(1)
+        at += 1
     for index in range(len(view.things)):
         thing = view.things[index]
         if thing.present:
             xs[at], ys[at], kinds[at], teams[at] = int(thing.x), int(thing.y), thing.kind, NOBODY
-            at += np.uint64(1)
+            at += 1
     view.status.n_listed = at
     store(xs, at, splat(np.int16(-2 * MAX_RADIUS)))  # the spare lanes are out of everybody's reach
 

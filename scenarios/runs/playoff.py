@@ -12,8 +12,8 @@ from scenarios.storage.agents import Agent
 from scenarios.storage.lineups import matchup
 from scenarios.storage.runs import RESULT, Run
 
-MEMBERS, RECENT_CHAMPIONS = 12, 12  # who enters the play-off
-RIVALS = 16  # in co-evolution, each other role's champions from the second half of the run
+MEMBERS, CHAMPIONS = 12, 12  # who enters the play-off
+RIVALS = 16  # in co-evolution, past champions of each other role
 PLAYOFF_EPISODES, SCORE_EPISODES = 64, 200  # at the most: a short run gets a short ending
 
 
@@ -34,9 +34,10 @@ def select_champions(run: Run, search: Search, pool: Workers) -> None:
 def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     """Every entrant plays the same seeds and rivals, at full difficulty."""
     scenario, role, last = run.scenario, run.roles[index], search.generation - 1
-    recent = [run.history[number].champions[index] for number in range(last, max(last - RECENT_CHAMPIONS, -1), -1)]
-    entrants = np.array(list({genes.tobytes(): genes for genes in [*search.ranked[index][:MEMBERS], *recent]}.values()))
-    past = [run.history[number].champions for number in np.linspace(last, last // 2, RIVALS).astype(int)]
+    entering, opposing = _generations(search.settings.playoff, last)
+    given = [*search.ranked[index][:MEMBERS], *(run.history[number].champions[index] for number in entering)]
+    entrants = np.array(list({genes.tobytes(): genes for genes in given}.values()))
+    past = [run.history[number].champions for number in opposing]
     rivals = {other: np.array([each[at] for each in past]) for at, other in enumerate(run.roles) if other != role}
     maps = len(scenario.levels)
     rounds = min(max(run.history[last].episodes // (10 * len(entrants)), 2), PLAYOFF_EPISODES)
@@ -44,3 +45,11 @@ def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     facts = pool.play(trials_job(scenario, role, entrants, np.tile(seeds, (len(entrants), 1)), rivals))
     scores = search.less_rivals(np.stack([scenario.fitness(facts, each) for each in run.roles], axis=-1), index)
     return entrants[scores.reshape(len(entrants), -1).mean(axis=1).argmax()]
+
+
+def _generations(playoff: str, last: int) -> tuple[np.ndarray, np.ndarray]:
+    """Those whose champions enter, and those whose champions are the rivals."""
+    if playoff == "late":
+        return np.arange(last, -1, -1)[:CHAMPIONS], np.linspace(last, last // 2, RIVALS).astype(int)
+    shares = np.linspace(1, 0, RIVALS)  # squared below, for the early champions are the least alike
+    return np.linspace(last, last // 3, 2 * CHAMPIONS).astype(int), (last * shares * shares).astype(int)

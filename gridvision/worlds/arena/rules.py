@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 import gridvision as gv
 from gridvision import NOBODY, Record, WorldState, inline, kernel
 
@@ -28,13 +26,13 @@ def advance(world: WorldState) -> None:
     settings = world.settings
     for index in range(len(world.bodies)):
         body = world.bodies[index]
-        gv.turn(world, body, settings.max_turn[_role(body)])
+        gv.turn(world, body, settings.max_turn[body.role])
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         if body.health > 0:
             if body.thinks & body.ready & (world.actions[index].shoot > 0):
                 _shoot(world, body)
-            gv.push(world, body, settings.force[_role(body)], settings.viscosity[_role(body)])
+            gv.push(world, body, settings.force[body.role], settings.viscosity[body.role])
             if not gv.move(world, body):
                 _collide(world, body)
             body.cooldown = max(body.cooldown - 1, 0)
@@ -43,14 +41,8 @@ def advance(world: WorldState) -> None:
     if _any_role_bites(world):
         _bite_all(world)
     for index in range(world.status.n_missiles - 1, -1, -1):
-        if not _fly(world, world.missiles[index]):
-            world.missiles[index].ticks_left = 0.0
-
-
-@inline
-def _role(owner: Record) -> np.uint64:
-    """An index without a sign is not tested for counting from the end, which tells in the inner loops."""
-    return np.uint64(owner.role)
+        if not _fly(world, world.missiles[index]) or world.missiles[index].ticks_left <= 0:
+            gv.remove_missile(world, index)
 
 
 @inline
@@ -93,7 +85,7 @@ def _fly(world: WorldState, missile: Record) -> bool:
     """
     if _strike(world, missile, int(missile.x), int(missile.y)):
         return False
-    speed = world.settings.missile_speed[_role(missile)]
+    speed = world.settings.missile_speed[missile.role]
     if speed <= 1:
         return _stride(world, missile, 1.0)
     strides = math.ceil(speed)

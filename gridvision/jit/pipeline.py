@@ -1,0 +1,94 @@
+"""Shorter ways through numba's compiler, for our own kernels.
+
+Left to itself, numba makes machine code of every function, and optimises each again, twice, within every function
+that calls it. Here a piece of a kernel stays LLVM code, and is optimised once, in the kernel that it is built into.
+"""
+
+from typing import Any
+
+from numba import types
+from numba.core import codegen, compiler, ir, typed_passes, untyped_passes
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+
+# They serve language that our kernels do not use: `with`, closures, `isinstance`, and numba's own inlining and unrolling.
+_NEEDLESS = (
+    untyped_passes.WithLifting,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.RewriteSemanticConstants,
+    untyped_passes.DeadBranchPrune,
+    untyped_passes.MakeFunctionToJitFunction,
+    untyped_passes.InlineInlinables,
+    untyped_passes.FindLiterallyCalls,
+    untyped_passes.LiteralUnroll,
+    untyped_passes.LiteralPropagationSubPipelinePass,
+    typed_passes.InlineOverloads,
+    typed_passes.DumpParforDiagnostics,
+)
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(FunctionPass):
+    """Spare an index the test of whether it counts from the end. Only a lone constant, as in `row[-1]`, may."""
+
+    _name = "gridvision_unsigned_indices"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, call in list(state.calltypes.items()):
+            indexes = isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem"
+            if indexes and isinstance(call.args[0], types.Array):
+                del state.calltypes[node]
+                state.calltypes[node] = call.replace(args=(call.args[0], _unsigned(call.args[1]), *call.args[2:]))
+        return True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple) and all(isinstance(each, types.Integer) for each in index):
+        return types.BaseTuple.from_types([*map(_unsigned, index)])
+    return types.uintp if isinstance(index, types.Integer) else index
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):
+    """One pass of optimisation. numba's others are there to prune reference counts, and kernels keep none."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _PieceLibrary(_KernelLibrary):
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class KernelCompiler(compiler.CompilerBase):
+    library: type = _KernelLibrary
+
+    def define_pipelines(self) -> list[PassManager]:
+        state = self.state
+        state.library = self.library(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
+        pipeline.add_pass_after(_UnsignedIndices, typed_passes.NopythonRewrites)
+        pipeline.finalize()
+        return [pipeline]
+
+
+class PieceCompiler(KernelCompiler):
+    library = _PieceLibrary
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.flags.no_compile = True
+        # Callers find a piece's code by its entry point, which is never called, but must be a built-in method.
+        built = super().compile_extra(function)._replace(entry_point=object().__sizeof__)
+        self.state.targetctx.insert_user_function(built.entry_point, built.fndesc, [built.library])
+        return built
