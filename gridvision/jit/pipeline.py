@@ -10,7 +10,7 @@ from numba import types
 from numba.core import codegen, compiler, ir, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 
-# They serve language that our kernels do not use: `with`, closures, `isinstance`, and numba's own inlining and unrolling.
+# They serve what our kernels do not use: `with`, closures, `isinstance`, and numba's own inlining and unrolling.
 _NEEDLESS = (
     untyped_passes.WithLifting,
     untyped_passes.InlineClosureLikes,

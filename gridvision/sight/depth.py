@@ -125,14 +125,12 @@ def _drifts(ahead: Pair, aside: Pair, slopes: np.ndarray, rays: int) -> Pair:
 
 @inline
 def _open_cells(cells: np.ndarray, by_rows: bool, u: int, v: int) -> int:
-    rank, cell = np.uint64(u), np.uint64(v)
-    return int(cells[rank, cell].open_right if by_rows else cells[cell, rank].open_down)
+    return int(cells[u, v].open_right if by_rows else cells[v, u].open_down)
 
 
 @inline
 def _clearance(cells: np.ndarray, by_rows: bool, u: int, v: int) -> int:
-    rank, cell = np.uint64(u), np.uint64(v)
-    return int(cells[rank, cell].clearance if by_rows else cells[cell, rank].clearance)
+    return int(cells[u, v].clearance if by_rows else cells[v, u].clearance)
 
 
 @inline
