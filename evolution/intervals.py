@@ -3,8 +3,10 @@
 On normal data it holds its coverage from three values up.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,16 +67,24 @@ def difference(ours: ArrayLike, theirs: ArrayLike) -> Estimate:
     return contrast([ours, theirs], [1, -1])
 
 
-def contrast(samples: Sequence[ArrayLike], weights: ArrayLike) -> Estimate:
+def contrast(samples: Sequence[ArrayLike], weights: Sequence[float]) -> Estimate:
     """A weighted sum of the means of independent samples, with Satterthwaite's degrees of freedom."""
-    groups = [np.asarray(sample, float) for sample in samples]
-    counts, value = np.array([len(each) for each in groups]), np.dot(weights, [each.mean() for each in groups])
-    if counts.min() < 2:
-        return Estimate(float(value))
-    # Less its first value, a sample that does not vary has a variance of exactly 0.
-    parts = np.square(weights) * [np.var(each - each[0], ddof=1) for each in groups] / counts
-    freedom = 1 / np.sum((parts / parts.sum()) ** 2 / (counts - 1)) if parts.any() else np.sum(counts - 1)
-    return student(value, parts.sum(), freedom)
+    groups = [np.asarray(sample, float).tolist() for sample in samples]  # a sweep has thousands, all short
+    value = math.fsum(weight * fmean(each) for weight, each in zip(weights, groups, strict=True))
+    freedoms = [len(each) - 1 for each in groups]
+    if min(freedoms) < 1:
+        return Estimate(value)
+    parts = [weight**2 * _variance(each) / len(each) for weight, each in zip(weights, groups, strict=True)]
+    if not (total := math.fsum(parts)):
+        return student(value, 0, sum(freedoms))
+    shares = ((part / total) ** 2 / freedom for part, freedom in zip(parts, freedoms, strict=True))
+    return student(value, total, 1 / math.fsum(shares))
+
+
+def _variance(values: list[float]) -> float:
+    """Exactly 0 if they do not vary."""
+    mean = values[0] + fmean([value - values[0] for value in values])
+    return math.fsum([(value - mean) ** 2 for value in values]) / (len(values) - 1)
 
 
 def estimate_of_pairs(table: np.ndarray) -> Estimate:

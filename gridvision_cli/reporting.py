@@ -16,6 +16,9 @@ def report(
     what: Annotated[Path, typer.Argument(metavar="RUN_OR_STUDY", help="A folder that evolve or study wrote.")],
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default report.html in that folder.")] = None,
     workers: Workers = None,
+    control: Annotated[
+        str | None, typer.Option(metavar="CONDITION", help="Compare each condition with this one only.")
+    ] = None,
     trust: Trust = False,
 ) -> None:
     """Measure a run or a study, and write a web page, charts and CSV tables."""
@@ -23,7 +26,7 @@ def report(
 
     grant_trust(trust, what)
     with progress_display() as show:
-        written = viewer.report(what, out, workers=workers, progress=show)
+        written = viewer.report(what, out, workers=workers, progress=show, control=control)
         show(1, "written")
     for line in written.headlines:
         say(line)

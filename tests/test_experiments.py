@@ -74,3 +74,8 @@ def test_rivals_study_runs(tmp_path):
 def test_speed_benchmark_times_every_world(script, capsys):
     script("benchmarks/speed.py")(["--seconds", "0.01", "--rounds", "1"])
     assert "xpilot, idle" in capsys.readouterr().out
+
+
+def test_calibration_prints_its_tables(script, capsys):
+    script("experiments/calibration.py")(["--simulations", "1"])
+    assert "| A sweep of 3 × 3 | " in capsys.readouterr().out

@@ -52,7 +52,7 @@ MEMBERS = {
     "scenarios.Run": ["champion", "generation", "log", "result", "roles", "scenario"],
     "scenarios.Scenario": ["controllers", "evolving", "start"],
     "scenarios.Score": ["fitness", "interval", "summary"],
-    "scenarios.Study": ["replicates"],
+    "scenarios.Study": ["replicates", "scores"],
 }
 # Users pass these on and annotate with them, but never make one.
 OPAQUE = [f"gridvision.{name}" for name in ("Facts", "Map", "MapNames", "Record", "View", "WorldState")]

@@ -1,14 +1,16 @@
 """Everything that a report says, measured but not yet drawn. A lone run is treated as a study of one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from evolution.intervals import Estimate, estimate
 from evolution.progress import MasterTournament, Verdict
 from scenarios.analysis import crossplay
-from scenarios.analysis.comparisons import Comparison
+from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, Measures
+from scenarios.analysis.effects import Setting, Sweep
 from scenarios.analysis.ladder import RatingsOverTime
 from scenarios.behaviour.examination import Examination
 from scenarios.evaluation.scoring import Score
@@ -79,6 +81,15 @@ class Problem:
     text: str
 
 
+@dataclass(frozen=True)
+class Race:
+    """The terms on which runs' speeds of learning are compared."""
+
+    start: float  # the stretch of episodes that every run played
+    end: float
+    target: float  # the fitness halfway from the runs' mean at that start to their mean at that end
+
+
 @dataclass(frozen=True, eq=False)
 class Findings:
     name: str
@@ -86,8 +97,25 @@ class Findings:
     is_study: bool
     conditions: Sequence[Condition]  # those that have a run to show
     problems: Sequence[Problem]
-    comparisons: Sequence[Comparison] = ()
+    comparisons: Sequence[Comparison] = ()  # all that the report tests, corrected together
     cross_play: dict[tuple[str, str], Estimate] = field(default_factory=dict)  # the first condition's share
+    measures: Measures = field(default_factory=dict)
+    races: dict[str, Race] = field(default_factory=dict)  # by role
+    factors: Mapping[str, Setting] = field(default_factory=dict)  # in a sweep, each condition's levels
+    control: str | None = None
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return sweep_of(self.conditions, self.factors)
+
+    @property
+    def pairs(self) -> list[Comparison]:
+        """The comparisons of one condition's runs with another's."""
+        return [each for each in self.comparisons if not each.factor and each.measure != CROSS_PLAY]
+
+    @property
+    def effects(self) -> list[Comparison]:
+        return [each for each in self.comparisons if each.factor]
 
     @property
     def roles(self) -> list[str]:
@@ -100,6 +128,11 @@ class Findings:
         return ((condition, run) for condition in self.conditions for run in condition.runs)
 
 
+def sweep_of(conditions: Sequence[Condition], factors: Mapping[str, Setting]) -> Sweep:
+    """The cells that have a run to show. A study that is no sweep has none."""
+    return Sweep({each.name: factors[each.name] for each in conditions if factors})
+
+
 def other_share(share: Estimate) -> Estimate:
     """The other side's share."""
-    return Estimate(1 - share.value, 1 - share.high, 1 - share.low)
+    return -share + 1

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
-
-import numpy as np
 
 from evolution import progress as maths
 from evolution.intervals import Estimate
 from evolution.seeds import Stream
-from gridvision.errors import GridvisionError
+from gridvision.errors import GridvisionError, brief, suggest
 from scenarios.analysis import crossplay
-from scenarios.analysis.comparisons import compare
-from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, RunFindings
+from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, compare, corrected, pairs_of
+from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, RunFindings, sweep_of
 from scenarios.analysis.ladder import has_ladder, ratings_over_time
+from scenarios.analysis.measures import measures_of
 from scenarios.behaviour.examination import EPISODES, examine_with
 from scenarios.evaluation.jobs import Workers, open_workers
 from scenarios.evaluation.scoring import fresh_seeds, score_genomes, score_role
@@ -53,11 +51,28 @@ def open_folder(what: Run | Study | str | Path) -> Run | Study:
     raise GridvisionError(f"{what}: is neither a run nor a study. Name a folder that `evolve` or `study` wrote.")
 
 
-def measure(what: Run | Study | str | Path, workers: int | None = None, progress: Show | None = None) -> Findings:
+def check_control(folder: Run | Study, control: str | None) -> None:
+    if control is None:
+        return
+    if not isinstance(folder, Study):
+        raise GridvisionError(f"--control: {folder.path} is one run, and has no conditions to compare.")
+    if control not in folder.conditions:
+        raise GridvisionError(
+            f"--control: {folder.path} has no condition {brief(control)}. {suggest(control, folder.conditions)}"
+        )
+    if not any(each.run for each in folder.replicates() if each.condition == control):
+        raise GridvisionError(f"--control: no run of {brief(control)} has finished. Give the study again.")
+
+
+def measure(
+    what: Run | Study | str | Path, workers: int | None = None, progress: Show | None = None, control: str | None = None
+) -> Findings:
     """Play all the games that a report needs. The same folder gives the same findings."""
     folder, show = open_folder(what), progress or (lambda done, caption: None)
     with open_workers(workers) as pool:
-        return _measure_study(folder, pool, show) if isinstance(folder, Study) else _measure_alone(folder, pool, show)
+        if isinstance(folder, Study):
+            return _measure_study(folder, pool, show, control)
+        return _measure_alone(folder, pool, show)
 
 
 def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, samples: int = maths.SAMPLE) -> RunFindings:
@@ -97,7 +112,7 @@ def _why_unfinished(run: Run) -> str:
     return f"{state} The champions here are those of generation {run.generation}, without a play-off."
 
 
-def _measure_study(study: Study, pool: Workers, show: Show) -> Findings:
+def _measure_study(study: Study, pool: Workers, show: Show, control: str | None) -> Findings:
     replicates, conditions, problems = study.replicates(), [], []
     ready: dict[str, dict[int, Run]] = {name: {} for name in study.conditions}
     for each in replicates:
@@ -116,12 +131,13 @@ def _measure_study(study: Study, pool: Workers, show: Show) -> Findings:
         if measured:
             conditions.append(_condition(name, measured, pool, effort))
     show(done / total, "comparing the conditions")
-    scores: dict[str, dict[str, np.ndarray]] = {}
-    for condition in conditions:
-        for role in condition.roles:
-            scores.setdefault(role, {})[condition.name] = condition.fitnesses(role)
-    cross_play = _cross_play(conditions, pool)
-    return Findings(study.name, study.description, True, conditions, problems, compare(scores), cross_play)
+    measures, races = measures_of(conditions)
+    tests, shares = list(sweep_of(conditions, study.factors).effects(measures)), {}
+    if control is not None or not study.factors:  # a sweep's cells make too many pairs, and its factors say more
+        shares = _cross_play(conditions, control, pool)
+        tests += [*compare(measures, control), *_cross_play_tests(shares, conditions)]
+    compared = corrected(tests), shares, measures, races, study.factors, control
+    return Findings(study.name, study.description, True, conditions, problems, *compared)
 
 
 def _damage(run: Run) -> str | None:
@@ -151,10 +167,20 @@ def _condition(name: str, measured: Sequence[RunFindings], pool: Workers, effort
     return Condition(name, measured, maths.judge_runs(tournaments, plays, between.late_v_quarter), between, strangers)
 
 
-def _cross_play(conditions: Sequence[Condition], pool: Workers) -> dict[tuple[str, str], Estimate]:
-    shares = {}
-    for pair in combinations([condition for condition in conditions if condition.is_duel], 2):
-        if pair[0].roles == pair[1].roles and crossplay.same_world(pair[0].scenario, pair[1].scenario):
-            ours, theirs = ([each.run for each in condition.runs] for condition in pair)
-            shares[pair[0].name, pair[1].name] = crossplay.between_conditions(ours, theirs, pool, TOGETHER.table)
+def _cross_play(conditions: Sequence[Condition], control: str | None, pool: Workers) -> dict[tuple[str, str], Estimate]:
+    duels, shares = {condition.name: condition for condition in conditions if condition.is_duel}, {}
+    for names in pairs_of(duels, control):
+        first, second = (duels[name] for name in names)
+        if first.roles == second.roles and crossplay.same_world(first.scenario, second.scenario):
+            ours, theirs = ([each.run for each in condition.runs] for condition in (first, second))
+            shares[names] = crossplay.between_conditions(ours, theirs, pool, TOGETHER.table)
     return shares
+
+
+def _cross_play_tests(shares: dict[tuple[str, str], Estimate], conditions: Sequence[Condition]) -> list[Comparison]:
+    counts = {condition.name: len(condition.runs) for condition in conditions}
+    return [
+        Comparison("", CROSS_PLAY, first, second, share + -0.5, [(counts[first], counts[second])])
+        for (first, second), share in shares.items()
+        if min(counts[first], counts[second]) > 1
+    ]

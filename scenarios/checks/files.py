@@ -30,7 +30,7 @@ from scenarios.storage.studies import Study, is_study
 from scenarios.storage.variants import variant_layers, variants
 from scenarios.studies.file import StudyFile, load_study, shipped_studies
 
-_STUDY_KEYS = {"scenario", "conditions", "replicates"}
+_STUDY_KEYS = {"scenario", "conditions", "sweep", "replicates"}
 _COURSE_KEYS = {"path", "thing"}
 _NUMBERS = re.compile(r"(?:^    [-+.\de]+,\n)+", re.MULTILINE)
 

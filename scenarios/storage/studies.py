@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, SettingError, brief, within
@@ -12,10 +13,13 @@ from scenarios.settings.documents import read_versioned
 from scenarios.settings.layers import is_file
 from scenarios.settings.provenance import STUDY_MANIFEST as MANIFEST
 from scenarios.settings.resolving import MAX_SEED
+from scenarios.storage.columns import Columns, from_rows
 from scenarios.storage.runs import Run, failure, is_run
 
 FORMAT = 1
-MAX_REPLICATES = 10_000
+MAX_CONDITIONS, MAX_REPLICATES = 1000, 10_000
+
+Level = str | int | float  # of a factor in a sweep
 
 
 class Outline(Settings):
@@ -37,6 +41,7 @@ class Replicate:
     path: Path
     run: Run | None
     problem: str | None
+    factors: Mapping[str, Level] = field(default_factory=dict, hash=False)  # in a sweep, its level of each
 
 
 def is_study(path: str | Path) -> bool:
@@ -57,9 +62,12 @@ class Study:
         with within(file, file=True):
             if not (isinstance(names, list) and names and all(isinstance(name, str) for name in names)):
                 raise SettingError("conditions", f"must be a list of names, but is {brief(names)}.")
+            if not _are_factors(factors := table.get("factors", {}), names):
+                raise SettingError("factors", "must give every condition a level of each factor.")
             outline = Outline.read({key: table.get(key) for key in Outline.model_fields}, "")
         self.name, self.description, self.seed = outline.name, outline.description, outline.seed
         self.conditions: tuple[str, ...] = tuple(dict.fromkeys(names))
+        self.factors: Mapping[str, Mapping[str, Level]] = factors  # in a sweep, each condition's levels
         self._numbers = range(1, outline.replicates + 1)
 
     def __repr__(self) -> str:
@@ -72,13 +80,23 @@ class Study:
         """Return every replicate as it stands now, condition by condition, whether it finished or not."""
         return [self._replicate(condition, number) for condition in self.conditions for number in self._numbers]
 
+    def scores(self) -> Columns:
+        """Return a row for each finished run's champion: its condition, any factors, and its score on fresh seeds."""
+        rows = []
+        for each in self.replicates():
+            own = {"condition": each.condition, **each.factors, "run": each.number, "seed": each.seed}
+            for score in result["scores"].values() if each.run and (result := each.run.result) else ():
+                rows.append(own | {name: value for name, value in score.items() if name not in ("interval", *own)})
+        return from_rows(rows)
+
     def _replicate(self, condition: str, number: int) -> Replicate:
         path = self.path / folder_name(condition) / str(number)
         try:
             run, problem = _finished_run(path), None
         except GridvisionError as error:
             run, problem = None, str(error)
-        return Replicate(condition, number, replicate_seed(self.seed, condition, number), path, run, problem)
+        seed = replicate_seed(self.seed, condition, number)
+        return Replicate(condition, number, seed, path, run, problem, self.factors.get(condition, {}))
 
 
 def replicate_seed(seed: int, condition: str, number: int) -> int:
@@ -95,6 +113,14 @@ def folder_name(name: str) -> str:
         return name
     stem = re.sub(r"[^a-z0-9_]+", "-", name.lower())[:40].strip("-")
     return f"{stem}+{_digest(name).hex()[:10]}"
+
+
+def _are_factors(factors: object, conditions: list[str]) -> bool:
+    if not (isinstance(factors, dict) and factors.keys() in (set(), set(conditions))):
+        return False
+    cells = list(factors.values())
+    alike = all(isinstance(cell, dict) and cell.keys() == cells[0].keys() for cell in cells)
+    return alike and all(isinstance(level, Level) for cell in cells for level in cell.values())
 
 
 def _digest(text: str) -> bytes:

@@ -1,6 +1,6 @@
-"""A study's file: a scenario, named conditions that override it, a number of replicates and a seed."""
+"""A study's file: a scenario, named conditions or a sweep that override it, a number of replicates and a seed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,12 @@ from scenarios.settings.layers import Layer, Overrides, is_file, layers_of, over
 from scenarios.settings.provenance import asks
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.loading import load_layers
-from scenarios.storage.studies import FORMAT, Outline
+from scenarios.storage.studies import FORMAT, MAX_CONDITIONS, Level, Outline
+from scenarios.studies.sweeps import cells_of, level_of, name_of, refuse_override
 
 SHIPPED = Path(__file__).parents[1] / "data" / "studies"
-MAX_CONDITIONS = 1000
-_KEYS = (*Outline.model_fields, "scenario", "settings", "conditions", "format")
+GROUP = "group"  # the factor that named conditions make, when a sweep crosses them
+_KEYS = (*Outline.model_fields, "scenario", "settings", "conditions", "sweep", "format")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class StudyFile:
     replicates: int
     seed: int | None
     conditions: Mapping[str, Scenario]
+    factors: Mapping[str, Mapping[str, Level]]  # in a sweep, each condition's levels
 
 
 def shipped_studies() -> dict[str, str]:
@@ -47,15 +49,18 @@ def load_study(file: str | Path, settings: Overrides | None = None, replicates: 
             raise SettingError(unknown, f"is not a key of a study. {_hint(unknown)}")
         outline = Outline.read({key: table[key] for key in Outline.model_fields if key in table}, "")
         shared = overriding(_table("settings", table.get("settings", {})), "settings", path.parent, asks(path))
-        conditions = {
-            name: _condition(name, own, table.get("scenario"), shared, overriding(settings))
-            for name, own in _conditions(table).items()
-        }
+        conditions: dict[str, Scenario] = {}
+        factors: dict[str, dict[str, Level]] = {}
+        for name, own, levels in _crossed(table, settings or {}):
+            if name in conditions:
+                raise SettingError("sweep", f"makes two conditions that are called {brief(name)}.")
+            conditions[name] = _condition(name, own, table.get("scenario"), shared, overriding(settings))
+            factors |= {name: levels} if levels else {}
     except GridvisionError as error:
         raise GridvisionError(f"{label}: {error}") from None
     count = outline.replicates if replicates is None else Outline(replicates=replicates).replicates
     seed = outline.seed if "seed" in table else None
-    return StudyFile(label, outline.name, outline.description, count, seed, conditions)
+    return StudyFile(label, outline.name, outline.description, count, seed, conditions, factors)
 
 
 def _find(file: str | Path) -> tuple[Path, str]:
@@ -71,8 +76,26 @@ def _hint(key: str) -> str:
     if key == "extends":
         return 'Did you mean scenario = "..."? To run a scenario once, use gridvision evolve.'
     if key.partition(".")[0] in ("world", "roles", "evolution"):
-        return "Put overrides under [settings], or under [conditions.NAME]."
+        return "Put overrides under [settings] or [conditions.NAME], and lists of values to try under [sweep]."
     return suggest(key, _KEYS)
+
+
+def _crossed(table: Table, overrides: Overrides) -> Iterator[tuple[str, Any, dict[str, Level]]]:
+    """Each condition's name, its overrides, and its level of any factors."""
+    groups, sweep = _conditions(table), _table("sweep", table.get("sweep", {}))
+    if not sweep:
+        yield from ((name, own, {}) for name, own in groups.items())
+        return
+    cells, named = cells_of(sweep, len(groups)), bool(table.get("conditions"))
+    refuse_override(cells[0], dict(overrides), "--set")
+    for group, own in groups.items():
+        refuse_override(cells[0], _table(f"conditions.{group}", own), f"condition {brief(group)}")
+        for cell in cells:
+            levels = {key: level_of(value) for key, value in cell.items()}
+            if named:
+                yield f"{group}, {name_of(cell)}", own | cell, {GROUP: group} | levels
+            else:
+                yield name_of(cell), cell, levels
 
 
 def _conditions(table: Table) -> Table:

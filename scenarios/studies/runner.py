@@ -208,7 +208,8 @@ def _create_study(folder: Path, wanted: StudyFile) -> Study:
                     f"back, give it a new name, choose another --out, or delete {home} to run it afresh."
                 )
     outline = {"name": wanted.name, "description": wanted.description, "replicates": wanted.replicates, "seed": seed}
-    write_text(folder / MANIFEST, to_json({"format": FORMAT, **outline, "conditions": list(wanted.conditions)}))
+    outline |= {"conditions": list(wanted.conditions)} | ({"factors": wanted.factors} if wanted.factors else {})
+    write_text(folder / MANIFEST, to_json({"format": FORMAT, **outline}))
     return Study(folder)
 
 

@@ -1,4 +1,4 @@
-"""The kinds of thing that a section of a report is made of. `report.html` lays them out."""
+"""The kinds of thing that a report is made of. `report.html` lays them out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,16 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from evolution.intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Headline:
+    tag: str  # a word or two, such as the verdict
+    subject: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.tag}. {self.text}"
 
 
 @dataclass(frozen=True)
@@ -35,7 +45,13 @@ class Listing:
     text: str
 
 
-Block = Chart | Grid | Listing
+@dataclass(frozen=True)
+class Paragraph:
+    caption: str
+    prose: str
+
+
+Block = Chart | Grid | Listing | Paragraph
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,16 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from evolution.intervals import estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
+from scenarios.studies.sweeps import as_written
 from viewer.escaping import printable
 from viewer.figures.style import COLOURS, FAINT, INK, MUTED, draw_band, new_figure
 
-WIDTH, PANEL = 9.6, 3.2  # inches
+WIDTH, PANEL, KEY_ROW = 9.6, 3.2, 0.22  # inches
 POINTS = 120  # along a curve, at the most; a longer run is averaged in stretches
 LONGEST_NAME = 28
 WHO_WINS = LinearSegmentedColormap.from_list("who wins", [COLOURS[1], "#f7f7f5", COLOURS[0]])
 DASHES = ("-", "--", ":", "-.")  # once the colours run out
+MOST_CURVES = len(COLOURS) * len(DASHES)  # that can be told apart
 
 
 def fitness_of_run(found: RunFindings) -> Figure:
@@ -64,7 +66,7 @@ def scores(findings: Findings) -> Figure:
             values, colour = condition.fitnesses(role), _look(findings, condition)["color"]
             axes.plot(values, np.full(len(values), row + 0.16), "o", color=colour, alpha=0.45, markeredgewidth=0)
             _dot_and_whisker(axes, values, row - 0.12, colour)
-        _name_rows(axes, [_label(condition.name) for condition in conditions])
+        _name_rows(axes, [_label(findings, condition) for condition in conditions])
     return figure
 
 
@@ -101,7 +103,7 @@ def ratings(findings: Findings) -> Figure:
     return _with_key(figure, findings, shown=shown)
 
 
-def ciao(conditions: Sequence[Condition]) -> Figure:
+def ciao(findings: Findings, conditions: Sequence[Condition]) -> Figure:
     """Cliff and Miller's plot of current individuals against ancestral opponents, for both roles at once."""
     columns = min(len(conditions), 3)
     rows = -(-len(conditions) // columns)
@@ -114,7 +116,7 @@ def ciao(conditions: Sequence[Condition]) -> Figure:
         axes.axline((0, 0), slope=1, color=INK, linewidth=0.6, alpha=0.5)
         axes.set(xlabel=f"{second}: generation", ylabel=f"{first}: generation", aspect="equal")
         axes.locator_params(integer=True, nbins=5)
-        _title(axes, _label(condition.name))
+        set_title(axes, _label(findings, condition))
     for axes in panels[len(conditions) :]:
         axes.set_axis_off()
     bar = figure.colorbar(mesh, ax=panels, shrink=0.8 / rows, ticks=[0, 0.5, 1])
@@ -181,14 +183,14 @@ def _shares_over_time(findings: Findings, shares_of: Callable[[Condition], np.nd
 def _panels(titles: Sequence[str], x: str, y: str, height: float = PANEL, sharey: bool = False) -> Figure:
     figure = new_figure(WIDTH, height, 1, len(titles), sharey=sharey)
     for axes, title in zip(figure.axes, titles, strict=True):
-        _title(axes, title.replace("_", " "))
+        set_title(axes, title.replace("_", " "))
         axes.set(xlabel=x, ylabel=y)
         axes.grid(axis="y" if y else "x", color=FAINT)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=bool(y), steps=[1, 2, 5, 10]))
     return figure
 
 
-def _title(axes: Axes, text: str) -> None:
+def set_title(axes: Axes, text: str) -> None:
     axes.set_title(text, loc="left", fontsize=11, fontweight="bold", color=INK)
 
 
@@ -222,25 +224,31 @@ def _with_key(
     handles = [*_lines_of(findings, shown or findings.conditions), *signs]
     if handles:
         labels = [str(handle.get_label()) for handle in handles]
-        figure.legend(
-            handles,
-            labels,
-            loc="outside lower center",
-            ncols=min(len(handles), 5 if max(map(len, labels)) < 17 else 3),
-            frameon=False,
-        )
+        longest = max(map(len, labels))
+        columns = min(len(handles), 5 if longest < 17 else 3 if longest < 33 else 2 if longest < 52 else 1)
+        figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
+        figure.set_figheight(figure.get_figheight() + KEY_ROW * ((len(handles) - 1) // columns))
     return figure
 
 
 def _lines_of(findings: Findings, conditions: Sequence[Condition]) -> Iterator[Line2D]:
     for condition in conditions if findings.is_study else ():
         # A legend would leave out a label that starts with an underscore.
-        yield Line2D([], [], linewidth=3, label=f" {_label(condition.name)}", **_look(findings, condition))
+        yield Line2D([], [], linewidth=3, label=f" {_label(findings, condition)}", **_look(findings, condition))
 
 
-def _label(name: str) -> str:
+def _label(findings: Findings, condition: Condition) -> str:
+    """A sweep's cell goes by the last part of each factor's key, if those differ."""
+    endings = {key: key.rpartition(".")[2] for key in findings.sweep.factors}
+    if not endings or len(set(endings.values())) < len(endings):
+        return short_name(condition.name)
+    cell = findings.sweep.cells[condition.name]
+    return ", ".join(short_name(f"{ending}={as_written(cell[key])}") for key, ending in endings.items())
+
+
+def short_name(name: str, longest: int = LONGEST_NAME) -> str:
     plain = printable(name)
-    return plain if len(plain) <= LONGEST_NAME else f"{plain[:17]}…{plain[-10:]}"
+    return plain if len(plain) <= longest else f"{plain[: longest - 11]}…{plain[-10:]}"
 
 
 def _units(runs: Sequence[np.ndarray]) -> np.ndarray:

@@ -1,40 +1,24 @@
 """The few sentences that open a report: warnings, verdicts and the clearest differences."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 from evolution.progress import FEWEST
-from scenarios.analysis.comparisons import Comparison
-from scenarios.analysis.findings import Condition, Findings, other_share
+from scenarios.analysis.findings import Condition, Findings
+from viewer.reports.blocks import Headline
+from viewer.reports.differences import cross_play_headlines, factor_headlines, pair_headlines
 
 WORTH_FINDING = 0.1  # a gain in the share of wins
-
-
-@dataclass(frozen=True)
-class Headline:
-    tag: str  # a word or two, such as the verdict
-    subject: str
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.subject}: {self.tag}. {self.text}"
+RUNS_TO_START_WITH = 8  # a condition. They are likely to show a difference of two standard deviations
 
 
 def headlines(findings: Findings) -> list[Headline]:
     found = list(_warnings(findings))
-    found += [_verdict(condition) for condition in findings.conditions if condition.is_duel]
-    for (first, second), share in findings.cross_play.items():
-        if share.low > 0.5 or share.high < 0.5:
-            winner, loser, share = (first, second, share) if share.value > 0.5 else (second, first, other_share(share))
-            found.append(Headline("stronger", winner, f"Its final champions win {share:.0%} against those of {loser}."))
+    if not findings.sweep.factors:  # a sweep has its verdicts in a table
+        found += [_verdict(condition) for condition in findings.conditions if condition.is_duel]
+    found += cross_play_headlines(findings)
     for role in findings.roles:
-        pairs = [pair for pair in findings.comparisons if pair.role == role]
-        if clear := [pair for pair in pairs if pair.significant]:
-            found += map(_difference, clear)
-        elif pairs:
-            found.append(_difference(min(pairs, key=lambda pair: (pair.p, -abs(pair.difference.value)))))
-        else:
-            found += [_score(condition, role) for condition in findings.with_role(role)]
+        found += [*factor_headlines(findings, role), *pair_headlines(findings, role)] or _scores(findings, role)
     return found
 
 
@@ -45,6 +29,12 @@ def _warnings(findings: Findings) -> Iterator[Headline]:
         total = len(findings.problems) + len(list(findings.runs()))
         text = f"{len(findings.problems)} of {total} runs failed or are unfinished. They are listed, and in no figure."
         yield Headline("incomplete", findings.name, text)
+    if len(findings.conditions) > 1 and (lone := sum(len(each.runs) == 1 for each in findings.conditions)):
+        text = (
+            f"One run cannot show a difference, and {lone} of {len(findings.conditions)} conditions have no more. "
+            f"About {RUNS_TO_START_WITH} runs a condition would show one at which runs hardly overlap."
+        )
+        yield Headline("too few runs", findings.name, text)
 
 
 def _verdict(condition: Condition) -> Headline:
@@ -65,12 +55,11 @@ def _verdict(condition: Condition) -> Headline:
     return Headline(verdict.word, condition.name, text)
 
 
-def _difference(pair: Comparison) -> Headline:
-    evidence = (
-        f"{pair.difference:+,.1f} in fitness, Cliff's delta {pair.effect:+.2f}, corrected p {pair.corrected_p:.2g}"
-    )
-    tag, lead = ("differs", "") if pair.significant else ("no clear difference", "The nearest to one is ")
-    return Headline(tag, pair.role, f"{lead}{pair.first} against {pair.second}: {evidence}.")
+def _scores(findings: Findings, role: str) -> list[Headline]:
+    conditions = findings.with_role(role)
+    if findings.sweep.factors:
+        return [replace(_score(max(conditions, key=lambda each: each.fitness(role).value), role), tag="highest")]
+    return [_score(condition, role) for condition in conditions]
 
 
 def _score(condition: Condition, role: str) -> Headline:

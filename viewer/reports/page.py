@@ -8,7 +8,7 @@ from gridvision import GridvisionError
 from gridvision.files import reason, write_text
 from scenarios import Run
 from scenarios.analysis.findings import Findings
-from scenarios.analysis.measuring import Show, measure, open_folder
+from scenarios.analysis.measuring import Show, check_control, measure, open_folder
 from scenarios.evaluation.jobs import check_workers
 from scenarios.settings.arguments import checked
 from scenarios.storage.studies import Study
@@ -19,7 +19,9 @@ from viewer.reports.headlines import headlines
 from viewer.reports.sections import sections
 from viewer.reports.templates import render
 
-FORMAT = 1  # of the page and the CSV files
+FORMAT = 2  # of the page and the CSV files
+# Tables that an earlier report may have left, before its problems were put right or with another control.
+OCCASIONAL = {"problems", "comparisons", "other-comparisons", "cross-play", "effects"}
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,19 @@ def report(
     *,
     workers: int | None = None,
     progress: Show | None = None,
+    control: str | None = None,
 ) -> Report:
     """Measure a run or a study, and write an HTML page: by default `report.html` in its own folder.
 
+    With `control`, each condition is compared with that one only.
     `progress` is called now and then with the share done and a caption. The same input gives the same bytes.
     """
     source = open_folder(what)
     check_workers(workers)
+    check_control(source, control)
     page = source.path / "report.html" if out is None else Path(out)
     _prepare(page)
-    return write_report(measure(source, workers, progress), page)
+    return write_report(measure(source, workers, progress, control), page)
 
 
 def write_report(findings: Findings, page: Path) -> Report:
@@ -59,8 +64,8 @@ def write_report(findings: Findings, page: Path) -> Report:
         pictures[chart.name] = base64.b64encode(drawing).decode("ascii")
     for name, rows in tables.items():
         write_text(folder / f"{name}.csv", tidy.to_csv(rows))
-    if "problems" not in tables:  # an earlier report's may have been put right
-        (folder / "problems.csv").unlink(missing_ok=True)
+    for name in OCCASIONAL - tables.keys():
+        (folder / f"{name}.csv").unlink(missing_ok=True)
     news = headlines(findings)
     html = render(
         "report.html",

@@ -1,22 +1,27 @@
 """The body of a report: its sections in order, each made of charts and tables."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
 import tomli_w
 
 from scenarios.analysis.crossplay import same_world
 from scenarios.analysis.findings import Condition, Findings, other_share
-from viewer.reports import charts
+from scenarios.studies.sweeps import as_written
+from viewer.reports import charts, responses
 from viewer.reports.blocks import Block, Chart, Grid, Listing, as_figures
+from viewer.reports.differences import effect_tables, pair_tables
 
 
 def sections(findings: Findings) -> dict[str, list[Block]]:
     """Return the blocks of each section that has any, by its title."""
     makers = {"Problems": _problems}
     if findings.conditions:
-        makers |= {"Champions": _champions, "Learning": _learning, "Arms race": _arms_race}
+        makers |= {"Factors": _factors, "Champions": _champions, "Learning": _learning, "Arms race": _arms_race}
         makers |= {"Skills": _skills, "Settings": _settings}
+    if findings.sweep.factors and len(findings.conditions) > charts.MOST_CURVES:
+        makers = {title: make for title, make in makers.items() if make not in (_learning, _skills)}
     return {title: blocks for title, make in makers.items() if (blocks := list(make(findings)))}
 
 
@@ -27,13 +32,30 @@ def _problems(findings: Findings) -> Iterator[Block]:
         yield Grid("Runs that are in no figure", caption, ("Condition", "Run", "Seed", "What happened"), rows, labels=4)
 
 
+def _factors(findings: Findings) -> Iterator[Block]:
+    if not findings.sweep.factors:
+        return
+    caption = "A dot is one run's champion. The square is the mean over the other factors' levels, in its 95% interval."
+    yield Chart("response", "The response to each factor", caption + _warning(findings), responses.responses(findings))
+    for number, (across, up) in enumerate(combinations(findings.sweep.factors, 2), 1):
+        caption = "The champions' mean fitness." + " Other factors are averaged." * (len(findings.sweep.factors) > 2)
+        yield Chart(f"map-{number}", f"{across} by {up}", caption, responses.response_map(findings, across, up))
+    yield from effect_tables(findings)
+
+
 def _champions(findings: Findings) -> Iterator[Block]:
-    if findings.is_study:
+    if findings.is_study and not findings.sweep.factors:
         caption = "A dot is one run's champion. The square is their mean, with its 95% interval."
-        yield Chart("scores", "Scores on fresh seeds", caption, charts.scores(findings))
+        yield Chart("scores", "Scores on fresh seeds", caption + _warning(findings), charts.scores(findings))
     yield _score_table(findings)
-    if findings.comparisons:
-        yield _comparison_table(findings)
+    yield from pair_tables(findings)
+
+
+def _naming(findings: Findings, condition: Condition) -> dict[str, str]:
+    """The columns that name a condition: in a sweep, one for each factor."""
+    if findings.sweep.factors:
+        return {key: as_written(findings.sweep.cells[condition.name][key]) for key in findings.sweep.factors}
+    return {"Condition" if findings.is_study else "Scenario": condition.name}
 
 
 def _score_table(findings: Findings) -> Grid:
@@ -47,32 +69,20 @@ def _score_table(findings: Findings) -> Grid:
             means = {name: f"{np.mean([one.headlines[name] for one in scores]):.2f}" for name in scores[0].headlines}
             count = len(scores) if findings.is_study else len(scores[0].seeds)
             fitness = as_figures(condition.fitness(role), ",.1f")
-            rows.append((condition.name, role, count, fitness, *(means.get(name, "") for name in facts)))
-    first, unit = ("Condition", "Runs") if findings.is_study else ("Scenario", "Episodes")
-    header = (first, "Role", unit, "Fitness", *(name.replace("_", " ").capitalize() for name in facts))
+            names = _naming(findings, condition)
+            rows.append((*names.values(), role, count, fitness, *(means.get(name, "") for name in facts)))
+    unit = "Runs" if findings.is_study else "Episodes"
+    header = (*names, "Role", unit, "Fitness", *(name.replace("_", " ").capitalize() for name in facts))
     caption = (
         "On seeds never met in training, at full difficulty, with a scripted player in place of any evolving rival."
     )
-    return Grid("Final champions", caption, header, rows, labels=2)
+    return Grid("Final champions", caption, header, rows, labels=len(names) + 1)
 
 
-def _comparison_table(findings: Findings) -> Grid:
-    rows = [
-        (
-            *(pair.role, pair.first, pair.second, as_figures(pair.difference, "+,.1f")),
-            *(f"{pair.effect:+.2f}", f"{pair.p:.2g}", f"{pair.corrected_p:.2g}"),
-        )
-        for pair in findings.comparisons
-    ]
-    caption = (
-        "The run is the unit. The difference in mean fitness has Welch's interval. For a verdict, "
-        "go by the corrected p (Mann-Whitney, Holm). Cliff's delta is +1 if every run of the first "
-        "condition beats every run of the second."
-    )
-    if not all(_same_measure(findings.with_role(role), role) for role in findings.roles):
-        caption += " These conditions differ in their world or fitness, so a higher score need not be a better agent."
-    header = ("Role", "First", "Second", "Difference", "Cliff's delta", "p", "Corrected p")
-    return Grid("Conditions compared", caption, header, rows, labels=3)
+def _warning(findings: Findings) -> str:
+    if all(_same_measure(findings.with_role(role), role) for role in findings.roles):
+        return ""
+    return " These conditions differ in their world or fitness, so a higher score need not be a better agent."
 
 
 def _same_measure(conditions: Sequence[Condition], role: str) -> bool:
@@ -106,49 +116,55 @@ def _arms_race(findings: Findings) -> Iterator[Block]:
     if not (racing := [condition for condition in findings.conditions if condition.is_duel]):
         return
     if any(condition.between for condition in racing):
-        yield _between_runs(racing)
-        caption = "Each sampled champion meets other runs' final champions. Only this shows progress that is general."
-        yield Chart("other-runs", "Against other runs", caption, charts.other_runs(findings))
+        yield _between_runs(findings, racing)
     if findings.cross_play:
         yield _cross_play(findings)
+    if findings.sweep.factors and len(racing) > charts.MOST_CURVES:
+        return
+    if any(condition.between for condition in racing):
+        caption = "Each sampled champion meets other runs' final champions. Only this shows progress that is general."
+        yield Chart("other-runs", "Against other runs", caption, charts.other_runs(findings))
     caption = (
         "Every sampled champion meets every sampled rival. Lasting progress is blue above the diagonal and orange "
         "below it. Cycles make diagonal bands, and a lucky or unlucky champion makes a stripe."
     )
-    yield Chart("ciao", "CIAO plot", caption + " Runs are averaged." * findings.is_study, charts.ciao(racing))
+    caption += " Runs are averaged." * findings.is_study
+    yield Chart("ciao", "CIAO plot", caption, charts.ciao(findings, racing))
     caption = "Each champion's share of wins against all the sampled rivals of its own run, earlier and later."
     yield Chart("master-tournament", "Master tournament", caption, charts.master_tournament(findings))
 
 
-def _between_runs(conditions: Sequence[Condition]) -> Grid:
+def _between_runs(findings: Findings, conditions: Sequence[Condition]) -> Grid:
     rows = []
     for condition in conditions:
         if between := condition.between:
             verdict = condition.verdict if condition.pooled else None
             late = as_figures(verdict.gain + 0.5) if verdict else ""
             shares = map(as_figures, (between.progress, between.balance, other_share(between.balance)))
-            rows.append((condition.name, verdict.word if verdict else "", late, *shares))
+            rows.append((*_naming(findings, condition).values(), verdict.word if verdict else "", late, *shares))
     sides = [f"Finals: {role}" for role in conditions[0].roles]
-    header = ("Condition", "Verdict", "Late against quarter", "Final against quarter", *sides)
+    names = _naming(findings, conditions[0])
+    header = (*names, "Verdict", "Late against quarter", "Final against quarter", *sides)
     caption = (
         "Shares of wins between champions of different runs, with 95% intervals over runs. The first two are against "
         "champions from a quarter of the way, both sides averaged. Final champions were picked by a play-off, which "
         "is itself worth something, so the verdict rests on the last generations' champions, which were not."
     )
-    return Grid("Progress between runs", caption, header, rows, labels=2)
+    return Grid("Progress between runs", caption, header, rows, labels=len(names) + 1)
 
 
 def _cross_play(findings: Findings) -> Grid:
     shares = findings.cross_play | {pair[::-1]: other_share(share) for pair, share in findings.cross_play.items()}
     names = [each.name for each in findings.conditions if any(each.name in pair for pair in shares)]
+    rivals = names if findings.control is None else [findings.control]
     rows = [
-        (row, *(as_figures(shares[row, other]) if (row, other) in shares else "" for other in names)) for row in names
+        (row, *(as_figures(shares[row, other]) if (row, other) in shares else "" for other in rivals)) for row in names
     ]
     caption = (
         "The share that the row's final champions win against the column's, both sides averaged, where they share "
         "a world. The 95% intervals are over runs, and not corrected for the number of pairs."
     )
-    return Grid("Cross-play", caption, ("", *names), rows)
+    return Grid("Cross-play", caption, ("", *rivals), rows)
 
 
 def _skills(findings: Findings) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from evolution.intervals import Estimate, estimate
+from scenarios.analysis.comparisons import CROSS_PLAY, FITNESS, Comparison
 from scenarios.analysis.findings import Condition, Findings, RunFindings
 from scenarios.settings.documents import Table
 from viewer.escaping import as_cell
@@ -16,6 +17,8 @@ def tables(findings: Findings) -> dict[str, list[Table]]:
     """Return the rows of each table that has any, by its name."""
     found: dict[str, list[Table]] = {}
     for name, row in _rows(findings):
+        if "condition" in row:
+            row = {"condition": row["condition"], **findings.factors.get(row["condition"], {}), **row}
         found.setdefault(name, []).append(row)
     return found
 
@@ -31,6 +34,8 @@ def to_csv(rows: Sequence[Table]) -> str:
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return "" if np.isnan(value) else f"{value + 0.0:.8g}"
+    if isinstance(value, bool):
+        return str(value).lower()
     return as_cell(value) if isinstance(value, str) else value
 
 
@@ -44,18 +49,45 @@ def _rows(findings: Findings) -> Iterator[tuple[str, Table]]:
         yield from ((name, key | row) for name, row in _rows_of_run(run))
     for condition in findings.conditions:
         yield from ((name, {"condition": condition.name} | row) for name, row in _rows_of_condition(condition))
-    for each in findings.comparisons:
-        key = {"role": each.role, "first": each.first, "second": each.second}
-        difference = _with_ends("difference", each.difference)
-        yield "comparisons", key | difference | {"cliffs_delta": each.effect, "p": each.p, "holm_p": each.corrected_p}
+    yield from _rows_of_measures(findings)
+    corrected = {(each.first, each.second): each for each in findings.comparisons if each.measure == CROSS_PLAY}
     for (first, second), share in findings.cross_play.items():
-        yield (
-            "cross-play",
-            {"first": first, "second": second, "share": share.value, "low": share.low, "high": share.high},
-        )
+        test = _test(corrected[first, second]) if (first, second) in corrected else {}
+        yield "cross-play", {"first": first, "second": second} | _with_ends("share", share) | test
     for problem in findings.problems:
         key = {"condition": problem.condition, "run": problem.number}
         yield "problems", key | {"seed": problem.seed, "problem": problem.text}
+
+
+def _rows_of_measures(findings: Findings) -> Iterator[tuple[str, Table]]:
+    runs = {condition.name: condition.runs for condition in findings.conditions}
+    for (role, measure), samples in findings.measures.items():
+        key = {"role": role, "measure": measure}
+        for name, values in samples.items():
+            for run, value in zip(runs[name], values, strict=True):
+                yield "measures", {"condition": name, "run": run.number} | key | {"value": value}
+        for factor in findings.sweep.factors:
+            for level, mean in findings.sweep.response(samples, factor).items():
+                yield "response", key | {"factor": factor, "level": level} | _with_ends("mean", mean)
+    for each in findings.pairs:
+        row = {"first": each.first, "second": each.second} | _with_ends("difference", each.difference)
+        row |= {"cliffs_delta": each.effect} | _test(each)
+        if each.measure == FITNESS:
+            yield "comparisons", {"role": each.role} | row | _power(each)
+        else:
+            yield "other-comparisons", {"role": each.role, "measure": each.measure} | row
+    for each in findings.effects:
+        key = {name: getattr(each, name) for name in ("role", "measure", "factor", "first", "second", "across")}
+        yield "effects", key | _with_ends("difference", each.difference) | _test(each)
+
+
+def _test(each: Comparison) -> Table:
+    return {"p": each.p, "holm_p": each.corrected_p}
+
+
+def _power(each: Comparison) -> Table:
+    size = each.difference.value
+    return {"detectable": each.detectable, "runs_needed": each.runs_to_show(size) if size else None}
 
 
 def _rows_of_run(found: RunFindings) -> Iterator[tuple[str, Table]]:

@@ -30,14 +30,6 @@ roles.animals.controller = "cyclic"
 """
 
 
-@pytest.fixture(scope="module", autouse=True)
-def few_games():
-    with pytest.MonkeyPatch.context() as patch:
-        for effort in ("ALONE", "TOGETHER"):
-            patch.setattr(measuring, effort, measuring.Effort(1, 2, 2, final=20, table=12))
-        yield
-
-
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     """Three whole runs of one condition and a damaged fourth; one run of the other, and three missing."""

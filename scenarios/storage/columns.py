@@ -1,0 +1,41 @@
+"""Tables as columns by name, which `dict()` and `pandas.DataFrame()` both accept."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+Columns = dict[str, np.ndarray]  # each of one dimension, and all of one length
+
+
+def column_of(cells: Collection[Any]) -> np.ndarray:
+    """A column that holds each cell as it is, such as a whole array. `np.stack` makes a matrix of those."""
+    return np.fromiter(cells, object, len(cells))
+
+
+def with_facts(own: Columns, facts: Mapping[str, np.ndarray]) -> Columns:
+    """A world may name a fact as it likes. One whose name a column has taken gets `fact_` before it."""
+    return own | {f"fact_{name}" if name in own else name: values for name, values in facts.items()}
+
+
+def joined(tables: Sequence[Columns]) -> Columns:
+    """Some tables, end to end. Where one lacks a column, that has NaN."""
+    lengths = [len(next(iter(table.values()))) for table in tables]
+    return {
+        name: np.concatenate(
+            [
+                table[name] if name in table else np.full(length, np.nan)
+                for table, length in zip(tables, lengths, strict=True)
+            ]
+        )
+        for name in dict.fromkeys(name for table in tables for name in table)
+    }
+
+
+def from_rows(rows: Sequence[Mapping[str, Any]]) -> Columns:
+    """A column that mixes text and numbers keeps each as it is."""
+    columns = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        cells = [row.get(name, np.nan) for row in rows]
+        columns[name] = column_of(cells) if any(isinstance(cell, str) for cell in cells) else np.array(cells)
+    return columns

@@ -1,0 +1,158 @@
+"""What a report says of the differences between conditions, and of a sweep's factors: headlines and tables."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from evolution.intervals import Estimate
+from scenarios.analysis.comparisons import CROSS_PLAY, FITNESS, LARGE, Comparison, chance_of_parting
+from scenarios.analysis.findings import Findings, other_share
+from scenarios.analysis.measures import TO_TARGET, WHILE_LEARNING
+from viewer.reports.blocks import Grid, Headline, as_figures
+
+MOST_HEADLINES = 6  # of pairs that differ in one role's fitness
+MOST_ROWS = 300  # of a table on the page. Its CSV file has them all
+
+
+def cross_play_headlines(findings: Findings) -> Iterator[Headline]:
+    for each in findings.comparisons:
+        if each.measure == CROSS_PLAY and each.significant:
+            share, winner, loser = findings.cross_play[each.first, each.second], each.first, each.second
+            if share.value < 0.5:
+                share, winner, loser = other_share(share), loser, winner
+            yield Headline("stronger", winner, f"Its final champions win {share:.0%} against those of {loser}.")
+
+
+def factor_headlines(findings: Findings, role: str) -> Iterator[Headline]:
+    """One for each factor, by its clearest effect on fitness; and one for each two that interact."""
+    effects = [each for each in findings.effects if each.role == role]
+    for factor in findings.sweep.factors:
+        own, subject = [each for each in effects if each.factor == factor and not each.across], f"{factor}, for {role}"
+        if of_fitness := [each for each in own if each.measure == FITNESS]:
+            if clear := [each for each in of_fitness if each.significant]:
+                largest = max(clear, key=lambda each: abs(each.difference.value))
+                yield Headline("matters", subject, f"{_evidence(largest)}.")
+            else:
+                yield _nothing_shown(min(of_fitness, key=_doubt), subject, "no clear effect")
+        yield from _other_measures(own, subject, "matters")
+    for each in effects:
+        if each.across and each.measure == FITNESS and each.significant:
+            text = f"Its effect depends on another factor. For {each.across}, the gain from {_evidence(each)}."
+            yield Headline("interacts", f"{each.factor}, for {role}", text)
+
+
+def pair_headlines(findings: Findings, role: str) -> Iterator[Headline]:
+    pairs = [each for each in findings.pairs if each.role == role]
+    if of_fitness := [each for each in pairs if each.measure == FITNESS]:
+        clear = sorted((each for each in of_fitness if each.significant), key=_doubt)
+        yield from (Headline("differs", role, f"{_evidence(each)}.") for each in clear[:MOST_HEADLINES])
+        if more := len(clear[MOST_HEADLINES:]):
+            yield Headline("differs", role, f"The table of comparisons has {more} more.")
+        if not clear:
+            yield _nothing_shown(min(of_fitness, key=_doubt), role, "no clear difference")
+    yield from _other_measures(pairs, role, "differs")
+
+
+def pair_tables(findings: Findings) -> Iterator[Grid]:
+    caption = (
+        "The run is the unit. Each interval is Welch's, and stands alone. The corrected p allows for every test in "
+        "the report, and decides what is said to differ. Cliff's delta is +1 if every run of the first condition "
+        "beats every run of the second."
+    )
+    if rows := [each for each in findings.pairs if each.measure == FITNESS]:
+        yield _table("Conditions compared", caption, rows)
+    if rows := [each for each in findings.pairs if each.measure in (WHILE_LEARNING, TO_TARGET)]:
+        yield _table("Speed of learning compared", speed_caption(findings), rows)
+    if rows := [each for each in findings.pairs if each.measure not in (FITNESS, WHILE_LEARNING, TO_TARGET)]:
+        yield _table("Facts compared", "The final champions' facts, on fresh seeds.", rows, folded=True)
+
+
+def effect_tables(findings: Findings) -> Iterator[Grid]:
+    caption = (
+        "Each effect is averaged over the other factors' levels. A row that names another factor is an interaction: "
+        "how much the effect changes between two of its levels. Each interval stands alone. The corrected p allows "
+        "for every test in the report, and decides what is said to matter."
+    )
+    if rows := [each for each in findings.effects if each.measure == FITNESS]:
+        yield _table("Effects on fitness", caption, rows)
+    if rows := [each for each in findings.effects if each.measure != FITNESS]:
+        yield _table("Effects on the speed of learning, and on facts", speed_caption(findings), rows, folded=True)
+
+
+def speed_caption(findings: Findings) -> str:
+    terms = (
+        f"For {role} that is episodes {race.start:,.0f} to {race.end:,.0f}, and the target is {race.target:,.1f}."
+        for role, race in findings.races.items()
+    )
+    return (
+        "Fitness while learning is the mean of the champions' curve on fresh seeds, over the episodes that all runs "
+        f"played. {' '.join(terms)} A run that has not reached the target by then counts as reaching it then."
+    )
+
+
+def _doubt(each: Comparison) -> tuple[float, float]:
+    return each.p, -abs(each.difference.value) / (each.spread or 1)
+
+
+def _evidence(each: Comparison) -> str:
+    size = f"{each.difference:+{_spec(each.difference)}} in {each.measure}"
+    delta = "" if each.factor else f", Cliff's delta {each.effect:+.2f}"
+    return f"{each.first} against {each.second}: {size}{delta}, corrected p {each.corrected_p:.2g}"
+
+
+def _nothing_shown(nearest: Comparison, subject: str, otherwise: str) -> Headline:
+    text, spec = f"The nearest to one is {_evidence(nearest)}.", _spec(nearest.difference)
+    if np.isinf(nearest.detectable):
+        odds = f"one time in {1 / chance_of_parting(nearest.counts):,.0f}"
+        text += f" So few runs can show nothing: by luck alone, all of one side beat all of the other {odds}."
+    elif nearest.detectable:
+        text += f" These runs would be likely to show a true difference of {nearest.detectable:{spec}} or more."
+    if nearest.difference.value and (runs := nearest.runs_to_show(nearest.difference.value)):
+        text += f" If the difference seen is real, about {max(runs, nearest.runs + 1)} runs a condition would show it."
+    elif nearest.too_few_runs and (runs := nearest.runs_to_show(LARGE * nearest.spread)):
+        text += f" About {runs} runs a condition would show one at which runs hardly overlap."
+    if nearest.too_few_runs:
+        return Headline("too few runs", subject, text.replace("The nearest to one", "The clearest difference", 1))
+    return Headline(otherwise, subject, text)
+
+
+def _other_measures(comparisons: Iterable[Comparison], subject: str, tag: str) -> Iterator[Headline]:
+    """One headline for the speed of learning and one for the facts, if any differs, with the clearest of each."""
+    clear = sorted((each for each in comparisons if each.significant and each.measure != FITNESS), key=_doubt)
+    if speeds := [each for each in clear if each.measure in (WHILE_LEARNING, TO_TARGET)]:
+        yield Headline(tag, f"{subject}, speed of learning", f"{_evidence(speeds[0])}.")
+    if facts := [each for each in clear if each.measure not in (WHILE_LEARNING, TO_TARGET)]:
+        others = dict.fromkeys(each.measure for each in facts if each.measure != facts[0].measure)
+        also = f" Also in {', '.join(others)}." if others else ""
+        yield Headline(tag, f"{subject}, facts", f"{_evidence(facts[0])}.{also}")
+
+
+def _table(title: str, caption: str, comparisons: Sequence[Comparison], folded: bool = False) -> Grid:
+    if len(comparisons) > MOST_ROWS:
+        caption += f" These are the {MOST_ROWS} clearest of {len(comparisons):,}."
+        comparisons = sorted(comparisons, key=_doubt)[:MOST_ROWS]
+    labels = [_labels(each) for each in comparisons]
+    rows = [words | _figures(each) for words, each in zip(labels, comparisons, strict=True)]
+    return Grid(title, caption, list(rows[0]), [list(row.values()) for row in rows], len(labels[0]), folded)
+
+
+def _labels(each: Comparison) -> dict[str, object]:
+    labels: dict[str, object] = {"Role": each.role, "Measure": each.measure}
+    if each.factor:
+        labels["Factor"] = f"{each.factor}, for {each.across}" if each.across else each.factor
+    return labels | {"First": each.first, "Second": each.second}
+
+
+def _figures(each: Comparison) -> dict[str, object]:
+    return {
+        "Difference": as_figures(each.difference, f"+{_spec(each.difference)}"),
+        **({} if each.factor else {"Cliff's delta": f"{each.effect:+.2f}"}),
+        "p": f"{each.p:.2g}",
+        "Corrected p": f"{each.corrected_p:.2g}",
+    }
+
+
+def _spec(figure: Estimate) -> str:
+    """About three digits, whether it is a count of episodes or a share of wins."""
+    size = max(abs(figure.low), abs(figure.high))
+    return f",.{int(np.clip(2 - np.floor(np.log10(size or 1)), 0, 6))}f"
