@@ -8,7 +8,7 @@ from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record, record
 from gridvision.jit.simd import LANES
 from gridvision.physics.maths import direction
-from gridvision.sight.spec import MAX_RADIUS, MAX_RAYS, Spec
+from gridvision.sight.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
 
 HANDFUL = 3 * LANES  # of all that moves, which an octagon looks for at once
 WIDTH, HEIGHT = 320, 240
@@ -47,6 +47,8 @@ EYE = record(
     eye_height="f8",
     wall_height="f8",
     body_height="f8",
+    n_cards="i8",
+    outline=("f8", (MAX_CARDS, 2)),
     # Whose eye it is now, and what that body has asked for.
     body="i8",
     retina_done="?",
@@ -86,6 +88,7 @@ def new_eye(spec: Spec) -> Record:
     eye.n_rays, eye.radius, eye.ring = count, spec.radius, spec.ring
     eye.picture, eye.armed, eye.missile_radius = spec.picture, spec.armed, spec.missile_radius
     eye.eye_height, eye.wall_height, eye.body_height = spec.heights
+    eye.n_cards, eye.outline[: len(spec.outline)] = len(spec.outline), spec.outline
     eye.masked, eye.half_view, eye.noise = (
         spec.field_of_view < 360 or spec.noise > 0,
         spec.field_of_view / 2,

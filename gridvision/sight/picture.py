@@ -129,22 +129,24 @@ def _raise_walls(eye: Record, at: int, top: Vector, bottom: Vector, shaded: int)
 
 @inline
 def _stand_foe(eye: Record, viewer: Record, foe: Record, at: int, walls: Vector) -> None:
-    """Draw a body as an upright card that faces the viewer, in a strip's columns where no wall is nearer."""
+    """Draw a body as upright cards that face the viewer, in a strip's columns where no wall is nearer."""
     depth, aside = to_body(viewer, foe.x - viewer.x, foe.y - viewer.y)
     if depth < 0.01:
         return
     nearness = 1 / depth
-    first = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside - foe.radius) * nearness) - at
-    last = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside + foe.radius) * nearness) - at
-    if first >= LANES or last <= 0:
-        return
-    shown = (load(COUNTING, 0) >= max(first, 0)) & (load(COUNTING, 0) < min(last, LANES)) & (walls < nearness)
-    head = _rows(splat((eye.eye_height - eye.body_height) * nearness))
-    feet = _rows(splat(eye.eye_height * nearness))
-    wall_top = load(eye.wall_top, at)
-    store(eye.wall_top, at, where(shown, minimum(wall_top, head), wall_top))
-    store(eye.foe_top, at, where(shown, head, load(eye.foe_top, at)))
-    store(eye.floor_top, at, where(shown, feet, load(eye.floor_top, at)))
+    for card in range(eye.n_cards):
+        half_width, height = foe.radius * eye.outline[card, 0], eye.body_height * eye.outline[card, 1]
+        first = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside - half_width) * nearness) - at
+        last = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside + half_width) * nearness) - at
+        if first >= LANES or last <= 0:  # the cards that follow are narrower still
+            return
+        shown = (load(COUNTING, 0) >= max(first, 0)) & (load(COUNTING, 0) < min(last, LANES)) & (walls < nearness)
+        head = _rows(splat((eye.eye_height - height) * nearness))
+        feet = _rows(splat(eye.eye_height * nearness))
+        wall_top = load(eye.wall_top, at)
+        store(eye.wall_top, at, where(shown, minimum(wall_top, head), wall_top))
+        store(eye.foe_top, at, where(shown, head, load(eye.foe_top, at)))
+        store(eye.floor_top, at, where(shown, feet, load(eye.floor_top, at)))
 
 
 @inline

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any, Self
 
 from gridvision.errors import GridvisionError
@@ -10,6 +11,7 @@ from gridvision.physics.maths import angle_of
 from gridvision.physics.state import Kind
 
 MAX_RAYS = 256
+MAX_CARDS = 4  # in an outline
 MAX_RADIUS = 40  # of an octagon: the largest with no more than MAX_RAYS
 
 _USUAL: dict[str, Any] = {"picture": False, "armed": False, "goal": False, "max_turn": 30.0, "speed": 0.5}
@@ -31,6 +33,7 @@ class Spec:
     octagon: bool = False  # whether it sees whole cells, and not discs
     missile_radius: float = 0.25  # how large a missile looks among discs; 0 for unseen
     heights: tuple[float, float, float] = (0.75, 2.0, 0.875)  # in the picture: of the eye, a wall and a body
+    outline: tuple[tuple[float, float], ...] = ((1.0, 1.0),)  # a body's cards there: shares of its width and height
     field_of_view: float = 360.0  # degrees round the heading, outside which a ray shows nothing
     noise: float = 0.0  # the chance that a ray shows nothing
     bites: bool = False  # whether it hurts a foe that it touches
@@ -43,6 +46,11 @@ class Spec:
             raise GridvisionError("a Spec needs a radius and a speed above 0, and a max_turn from 0 to 180.")
         if not (0 < self.field_of_view <= 360 and 0 <= self.noise <= 1):
             raise GridvisionError("a Spec needs a field_of_view above 0 and up to 360, and a noise from 0 to 1.")
+        if not _is_outline(self.outline):
+            raise GridvisionError(
+                f"an outline is 1 to {MAX_CARDS} pairs of a width and a height, as shares above 0 and up to 1, each "
+                "narrower and taller than the last, such as ((1, 0.8), (0.3, 1))."
+            )
 
     @classmethod
     def of_ring(cls, rays: int, radius: float, **others: Any) -> Self:
@@ -77,6 +85,15 @@ class Spec:
     def kind_names(self) -> tuple[str, ...]:
         """The name of every kind, by its number."""
         return (*(kind.name.lower() for kind in Kind), *self.kinds)
+
+
+def _is_outline(cards: Any) -> bool:
+    return (
+        isinstance(cards, tuple)
+        and 1 <= len(cards) <= MAX_CARDS
+        and all(isinstance(card, tuple) and len(card) == 2 and 0 < min(card) <= max(card) <= 1 for card in cards)
+        and all(after[0] < before[0] and after[1] > before[1] for before, after in pairwise(cards))
+    )
 
 
 @cache

@@ -39,6 +39,10 @@ FULL_ENERGY, SHOT_ENERGY = 25.0, 5.0
 # Ours: the enemy keeps each of its three whims for half a second to two, and turns up to 180 degrees a second.
 SHORTEST_WHIM, LONGEST_WHIM, ENEMY_TURN = 20, 80, 4.5
 BOLT_RANGE = 64.0
+CARD = ((1.0, 1.0),)
+FIGURE = ((18 / 32, 46 / 56), (8 / 32, 1.0))  # a trunk and a head, as shares of the box that a bolt must hit
+
+X, Y, LIFE = 0, 1, 2  # of a record of the enemy. Its lives are counted from 1, and 0 is dead
 
 
 @kernel
@@ -46,10 +50,22 @@ def reset(world: WorldState) -> None:
     _drop_in(world, SHOOTER)
     world.bodies[SHOOTER].energy = FULL_ENERGY
     _drop_in_enemy(world)
+    _note_enemy(world, world.state.truth)
+    _note_enemy(world, world.state.latest)
+    _note_enemy(world, world.state.earlier)
 
 
 @kernel
 def advance(world: WorldState) -> None:
+    if world.settings.lag:
+        _put_enemy_back(world)
+    _play_frame(world)
+    if world.settings.lag:
+        _show_enemy_late(world)
+
+
+@inline
+def _play_frame(world: WorldState) -> None:
     shooter, enemy = world.bodies[SHOOTER], world.bodies[ENEMY]
     _walk(world, shooter, world.actions[SHOOTER], 1.0, enemy)
     _use_weapon(world, shooter, world.actions[SHOOTER].shoot > 0)
@@ -68,6 +84,38 @@ def advance(world: WorldState) -> None:
         bolt.x += bolt.vx
         bolt.y += bolt.vy
         bolt.ticks_left -= 1
+
+
+@inline
+def _note_enemy(world: WorldState, note: np.ndarray) -> None:
+    enemy = world.bodies[ENEMY]
+    note[X], note[Y], note[LIFE] = enemy.x, enemy.y, enemy.health * (world.facts.kills + 1)
+
+
+@inline
+def _put_enemy_back(world: WorldState) -> None:
+    enemy, truth = world.bodies[ENEMY], world.state.truth
+    enemy.x, enemy.y, enemy.health = truth[X], truth[Y], int(truth[LIFE] > 0)
+
+
+@inline
+def _show_enemy_late(world: WorldState) -> None:
+    """Between frames, the enemy's body stands where Quake II's client would draw it.
+
+    The server is a frame behind, and reports every `lag` - 1 frames. The client moves a body from the last report but
+    one toward the last, except that it dies or appears as soon as that is reported.
+    """
+    enemy, truth, latest, earlier = world.bodies[ENEMY], world.state.truth, world.state.latest, world.state.earlier
+    gap = world.settings.lag - 1
+    waited = world.status.tick % gap if gap else 0
+    if waited == 0:
+        start = latest if gap and latest[LIFE] == truth[LIFE] else truth
+        for part in (X, Y, LIFE):
+            earlier[part], latest[part] = start[part], truth[part]
+    _note_enemy(world, truth)
+    share = waited / max(gap, 1)
+    enemy.x, enemy.y = earlier[X] + share * (latest[X] - earlier[X]), earlier[Y] + share * (latest[Y] - earlier[Y])
+    enemy.health = int(latest[LIFE] > 0)
 
 
 @kernel
@@ -135,6 +183,15 @@ def _walk(world: WorldState, body: Record, action: Record, vigour: float, other:
         stopped_x = stopped_y = True
     body.vx = 0.0 if stopped_x else body.vx
     body.vy = 0.0 if stopped_y else body.vy
+    if world.settings.rounding:
+        body.x, body.y = _in_eighths(body.x, UNIT), _in_eighths(body.y, UNIT)
+        body.vx, body.vy = _in_eighths(body.vx, SPEED), _in_eighths(body.vy, SPEED)
+
+
+@inline
+def _in_eighths(value: float, unit: float) -> float:
+    """Round toward zero, as Quake II does. So a walker drifts toward the map's origin."""
+    return int(value * (8 / unit)) * (unit / 8)
 
 
 @inline
@@ -183,7 +240,12 @@ class Room(gv.World):
     roles: ClassVar = ("shooter",)
     npcs: ClassVar = ("enemy",)
     facts: ClassVar = ("kills", "shots")
-    state: ClassVar = {"whims": (int, 3)}  # the frames for which the enemy keeps each
+    state: ClassVar = {
+        "whims": (int, 3),  # the frames for which the enemy keeps each
+        "truth": (float, 3),  # with lag: the enemy as it is, and in the server's last two reports
+        "latest": (float, 3),
+        "earlier": (float, 3),
+    }
     reset, advance = reset, advance
     ticks_per_second: ClassVar = 40
     difficulty: ClassVar = "enemy_speed"
@@ -194,12 +256,16 @@ class Room(gv.World):
     recharge: float = setting(0.1, "Energy regained in a frame without a shot.", 0, 25)
     shot_gap: int = setting(4, "Frames between the shots of a burst.", 1, gv.MAX_TICKS)
     respawn_delay: int = setting(60, "Frames until a dead enemy is back.", 1, gv.MAX_TICKS)
+    lag: int = setting(0, "Frames by which the enemy is seen late. Quake II's is 5.", 0, gv.MAX_TICKS)
+    rounding: bool = setting(False, "Keep places and velocities in whole eighths of a unit, as Quake II does.")
+    figure: bool = setting(False, "Draw the enemy as a trunk and a head, thinner than the box that a bolt must hit.")
     rays: int = setting(64, "Rays of the retina, across the field of view.", 2, 256)
     sight: float = setting(16.0, "Cells that the retina's rays reach. The picture has no limit.", 1, 4096)
 
     def spec(self, role: str | None = None) -> Spec:
         """Bolts are points, and go unseen."""
         optics = {"picture": True, "heights": (EYE_HEIGHT, WALL_HEIGHT, BODY_HEIGHT), "missile_radius": 0.0}
+        optics["outline"] = FIGURE if self.figure else CARD
         return Spec.of_fan(self.rays, 90, self.sight, armed=True, max_turn=MAX_TURN, speed=TOP_SPEED, **optics)
 
     def reload(self, role: str) -> int:
