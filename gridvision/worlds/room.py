@@ -234,7 +234,8 @@ class Room(gv.World):
     """A shooter hunts a wandering, unarmed enemy, at 40 frames a second. A cell is 64 of Quake's units.
 
     The shooter sees a first-person picture, and a row of rays across the same 90 degrees. A shot costs 5 of
-    its 25 energy. One bolt kills the enemy, who soon appears again somewhere else.
+    its 25 energy. One bolt kills the enemy, who soon appears again somewhere else. With `lag`, the enemy's
+    body is where it is seen, and `state.truth` says where a bolt can hit it.
     """
 
     roles: ClassVar = ("shooter",)

@@ -11,9 +11,11 @@ SHIP, TARGET = 0, 1  # the bodies. Zone 0 is the ship's, and each life has anoth
 
 # XPilot's figures, in cells and frames.
 PIXEL = 1 / 35
-RADIUS, THRUST, SAFE_SPEED = 16 * PIXEL, 1.8 * PIXEL, 5 * PIXEL
+RADIUS, THRUST = 16 * PIXEL, 1.8 * PIXEL
 REBOUND = 0.89
 MAX_TURN = 15.0
+
+SAFE_SPEED = 5 * PIXEL  # ours: in XPilot it is a map's option, and 20 by default
 
 # Ours: within two cells is beside the target, which then drifts three cells away.
 BESIDE, DRIFT_SPEED, DRIFT_FRAMES = 2.0, 0.1, 30

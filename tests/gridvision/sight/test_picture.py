@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gridvision import Kind, colour, grey, retina
+from gridvision import GridvisionError, Kind, Spec, colour, grey, retina
 from gridvision.sight.picture import CEILING, FLOOR, FOE, PALETTE, SHADED_WALL, WALL
 from gridvision.worlds import Room
 from tests.staging import drawn, open_map, put, random_map, start
@@ -11,7 +11,7 @@ SHOOTER, ENEMY = 0, 1
 EYE, BODY, HALF_WIDTH, ROOM = 46 / 64, 56 / 64, 16 / 64, 128 / 64  # in cells
 
 
-def slow_frame(game):
+def slow_frame(game, cards=((HALF_WIDTH, BODY),)):
     """A ray for each column, and for each pixel the height at which its line of sight meets things."""
     viewer, enemy = game.state.bodies
     ahead, right = np.array(unit(viewer.heading)), np.array(unit(viewer.heading + 90))
@@ -24,16 +24,17 @@ def slow_frame(game):
         depth, across = first_wall(game.level.map.walls, viewer.x, viewer.y, *(ahead + slope * right))
         height = EYE + rise * depth
         surfaces[:, column] = np.where(height > ROOM, CEILING, np.where(height < 0, FLOOR, WALL + across))
-        if enemy.health and 0 < enemy_depth < depth and abs(slope * enemy_depth - enemy_aside) < HALF_WIDTH:
-            height = EYE + rise * enemy_depth
-            surfaces[(height > 0) & (height < BODY), column] = FOE
+        for half_width, top in cards:
+            if enemy.health and 0 < enemy_depth < depth and abs(slope * enemy_depth - enemy_aside) < half_width:
+                height = EYE + rise * enemy_depth
+                surfaces[(height > 0) & (height < top), column] = FOE
     return PALETTE[surfaces]
 
 
-def random_room(seed, side, density):
+def random_room(seed, side, density, **settings):
     """Two times in three, the shooter is turned roughly toward the enemy."""
     rng = np.random.default_rng(seed)
-    game = start(Room(), random_map(rng, side, side, density), seed=seed)
+    game = start(Room(**settings), random_map(rng, side, side, density), seed=seed)
     viewer, enemy = game.state.bodies
     if seed % 3:
         toward = np.degrees(np.arctan2(enemy.y - viewer.y, enemy.x - viewer.x))
@@ -54,6 +55,19 @@ def test_the_frame_equals_one_drawn_with_a_ray_for_each_column(side, density):
         expected = slow_frame(game)
         assert np.array_equal(game.picture(SHOOTER), expected[..., :3])
         assert np.array_equal(game.picture(SHOOTER, colour=False), expected[..., 3])
+
+
+def test_a_figure_equals_a_trunk_and_a_head_drawn_the_slow_way():
+    games = [random_room(seed, 5, 0.1, figure=True) for seed in (1, 2, 4, 5, 7, 8)]
+    assert sum(enemy_pixels(game).any() for game in games) >= 3
+    for game in games:
+        assert np.array_equal(game.picture(SHOOTER), slow_frame(game, [(9 / 64, 46 / 64), (4 / 64, BODY)])[..., :3])
+
+
+@pytest.mark.parametrize("outline", [(), (1, 1), ((0, 1),), ((1, 2),), ((0.5, 0.5), (1, 1)), ((1, 1), (0.5, 0.5))])
+def test_an_outline_that_cannot_be_drawn_is_refused(outline):
+    with pytest.raises(GridvisionError, match="narrower and taller"):
+        Spec.of_fan(8, 90, 5, outline=outline)
 
 
 @pytest.mark.parametrize("heading", range(0, 360, 45))

@@ -143,6 +143,40 @@ def test_the_enemy_wanders_further_the_higher_its_speed():
     assert 0 == walked(0) < walked(0.5) < walked(1) < 300 * 300 / PER_SECOND
 
 
+def enemy_track(lag, frames=120):
+    """Before each frame: the kills, and the enemy's health, x and y. The shooter spins and fires in a small room."""
+    game, track = start(Room(lag=lag, respawn_delay=9, recharge=5, shot_gap=1), open_map(3, 3), seed=1), []
+    game.order(SHOOTER, 1, 0, 10, 1)
+    for _ in range(frames):
+        track.append((fact(game, "kills"), *game.state.bodies[["health", "x", "y"]][ENEMY].item()))
+        game.step()
+    return np.array(track)
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("lag", [1, 2, 5, 14])
+def test_lag_changes_where_the_enemy_is_seen_and_not_the_game(lag):
+    truth, seen, gap = enemy_track(0), enemy_track(lag), max(lag - 1, 1)
+    assert np.array_equal(seen[:, 0], truth[:, 0]) and truth[-1, 0] >= 2
+    for frame, shown in enumerate(seen):
+        reported = frame - frame % gap - 1
+        earlier, latest = truth[max(reported - (lag - 1), 0)], truth[max(reported, 0)]
+        start = earlier if np.array_equal(earlier[:2], latest[:2]) else latest
+        assert shown[1] == latest[1]
+        assert not shown[1] or shown[2:] == pytest.approx((start + frame % gap / gap * (latest - start))[2:])
+
+
+@pytest.mark.kernels
+def test_with_rounding_a_walker_gains_speed_as_it_does_in_the_engine():
+    game, speeds = facing(open_map(9, 3), (1, 1), (1, 2.5), rounding=True), []
+    game.order(SHOOTER, 1, 0, 0, 0)
+    for _ in range(6):
+        game.step()
+        speeds.append(game.state.bodies[SHOOTER].vx * PER_SECOND)
+    assert speeds == pytest.approx([75, 135, 189.75, 236.25, 275.75, 300], abs=0.13)
+    assert game.state.bodies[SHOOTER].x * UNITS == 64 + 30.125
+
+
 def test_a_game_lasts_24_seconds():
     game = start(Room(), open_map(4, 4))
     run(game, 959)
@@ -155,15 +189,17 @@ def test_fitness_is_the_square_of_five_times_the_kills():
     assert Room().fitness({"kills": np.array([0, 1, 4])}, "shooter").tolist() == [0, 25, 400]
 
 
-def test_random_programs_score_about_50_against_a_still_enemy():
-    rng, room = np.random.default_rng(0), scenarios.load_scenario("room", {"world.enemy_speed": 0})
+@pytest.mark.parametrize("preset", ["room", "room-quake"])
+def test_random_programs_score_about_50_against_a_still_enemy(preset):
+    rng, room = np.random.default_rng(0), scenarios.load_scenario(preset, {"world.enemy_speed": 0})
     fitness = scenarios.evaluate(room, rng.uniform(-1, 1, (1000, 455)), np.arange(1000)[:, np.newaxis], workers=1)
     assert 35 < fitness.mean() < 75
 
 
-def test_a_perfect_marksman_makes_about_12_kills():
+@pytest.mark.parametrize("preset", ["room", "room-quake"])
+def test_a_perfect_marksman_makes_about_12_kills(preset):
     """It knows where the enemy stands, turns there as fast as it may, and spends one bolt on each."""
-    room, kills = scenarios.load_scenario("room", {"world.enemy_speed": 0}), []
+    room, kills = scenarios.load_scenario(preset, {"world.enemy_speed": 0}), []
     for seed in range(4):
         game = room.start(seed, puppets=["shooter"])
         shooter, enemy = game.state.bodies
