@@ -30,6 +30,7 @@ COMMANDS_NOT_RUN = {
     "pip install": "needs a network, and changes the environment",
     "dask ": "serves until it is stopped, on a fixed port; test_clusters.py starts it on a free one",
     "--cluster": "needs that scheduler",
+    "apt-get install": "needs a network and root",
     "quake2/play.py": "needs Yamagi Quake II; test_quake2.py plays in it where it is installed",
     "examples/vizdoom/": "needs ViZDoom; test_vizdoom.py plays an episode where it is installed",
 }

@@ -33,11 +33,11 @@ class Spec:
     octagon: bool = False  # whether it sees whole cells, and not discs
     missile_radius: float = 0.25  # how large a missile looks among discs; 0 for unseen
     heights: tuple[float, float, float] = (0.75, 2.0, 0.875)  # in the picture: of the eye, a wall and a body
-    outline: tuple[tuple[float, float], ...] = ((1.0, 1.0),)  # a body's cards there: shares of its width and height
     field_of_view: float = 360.0  # degrees round the heading, outside which a ray shows nothing
     noise: float = 0.0  # the chance that a ray shows nothing
     bites: bool = False  # whether it hurts a foe that it touches
     interval: int = 1  # ticks from one of its thoughts to the next
+    outline: tuple[tuple[float, float], ...] = ((1.0, 1.0),)  # a body's cards in the picture, as shares of its size
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.angles) <= MAX_RAYS:
