@@ -12,6 +12,7 @@ from gridvision.settings import canonical
 from gridvision.sight.spec import Spec
 
 Part = dict[str, Any]
+Switch = tuple[np.ndarray, np.ndarray | float]  # the places of some genes, and the values that put a part out of action
 Number = Annotated[float, Strict()]  # in a list, where `true` would otherwise pass for 1
 
 
@@ -59,6 +60,19 @@ class Notation:
     def used(self, memory: np.ndarray) -> np.ndarray | None:
         """Which parts each row of memory used in its last thought. None if all parts always take part."""
         return None
+
+    def deciding(self, genes: np.ndarray, memory: np.ndarray) -> Mapping[str, np.ndarray]:
+        """For each part by name, whether it decided the last action of each row of memory."""
+        used = self.used(memory)
+        return {} if used is None else {self.named(index): column for index, column in enumerate(used.T)}
+
+    def switches(self, genes: np.ndarray) -> Mapping[str, Switch]:
+        """The parts that a person may switch off in a window, by name."""
+        variants = self.design.knock_outs(self.spec, genes).items()
+        return {name: (np.flatnonzero(without != genes), without[without != genes]) for name, without in variants}
+
+    def named(self, index: int) -> str:
+        return f"{self.key} {index + self.first}"
 
     def captions(self, genes: np.ndarray) -> list[tuple[str, np.ndarray]]:
         """For parts that compete to act: a line about each, and the weights through which it looks."""

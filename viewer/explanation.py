@@ -7,6 +7,8 @@ from pathlib import Path
 from gridvision.errors import GridvisionError
 from gridvision.files import read_text
 from scenarios.behaviour.examination import examine
+from scenarios.behaviour.observing import finish
+from scenarios.behaviour.sentences import describe
 from scenarios.behaviour.usage import EPISODES, count_use
 from scenarios.settings.arguments import checked
 from scenarios.settings.layers import is_file
@@ -18,14 +20,14 @@ MOST_GENES = 200  # that are printed, of a controller with no notation
 
 @checked
 def explain(agent: AgentLike, out: str | Path | None = None, *, trials: bool = True) -> str:
-    """Return an agent in words. `out` also gets it as named fields, in a .toml agent file to edit.
+    """Return an agent in plain sentences, and then in its notation. `out` also gets it as a .toml agent file to edit.
 
     With `trials`, the text ends with its marks in the skill trials and its score with each rule switched off.
     """
     agent = load_agent(agent)
     if out is not None:
         _write_editable(agent, Path(out))
-    lines = [_heading(agent), "", *_body(agent)]
+    lines = [_heading(agent), "", *_plainly(agent), "", *_body(agent)]
     if trials and (examination := examine(agent).lines()):
         lines += ["", *examination]
     return "\n".join(lines)
@@ -45,6 +47,11 @@ def _heading(agent: Agent) -> str:
     generation = "" if agent.generation is None else f", generation {agent.generation}"
     controller = f"{role.controller} ({options})" if options else role.controller
     return f"The {agent.role} of {agent.scenario.name}{generation}: {controller}"
+
+
+def _plainly(agent: Agent) -> list[str]:
+    description = finish(describe(agent.scenario, agent.role))
+    return [description.summary, *(f"  {sentence}" for sentence in description.sentences)]
 
 
 def _body(agent: Agent) -> list[str]:

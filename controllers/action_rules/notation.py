@@ -21,7 +21,7 @@ from controllers.action_rules.kernel import (
 )
 from controllers.action_rules.masks import spectrum_in_brief
 from gridvision.errors import SettingError, brief, within
-from gridvision.notation import Notation, Number, Part, Use, by_name
+from gridvision.notation import Notation, Number, Part, Switch, Use, by_name
 from gridvision.physics.state import Kind
 from gridvision.settings import Settings, setting, worded
 from gridvision.sight.spec import Spec
@@ -129,6 +129,9 @@ class RuleNotation(Notation):
     def used(self, memory: np.ndarray) -> np.ndarray:
         states, rules = memory[:, : STATE.itemsize // 8].copy().view(STATE), np.arange(self.design.rules)
         return (states["winner"] == rules) | (states["shooter"] == rules)
+
+    def switches(self, genes: np.ndarray) -> dict[str, Switch]:
+        return {name.partition(" (")[0]: switch for name, switch in super().switches(genes).items()}
 
     def captions(self, genes: np.ndarray) -> list[tuple[str, np.ndarray]]:
         return [(self.as_printed(rule), np.array(rule["mask"]) / 3) for rule in self.fields(genes)]

@@ -9,7 +9,7 @@ import numpy as np
 from controllers.cyclic.kernel import INSTRUCTION, STATE, STATE_SIZE, TURN, VISIT, Op, in_words
 from gridvision.errors import SettingError, brief, within
 from gridvision.jit.records import Record
-from gridvision.notation import Notation, Part, Use
+from gridvision.notation import Notation, Part, Switch, Use
 from gridvision.physics.maths import tanh
 from gridvision.settings import Settings, canonical, setting
 from gridvision.sight.picture import Channel
@@ -105,6 +105,17 @@ class ProgramNotation(Notation):
         frames = memory[:, :STATE_SIZE].copy().view(STATE)["frame"]
         return memory[:, STATE_SIZE:].copy().view(VISIT)["frame"] == frames
 
+    def deciding(self, genes: np.ndarray, memory: np.ndarray) -> dict[str, np.ndarray]:
+        """The action that is stored is the one that is taken."""
+        stored = memory[:, :STATE_SIZE].copy().view(STATE)["stored"][:, 0]
+        return {self.named(number - 1): stored == number for number in np.unique(stored).tolist() if number}
+
+    def switches(self, genes: np.ndarray) -> dict[str, Switch]:
+        """An instruction that is off is a jump to the next, with a test that always holds."""
+        length, width = self.design.instructions, self.design.width
+        skip = np.array([_jump_gene(1, length), 0.0])
+        return {self.named(at): (at * width + np.array([0, 4]), skip) for at in range(length)}
+
     def weak_share(self, genes: np.ndarray, use: Use) -> float:
         """The share of the actions called that were weak; 0 if none was called."""
         ops = self._decode(genes)["op"]
@@ -142,7 +153,7 @@ class ProgramNotation(Notation):
             raise SettingError("at_least", "a jump needs this or at_most, and not both.")
         _check("target", jump.target, 0, length - 1)
         threshold = jump.at_least if "at_least" in part else -max(jump.at_most, NEARLY_ZERO)
-        first = -0.8 + 1.8 * ((jump.target - at) % length + 0.5) / length
+        first = _jump_gene(jump.target - at, length)
         if isinstance(jump, ArcJump):
             return [first, *_arc_genes(jump, self.kinds), threshold, 0.0]
         if jump.channel != "grey" and not self.design.colour:
@@ -152,6 +163,10 @@ class ProgramNotation(Notation):
 
 def _copied(instruction: Record, *names: str) -> Part:
     return {name: instruction[name].item() for name in names}
+
+
+def _jump_gene(steps: int, length: int) -> float:
+    return -0.8 + 1.8 * (steps % length + 0.5) / length
 
 
 def _arc_genes(jump: ArcJump, kinds: Sequence[str]) -> list[float]:

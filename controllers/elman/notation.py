@@ -8,7 +8,7 @@ import numpy as np
 from controllers.elman.kernel import COLUMNS, OUTPUTS, n_inputs, own_kinds
 from controllers.units import claim, in_brief
 from gridvision.errors import SettingError, within
-from gridvision.notation import Notation, Number, Part, Use, by_name
+from gridvision.notation import Notation, Number, Part, Switch, Use, by_name
 from gridvision.settings import Settings, setting, worded
 from gridvision.sight.eye import WIDTH
 
@@ -75,6 +75,11 @@ class ElmanNotation(Notation):
             *(in_brief(unit, sources, row) for unit, row in zip(units, hidden, strict=True)),
             *(in_brief(name, [*units, "bias"], row) for name, row in zip(OUTPUTS, outputs, strict=True)),
         ]
+
+    def switches(self, genes: np.ndarray) -> dict[str, Switch]:
+        """A hidden unit with no weights stays at 0."""
+        hidden, _ = self._layers(np.arange(len(genes)))
+        return {self.named(index): (places, 0.0) for index, places in enumerate(hidden)}
 
     def _hidden_fields(self, row: list[float]) -> Part:
         inputs = n_inputs(self.spec)

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from controllers.perceptron.kernel import input_names, output_names, weights_of
+from controllers.perceptron.kernel import BITS, input_names, output_names, weights_of
 from controllers.units import claim, in_brief
 from gridvision.errors import SettingError, within
-from gridvision.notation import Notation, Number, Part, Use, by_name
+from gridvision.notation import Notation, Number, Part, Switch, Use, by_name
 from gridvision.settings import Settings, setting, worded
 
 
@@ -61,3 +61,8 @@ class PerceptronNotation(Notation):
             f"One layer, from {len(self.inputs)} inputs to {len(rows)} outputs. The strongest weights into each:",
             *(in_brief(output, input_names(self.spec), row) for output, row in zip(self.outputs, rows, strict=True)),
         ]
+
+    def switches(self, genes: np.ndarray) -> dict[str, Switch]:
+        """An input that is off has the weight nearest to 0 that eight bits can hold."""
+        places, least = np.arange(len(genes)).reshape(len(self.outputs), -1, BITS), np.arange(BITS) == 0
+        return {name: (places[:, index], least) for index, name in enumerate(input_names(self.spec))}

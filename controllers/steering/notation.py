@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from controllers.steering.kernel import SCALARS
+from controllers.steering.kernel import SCALARS, VECTORS_AT
 from controllers.steering.wiring import Wiring
 from controllers.units import STRONGEST, claim
 from gridvision.errors import SettingError, within
@@ -72,6 +72,15 @@ class SteeringNotation(Notation):
             strongest = sorted(weights, key=lambda name: -abs(weights[name]))[: STRONGEST + 1]
             lines += [f"  {unit}:", *(f"    {_in_words(name, weights[name])}" for name in strongest)]
         return lines
+
+    def deciding(self, genes: np.ndarray, memory: np.ndarray) -> dict[str, np.ndarray]:
+        """The arrow that gives the most to the push."""
+        arrows, units = self.wiring.arrows, dict(zip(self.wiring.units, self.fields(genes), strict=True))
+        weights = np.array([complex(*np.atleast_1d(units["push"]["weights"].get(name, 0))) for name in arrows])
+        vectors = memory[:, VECTORS_AT:].copy().view(np.complex128)
+        gifts = (weights * vectors[:, : len(arrows)] * vectors[:, [len(arrows)]].conj()).real
+        greatest = (gifts == gifts.max(axis=1, keepdims=True)) & (gifts > 0)
+        return {name.replace("_", " "): column for name, column in zip(arrows, greatest.T, strict=True)}
 
 
 def _row(given: dict, sources: dict[str, tuple[float, ...]]) -> list[float]:

@@ -1,42 +1,18 @@
 """A person's keys and mouse, turned into the same four numbers that a controller gives."""
 
 import math
-from typing import NamedTuple
 
 import pygame
 
 from gridvision.physics.maths import wrap
 from gridvision.sight.spec import Spec
-from scenarios import Scenario
+from scenarios.behaviour.moves import Moves
 from viewer.drawing.scoreboard import Keys
-from viewer.replay import Order, Replay
+from viewer.replay import Order
 
 KEY_TURN = 200.0  # degrees a second, for the arrow keys
 MOUSE_TURN = 0.15  # degrees a pixel, in the first person
 NIMBLE = 90.0  # degrees a turn, from which a body can face one way and walk another
-TRIAL_TICKS, TRIAL_SEEDS = 6, 3
-
-
-class Moves(NamedTuple):
-    """Which ways a body can go, besides forward."""
-
-    back: bool = True
-    sideways: bool = True
-
-    @classmethod
-    def of(cls, scenario: Scenario, role: str) -> "Moves":
-        """No world says which orders it heeds, so each is tried against giving none."""
-
-        def outcome(seed: int, forward: int, strafe: int) -> bytes:
-            game = Replay(scenario, seed, puppet=role)
-            for _ in range(TRIAL_TICKS):
-                game.play((forward, strafe, 0, 0))
-            return game.now.bodies.tobytes()
-
-        def heeds(forward: int, strafe: int) -> bool:
-            return any(outcome(seed, forward, strafe) != outcome(seed, 0, 0) for seed in range(TRIAL_SEEDS))
-
-        return cls(heeds(-1, 0), heeds(0, 1)) if heeds(1, 0) else cls()
 
 
 class Controls:
@@ -52,12 +28,12 @@ class Controls:
         self._held: set[int] = set()  # keys, and mouse buttons by their numbers
         self._tapped: set[int] = set()  # since the last order, so that a quick tap is not lost
         self._swing = 0.0  # degrees still to turn
-        self._on_map = spec.max_turn >= NIMBLE and not spec.picture and all(moves)
+        self._on_map = spec.max_turn >= NIMBLE and not spec.picture and moves.back and moves.sideways
 
     @property
     def keys(self) -> Keys:
         """Only those that do something in this world."""
-        back, sideways = self._moves
+        back, sideways, _ = self._moves
         letters = " ".join(
             letter for letter, works in zip("WASD", (True, sideways, back, sideways), strict=True) if works
         )

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import pygame
 
 from scenarios import Scenario
+from scenarios.behaviour.moves import Moves
 from scenarios.settings.arguments import MAX_EPISODE_SEED
 from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
-from viewer.windows.controls import Controls, Moves
+from viewer.windows.controls import Controls
 
 KEYS = (("P", "pause"), ("N", "new game"), ("Esc", "quit"))
 

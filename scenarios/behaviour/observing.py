@@ -1,0 +1,178 @@
+"""What an agent saw and did at each thought of some games, and which of the things in sight it heeded.
+
+A thought heeds a kind of thing if hiding that kind changes its action. This is tried with the other kinds in sight,
+and again with them hidden, since a thing may matter only by being in front of another.
+Directions are complex numbers: 1 is straight ahead as the thought began, and 1j is to the right.
+"""
+
+from collections import defaultdict
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from gridvision import NOBODY, Kind, Spec
+from gridvision.engine.game import Game
+from gridvision.senses import retina
+from scenarios.behaviour.moves import Moves
+from scenarios.behaviour.usage import EPISODES
+from scenarios.settings.scenario import Scenario
+
+MOST_BODIES, MOST_TICKS = 8, 600  # that are watched in a game
+MOST_STEPS, MOST_PLAIN_STEPS = 20_000, 1400  # bodies × ticks in a game, compiled or not
+STRETCH = 20  # ticks over which a body's headway is measured
+AS_NEAR = 0.25  # cells within which rays are taken to end on the same thing
+
+Result = TypeVar("Result")
+Task = Generator[None, None, Result]  # work that can be put down after any tick, as a window needs
+
+
+def finish(task: Task[Result]) -> Result:
+    while True:
+        try:
+            next(task)
+        except StopIteration as end:
+            return end.value
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """One kind of thing, at each thought."""
+
+    distance: np.ndarray  # of the nearest; infinite if none is in sight
+    direction: np.ndarray  # of the nearest
+    off_aim: np.ndarray  # degrees from the heading that was chosen, to whichever lies closest to it
+    off_course: np.ndarray  # the same, from the way that the body went
+    heeded: np.ndarray
+
+
+@dataclass(frozen=True)
+class Thoughts:
+    """Each array has a value for each thought."""
+
+    spec: Spec
+    moves: Moves
+    turn: np.ndarray  # degrees
+    aim: np.ndarray  # the heading after that turn
+    course: np.ndarray  # its push; or if it coasts, its velocity as a share of a brisk one
+    headway: np.ndarray  # how far it has come of late, as a share of what a brisk pace would give
+    ready: np.ndarray
+    shot: np.ndarray
+    sightings: Mapping[int, Sightings]  # by kind. Where there is a goal, that is the foe
+    parts: Mapping[str, np.ndarray]  # whether each part of the genome decided the action
+
+    def __len__(self) -> int:
+        return len(self.turn)
+
+
+def observe(scenario: Scenario, role: str) -> Task[Thoughts | None]:
+    """Watch a role in the games of the first few seeds. None if it never thinks."""
+    spec, notation, size = scenario.spec(role), scenario.notation(role), scenario.controllers[role].memory
+    watched, notes = np.array(scenario.bodies_of(role)[:MOST_BODIES]), defaultdict(list)
+    for seed in range(EPISODES):
+        game = scenario.start(seed)
+        bodies, places = game.state.bodies, list[np.ndarray]()
+        ticks = min(MOST_TICKS, (MOST_STEPS if game.compiled else MOST_PLAIN_STEPS) / len(bodies))
+        while not game.over and len(places) < ticks:
+            places.append(bodies["x"] + 1j * bodies["y"])
+            if len(thinking := watched[bodies["thinks"][watched]]):
+                goal = int(game.state.status["goal"])
+                noted = _think(game, thinking, spec.n_kinds) | {
+                    "memory": game.memory[thinking, :size],
+                    "headway": np.abs(places[-1] - places[-min(STRETCH, len(places))])[thinking],
+                    "goal": places[-1][goal] - places[-1][thinking] if goal != NOBODY else 0j * thinking,
+                }
+                for name, values in noted.items():
+                    notes[name].append(values)
+            else:
+                game.step(advance=False)
+            game.step(think=False)
+            yield
+    if not notes:
+        return None
+    columns = {name: np.concatenate(values) for name, values in notes.items()}
+    genes = np.array(scenario.roles[role].genes or ())
+    parts = notation.deciding(genes, columns["memory"]) if notation else {}
+    return _tabulate(spec, Moves.of(scenario, role), columns, parts)
+
+
+def _think(game: Game, thinking: np.ndarray, n_kinds: int) -> dict[str, np.ndarray]:
+    """Play the first half of a tick, after trying it without each kind that is in sight."""
+    heap, memory, bodies = game.storage.heap.copy(), game.memory.copy(), game.state.bodies[thinking]
+    kinds, distances = map(np.array, zip(*(_retina(game, body) for body in thinking.tolist()), strict=True))
+
+    def actions_without(hidden: frozenset[int], blind: bool = False) -> np.ndarray:
+        game.storage.heap[:], game.memory[:] = heap, memory
+        for kind in hidden:
+            _hide(game, kind, int(bodies["team"][0]))
+        game.state.bodies["blind"] |= blind
+        game.step(advance=False)
+        actions = game.state.actions[thinking]
+        return np.column_stack([actions["forward"], actions["strafe"], actions["turn"], actions["shoot"] > 0])
+
+    every, heeded = frozenset(range(Kind.FOE, n_kinds)), np.zeros((len(thinking), n_kinds), bool)
+    seen = every & {*np.unique(kinds).tolist(), *[Kind.FOE] * bool(game.state.status["goal"] != NOBODY)}
+    bare = actions_without(every)
+    heeded[:, Kind.OBSTACLE] = _differ(bare, actions_without(every, blind=True))  # walls cannot be hidden alone
+    trials = {kind: (actions_without(frozenset([kind])), actions_without(every - {kind})) for kind in seen}
+    actions = actions_without(frozenset())  # last, for the game goes on from this
+    for kind, (without, alone) in trials.items():
+        heeded[:, kind] = _differ(actions, without) & _differ(alone, bare)
+    return {"bodies": bodies, "kinds": kinds, "distances": distances, "actions": actions, "heeded": heeded}
+
+
+def _retina(game: Game, body: int) -> tuple[np.ndarray, np.ndarray]:
+    kinds, distances = retina(game.view(body))
+    return kinds.copy(), distances.copy()
+
+
+def _differ(actions: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return (np.abs(actions - others) > 1e-6).any(axis=1)
+
+
+def _hide(game: Game, kind: int, team: int) -> None:
+    """A body without health is not seen, though it still thinks."""
+    state = game.state
+    if kind in (Kind.FOE, Kind.FRIEND):
+        state.bodies["health"][(state.bodies["team"] == team) == (kind == Kind.FRIEND)] = 0
+        if kind == Kind.FOE:
+            state.status["goal"] = NOBODY
+    elif kind in (Kind.FOE_MISSILE, Kind.FRIEND_MISSILE):
+        flying = state.missiles[: state.status["n_missiles"]]
+        kept = flying[(flying["team"] == team) != (kind == Kind.FRIEND_MISSILE)]
+        state.missiles[: len(kept)], state.status["n_missiles"] = kept, len(kept)
+    else:
+        state.things["present"][state.things["kind"] == kind] = False
+
+
+def _tabulate(spec: Spec, moves: Moves, columns: Mapping[str, np.ndarray], parts: Mapping[str, np.ndarray]) -> Thoughts:
+    bodies, (forward, strafe, turn, shoot) = columns["bodies"], columns["actions"].T
+    turn, to_body = np.clip(turn, -spec.max_turn, spec.max_turn), _toward(-bodies["heading"])
+    push = np.clip(forward, -moves.back, 1) + 1j * np.clip(strafe, -moves.sideways, moves.sideways)
+    aim = _toward(turn)
+    course = (bodies["vx"] + 1j * bodies["vy"]) * to_body / spec.speed if moves.coasts else push * aim
+    rays = _toward(np.array(spec.angles)) * (to_body if spec.ring else np.ones(len(bodies)))[:, np.newaxis]
+
+    def sightings(kind: int) -> Sightings:
+        ways, distances = rays, np.where(columns["kinds"] == kind, columns["distances"], np.inf)
+        if kind == Kind.FOE and spec.goal:
+            ways = (columns["goal"] * to_body)[:, np.newaxis]
+            distances = np.where(ways == 0, np.inf, np.abs(ways))
+        nearest = distances.min(axis=1)
+        direction = (ways * (distances <= nearest[:, np.newaxis] + AS_NEAR)).sum(axis=1)
+        off = [np.where(distances < np.inf, angle_between(ways, way[:, np.newaxis]), 180) for way in (aim, course)]
+        return Sightings(nearest, direction, off[0].min(axis=1), off[1].min(axis=1), columns["heeded"][:, kind])
+
+    ready, headway = bodies["ready"] & spec.armed, columns["headway"] / (STRETCH * spec.speed)
+    seen = {kind: sightings(kind) for kind in range(Kind.OBSTACLE, spec.n_kinds)}
+    return Thoughts(spec, moves, turn, aim, course, headway, ready, ready & (shoot > 0), seen, parts)
+
+
+def angle_between(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """In degrees, from 0 to 180."""
+    return np.abs(np.angle(one * other.conj(), deg=True))
+
+
+def _toward(degrees: np.ndarray) -> np.ndarray:
+    return np.exp(1j * np.radians(degrees))

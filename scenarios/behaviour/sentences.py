@@ -1,0 +1,213 @@
+"""An agent's habits in plain words."""
+
+import math
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gridvision import Kind, Spec
+from scenarios.behaviour.habits import FEWEST, Habit, Motion, aims_at, find_habits, heeds, mostly
+from scenarios.behaviour.observing import Task, Thoughts, observe
+from scenarios.settings.scenario import Scenario
+from scenarios.storage.agents import Agent
+from scenarios.storage.lineups import matchup, with_scripted
+
+MOST_SENTENCES, MOST_PARTS = 8, 3
+NOTABLE = 0.15  # the share of its thoughts, or of those with a thing in sight, that puts a habit in the summary
+
+_NOUNS: dict[int, tuple[str, str]] = {
+    Kind.OBSTACLE: ("a wall", "walls"),
+    Kind.FOE: ("a foe", "foes"),
+    Kind.FOE_MISSILE: ("a foe's shot", "foes' shots"),
+    Kind.FRIEND: ("a friend", "friends"),
+    Kind.FRIEND_MISSILE: ("a friendly shot", "friendly shots"),
+}
+# What a sentence says, and what the summary does. {} is the object.
+_WORDS = {
+    Motion.TOWARD: ("heads for {}", "heads for {}"),
+    Motion.AWAY: ("moves away from {}", "avoids {}"),
+    Motion.BACKING: ("backs away from {}", "avoids {}"),
+    Motion.AROUND: ("circles {}", "circles {}"),
+    Motion.FACING: ("turns to face {}", "watches {}"),
+    Motion.HOVERING: ("stays near {}", "stays near {}"),
+    Motion.STILL: ("stands still", "stands still"),
+    Motion.SPINNING: ("turns on the spot", "turns on the spot"),
+    Motion.LOOPING: ("goes round in circles", "goes round in circles"),
+    Motion.STRAIGHT: ("keeps one course", "keeps one course"),
+    Motion.DITHERING: ("moves without getting far", "stays near one spot"),
+    Motion.ROAMING: ("wanders", "wanders"),
+    Motion.AVOIDING: ("wanders, keeping clear of walls", "wanders"),
+}
+_OWN_WORDS: dict[tuple[Motion, int | None], tuple[str, str]] = {
+    (Motion.TOWARD, Kind.FOE): ("chases {}", "hunts"),
+    (Motion.AWAY, Kind.FOE): ("flees from {}", "flees"),
+    (Motion.BACKING, Kind.FOE): ("backs away from {}", "flees"),
+    (Motion.AROUND, Kind.FOE_MISSILE): ("dodges {}", "dodges {}"),
+}
+_WITH_OBJECT = (Motion.TOWARD, Motion.AWAY, Motion.BACKING, Motion.AROUND, Motion.FACING, Motion.HOVERING)
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    words: str
+    share: float  # of the agent's thoughts
+    parts: Mapping[str, int]  # those that chiefly decide it, with the number of thoughts in which each did
+    habits: Sequence[Habit]
+
+    @property
+    def percentage(self) -> str:
+        return f"{self.share:.0%}" if self.share >= 0.005 else "under 1%"
+
+    @property
+    def source(self) -> str:
+        """Such as `rules 1, 3`."""
+        names = sorted(self.parts, key=lambda name: (len(name), name))
+        numbered = [found for name in names if (found := re.fullmatch(r"(\w+) (\d+)", name))]
+        if len(numbered) == len(names) > 1:
+            return f"{numbered[0][1]}s {', '.join(each[2] for each in numbered)}"
+        return ", ".join(names)
+
+    def __str__(self) -> str:
+        return f"{self.words} ({self.percentage} of its thoughts{f', by {self.source}' * bool(self.parts)})."
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    summary: str
+    sentences: Sequence[Sentence]  # the commonest first
+    habits: Sequence[Habit]  # even those too rare for a sentence
+    thoughts: int
+
+    def sentence_for(self, parts: Iterable[str], distances: Mapping[int, float]) -> Sentence | None:
+        """The one that covers a thought which these parts decided, given the distance of each kind in sight."""
+        deciding = frozenset(parts) if any(habit.parts for habit in self.habits) else frozenset()
+        for habit in self.habits:
+            in_span = habit.kind is None or habit.near < distances.get(habit.kind, -1) <= habit.far
+            if habit.parts == deciding and in_span:
+                return next((sentence for sentence in self.sentences if habit in sentence.habits), None)
+        return None
+
+    def sentence_of(self, part: str) -> Sentence | None:
+        """The one in which a part has most to do."""
+        own = [sentence for sentence in self.sentences if part in sentence.parts]
+        return max(own, key=lambda sentence: sentence.parts[part], default=None)
+
+
+def describe(scenario: Scenario, role: str) -> Task[Description]:
+    """Put a role's player into words. Scripted players stand in for any others with genes, as they do in `score`."""
+    others = [name for name in scenario.roles if name != role and scenario.controllers[name].genome]
+    scenario, _ = matchup(Agent(with_scripted(scenario, others), role))
+    thoughts = yield from observe(scenario, role)
+    if thoughts is None:
+        return Description("It never got to think.", (), (), 0)
+    notation = scenario.notation(role)
+    takes_turns = notation is not None and notation.used(np.zeros((0, scenario.controllers[role].memory))) is not None
+    habits, alike = find_habits(thoughts, takes_turns), defaultdict(list)
+    for habit in habits:
+        alike[_words(habit, thoughts)].append(habit)
+    sentences = sorted((_sentence(*each, thoughts) for each in alike.items()), key=lambda each: -each.share)
+    told = [each for each in sentences if each.share * len(thoughts) >= min(FEWEST, len(thoughts))]
+    return Description(_summary(habits, thoughts), told[:MOST_SENTENCES], habits, len(thoughts))
+
+
+def _sentence(words: str, habits: list[Habit], thoughts: Thoughts) -> Sentence:
+    own = np.any([habit.thoughts for habit in habits], axis=0)
+    counts = Counter({name: int((decided & own).sum()) for name, decided in thoughts.parts.items()})
+    chief = {name: count for name, count in counts.most_common(MOST_PARTS) if count >= NOTABLE * own.sum()}
+    return Sentence(words[0].upper() + words[1:], float(own.mean()), chief, habits)
+
+
+def _nouns(kind: int, spec: Spec) -> tuple[str, str]:
+    """For one, and for many."""
+    if kind == Kind.FOE and spec.goal:
+        return "the target", "the target"
+    return _NOUNS.get(kind) or (spec.kind_names[kind].replace("_", " "),) * 2
+
+
+def _verbs(habit: Habit, spec: Spec) -> tuple[str, str]:
+    is_goal = habit.kind == Kind.FOE and spec.goal
+    return (None if is_goal else _OWN_WORDS.get((habit.motion, habit.kind))) or _WORDS[habit.motion]
+
+
+def _words(habit: Habit, thoughts: Thoughts) -> str:
+    spec, moving = thoughts.spec, _verbs(habit, thoughts.spec)[0]
+    thing = "" if habit.kind is None else _nouns(habit.kind, spec)[0] + _span(habit)
+    if habit.motion == Motion.HOVERING:
+        moving, thing = "stays{}", f"{_span(habit)} of the target"
+    at_it = habit.kind is not None and habit.target == habit.kind
+    if at_it and habit.motion in (Motion.FACING, Motion.STILL, Motion.SPINNING):
+        return f"shoots at {thing}"
+    if at_it and habit.motion not in _WITH_OBJECT:
+        return f"shoots at {thing}, on the move"
+    if habit.shoots and habit.target is None and habit.motion == Motion.STILL:
+        return "fires without aiming" + _circumstance(habit, thoughts)
+    target = "it" if at_it else None if habit.target is None else _nouns(habit.target, spec)[0]
+    shooting = f", shooting at {target}" if target else ", firing" * habit.shoots
+    return moving.format(thing) + ("" if thing else _circumstance(habit, thoughts)) + shooting
+
+
+def _span(habit: Habit) -> str:
+    def cells(count: float) -> str:
+        return f"{count:g} cell{'s' * (count != 1)}"
+
+    if habit.far == math.inf:
+        return f" over {cells(habit.near)} away" if habit.near else ""
+    return f" {habit.near:g} to {cells(habit.far)} away" if habit.near else f" within {cells(habit.far)}"
+
+
+def _circumstance(habit: Habit, thoughts: Thoughts) -> str:
+    """Whether a habit with no object belongs to the times when a foe is in sight, or to the others."""
+    in_sight = thoughts.sightings[Kind.FOE].distance < math.inf
+    if thoughts.spec.goal or not heeds(thoughts, in_sight, Kind.FOE):
+        return ""
+    comma = "," * (habit.motion == Motion.AVOIDING)
+    if mostly(~in_sight[habit.thoughts], 0.95):
+        return f"{comma} when no foe is in sight"
+    return f"{comma} with a foe in sight" * (mostly(in_sight[habit.thoughts], 0.95) and not mostly(in_sight))
+
+
+def _summary(habits: Sequence[Habit], thoughts: Thoughts) -> str:
+    """What it does about things, and then what it does otherwise."""
+    deeds, otherwise = _reactions(habits, thoughts), defaultdict[str, float](float)
+    for habit in habits:
+        if habit.motion not in _WITH_OBJECT:
+            otherwise[_WORDS[habit.motion][1]] += habit.thoughts.mean()
+    stands_off = any(each.kind == Kind.FOE and each.near and each.motion != Motion.AWAY for each in habits)
+    if "flees" in deeds and ("hunts" in deeds or stands_off):
+        deeds = ["keeps its distance from foes", *(deed for deed in deeds if deed not in ("hunts", "flees"))]
+    if aims_at(thoughts, np.ones(len(thoughts), bool), Kind.FOE):
+        pursues = "flees" not in deeds and ("hunts" in deeds or otherwise["stands still"] < 0.5)
+        deeds = ["hunts", *(deed for deed in deeds if deed != "hunts")] if pursues else [*deeds, "shoots at foes"]
+    elif mostly(thoughts.shot[thoughts.ready], 0.5):
+        otherwise["fires at will"] = NOTABLE
+    elif not deeds and otherwise["stands still"] > 0.95:
+        return "It is idle: it stands still and does nothing."
+    both = ", and otherwise ".join(_listed(verbs) for verbs in (deeds, _notable(otherwise)) if verbs)
+    return f"It {both}." if both else "It has no one way of behaving."
+
+
+def _reactions(habits: Sequence[Habit], thoughts: Thoughts) -> list[str]:
+    """Each counts by the share that it takes of its chances, unless it is very rare."""
+    shares = defaultdict[str, float](float)
+    for habit in habits:
+        if (
+            habit.kind is not None
+            and habit.motion in _WITH_OBJECT
+            and not (habit.motion == Motion.FACING and habit.shoots)
+        ):
+            chances = (thoughts.sightings[habit.kind].distance <= min(habit.far, sys.float_info.max)).sum()
+            words = _verbs(habit, thoughts.spec)[1].format(_nouns(habit.kind, thoughts.spec)[1])
+            shares[words] += habit.thoughts.sum() / max(chances, len(thoughts) / 10)
+    return _notable(shares)
+
+
+def _notable(shares: Mapping[str, float]) -> list[str]:
+    return sorted((words for words in shares if shares[words] >= NOTABLE), key=lambda words: -shares[words])[:3]
+
+
+def _listed(verbs: Sequence[str]) -> str:
+    return " and ".join([", ".join(verbs[:-1]), verbs[-1]] if len(verbs) > 1 else verbs)

@@ -1,0 +1,32 @@
+import re
+
+import pytest
+
+from scenarios import Agent, load_scenario
+from scenarios.behaviour.observing import finish
+from scenarios.behaviour.sentences import describe
+from tests.known_agents import CIRCLE, FLEE, HUNT, IDLE, KNOWN, ROAM, steering
+
+BEHAVIOURS = {HUNT, FLEE, CIRCLE, ROAM, IDLE}
+
+
+def described(preset, role, table, ticks):
+    agent = Agent(load_scenario(preset, {f"roles.{role}": table, "world.ticks": ticks}), role)
+    return finish(describe(agent.scenario, role))
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_a_known_behaviour_is_named_and_no_other(name):
+    table, words, start = KNOWN[name]
+    description = described("arena", "avatar", table, 80)
+    named = set(re.findall(r"\w+", description.summary)) & BEHAVIOURS
+    assert words <= named <= words | {ROAM}  # it may also wander while it has no foe to heed
+    assert any(sentence.words.startswith(start) for sentence in description.sentences)
+    assert 0.95 < sum(sentence.share for sentence in description.sentences) < 1.000001
+    if name in ("rules that chase", "rules that wander", "rules that never act"):  # whose first rule never acts
+        assert "rule 1" not in str([str(sentence) for sentence in description.sentences])
+
+
+def test_a_ship_that_coasts_is_seen_to_head_for_its_target():
+    homing = steering({"toward_foe": 1, "own_motion": -1}, {"push": 1})
+    assert "heads for the target" in described("xpilot", "ship", homing, 60).summary
