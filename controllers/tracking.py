@@ -15,10 +15,9 @@ from gridvision.jit.simd import LANES, bits, load, lowest_bit
 from gridvision.physics.maths import angle_of, clamp, direction, wrap
 from gridvision.physics.state import Kind
 from gridvision.senses import bearing, coarse_retina, distance_along, goal, velocity
-from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, MAX_CELLS, View
+from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, MAX_CELLS, View
 from gridvision.sight.spec import Spec
 
-WORD = 3 * LANES  # rays that are looked through at once
 GATE = 2.5  # cells from where a thing was expected, within which it is taken for the same thing
 LOYALTY = 2.0  # cells by which another thing must be nearer, to be followed in its place
 CLUMP = 0.9  # cells within which the ends of rays are taken for one thing
@@ -83,6 +82,7 @@ def perceive(percept: Record, build: Record, view: View, trust: float, agility: 
     A foe's track is an alpha-beta filter: `trust` and `agility` are the shares of a surprise that go into its place
     and into its velocity.
     """
+    coarse_retina(view)
     if build.ring:
         percept.heading = wrap(view.eye.angles[0] - bearing(view, 0))
     percept.ahead = toward(percept.heading)
@@ -119,9 +119,9 @@ def perceive(percept: Record, build: Record, view: View, trust: float, agility: 
 
 @inline
 def push_from(view: View, kind: int, reach: float, spin: complex) -> complex:
-    """The sum of pushes away from all of a kind within reach, each stronger the nearer it is; at most of length 1."""
+    """The sum of pushes away from all of a kind that `perceive` saw in reach: stronger when nearer, and at most 1."""
     eye, x, y = view.eye, 0.0, 0.0
-    for first in range(0, eye.n_rays, WORD):
+    for first in range(0, eye.n_rays, HANDFUL):
         rays = _rays_of(view, first, kind, reach)
         while rays:
             ray, rays = first + lowest_bit(rays), rays & rays - 1
@@ -134,7 +134,7 @@ def push_from(view: View, kind: int, reach: float, spin: complex) -> complex:
 def _find(view: View, kind: int, track: Record, spin: complex) -> tuple[bool, complex]:
     """The middle of the nearest thing of a kind, with a preference for the one that is being followed."""
     best, least = complex(0.0, 0.0), math.inf
-    for first in range(0, view.eye.n_rays, WORD):
+    for first in range(0, view.eye.n_rays, HANDFUL):
         rays = _rays_of(view, first, kind, math.inf)
         while rays:
             ray, rays = first + lowest_bit(rays), rays & rays - 1
@@ -145,7 +145,7 @@ def _find(view: View, kind: int, track: Record, spin: complex) -> tuple[bool, co
     if least == math.inf:
         return False, best
     total, count = complex(0.0, 0.0), 0
-    for first in range(0, view.eye.n_rays, WORD):
+    for first in range(0, view.eye.n_rays, HANDFUL):
         rays = _rays_of(view, first, kind, math.inf)
         while rays:
             end, rays = _end_of(view, first + lowest_bit(rays), spin), rays & rays - 1
@@ -156,12 +156,11 @@ def _find(view: View, kind: int, track: Record, spin: complex) -> tuple[bool, co
 
 @inline
 def _rays_of(view: View, first: int, kind: int, reach: float) -> int:
-    """A bit for each of WORD rays that shows a kind. Most that show it out of reach are left out."""
-    (pixels, count), rays = coarse_retina(view), 0
-    furthest = int(min(reach + 1, MAX_CELLS))
-    for at in range(first, min(first + WORD, count), LANES):
-        some = load(pixels, at)
-        rays |= bits((some & KIND_MASK == kind) & (some >> CELLS_SHIFT <= furthest)) << at - first
+    """A bit for each of a handful of rays that shows a kind. Most that show it out of reach are left out."""
+    rays, furthest = 0, int(min(reach + 1, MAX_CELLS))
+    for at in range(0, HANDFUL, LANES):
+        some = load(view.eye.pixels, first + at)
+        rays |= bits((some & KIND_MASK == kind) & (some >> CELLS_SHIFT <= furthest)) << at
     return rays
 
 

@@ -15,7 +15,8 @@ from gridvision.maps import Map
 from gridvision.physics.state import ACTION, BODY, MISSILE, N_KINDS, NOBODY, STATUS, THING
 from gridvision.physics.terrain import survey
 from gridvision.sight.eye import EYE, new_eye
-from gridvision.sight.octagon import fit_octagon, tabulate_walls
+from gridvision.sight.octagon import fit_octagon
+from gridvision.sight.tables import tabulate_walls
 from gridvision.world import World
 
 BODY_RADIUS, THING_RADIUS = 0.5, 0.4  # until a world sets them
@@ -87,7 +88,7 @@ class Level:
 
     @cached_property
     def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The cells, an eye for each distinct spec, and the octagons' pixels of walls."""
+        """The cells, an eye for each distinct spec, and the rings' table of walls."""
         cells, eyes = survey(self.map.walls), np.zeros(len(self._distinct_specs), EYE)
         tables: list[np.ndarray] = []
         for index, spec in enumerate(self._distinct_specs):

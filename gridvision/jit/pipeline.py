@@ -7,8 +7,9 @@ that calls it. Here a piece of a kernel stays LLVM code, and is optimised once, 
 from typing import Any
 
 from numba import types
-from numba.core import codegen, compiler, ir, typed_passes, untyped_passes
+from numba.core import cgutils, codegen, compiler, ir, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+from numba.extending import lower_builtin
 
 # They serve what our kernels do not use: `with`, closures, `isinstance`, and numba's own inlining and unrolling.
 _NEEDLESS = (
@@ -27,10 +28,13 @@ _NEEDLESS = (
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class _UnsignedIndices(FunctionPass):
-    """Spare an index the test of whether it counts from the end. Only a lone constant, as in `row[-1]`, may."""
+class _Trusting(FunctionPass):
+    """Drop two of numba's tests.
 
-    _name = "gridvision_unsigned_indices"
+    No index counts from the end but a lone constant, as in `row[-1]`. A row viewed as records holds whole ones.
+    """
+
+    _name = "gridvision_trusting"
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,7 +45,29 @@ class _UnsignedIndices(FunctionPass):
             if indexes and isinstance(call.args[0], types.Array):
                 del state.calltypes[node]
                 state.calltypes[node] = call.replace(args=(call.args[0], _unsigned(call.args[1]), *call.args[2:]))
+        for name, kind in list(state.typemap.items()):
+            if getattr(kind, "typing_key", None) == "array.view" and (kind.this.ndim, kind.this.layout) == (1, "C"):
+                del state.typemap[name]
+                state.typemap[name] = _RowView(kind.template, kind.this)
         return True
+
+
+class _RowView(types.BoundFunction):
+    def get_impl_key(self, signature: Any) -> type:
+        return _RowView
+
+
+@lower_builtin(_RowView, types.Array, types.DTypeSpec)
+def _view_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kinds = signature.args[0], signature.return_type
+    row, view = (
+        context.make_array(kinds[0])(context, builder, values[0]),
+        context.make_array(kinds[1])(context, builder),
+    )
+    old, new = (cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype))) for kind in kinds)
+    count, data = builder.udiv(builder.mul(row.nitems, old), new), builder.bitcast(row.data, view.data.type)
+    context.populate_array(view, data=data, shape=[count], strides=[new], itemsize=new, meminfo=None)
+    return view._getvalue()
 
 
 def _unsigned(index: Any) -> Any:
@@ -78,7 +104,7 @@ class KernelCompiler(compiler.CompilerBase):
         state.library.enable_object_caching()
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
-        pipeline.add_pass_after(_UnsignedIndices, typed_passes.NopythonRewrites)
+        pipeline.add_pass_after(_Trusting, typed_passes.NopythonRewrites)
         pipeline.finalize()
         return [pipeline]
 

@@ -107,8 +107,7 @@ def cast(cells: np.ndarray, x: float, y: float, dx: float, dy: float, reach: flo
     The search ends early, with a result above `reach`, if no wall is that near.
     """
     column, row = int(x), int(y)
-    per_x = 1 / dx if abs(dx) > 1 / NEVER else math.copysign(NEVER, dx + 0.0)
-    per_y = 1 / dy if abs(dy) > 1 / NEVER else math.copysign(NEVER, dy + 0.0)
+    per_x, per_y = one_over(dx), one_over(dy)
     while True:
         box = cells[row, column]
         line_x = int(box.right if dx >= 0 else box.left)
@@ -122,6 +121,11 @@ def cast(cells: np.ndarray, x: float, y: float, dx: float, dy: float, reach: flo
             column, row = _onward(column, x + to_y * dx, line_x, dx), line_y - (dy < 0)
         if along > reach or is_wall(cells, column, row):
             return along, face
+
+
+@inline
+def one_over(speed: float) -> float:
+    return 1 / speed if abs(speed) > 1 / NEVER else math.copysign(NEVER, speed + 0.0)
 
 
 @inline

@@ -10,7 +10,7 @@ from gridvision.jit.simd import LANES
 from gridvision.physics.maths import direction
 from gridvision.sight.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
 
-HANDFUL = 3 * LANES  # of all that moves, which an octagon looks for at once
+HANDFUL = 3 * LANES  # so many rays, or moving things, are looked through at once
 WIDTH, HEIGHT = 320, 240
 
 # A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
@@ -42,7 +42,7 @@ EYE = record(
     spots=(SPOT, (2 * MAX_RADIUS + 1) ** 2),
     lengths=("f4", 2**16 >> RANK_SHIFT),  # an octagon's exact distance for each pixel
     empty="u2",  # its pixel for a ray that hits nothing
-    table_start="i8",  # where its pixels of walls begin in the view's table
+    table_start="i8",  # where its rows begin in the view's table
     table_width="i8",  # and how many it has there for each cell; 0 if it has none
     eye_height="f8",
     wall_height="f8",
@@ -55,7 +55,7 @@ EYE = record(
     kinds=("u1", MAX_RAYS),
     distances=("f8", MAX_RAYS),
     pixels_done="?",
-    pixels=("u2", MAX_RAYS),
+    pixels=("u2", MAX_RAYS + HANDFUL),  # the spare ones have no kind
     found=("u2", HANDFUL),  # the spots in which a handful stand
     strips_done="i8",  # a bit for each strip of the picture's columns
     wall_top=("u2", WIDTH + LANES),  # down a column come ceiling, wall, foe and floor; any may have no rows
@@ -77,7 +77,7 @@ class View(NamedTuple):
     missiles: np.ndarray
     things: np.ndarray
     cells: np.ndarray
-    wall_table: np.ndarray  # octagons' pixels of walls, from each cell
+    wall_table: np.ndarray  # for each cell and each ray of a ring: an octagon's pixel of wall, or any other's face
     listed: np.ndarray  # for octagons: rows of x, y, kind and team, of all that moves
 
 

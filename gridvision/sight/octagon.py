@@ -12,14 +12,13 @@ import numpy as np
 
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
-from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, prefetch, splat, store, whole_vectors
+from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, prefetch, splat, store
 from gridvision.physics.state import NOBODY, Kind
 from gridvision.physics.terrain import bars_step, is_wall
 from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
 from gridvision.sight.masking import mask_pixels
 from gridvision.sight.spec import MAX_RADIUS, half_side, rim
 
-MAX_TABLE_BYTES = 128 * 2**20  # on a map that would need more, walls are traced at each look
 UNSEEN = 2**16 - 1 - KIND_MASK  # a pixel that never wins, for the few cells that fall between rays
 BEFRIEND = Kind.FRIEND - Kind.FOE  # added to the kind of a foe or its missile, this gives a friend's
 
@@ -54,18 +53,9 @@ def _pixels_of(squares: set[int]) -> dict[int, int]:
     return pixels
 
 
-def tabulate_walls(eye: Record, cells: np.ndarray) -> np.ndarray:
-    """Return the pixels seen from each cell when nothing else is about, or no rows if that is not needed."""
-    width = whole_vectors(int(eye.n_rays))
-    wanted = eye.octagon and 2 * cells.size * width <= MAX_TABLE_BYTES
-    table = np.zeros((cells.size if wanted else 0, width), np.uint16)
-    if wanted:
-        _fill_table(eye, cells, table)
-    return table
-
-
 @kernel
-def _fill_table(eye: Record, cells: np.ndarray, table: np.ndarray) -> None:
+def fill_table(eye: Record, cells: np.ndarray, table: np.ndarray) -> None:
+    """Give each open cell's row the pixels that are seen from there when nothing else is about."""
     height, width = cells.shape
     for y in range(height):
         for x in range(width):

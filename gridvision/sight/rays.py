@@ -6,6 +6,7 @@ from gridvision.jit.kernels import inline
 from gridvision.physics.state import Kind, to_world
 from gridvision.physics.terrain import cast
 from gridvision.sight.eye import View
+from gridvision.sight.faces import distance_to_face
 from gridvision.sight.masking import is_masked
 
 
@@ -19,7 +20,10 @@ def cast_ray(view: View, ray: int) -> tuple[int, float]:
     dx, dy = eye.ray_x[ray], eye.ray_y[ray]
     if not eye.ring:
         dx, dy = to_world(viewer, dx, dy)
-    nearest, _ = cast(view.cells, viewer.x, viewer.y, dx, dy, eye.radius)
+    if eye.table_width:
+        nearest = distance_to_face(view, viewer, ray)
+    else:
+        nearest, _ = cast(view.cells, viewer.x, viewer.y, dx, dy, eye.radius)
     kind = Kind.OBSTACLE.value
     for index in range(len(view.bodies)):
         body = view.bodies[index]

@@ -34,7 +34,7 @@ def select_champions(run: Run, search: Search, pool: Workers) -> None:
 def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     """Every entrant plays the same seeds and rivals, at full difficulty."""
     scenario, role, last = run.scenario, run.roles[index], search.generation - 1
-    entering, opposing = _generations(search.settings.playoff, last)
+    entering, opposing = generations_in(search.settings.playoff, last)
     given = [*search.ranked[index][:MEMBERS], *(run.history[number].champions[index] for number in entering)]
     entrants = np.array(list({genes.tobytes(): genes for genes in given}.values()))
     past = [run.history[number].champions for number in opposing]
@@ -47,7 +47,7 @@ def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     return entrants[scores.reshape(len(entrants), -1).mean(axis=1).argmax()]
 
 
-def _generations(playoff: str, last: int) -> tuple[np.ndarray, np.ndarray]:
+def generations_in(playoff: str, last: int) -> tuple[np.ndarray, np.ndarray]:
     """Those whose champions enter, and those whose champions are the rivals."""
     if playoff == "late":
         return np.arange(last, -1, -1)[:CHAMPIONS], np.linspace(last, last // 2, RIVALS).astype(int)

@@ -9,6 +9,7 @@ from controllers.steering.notation import SteeringNotation
 from controllers.tracking import FOE, PERCEPT, push_from
 from gridvision import Arrows, GridvisionError, Kind, retina
 from gridvision.controller import floats_in
+from gridvision.senses import coarse_retina
 from gridvision.worlds import Arena, Room
 from tests.staging import action_of, arena, open_map, put, random_map, start, thoughts
 from tests.twins import turn_between
@@ -69,9 +70,17 @@ def test_pushes_are_the_plain_sum_over_the_rays(world):
     game, spec = start(world, random_map(np.random.default_rng(0), 20, 20)), world.spec()
     ways = np.exp(1j * np.radians(spec.angles))
     for kind, reach in [(Kind.OBSTACLE, 4.0), (Kind.OBSTACLE, 1.5), (Kind.FRIEND, spec.radius)]:
-        kinds, distances = retina(game.view(0))
+        view = game.view(0)
+        coarse_retina(view)
+        kinds, distances = retina(view)
         total = -(ways * np.maximum(1 - distances / reach, 0) * (kinds == kind)).sum() * 16 / spec.n_rays
-        assert push_from(game.view(0), kind.value, reach, 1j) == pytest.approx(1j * total / max(abs(total), 1))
+        assert push_from(view, kind.value, reach, 1j) == pytest.approx(1j * total / max(abs(total), 1))
+
+
+def test_turning_weighs_the_genes_that_turn_and_no_others():
+    whole, less = (Steering(turning=turning).wiring(Arena().spec()) for turning in (1.0, 0.25))
+    assert whole.units["aim"] == less.units["aim"]
+    assert less.units["push"] == {name: (scale, turn / 4) for name, (scale, turn) in whole.units["push"].items()}
 
 
 def test_named_weights_give_back_the_same_games(tmp_path):

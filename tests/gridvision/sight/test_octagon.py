@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from gridvision import Kind, retina
-from gridvision.sight import octagon
+from gridvision.sight import tables
 from gridvision.sight.spec import MAX_RADIUS, MAX_RAYS, rim
 from gridvision.worlds import Arena
 from tests.staging import arena, fill_cells, map_of, random_map, start
@@ -73,7 +73,7 @@ def test_every_rim_is_a_closed_ring_of_neighbours():
 )
 def test_the_retina_equals_a_walk_along_each_ray(monkeypatch, table, sight, side, density):
     if table == "traced":
-        monkeypatch.setattr(octagon, "MAX_TABLE_BYTES", 0)
+        monkeypatch.setattr(tables, "MAX_TABLE_BYTES", 0)
     rng = np.random.default_rng(side)
     for _ in range(1 + 24 // sight):
         scene = random_scene(rng, side, density)

@@ -14,6 +14,7 @@ import scenarios
 from evolution.algorithms import genetic
 from gridvision import GridvisionError
 from scenarios import Run, resume
+from scenarios.runs.playoff import generations_in
 from scenarios.runs.recorder import read_checkpoint
 from scenarios.runs.stopping import Stopped
 from tests.tiny_runs import contents, outcome, tiny_run
@@ -210,6 +211,12 @@ def test_the_champion_file_says_what_it_is_and_where_it_evolved(finished):
     file = json.loads((finished.path / "ship.json").read_text(encoding="utf-8"))
     assert (file["format"], file["role"], file["controller"], len(file["genes"])) == (1, "ship", "perceptron", 256)
     assert (file["scenario"]["seed"], file["scenario"]["world"]["ticks"]) == (3, 40)
+
+
+@pytest.mark.parametrize(("playoff", "earliest_rival", "earliest_entrant"), [("late", 45, 79), ("whole-run", 0, 30)])
+def test_a_play_off_reaches_as_far_back_as_it_is_asked_to(playoff, earliest_rival, earliest_entrant):
+    entrants, rivals = generations_in(playoff, 90)
+    assert (min(entrants), max(entrants), min(rivals), max(rivals)) == (earliest_entrant, 90, earliest_rival, 90)
 
 
 def test_on_fresh_seeds_the_play_offs_winner_beats_most_generations_best(tmp_path):

@@ -1,0 +1,57 @@
+"""Which wall each ray of a ring meets, remembered for each cell.
+
+A ring's rays do not turn with the body. From most cells, a ray meets the same face of wall wherever in the cell it
+starts, and then its length is one product. An entry is worked out when it is first needed. Threads share the table,
+and would all write the same entry.
+"""
+
+import math
+
+import numpy as np
+
+from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record
+from gridvision.physics.terrain import cast, is_wall, one_over
+from gridvision.sight.eye import View
+
+UNKNOWN, VARIOUS, FIRST = 0, 1, 2  # the entries. From FIRST on, they are the faces as `cast` numbers them
+DISTANT = 2**15  # a face beyond any map, for a ray that meets no wall within reach
+MARGIN = 1e-6  # far more than rounding can move a ray
+
+
+@inline
+def distance_to_face(view: View, viewer: Record, ray: int) -> float:
+    """Return what `cast` would: the length of a ray, or more than the eye's radius."""
+    eye, column, row = view.eye, int(viewer.x), int(viewer.y)
+    dx, dy = eye.ray_x[ray], eye.ray_y[ray]
+    at = eye.table_start + (row * view.cells.shape[1] + column) * eye.table_width + ray
+    face = int(view.wall_table[at]) - FIRST
+    if face >= 0:
+        place, speed = (viewer.y, dy) if face & 1 else (viewer.x, dx)
+        return abs(((face >> 1) - place) * one_over(speed))
+    if view.wall_table[at] == UNKNOWN:
+        view.wall_table[at] = _entry(view.cells, column + 0.5, row + 0.5, dx, dy, eye.radius + 2)
+    return cast(view.cells, viewer.x, viewer.y, dx, dy, eye.radius)[0]
+
+
+@kernel
+def _entry(cells: np.ndarray, x: float, y: float, dx: float, dy: float, reach: float) -> int:
+    """Cast from the middle of a cell, and from just outside its two outermost corners. No wall fits between those."""
+    out_x, out_y = math.copysign(0.5 + MARGIN, dx), math.copysign(0.5 + MARGIN, -dy)
+    face, low, high = -1, math.inf, -math.inf
+    for side in range(-1, 2):
+        from_x, from_y = x + side * out_x, y + side * out_y
+        if is_wall(cells, math.floor(from_x), math.floor(from_y)):
+            return VARIOUS
+        along, met = cast(cells, from_x, from_y, dx, dy, reach)
+        met = met if along <= reach else DISTANT
+        if face not in (-1, met):
+            return VARIOUS
+        face, place = met, from_x + along * dx if met & 1 else from_y + along * dy
+        low, high = min(low, place), max(high, place)
+    if face != DISTANT:  # the wall must also be unbroken from one ray's end to another's
+        rank = (face >> 1) - ((dy if face & 1 else dx) < 0)
+        for cell in range(int(low), int(high) + 1):
+            if not (is_wall(cells, cell, rank) if face & 1 else is_wall(cells, rank, cell)):
+                return VARIOUS
+    return FIRST + face
