@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from evolution.algorithms.individual import NO_PARENT, no_parents, parent_pairs
 from evolution.algorithms.protocol import Algorithm, Facts, State, StreamingAlgorithm
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.diagnostics import blaming, is_ours, where
@@ -33,7 +34,20 @@ class Population:
         """Return a brood, or no rows until more has been told."""
         raise NotImplementedError
 
-    def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
+    def parents(self, count: int) -> np.ndarray:
+        """The ids of two parents for each of the brood that was last asked for, which has so many."""
+        given = self._call(self.algorithm.parent_ids)
+        if given is None:
+            return no_parents(count)
+        if not self._checked:
+            return given
+        with blaming(self.algorithm.parent_ids):
+            ids = np.column_stack([given])
+            if ids.shape not in ((count, 1), (count, 2)) or ids.dtype.kind != "i" or ids.min() < NO_PARENT:
+                raise GridvisionError("parent_ids must return one or two ids, or -1, for each genome of the last ask.")
+        return parent_pairs(*ids.T)
+
+    def tell(self, ids: np.ndarray, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
         raise NotImplementedError
 
     def generation_is_complete(self) -> bool:
@@ -99,7 +113,8 @@ class Streaming(Population):
         genes = self._call(self.algorithm.ask)
         return np.zeros(0) if genes is None or not np.size(genes) else self._genomes(self.algorithm.ask, genes)
 
-    def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
+    def tell(self, ids: np.ndarray, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
+        self.algorithm.told_ids = ids.copy()
         self._call(self.algorithm.tell, genes, fitness, facts)
 
     def generation_is_complete(self) -> bool:
@@ -113,8 +128,10 @@ class WholeGenerations(Population):
     """Cuts what is asked for into broods, and tells all of their scores together. They must come in order."""
 
     genes: np.ndarray  # all that was asked for
+    pairs: np.ndarray  # their parents, if a lineage is kept
     sent: int  # how many of those
-    fitness: np.ndarray  # of those that have been scored
+    ids: np.ndarray  # of those that have been scored
+    fitness: np.ndarray
     facts: dict[str, np.ndarray]
 
     def __init__(self, algorithm: Algorithm) -> None:
@@ -126,14 +143,19 @@ class WholeGenerations(Population):
             self.genes = self._genomes(self.algorithm.ask, self._call(self.algorithm.ask))
             if not len(self.genes):
                 raise PluginError(f"{where(self.algorithm.ask, 'return')}: ask must return one or more genomes.")
+            self.pairs = super().parents(len(self.genes)) if self.algorithm.lineage else no_parents(len(self.genes))
         brood = self.genes[self.sent : self.sent + self.algorithm.brood]
         self.sent += len(brood)
         return brood
 
-    def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
-        self.fitness = np.concatenate([self.fitness, fitness])
+    def parents(self, count: int) -> np.ndarray:
+        return self.pairs[self.sent - count : self.sent]
+
+    def tell(self, ids: np.ndarray, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
+        self.ids, self.fitness = np.concatenate([self.ids, ids]), np.concatenate([self.fitness, fitness])
         self.facts = {name: np.concatenate([self.facts.get(name, ()), values]) for name, values in facts.items()}
         if self.generation_is_complete():
+            self.algorithm.told_ids = self.ids.copy()
             self._call(self.algorithm.tell, self.genes.copy(), self.fitness.copy(), self.facts)
 
     def generation_is_complete(self) -> bool:
@@ -141,15 +163,18 @@ class WholeGenerations(Population):
 
     def next_generation(self, stale: bool) -> None:
         self.genes, self.sent, self.fitness, self.facts = np.zeros(0), 0, np.zeros(0), {}
+        self.pairs, self.ids = no_parents(0), np.zeros(0, np.int64)
 
     def state(self) -> State:
         return super().state() | {
-            "asked": {name: getattr(self, name) for name in ("genes", "sent", "fitness", "facts")}
+            "asked": {name: getattr(self, name) for name in ("genes", "pairs", "sent", "ids", "fitness", "facts")}
         }
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        vars(self).update(state["asked"])
+        asked = state["asked"]
+        unknown = {"pairs": no_parents(len(asked["genes"])), "ids": np.full(len(asked["fitness"]), NO_PARENT)}
+        vars(self).update(unknown | asked)  # an earlier release kept neither
 
     def _members(self) -> tuple[np.ndarray, np.ndarray]:
         members = self._call(self.algorithm.members)

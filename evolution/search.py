@@ -6,13 +6,14 @@ give one result for one seed, however many workers played them.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from evolution.algorithms.individual import EvolutionError
+from evolution.algorithms.individual import EvolutionError, no_parents
 from evolution.algorithms.protocol import Algorithm, Facts, State
+from evolution.lineage import Individuals, together
 from evolution.opponents import OPPONENTS
 from evolution.populations import population_of
 from evolution.seeds import Stream, episode_seeds, generator
@@ -32,6 +33,8 @@ class Brood:
     rivals: Rivals
     seeds: np.ndarray  # (n, trials)
     difficulty: float
+    first_id: int = 0  # the others follow
+    parents: np.ndarray | None = None  # (n, 2), if a lineage is kept
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,13 @@ class Generation:
     champions: tuple[np.ndarray, ...]
     difficulty: float
     episodes: int  # played since the search began
+    individuals: tuple[Individuals, ...] = field(default=(), repr=False)  # all that were scored, if a lineage is kept
 
 
 class Search:
     """`algorithms` has a copy for each evolving role. An individual plays its trials on each of so many `maps`."""
 
-    _SAVED = ("rivals", "ranked", "numbered", "episodes", "level", "number")
+    _SAVED = ("rivals", "ranked", "numbered", "episodes", "level", "number", "born")
 
     def __init__(self, algorithms: Sequence[Algorithm], seed: int, maps: int = 1) -> None:
         self.populations = [population_of(algorithm) for algorithm in algorithms]
@@ -61,6 +65,8 @@ class Search:
         self.rivals: list[np.ndarray] = []  # each role's genomes that the others meet in this generation
         self.ranked: list[np.ndarray] = []  # each role's genes when a generation last ended, the best first
         self.numbered = [0] * len(algorithms)  # how many individuals have been given seeds
+        self.born = 0  # how many have been given ids, in all roles
+        self.scored: list[list[Individuals]] = [[] for _ in algorithms]  # in this generation, if a lineage is kept
         self.episodes = 0
         self.level = 0  # steps of shaping
         self.number = 0  # of the generation that was last started
@@ -104,7 +110,7 @@ class Search:
     def tell(self, brood: Brood, scores: np.ndarray, facts: Callable[[], Facts] = dict) -> Generation | None:
         """Take each role's fitness in each episode: (n, trials, roles). Return a generation that this ends.
 
-        `facts` gives those of the same episodes, in one row. It is called only if an algorithm looks at them.
+        `facts` gives those of the same episodes, in one row. It is called only if they are kept or looked at.
         """
         if not np.isfinite(scores).all():
             raise EvolutionError(f"fitness must be a finite number, but is {scores[~np.isfinite(scores)][0]}.")
@@ -113,7 +119,11 @@ class Search:
             self.opponents.learn(brood.role, scores[0])
         else:
             fitness = self._fitness(self.less_rivals(scores, brood.role))
-            self.populations[brood.role].tell(brood.genes, fitness, _MeanFacts(facts, len(fitness)))
+            ids = np.arange(brood.first_id, brood.first_id + len(fitness))
+            if self.settings.lineage:
+                parents = no_parents(len(ids)) if brood.parents is None else brood.parents
+                self.scored[brood.role].append(Individuals.scored(ids, parents, brood.genes, fitness, facts()))
+            self.populations[brood.role].tell(ids, brood.genes, fitness, _MeanFacts(facts, len(fitness)))
         self.pending.remove(brood)
         self.episodes += brood.seeds.size
         if not all(population.generation_is_complete() for population in self.populations):
@@ -136,11 +146,13 @@ class Search:
             "opponents": self.opponents and self.opponents.state(),
             "pending": [vars(brood) for brood in self.pending],
             "rng": self.rng.bit_generator.state,
+            "scored": [[together(parts)._asdict()] if parts else [] for parts in self.scored],
         }
         return deepcopy(state)
 
     def restore(self, state: State) -> None:
-        state = deepcopy(state)
+        unknown: State = {"born": 0, "scored": [[]] * len(self.populations)}  # an earlier release kept neither
+        state = unknown | deepcopy(state)
         for name in self._SAVED:
             setattr(self, name, state[name])
         for population, saved in zip(self.populations, state["populations"], strict=True):
@@ -148,6 +160,7 @@ class Search:
         if self.opponents:
             self.opponents.restore(state["opponents"])
         self.pending = [Brood(**brood) for brood in state["pending"]]
+        self.scored = [[Individuals(**part) for part in parts if self.settings.lineage] for parts in state["scored"]]
         self.rng.bit_generator.state = state["rng"]
 
     @property
@@ -160,16 +173,20 @@ class Search:
         genes = population.ask(may_overlap=not may_go_stale)
         if len(genes):
             rivals = [None if other == role else each for other, each in enumerate(self.rivals)]
-            self._send(role, False, genes, rivals, self.trials)
+            parents = population.parents(len(genes)) if self.settings.lineage else None
+            self._send(role, False, genes, rivals, self.trials, parents)
+            self.born += len(genes)
         return len(genes) > 0
 
-    def _send(self, role: int, bout: bool, genes: np.ndarray, rivals: Rivals, trials: int) -> None:
+    def _send(
+        self, role: int, bout: bool, genes: np.ndarray, rivals: Rivals, trials: int, parents: np.ndarray | None = None
+    ) -> None:
         if self.settings.common_seeds and not bout:
             seeds = episode_seeds(self.seed, (Stream.COMMON, role), self.number, 1, trials).repeat(len(genes), axis=0)
         else:
             seeds = episode_seeds(self.seed, (Stream.TRAINING, role), self.numbered[role], len(genes), trials)
         self.numbered[role] += len(genes)
-        self.pending.append(Brood(role, bout, genes, rivals, seeds, self.difficulty))
+        self.pending.append(Brood(role, bout, genes, rivals, seeds, self.difficulty, self.born, parents))
 
     def _fitness(self, scores: np.ndarray) -> np.ndarray:
         """The mean less some of the spread (Vardy, section 2), but never below the worst trial."""
@@ -187,7 +204,9 @@ class Search:
             champions=tuple(genes[0].copy() for genes in self.ranked),
             difficulty=self.difficulty,
             episodes=self.episodes,
+            individuals=tuple(map(together, self.scored)) if self.settings.lineage else (),
         )
+        self.scored = [[] for _ in self.scored]
         if self.settings.shaping and ended.means[0] >= self.settings.shaping_bar:
             self.level += 1
         if self.opponents:

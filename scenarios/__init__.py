@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from scenarios.analysis.rating import Ratings, rate
     from scenarios.behaviour.examination import examine
     from scenarios.checks.files import check
-    from scenarios.evaluation.scoring import Score, evaluate, score
+    from scenarios.evaluation.genomes import evaluate
+    from scenarios.evaluation.scoring import Score, score
     from scenarios.exports.writing import export
     from scenarios.runs.loop import Progress, evolve, resume
     from scenarios.settings.scenario import Scenario

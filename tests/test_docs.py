@@ -7,6 +7,7 @@ import runpy
 import pytest
 from typer.main import get_command
 
+from gridvision import __version__
 from gridvision_cli.entry import app
 from tests.manual import PAGES, ROOT, blocks, each_page, prose
 
@@ -107,3 +108,7 @@ def test_settings_page_is_up_to_date():
 
 def test_pictures_stay_small():
     assert sum(path.stat().st_size for path in (ROOT / "docs" / "media").iterdir() if path.is_file()) < 5_000_000
+
+
+def test_the_citation_has_this_version():
+    assert f"\nversion: {__version__}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")

@@ -12,8 +12,9 @@ def tiny_run(out, preset="xpilot", settings=None, **options):
 
 
 def outcome(run):
-    """The bytes of all that a finished run says: its settings, log, champions and scores, and their history."""
+    """The bytes of all that a finished run says: its settings, log, champions, scores, history and lineage."""
     names = ["scenario.toml", "log.csv", "result.json", *(f"{role}.json" for role in run.roles)]
+    names += [file.relative_to(run.path) for file in run.path.glob("lineage/*.npy")]
     history = [genes.tobytes() for generation in run.history for genes in generation.champions]
     return {name: (run.path / name).read_bytes() for name in names} | {"history": history}
 

@@ -11,7 +11,7 @@ import numpy as np
 from deap import base, tools
 
 from evolution.algorithms import operators
-from evolution.algorithms.individual import Members
+from evolution.algorithms.individual import NO_PARENT, Members, parent_pairs
 from gridvision.controller import Genome
 
 # The operators that have names of their own.
@@ -43,6 +43,7 @@ class Breeder:
         sections: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> None:
         self.genome, self.rng = genome, rng
+        self._mates = chosen["crossover"] != "none" and genome.size > 1
         self.confine: Callable[[np.ndarray], np.ndarray] = chosen.get("confine", lambda genes: genes)
         rate = operators.USUAL_RATES[genome.kind] if rate is None else rate
         usual, parts = operators.usual_mutation(genome, rng, rate, jump_rate), sections or _each_gene
@@ -70,10 +71,17 @@ class Breeder:
         self.toolbox.register("mutate", mutate)
 
     def children(self, members: Members, count: int, burst: bool = False) -> np.ndarray:
+        return self.families(members, count, burst)[0]
+
+    def families(self, members: Members, count: int, burst: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """Return some children's genes, and their parents' ids."""
         with self._seeded_random():
-            parents = np.array([each.genes for each in self.toolbox.select(members, 2 * count)], self.genome.dtype)
+            chosen = self.toolbox.select(members, 2 * count)
+            ids = [each.id for each in chosen]
+            parents = np.array([each.genes for each in chosen], self.genome.dtype)
             ones, others = parents.reshape(count, 2, self.genome.size).transpose(1, 0, 2)
-            return self.confine(self.toolbox.vary(ones, others, burst))
+            genes = self.confine(self.toolbox.vary(ones, others, burst))
+        return genes, parent_pairs(ids[::2], ids[1::2] if self._mates else NO_PARENT)
 
     def mutants(self, genes: np.ndarray) -> np.ndarray:
         with self._seeded_random():

@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from evolution.algorithms.genetic import GeneticAlgorithm
-from evolution.algorithms.individual import Members
+from evolution.algorithms.individual import Members, parent_pairs
 from evolution.algorithms.protocol import MAX_POPULATION
 from gridvision.errors import SettingError
 from gridvision.settings import setting
@@ -29,8 +29,9 @@ class Generational(GeneticAlgorithm):
     def _renew(self, stale: bool) -> None:
         """The parents' scores may be stale, but they were all earned against the same opponents."""
         genes, scores = self.members()
-        elites = genes[np.argsort(-scores, kind="stable")[: self.elites]]
-        children = self._breed(self.population - len(elites))
+        elites = np.argsort(-scores, kind="stable")[: self.elites]
+        children, parents = self._breed(self.population - len(elites))
+        self.waiting = np.concatenate([genes[elites], children])
+        self.waiting_parents = np.concatenate([parent_pairs(self.individuals.ids[elites]), parents])
         self.individuals, self.burst_left = Members(), 0
-        self.waiting = np.concatenate([elites, children])
         self.asked = self.told = self._births_due

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from evolution.algorithms.breeder import OPERATORS, Breeder
-from evolution.algorithms.individual import Individual, Members
+from evolution.algorithms.individual import NO_PARENT, Individual, Members, no_parents, parent_pairs
 from evolution.algorithms.operators import USUAL_JUMP_RATE
 from evolution.algorithms.protocol import Facts, State, StreamingAlgorithm
 from gridvision.settings import setting, worded
@@ -39,6 +39,7 @@ class GeneticAlgorithm(StreamingAlgorithm):
 
     saved: ClassVar[tuple[str, ...]] = (
         "waiting",
+        "waiting_parents",
         "awaited",
         "asked",
         "told",
@@ -64,6 +65,7 @@ class GeneticAlgorithm(StreamingAlgorithm):
     def initialise(self, founders: np.ndarray) -> None:
         self.individuals = Members()
         self.waiting = self._first_members(founders)  # members-to-be that need a score before anything is bred
+        self.waiting_parents = no_parents(len(self.waiting))
         self.awaited = 0  # how many of those are out being scored
         self.asked = self.told = len(self.waiting)  # births
         self.generation = 0  # the one in progress
@@ -74,18 +76,22 @@ class GeneticAlgorithm(StreamingAlgorithm):
         most = min(self.brood, self.in_flight)
         if len(self.waiting):
             genes, self.waiting = self.waiting[:most], self.waiting[most:]
+            self.last_parents, self.waiting_parents = self.waiting_parents[:most], self.waiting_parents[most:]
             self.awaited += len(genes)
             return genes
         ahead = self.asked >= self._births_due and not (self.may_overlap and self._overlaps)
         if self.awaited or ahead or self.asked - self.told + most > self.in_flight:
             return self.waiting
-        genes = self._breed(min(most, self.population - self.asked % self.population))
+        genes, self.last_parents = self._breed(min(most, self.population - self.asked % self.population))
         self.asked += len(genes)
         self.burst_left = max(self.burst_left - len(genes), 0)
         return genes
 
+    def parent_ids(self) -> np.ndarray:
+        return self.last_parents
+
     def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
-        scored = [Individual(row.copy(), value) for row, value in zip(genes, fitness.tolist(), strict=True)]
+        scored = list(map(Individual, map(np.copy, genes), fitness.tolist(), self.told_ids.tolist()))
         if self.awaited:  # no child is out at the same time
             self.individuals.join(scored)
             self.awaited -= len(scored)
@@ -108,11 +114,14 @@ class GeneticAlgorithm(StreamingAlgorithm):
 
     def state(self) -> State:
         genes, scores = self.members()
-        return {name: getattr(self, name) for name in self.saved} | {"genes": genes, "scores": scores}
+        members = {"genes": genes, "scores": scores, "ids": self.individuals.ids}
+        return {name: getattr(self, name) for name in self.saved} | members
 
     def restore(self, state: State) -> None:
+        unknown = {"waiting_parents": no_parents(len(state["waiting"])), "ids": np.full(len(state["genes"]), NO_PARENT)}
+        state = unknown | state  # an earlier release kept neither
         vars(self).update({name: state[name] for name in self.saved})
-        self.individuals = Members(map(Individual, state["genes"], state["scores"]))
+        self.individuals = Members(map(Individual, state["genes"], state["scores"], state["ids"].tolist()))
 
     @cached_property
     def breeder(self) -> Breeder:
@@ -142,15 +151,17 @@ class GeneticAlgorithm(StreamingAlgorithm):
         given = founders[: self.population]
         return np.concatenate([given, self.random_genomes(self.population - len(given))])
 
-    def _breed(self, count: int) -> np.ndarray:
-        return self.breeder.children(self.individuals, count, self.burst_left > 0)
+    def _breed(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return some children's genes, and their parents' ids."""
+        return self.breeder.families(self.individuals, count, self.burst_left > 0)
 
     def _admit(self, children: list[Individual]) -> None:
         raise NotImplementedError
 
     def _renew(self, stale: bool) -> None:
         if stale:
-            self.waiting, self.individuals = self.members()[0], Members()
+            self.waiting, self.waiting_parents = self.members()[0], parent_pairs(self.individuals.ids)
+            self.individuals = Members()
 
     def _watch_for_stagnation(self) -> None:
         """Parker and Bryant, section V. Ours: after a burst the 40 generations are counted afresh."""

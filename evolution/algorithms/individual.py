@@ -5,6 +5,20 @@ from functools import cached_property
 
 import numpy as np
 from deap import base
+from numpy.typing import ArrayLike
+
+NO_PARENT = -1
+
+
+def parent_pairs(ones: ArrayLike, others: ArrayLike = NO_PARENT) -> np.ndarray:
+    """A row of two ids for each of some children."""
+    pairs = np.empty((np.size(ones), 2), np.int64)
+    pairs[:, 0], pairs[:, 1] = ones, others
+    return pairs
+
+
+def no_parents(count: int) -> np.ndarray:
+    return np.full((count, 2), NO_PARENT)
 
 
 class Fitness(base.Fitness):
@@ -14,8 +28,9 @@ class Fitness(base.Fitness):
 class Individual:
     """Genes, and the fitness that they earned."""
 
-    def __init__(self, genes: np.ndarray, score: float) -> None:
+    def __init__(self, genes: np.ndarray, score: float, id: int = NO_PARENT) -> None:
         self.genes = genes
+        self.id = id
         self.score = float(score)
 
     def __len__(self) -> int:
@@ -32,6 +47,10 @@ class Members(list[Individual]):
     def __init__(self, individuals: Iterable[Individual] = ()) -> None:
         super().__init__(individuals)
         self.scores = np.array([each.score for each in self])
+
+    @property
+    def ids(self) -> np.ndarray:
+        return np.array([each.id for each in self], np.int64)
 
     def join(self, newcomers: list[Individual], leaving: int = 0) -> None:
         """Add some at the tail, and take so many from the head."""

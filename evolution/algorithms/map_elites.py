@@ -11,7 +11,8 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from evolution import portable
-from evolution.algorithms.protocol import Algorithm, Facts
+from evolution.algorithms.individual import NO_PARENT, no_parents, parent_pairs
+from evolution.algorithms.protocol import Algorithm, Facts, State
 from gridvision.errors import SettingError
 from gridvision.settings import setting, worded
 
@@ -66,17 +67,27 @@ class MapElites(Algorithm):
     def initialise(self, founders: np.ndarray) -> None:
         self.founders = founders
         self.bounds = np.array(self.ranges, float).reshape(-1, 2)
-        self.genes = founders[:0]  # these five have a row for each elite, the fittest first
+        self.genes = founders[:0]  # these six have a row for each elite, the fittest first
         self.fitness, self.places, self.tests = np.zeros(0), np.zeros((0, len(self.measures))), np.zeros(0)
         self.arrivals = np.zeros(0)  # how many have competed for its place
+        self.ids = np.zeros(0, np.int64)  # that it had when it last played
         self.retested = np.zeros(0, int)  # the elites with which the generation in progress begins
 
     def ask(self) -> np.ndarray:
         if not len(self.genes):
             founders, self.founders = self.founders, self.founders[:0]
-            return np.concatenate([founders, self.random_genomes(max(self.population - len(founders), 0))])
+            self.parents = no_parents(max(self.population, len(founders)))
+            return np.concatenate([founders, self.random_genomes(len(self.parents) - len(founders))])
         self.retested = np.argsort(self.tests, kind="stable")[: int(self.retests * self.population)]
-        return np.concatenate([self.genes[self.retested], self._children(self.population - len(self.retested))])
+        children, parents = self._children(self.population - len(self.retested))
+        self.parents = np.concatenate([parent_pairs(self.ids[self.retested]), parents])
+        return np.concatenate([self.genes[self.retested], children])
+
+    def parent_ids(self) -> np.ndarray:
+        return self.parents
+
+    def restore(self, state: State) -> None:
+        super().restore({"ids": np.full(len(state["genes"]), NO_PARENT)} | state)  # an earlier release kept none
 
     def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
         places = np.nan_to_num(np.column_stack([facts[name] for name in self.measures]), posinf=1e100, neginf=-1e100)
@@ -86,8 +97,9 @@ class MapElites(Algorithm):
         self.tests[again] += 1
         self.fitness[again] += (fitness[:old] - self.fitness[again]) / self.tests[again]
         self.places[again] += (places[:old] - self.places[again]) / self.tests[again, np.newaxis]
-        ones = np.ones(len(genes) - old)
-        self._admit(genes=genes[old:], fitness=fitness[old:], places=places[old:], tests=ones, arrivals=ones)
+        self.ids[again] = self.told_ids[:old]
+        ones, ids = np.ones(len(genes) - old), self.told_ids[old:]
+        self._admit(genes=genes[old:], fitness=fitness[old:], places=places[old:], tests=ones, arrivals=ones, ids=ids)
 
     def members(self) -> tuple[np.ndarray, np.ndarray]:
         return self.genes, self.fitness
@@ -107,16 +119,19 @@ class MapElites(Algorithm):
         winners = np.sort(np.unique(cells, return_index=True)[1])
         vars(self).update({name: rows[winners] for name, rows in rivals.items()})
 
-    def _children(self, count: int) -> np.ndarray:
+    def _children(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return their genes, and their parents' ids."""
         drawn = self.rng.integers(len(self.genes), size=(count, TOURNAMENT_SIZE))
         rarest, fittest = drawn[np.arange(count), self.arrivals[drawn].argmin(axis=1)], drawn.min(axis=1)
-        parents = self.genes[np.where(self.rng.random(count) < self.exploration, rarest, fittest)]
+        chosen = np.where(self.rng.random(count) < self.exploration, rarest, fittest)
+        parents = self.genes[chosen]
         if self.genome.kind != "reals":
-            return self.mutants(parents)
-        others = self.genes[self.rng.integers(len(self.genes), size=count)]
-        along = LINE_STEP * portable.normal(self.rng, (count, 1)) * (others - parents)
+            return self.mutants(parents), parent_pairs(self.ids[chosen])
+        others = self.rng.integers(len(self.genes), size=count)
+        along = LINE_STEP * portable.normal(self.rng, (count, 1)) * (self.genes[others] - parents)
         step = self.mutation_step * (self.genome.high - self.genome.low) / 2
-        return parents + along + step * portable.normal(self.rng, parents.shape)
+        children = parents + along + step * portable.normal(self.rng, parents.shape)
+        return children, parent_pairs(self.ids[chosen], self.ids[others])
 
 
 def _bounds_round(places: np.ndarray) -> np.ndarray:

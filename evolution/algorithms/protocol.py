@@ -39,6 +39,7 @@ class AlgorithmSettings(Settings):
     )
     brood: int = setting(16, "Children that are bred, and sent to be scored, together.", 1, MAX_POPULATION)
     in_flight: int = setting(64, "Children of a role that may be out being scored at once.", 1, MAX_POPULATION)
+    lineage: bool = setting(False, "Keep every individual, with its parents, genes, fitness and facts.")
     order: Literal["birth", "arrival"] = setting(
         "birth", "The order in which scores are taken. Arrival never waits for a slow worker, and does not repeat."
     )
@@ -60,6 +61,7 @@ class Algorithm(AlgorithmSettings):
         genome: Genome
         rng: np.random.Generator
         sections: Callable[[np.ndarray], np.ndarray] | None  # as the controller gives them
+        told_ids: np.ndarray  # set before each `tell`: the id of each genome
 
     def __init_subclass__(cls, **others: Any) -> None:
         super().__init_subclass__(**others)
@@ -78,7 +80,7 @@ class Algorithm(AlgorithmSettings):
 
     def state(self) -> State:
         """All that changes, but for `rng`."""
-        given = {*type(self).model_fields, "genome", "rng", "sections", "may_overlap"}
+        given = {*type(self).model_fields, "genome", "rng", "sections", "may_overlap", "told_ids"}
         return {name: value for name, value in vars(self).items() if name not in given}
 
     def restore(self, state: State) -> None:
@@ -91,6 +93,10 @@ class Algorithm(AlgorithmSettings):
 
     def champion(self) -> np.ndarray | None:
         """The genome that stands for a generation. By default, the fittest of its members."""
+        return None
+
+    def parent_ids(self) -> np.ndarray | None:
+        """For a lineage: one or two of `told_ids` for each genome of the last `ask`, or -1. By default, none."""
         return None
 
     @property

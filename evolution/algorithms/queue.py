@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from evolution.algorithms.genetic import GeneticAlgorithm
-from evolution.algorithms.individual import Individual
+from evolution.algorithms.individual import Individual, no_parents
 from gridvision.settings import setting
 
 
@@ -29,14 +29,14 @@ class Queue(GeneticAlgorithm):
         genes = founders if self.growing else super()._first_members(founders)
         return genes[::-1].copy() if len(founders) else genes  # the best come first, and should be the last to leave
 
-    def _breed(self, count: int) -> np.ndarray:
+    def _breed(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         if not self.growing:
             return super()._breed(count)
-        genes = self.random_genomes(count)
+        genes, parents = self.random_genomes(count), no_parents(count)
         bred = self.rng.random(count) < len(self.individuals) / self.peak
         if bred.any():
-            genes[bred] = super()._breed(int(bred.sum()))
-        return genes
+            genes[bred], parents[bred] = super()._breed(int(bred.sum()))
+        return genes, parents
 
     def _admit(self, children: list[Individual]) -> None:
         length, leaving = len(self.individuals), 0

@@ -9,6 +9,7 @@ import numpy as np
 from evolution.intervals import Estimate, estimate
 from evolution.progress import MasterTournament, Verdict
 from scenarios.analysis import crossplay
+from scenarios.analysis.ancestry import Ancestry
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, Measures
 from scenarios.analysis.effects import Setting, Sweep
 from scenarios.analysis.ladder import RatingsOverTime
@@ -32,6 +33,7 @@ class RunFindings:
     over_time: dict[str, np.ndarray]  # by role, (sample, episode): those generations' champions on fresh seeds
     tournament: MasterTournament | None  # if it is a duel
     ratings: RatingsOverTime | None = None  # of the sample's champions, if the ladder can play their game
+    ancestries: dict[str, Ancestry] = field(default_factory=dict)  # by role, if it kept a lineage
 
 
 @dataclass(frozen=True, eq=False)

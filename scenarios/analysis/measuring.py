@@ -9,6 +9,7 @@ from evolution.intervals import Estimate
 from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest
 from scenarios.analysis import crossplay
+from scenarios.analysis.ancestry import ancestries_of
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, compare, corrected, pairs_of
 from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, RunFindings, sweep_of
 from scenarios.analysis.ladder import has_ladder, ratings_over_time
@@ -92,7 +93,8 @@ def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, sample
     if crossplay.is_duel(run):
         tournament = maths.hold_tournament(crossplay.within(run, effort.pairing, pool), last, samples)
     ratings = ratings_over_time(run, sample.tolist(), effort.pairing, pool) if has_ladder(run) else None
-    return RunFindings(run, number, log, scores, examinations, sample, over_time, tournament, ratings)
+    ancestries = ancestries_of(run, last + 1)
+    return RunFindings(run, number, log, scores, examinations, sample, over_time, tournament, ratings, ancestries)
 
 
 def _measure_alone(run: Run, pool: Workers, show: Show) -> Findings:

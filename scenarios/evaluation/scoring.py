@@ -1,14 +1,12 @@
 """How good an agent is, on seeds that it has never met."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from evolution.intervals import estimate
 from evolution.seeds import Stream, episode_seeds
-from gridvision.errors import GridvisionError
 from gridvision.world import Facts
 from scenarios.evaluation.jobs import Job, Workers, on_maps_in_turn, open_workers, trials_job
 from scenarios.settings.arguments import checked, whole_number
@@ -18,7 +16,7 @@ from scenarios.settings.resolving import MAX_SEED
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.lineups import matchup
-from scenarios.storage.loading import ScenarioLike, load_scenario
+from scenarios.storage.loading import ScenarioLike
 
 MAX_EPISODES = 10_000_000
 
@@ -100,34 +98,3 @@ def score_genomes(
     """Return fitnesses as (genomes, seeds). Every genome plays the same seeds, and meets any rivals in turn."""
     job = trials_job(scenario, role, genes, np.tile(seeds, (len(genes), 1)), rivals)
     return scenario.fitness(pool.play(job), role).reshape(len(genes), -1)
-
-
-@checked
-def evaluate(scenario: ScenarioLike, genomes: object, seeds: object, *, workers: int | None = None) -> np.ndarray:
-    """Return the fitness of each genome on each seed, as (genomes, seeds): the door for outside optimisers.
-
-    The scenario must leave exactly one role to evolve. Pass it loaded, to save reading it on every call.
-    `seeds` is a list of whole numbers for all the genomes, or a row for each.
-    """
-    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
-    if len(scenario.evolving) != 1:
-        raise GridvisionError(
-            f"{scenario.name}: has {len(scenario.evolving)} evolving roles, and evaluate needs one. "
-            "Give any other an agent or a scripted controller."
-        )
-    role = scenario.evolving[0]
-    genome = scenario.controllers[role].genome
-    assert genome
-    genes = np.atleast_2d(genome.check(genomes))
-    table = _seed_table(seeds, len(genes))
-    job = Job(scenario, table.ravel(), {role: genes}, {role: np.repeat(np.arange(len(genes)), table.shape[1])})
-    with open_workers(workers) as pool:
-        return scenario.fitness(pool.play(job), role).reshape(table.shape) if len(job) else np.zeros(table.shape)
-
-
-def _seed_table(seeds: object, rows: int) -> np.ndarray:
-    with suppress(ValueError):  # the lists are of unequal lengths, or there is not one for each genome
-        given = np.atleast_2d(np.asarray(seeds))
-        if given.dtype.kind in "iu" and (given >= 0).all():
-            return np.broadcast_to(given.astype(np.uint64), (rows, given.shape[1]))
-    raise GridvisionError("seeds: must be a list of whole numbers from 0 up, or one such list for each genome.")

@@ -9,9 +9,9 @@ from scenarios.settings.scenario import Scenario
 
 
 def fingerprint(scenario: Scenario) -> Table:
-    """All that decides the course of a run. How long it goes on does not, and users' code may be mended."""
+    """All that decides the course of a run. Its length and what it keeps do not, and users' code may be mended."""
     settings = _settings(scenario)
-    del settings["evolution.generations"], settings["evolution.episodes"]
+    del settings["evolution.generations"], settings["evolution.episodes"], settings["evolution.lineage"]
     maps = {name: level.map.digest for name, level in zip(scenario.world.map_names, scenario.levels, strict=True)}
     genomes = {f"the genome of {role}": str(scenario.controllers[role].genome) for role in scenario.roles}
     return settings | maps | genomes | {"seed": scenario.seed, "the evolving roles": list(scenario.evolving)}

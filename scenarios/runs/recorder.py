@@ -1,13 +1,14 @@
 """Saving a run to its folder, and restoring it, so that a kill at any moment is safe.
 
-History is written before the checkpoint that counts on it. log.csv is only ever written, from the history,
-so nothing that a spreadsheet does to it can harm a run.
+Any lineage is written before the history, and that before the checkpoint that counts on both.
+log.csv is only ever written, from the history, so nothing that a spreadsheet does to it can harm a run.
 """
 
 import logging
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from evolution import Generation
@@ -87,6 +88,8 @@ class Recorder:
         self.search.restore(migrated(checkpoint["search"]))
         for number in range(self.search.generation):
             _ = self.run.history[number]
+        for role in self.run.roles if self.run.scenario.evolution.lineage and self.search.generation else ():
+            self.run.lineage(role).records(self.search.generation)
 
     def _try_earlier_checkpoint(self, problem: GridvisionError) -> None:
         """In a copy that was made while the run went on, the newest checkpoint may be ahead of the history."""
@@ -120,7 +123,7 @@ class Recorder:
             else:
                 if new_length:
                     write_settings(self.run.path / SETTINGS, self.run.scenario)
-                self.run.history.extend(self.unsaved)
+                self._save_generations()
                 self._save_checkpoint()
         self._update_log()
         self.unsaved = []
@@ -128,8 +131,8 @@ class Recorder:
     def save_history(self) -> None:
         """Keep what can be kept of a search that broke off in the middle of a step."""
         if self.unsaved and not self._finished:
-            with suppress(GridvisionError):
-                self.run.history.extend(self.unsaved)
+            with suppress(GridvisionError, OSError):
+                self._save_generations()
                 self._update_log()
 
     def rewrite_log(self) -> None:
@@ -152,6 +155,12 @@ class Recorder:
         except GridvisionError as error:
             raise GridvisionError(f"{error}\n{cure}") from None
 
+    def _save_generations(self) -> None:
+        for index, role in enumerate(self.run.roles if self.unsaved and self.unsaved[0].individuals else ()):
+            genome = self.search.populations[index].algorithm.genome
+            self.run.lineage(role).extend([(each.number, each.individuals[index]) for each in self.unsaved], genome)
+        self.run.history.extend([replace(each, individuals=()) for each in self.unsaved])
+
     def _state(self) -> Table:
         return {"fingerprint": self._fingerprint, "search": self.search.state()}
 
@@ -170,8 +179,8 @@ class Recorder:
             write_settings(drafts[folder / SETTINGS], self.run.scenario)
             save_archive(drafts[folder / CHECKPOINT], self._state())
             self._bring_format_up_to_date()
-            self.run.history.extend(self.unsaved)
-        except GridvisionError:
+            self._save_generations()
+        except (GridvisionError, OSError):
             for draft in drafts.values():
                 draft.unlink(missing_ok=True)
             if len(self.run.history) > length:

@@ -17,7 +17,9 @@ from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
 from scenarios.settings.sources import Source
 from scenarios.storage.agents import Agent, open_agent
+from scenarios.storage.columns import Columns, joined
 from scenarios.storage.history import History
+from scenarios.storage.lineage import Lineage, as_columns
 
 FORMAT = 2
 LOG, RESULT, FAILURE = "log.csv", "result.json", "failure.txt"
@@ -110,6 +112,24 @@ class Run:
     def log(self) -> list[Table]:
         """Return the rows of log.csv."""
         return list(self.rows(self.history))
+
+    @checked
+    def individuals(self, role: str | None = None, *, genes: bool = True) -> Columns:
+        """Return every individual of a run that kept its lineage, or of one role, as columns by name, in order of id.
+
+        Genes are most of the memory that this takes. `genes=False` leaves them out.
+        """
+        if not self.scenario.evolution.lineage:
+            raise GridvisionError(f"{self.path}: kept no individuals. Evolve with --set evolution.lineage=true.")
+        if not (count := len(self.history)):
+            raise GridvisionError(f"{self.path}: has no complete generation yet.")
+        roles = self.roles if role is None else [self._role(role)]
+        table = joined([as_columns(self.lineage(each).records(count), each, genes) for each in roles])
+        order = table["id"].argsort()
+        return {name: column[order] for name, column in table.items()}
+
+    def lineage(self, role: str) -> Lineage:
+        return Lineage(self.path / "lineage" / f"{role}.npy")
 
     @property
     def columns(self) -> list[str]:

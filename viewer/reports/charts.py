@@ -1,40 +1,45 @@
 """The charts of a report. A lone run's bands are over episodes, and a condition's are over its runs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from evolution.intervals import estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
-from scenarios.studies.sweeps import as_written
-from viewer.escaping import printable
-from viewer.figures.style import COLOURS, FAINT, INK, MUTED, draw_band, new_figure
+from viewer.figures.style import COLOURS, INK, MUTED, new_figure
+from viewer.reports.panels import (
+    PANEL,
+    WIDTH,
+    band,
+    label_of,
+    look_of,
+    marker_for,
+    new_panels,
+    set_title,
+    thinned,
+    with_key,
+)
 
-WIDTH, PANEL, KEY_ROW = 9.6, 3.2, 0.22  # inches
-POINTS = 120  # along a curve, at the most; a longer run is averaged in stretches
-LONGEST_NAME = 28
 WHO_WINS = LinearSegmentedColormap.from_list("who wins", [COLOURS[1], "#f7f7f5", COLOURS[0]])
-DASHES = ("-", "--", ":", "-.")  # once the colours run out
-MOST_CURVES = len(COLOURS) * len(DASHES)  # that can be told apart
 
 
 def fitness_of_run(found: RunFindings) -> Figure:
     """The mean and the best of each generation, and the difficulty if the world has one."""
     roles, difficulty = found.run.roles, found.run.scenario.world.difficulty
-    figure = _panels([*roles, *([difficulty] if difficulty else [])], "generation", "training fitness")
+    figure = new_panels([*roles, *([difficulty] if difficulty else [])], "generation", "training fitness")
     for axes, role, colour in zip(figure.axes, roles, COLOURS, strict=False):
-        x, mean, best = (_thinned(_column(found, role, name)) for name in ("generation", "mean", "best"))
+        x, mean, best = (thinned(_column(found, role, name)) for name in ("generation", "mean", "best"))
         axes.fill_between(x, mean, best, color=colour, alpha=0.14, linewidth=0)
-        axes.plot(x, best, color=colour, linewidth=0.8, label="best", marker=_marker(x))
-        axes.plot(x, mean, color=colour, linewidth=2, label="mean", marker=_marker(x))
+        axes.plot(x, best, color=colour, linewidth=0.8, label="best", marker=marker_for(x))
+        axes.plot(x, mean, color=colour, linewidth=2, label="mean", marker=marker_for(x))
         axes.legend(frameon=False, ncols=2)
     if difficulty:
-        figure.axes[-1].plot(x, _thinned(_column(found, roles[0], difficulty)), color=MUTED, linewidth=2)
+        figure.axes[-1].plot(x, thinned(_column(found, roles[0], difficulty)), color=MUTED, linewidth=2)
         figure.axes[-1].set(ylabel="", ylim=(-0.03, 1.03))
     return figure
 
@@ -45,52 +50,52 @@ def fitness_of_study(findings: Findings) -> Figure:
     for each in findings.conditions:
         if (name := each.scenario.world.difficulty) and (name, each.roles[0], name) not in panels:
             panels.append((name, each.roles[0], name))
-    figure = _panels([title for title, _, _ in panels], "episodes played", "mean training fitness")
+    figure = new_panels([title for title, _, _ in panels], "episodes played", "mean training fitness")
     for axes, (_, role, column) in zip(figure.axes, panels, strict=True):
         for condition in findings.with_role(role):
-            curves = [[_thinned(_column(run, role, name)) for name in ("episodes", column)] for run in condition.runs]
+            curves = [[thinned(_column(run, role, name)) for name in ("episodes", column)] for run in condition.runs]
             x = min((x for x, _ in curves), key=lambda x: x[-1])
-            _band(axes, x, np.transpose([np.interp(x, own, y) for own, y in curves]), _look(findings, condition))
+            band(axes, x, np.transpose([np.interp(x, own, y) for own, y in curves]), look_of(findings, condition))
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         if column != "mean":
             axes.set_ylabel("")
-    return _with_key(figure, findings)
+    return with_key(figure, findings)
 
 
 def scores(findings: Findings) -> Figure:
     """A dot for each run's champion, and each condition's mean with its interval."""
-    figure = _panels(findings.roles, "fitness on fresh seeds", "", height=1.1 + 0.42 * len(findings.conditions))
+    figure = new_panels(findings.roles, "fitness on fresh seeds", "", height=1.1 + 0.42 * len(findings.conditions))
     for axes, role in zip(figure.axes, findings.roles, strict=True):
         conditions = findings.with_role(role)
         for row, condition in enumerate(conditions):
-            values, colour = condition.fitnesses(role), _look(findings, condition)["color"]
+            values, colour = condition.fitnesses(role), look_of(findings, condition)["color"]
             axes.plot(values, np.full(len(values), row + 0.16), "o", color=colour, alpha=0.45, markeredgewidth=0)
             _dot_and_whisker(axes, values, row - 0.12, colour)
-        _name_rows(axes, [_label(findings, condition) for condition in conditions])
+        _name_rows(axes, [label_of(findings, condition) for condition in conditions])
     return figure
 
 
 def over_time(findings: Findings) -> Figure:
-    figure = _panels(findings.roles, "generation", "fitness on fresh seeds")
+    figure = new_panels(findings.roles, "generation", "fitness on fresh seeds")
     for axes, role in zip(figure.axes, findings.roles, strict=True):
         for condition in findings.with_role(role):
             values = _units([run.over_time[role] for run in condition.runs])
-            _band(axes, _sample(condition), values, _look(findings, condition, role))
-    return _with_key(figure, findings)
+            band(axes, _sample(condition), values, look_of(findings, condition, role))
+    return with_key(figure, findings)
 
 
 def ratings(findings: Findings) -> Figure:
     """Champions' ratings, over a line for each programmed player."""
     shown = [each for each in findings.conditions if each.runs[0].ratings]
-    figure = _panels(["rating on the ladder"], "generation", "rating", height=1.2 * PANEL)
+    figure = new_panels(["rating on the ladder"], "generation", "rating", height=1.2 * PANEL)
     (axes,), rungs = figure.axes, [run.ratings.ladder for each in shown for run in each.runs if run.ratings]
     for condition in shown:
         runs, x = [run.ratings.champions for run in condition.runs if run.ratings], _sample(condition)
-        values, look = np.array([[each.value for each in run] for run in runs]), _look(findings, condition)
+        values, look = np.array([[each.value for each in run] for run in runs]), look_of(findings, condition)
         if len(runs) > 1:
-            _band(axes, x, values.T, look)
+            band(axes, x, values.T, look)
         else:
-            axes.plot(x, values[0], linewidth=1.8, marker=_marker(x), **look)
+            axes.plot(x, values[0], linewidth=1.8, marker=marker_for(x), **look)
             low, high = np.transpose([(each.low, each.high) for each in runs[0]])
             axes.fill_between(x, low, high, color=look["color"], alpha=0.14, linewidth=0)
     levels = sorted((float(np.mean([each[name].value for each in rungs])), name) for name in rungs[0])
@@ -100,7 +105,7 @@ def ratings(findings: Findings) -> Figure:
     for level, name in levels:
         height = max(level, height + room)  # so that close names do not overlap
         axes.text(1.005, height, name, transform=axes.get_yaxis_transform(), va="center", color=MUTED, fontsize=9)
-    return _with_key(figure, findings, shown=shown)
+    return with_key(figure, findings, shown=shown)
 
 
 def ciao(findings: Findings, conditions: Sequence[Condition]) -> Figure:
@@ -116,7 +121,7 @@ def ciao(findings: Findings, conditions: Sequence[Condition]) -> Figure:
         axes.axline((0, 0), slope=1, color=INK, linewidth=0.6, alpha=0.5)
         axes.set(xlabel=f"{second}: generation", ylabel=f"{first}: generation", aspect="equal")
         axes.locator_params(integer=True, nbins=5)
-        set_title(axes, _label(findings, condition))
+        set_title(axes, label_of(findings, condition))
     for axes in panels[len(conditions) :]:
         axes.set_axis_off()
     bar = figure.colorbar(mesh, ax=panels, shrink=0.8 / rows, ticks=[0, 0.5, 1])
@@ -143,20 +148,20 @@ def skills(findings: Findings) -> Figure:
         for role in findings.roles
     }
     examined = {role: conditions for role, conditions in examined.items() if conditions}
-    figure = _panels(list(examined), "mark", "", height=2.6 + 0.95 * max(map(len, examined.values())), sharey=True)
+    figure = new_panels(list(examined), "mark", "", height=2.6 + 0.95 * max(map(len, examined.values())), sharey=True)
     for axes, (role, conditions) in zip(figure.axes, examined.items(), strict=True):
         names, thickness = list(conditions[0].runs[0].examinations[role].marks), 0.72 / len(conditions)
         for place, condition in enumerate(conditions):
             for row, skill in enumerate(names):
                 marks = [run.examinations[role].marks[skill] for run in condition.runs]
                 mean, y = estimate(_units([each.agent for each in marks])), row - 0.36 + (place + 0.5) * thickness
-                axes.barh(y, mean.value, 0.9 * thickness, color=_look(findings, condition, role)["color"], alpha=0.75)
+                axes.barh(y, mean.value, 0.9 * thickness, color=look_of(findings, condition, role)["color"], alpha=0.75)
                 axes.plot(np.clip([mean.low, mean.high], 0, 1), [y, y], color=INK, linewidth=0.9)
                 axes.plot(np.mean([each.blind for each in marks]), y, **_BLIND)
                 axes.plot(np.mean([each.scripted for each in marks]), y, **_SCRIPTED)
         _name_rows(axes, names)
         axes.set_xlim(-0.02, 1.02)
-    return _with_key(figure, findings, [Line2D([], [], **_BLIND), Line2D([], [], **_SCRIPTED)])
+    return with_key(figure, findings, [Line2D([], [], **_BLIND), Line2D([], [], **_SCRIPTED)])
 
 
 _BLIND: dict = {"label": "blind", "marker": "x", "color": INK, "linestyle": "", "markersize": 5}
@@ -167,88 +172,17 @@ def _shares_over_time(findings: Findings, shares_of: Callable[[Condition], np.nd
     """`shares_of` gives (run, role, sample), or None for a condition that is left out."""
     shown = [(each, shares) for each in findings.conditions if (shares := shares_of(each)) is not None]
     roles = shown[0][0].roles
-    figure = _panels([*roles, "both sides averaged"], "generation", "share of wins", sharey=True)
+    figure = new_panels([*roles, "both sides averaged"], "generation", "share of wins", sharey=True)
     for condition, shares in shown:
         panels = zip(figure.axes, [*roles, ""], [shares[:, 0], shares[:, 1], shares.mean(axis=1)], strict=True)
         for axes, role, values in panels:
-            _band(axes, _sample(condition), values.T, _look(findings, condition, role))
+            band(axes, _sample(condition), values.T, look_of(findings, condition, role))
     for axes in figure.axes:
         axes.axhline(0.5, color=MUTED, linewidth=0.7)
         axes.set_ylim(0, 1)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.label_outer()
-    return _with_key(figure, findings, shown=[condition for condition, _ in shown])
-
-
-def _panels(titles: Sequence[str], x: str, y: str, height: float = PANEL, sharey: bool = False) -> Figure:
-    figure = new_figure(WIDTH, height, 1, len(titles), sharey=sharey)
-    for axes, title in zip(figure.axes, titles, strict=True):
-        set_title(axes, title.replace("_", " "))
-        axes.set(xlabel=x, ylabel=y)
-        axes.grid(axis="y" if y else "x", color=FAINT)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=bool(y), steps=[1, 2, 5, 10]))
-    return figure
-
-
-def set_title(axes: Axes, text: str) -> None:
-    axes.set_title(text, loc="left", fontsize=11, fontweight="bold", color=INK)
-
-
-def _band(axes: Axes, x: np.ndarray, values: np.ndarray, look: dict) -> None:
-    draw_band(axes, x, values, linewidth=1.8, marker=_marker(x), **look)
-
-
-def _dot_and_whisker(axes: Axes, values: np.ndarray, y: float, colour: str) -> None:
-    mean = estimate(values)
-    axes.plot([mean.low, mean.high], [y, y], color=colour, linewidth=2)
-    axes.plot(mean.value, y, "s", color=colour)
-
-
-def _name_rows(axes: Axes, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), names, color=INK)
-    axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
-
-
-def _look(findings: Findings, condition: Condition, role: str = "") -> dict:
-    """In a study a colour is a condition, and in a lone run it is a role."""
-    if not findings.is_study:
-        return {"color": COLOURS[condition.roles.index(role)] if role else INK}
-    lap, index = divmod(findings.conditions.index(condition), len(COLOURS))
-    return {"color": COLOURS[index], "linestyle": DASHES[lap % len(DASHES)]}
-
-
-def _with_key(
-    figure: Figure, findings: Findings, signs: Sequence[Line2D] = (), shown: Sequence[Condition] = ()
-) -> Figure:
-    handles = [*_lines_of(findings, shown or findings.conditions), *signs]
-    if handles:
-        labels = [str(handle.get_label()) for handle in handles]
-        longest = max(map(len, labels))
-        columns = min(len(handles), 5 if longest < 17 else 3 if longest < 33 else 2 if longest < 52 else 1)
-        figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
-        figure.set_figheight(figure.get_figheight() + KEY_ROW * ((len(handles) - 1) // columns))
-    return figure
-
-
-def _lines_of(findings: Findings, conditions: Sequence[Condition]) -> Iterator[Line2D]:
-    for condition in conditions if findings.is_study else ():
-        # A legend would leave out a label that starts with an underscore.
-        yield Line2D([], [], linewidth=3, label=f" {_label(findings, condition)}", **_look(findings, condition))
-
-
-def _label(findings: Findings, condition: Condition) -> str:
-    """A sweep's cell goes by the last part of each factor's key, if those differ."""
-    endings = {key: key.rpartition(".")[2] for key in findings.sweep.factors}
-    if not endings or len(set(endings.values())) < len(endings):
-        return short_name(condition.name)
-    cell = findings.sweep.cells[condition.name]
-    return ", ".join(short_name(f"{ending}={as_written(cell[key])}") for key, ending in endings.items())
-
-
-def short_name(name: str, longest: int = LONGEST_NAME) -> str:
-    plain = printable(name)
-    return plain if len(plain) <= longest else f"{plain[: longest - 11]}…{plain[-10:]}"
+    return with_key(figure, findings, shown=[condition for condition, _ in shown])
 
 
 def _units(runs: Sequence[np.ndarray]) -> np.ndarray:
@@ -265,12 +199,13 @@ def _column(found: RunFindings, role: str, name: str) -> np.ndarray:
     return np.array([row[name] for row in found.log if row["role"] == role], np.float64)
 
 
-def _thinned(values: np.ndarray) -> np.ndarray:
-    """Generation 0 is kept apart, as the measure of where the run began."""
-    if len(values) <= 2 * POINTS:
-        return values
-    return np.array([values[0], *(stretch.mean() for stretch in np.array_split(values[1:], POINTS))])
+def _dot_and_whisker(axes: Axes, values: np.ndarray, y: float, colour: str) -> None:
+    mean = estimate(values)
+    axes.plot([mean.low, mean.high], [y, y], color=colour, linewidth=2)
+    axes.plot(mean.value, y, "s", color=colour)
 
 
-def _marker(x: np.ndarray) -> str:
-    return "o" if len(x) == 1 else ""
+def _name_rows(axes: Axes, names: Sequence[str]) -> None:
+    axes.set_yticks(range(len(names)), names, color=INK)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)

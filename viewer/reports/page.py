@@ -21,7 +21,7 @@ from viewer.reports.templates import render
 
 FORMAT = 2  # of the page and the CSV files
 # Tables that an earlier report may have left, before its problems were put right or with another control.
-OCCASIONAL = {"problems", "comparisons", "other-comparisons", "cross-play", "effects"}
+OCCASIONAL = {"problems", "comparisons", "other-comparisons", "cross-play", "effects", "diversity", "descent"}
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,11 @@ import tomli_w
 from scenarios.analysis.crossplay import same_world
 from scenarios.analysis.findings import Condition, Findings, other_share
 from scenarios.studies.sweeps import as_written
-from viewer.reports import charts, responses
-from viewer.reports.blocks import Block, Chart, Grid, Listing, as_figures
+from viewer.reports import charts, lineages, responses
+from viewer.reports.blocks import Block, Chart, Grid, Listing, Paragraph, as_figures
 from viewer.reports.differences import effect_tables, pair_tables
+from viewer.reports.methods import methods
+from viewer.reports.panels import MOST_CURVES
 
 
 def sections(findings: Findings) -> dict[str, list[Block]]:
@@ -19,9 +21,9 @@ def sections(findings: Findings) -> dict[str, list[Block]]:
     makers = {"Problems": _problems}
     if findings.conditions:
         makers |= {"Factors": _factors, "Champions": _champions, "Learning": _learning, "Arms race": _arms_race}
-        makers |= {"Skills": _skills, "Settings": _settings}
-    if findings.sweep.factors and len(findings.conditions) > charts.MOST_CURVES:
-        makers = {title: make for title, make in makers.items() if make not in (_learning, _skills)}
+        makers |= {"Lineage": _lineage, "Skills": _skills, "Settings": _settings, "Methods": _methods}
+    if findings.sweep.factors and len(findings.conditions) > MOST_CURVES:
+        makers = {title: make for title, make in makers.items() if make not in (_learning, _lineage, _skills)}
     return {title: blocks for title, make in makers.items() if (blocks := list(make(findings)))}
 
 
@@ -119,7 +121,7 @@ def _arms_race(findings: Findings) -> Iterator[Block]:
         yield _between_runs(findings, racing)
     if findings.cross_play:
         yield _cross_play(findings)
-    if findings.sweep.factors and len(racing) > charts.MOST_CURVES:
+    if findings.sweep.factors and len(racing) > MOST_CURVES:
         return
     if any(condition.between for condition in racing):
         caption = "Each sampled champion meets other runs' final champions. Only this shows progress that is general."
@@ -167,6 +169,18 @@ def _cross_play(findings: Findings) -> Grid:
     return Grid("Cross-play", caption, ("", *rivals), rows)
 
 
+def _lineage(findings: Findings) -> Iterator[Block]:
+    if not (ancestries := [each for _, run in findings.runs() for each in run.ancestries.values()]):
+        return
+    caption = "How far apart two of a generation's individuals are in a gene, as a share of the genes' starting range."
+    caption += " The mean over runs, in its 95% interval." * findings.is_study
+    yield Chart("diversity", "Diversity", caption, lineages.diversity(findings))
+    if any(len(each.descent) > 1 for each in ancestries):
+        caption = "The final champion's ancestors, going back by whichever parent shares more genes with its child."
+        caption += " A line is one run's." * findings.is_study
+        yield Chart("descent", "Line of descent", caption, lineages.descent(findings))
+
+
 def _skills(findings: Findings) -> Iterator[Block]:
     examined = [(one, run, role, each) for one, run in findings.runs() for role, each in run.examinations.items()]
     if marks := next((each.marks for *_, each in examined if each.marks), None):
@@ -188,3 +202,7 @@ def _skills(findings: Findings) -> Iterator[Block]:
 def _settings(findings: Findings) -> Iterator[Block]:
     for condition in findings.conditions:
         yield Listing(condition.name, tomli_w.dumps(condition.scenario.table()))
+
+
+def _methods(findings: Findings) -> Iterator[Block]:
+    yield Paragraph("Made from the settings and the versions, to adapt for a paper.", methods(findings))

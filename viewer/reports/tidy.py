@@ -107,6 +107,10 @@ def _rows_of_run(found: RunFindings) -> Iterator[tuple[str, Table]]:
             yield "knock-outs", {"role": role, "without": rule.part, "fitness": rule.without.mean()} | change
     for generation, rating in zip(found.sample, found.ratings.champions if found.ratings else (), strict=False):
         yield "ratings", {"generation": generation, "rating": rating.value, "low": rating.low, "high": rating.high}
+    for role, ancestry in found.ancestries.items():
+        for generation, (spread, distinct) in enumerate(zip(ancestry.diversity, ancestry.distinct, strict=True)):
+            yield "diversity", {"role": role, "generation": generation, "diversity": spread, "distinct": distinct}
+        yield from (("descent", {"role": role} | each._asdict()) for each in ancestry.descent)
     if found.tournament:
         for (row, column), share in np.ndenumerate(found.tournament.wins):
             pair = {"first_generation": found.sample[row], "second_generation": found.sample[column]}

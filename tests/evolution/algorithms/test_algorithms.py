@@ -28,6 +28,7 @@ def founded(population, scores):
 
 def try_one(population, score):
     genes = population.ask()
+    population.told_ids = np.arange(1)
     population.tell(genes, np.array([score], float), {})
     return genes[0, 0]
 

@@ -19,6 +19,7 @@ def live(algorithm, judge=lambda genes: genes.T[:3]):
     """By default, a genome is its own two measures and its fitness."""
     genes = algorithm.ask()
     x, y, fitness = judge(genes)
+    algorithm.told_ids = np.arange(len(genes))
     algorithm.tell(genes, fitness.astype(float), {"x": x, "y": y})
     return genes
 

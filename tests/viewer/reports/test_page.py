@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 import shutil
 
@@ -13,6 +14,7 @@ from scenarios.analysis import measuring
 from viewer.figures.style import figure_bytes, new_figure, save_figure
 from viewer.reports import tidy
 from viewer.reports.headlines import headlines
+from viewer.reports.methods import methods
 
 HOSTILE = "=<b>$x^$</b>"
 STUDY = f"""
@@ -24,6 +26,7 @@ world.ticks = 20
 evolution.population = 4
 evolution.trials = 1
 evolution.generations = 8
+evolution.lineage = true
 [conditions.'{HOSTILE}']
 [conditions.cyclic]
 roles.animals.controller = "cyclic"
@@ -63,6 +66,7 @@ def test_the_page_needs_no_other_file_and_every_chart_is_also_a_file(written):
     pictures = [link for link in links if not link.startswith("#")]
     assert all(link.startswith("data:") for link in pictures)
     charts = {"scores", "fitness", "over-time", "ratings", "other-runs", "ciao", "master-tournament", "skills"}
+    charts |= {"diversity", "descent"}
     assert len(pictures) == len(charts)
     for kind in ("svg", "png"):
         assert {file.stem for file in written.folder.glob(f"*.{kind}")} == charts
@@ -111,6 +115,14 @@ def test_a_moved_run_gives_the_same_bytes_on_any_number_of_workers(ship, tmp_pat
 def test_the_score_is_the_one_that_the_run_ended_with(ship):
     (row,) = tidy.tables(measuring.measure(ship))["scores"]
     assert row["fitness"] == ship.result["scores"]["ship"]["fitness"]
+
+
+def test_the_methods_give_the_settings_and_the_versions_that_the_run_recorded(ship, tmp_path):
+    folder = shutil.copytree(ship.path, tmp_path / "run")
+    (folder / "run.json").write_text(json.dumps(ship.manifest | {"software": {"numpy": "9.9"}}), encoding="utf-8")
+    text = methods(measuring.measure(folder))
+    for part in ("NumPy 9.9", "xpilot", "population of 4", "with seed 1, bred 1 generation ", "mutation_rate = "):
+        assert part in text
 
 
 def test_an_unfinished_run_is_measured_and_says_so(ship, tmp_path):
