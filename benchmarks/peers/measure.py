@@ -1,17 +1,18 @@
 """Time the peers, in their own environment. Reads `NAME SECONDS` a line, and prints that peer's rate.
 
-Every peer takes random actions, drawn beforehand where it allows that, and runs no controller.
+A peer takes random actions, drawn beforehand where it allows that, unless its name says that it runs a network.
 """
 
 import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+import puffer
 
 Burst = Callable[[], int]  # does some work, and returns how many agent-steps or frames that was
 RNG = np.random.default_rng(0)
@@ -105,10 +106,14 @@ def vizdoom_room() -> Burst:
     return burst
 
 
+PEERS = {peer.__name__: peer for peer in (magent2_arrays, magent2_pettingzoo, jaxmarl_simple_tag, vizdoom_room)}
+PEERS |= {name: partial(puffer.built, name, network=False) for name in ("snake", "target")}
+PEERS |= {f"{name}_network": partial(puffer.built, name, network=True) for name in ("snake", "target")}
+
+
 @cache
 def warmed_up(name: str) -> Burst:
-    peers = (magent2_arrays, magent2_pettingzoo, jaxmarl_simple_tag, vizdoom_room)
-    burst = {peer.__name__: peer for peer in peers}[name]()
+    burst = PEERS[name]()
     burst()
     return burst
 
