@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test compilers bench papers champions
+.PHONY: demo docs test compilers bench papers champions
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
@@ -18,6 +18,12 @@ test: .venv/has-checks
 	$(BIN)/mypy
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n auto -m kernels
 	$(BIN)/pytest -q -n auto --dist loadfile
+
+docs: .venv/has-docs
+	$(BIN)/python docs/write_settings.py
+	$(BIN)/python docs/write_reference.py
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . build/docs
+	@echo "Open build/docs/index.html"
 
 # The tests of the compiler and the kernels, under the lowest and then the highest numba that pyproject.toml allows.
 compilers: LOWEST := $(shell sed -n 's/.*"numba>=\([0-9.]*\),.*/\1/p' pyproject.toml)
@@ -53,6 +59,11 @@ champions: .venv/has-product
 .venv/has-checks: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python $(INSTALL) --editable ".[dev]"
+	touch .venv/has-product $@
+
+.venv/has-docs: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(INSTALL) --editable ".[docs]"
 	touch .venv/has-product $@
 
 # The peers bring plain pygame, which would overwrite pygame-ce.

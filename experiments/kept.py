@@ -11,10 +11,13 @@ from scenarios.storage.runs import is_run
 class Experiment:
     """An experiment's folder and size. Given again, an experiment carries on where it stopped."""
 
-    def __init__(self, about: str | None, arguments: list[str] | None, runs: int, episodes: int = 400) -> None:
+    def __init__(
+        self, about: str | None, arguments: list[str] | None, runs: int, episodes: int = 400, first_seed: int = 1
+    ) -> None:
         parser = argparse.ArgumentParser(description=about)
         parser.add_argument("--out", type=Path, default=Path("runs"), help="where the runs are kept")
         parser.add_argument("--runs", type=int, default=runs, help="how many of each")
+        parser.add_argument("--first-seed", type=int, default=first_seed, help="the others count on from it")
         parser.add_argument("--generations", type=int, help="in place of the presets' own")
         parser.add_argument("--population", type=int, help="in place of the presets' own")
         parser.add_argument("--episodes", type=int, default=episodes, help="in each score")
@@ -24,8 +27,8 @@ class Experiment:
         self.settings = {key: value for key, value in sizes.items() if value is not None}
 
     def runs(self, preset: str) -> list[scenarios.Run]:
-        """Runs of a preset, or of a scenario file, with the seeds 1, 2, 3 and so on."""
-        return [self.run(preset, seed) for seed in range(1, self.options.runs + 1)]
+        """Runs of a preset, or of a scenario file, with one seed after another."""
+        return [self.run(preset, self.options.first_seed + nth) for nth in range(self.options.runs)]
 
     def run(self, preset: str, seed: int) -> scenarios.Run:
         folder, workers = self.options.out / f"{Path(preset).stem}-seed-{seed}", self.options.workers

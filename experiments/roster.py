@@ -21,10 +21,10 @@ LEAST_WINS = 0.4  # of a style that counts
 
 
 def main(arguments: list[str] | None = None) -> None:
-    experiment = Experiment(__doc__, arguments, runs=5, episodes=600)
-    runs, tiers, styles = [], [], []
-    for seed in range(1, experiment.options.runs + 1):
-        runs.append(run := experiment.run(PRESET, seed))
+    experiment = Experiment(__doc__, arguments, runs=5, episodes=600, first_seed=201)
+    runs, tiers, styles = experiment.runs(PRESET), [], []
+    for run in runs:
+        seed = run.scenario.seed
         cast = viewer.roster(run, f"{run.path}-roster", workers=experiment.options.workers)
         tiers.append([seed, *tiers_row([experiment.score(pick.agent) for pick in cast.tiers], cast.tiers)])
         styles.append([seed, *styles_row(cast.styles, archive_of(run))])

@@ -7,17 +7,16 @@ from results import print_table
 import scenarios
 from scenarios.behaviour.trials import TRIALS, candidate_of
 from scenarios.evaluation.jobs import open_workers
+from scenarios.storage.champions import LADDER
 
 PRESETS = ("arena", "arena-tuned", "arena-steering")
-LADDER = ("scripted", "sidestep", "hunter", "veteran")
-FIRST_SEED = 101
+(LEADING,) = (trial for trial in TRIALS if trial.name == "lead a moving target")
 STUDY_RUNS = 3
 
 
 def main(arguments: list[str] | None = None) -> None:
-    experiment = Experiment(__doc__, arguments, runs=10, episodes=100)
-    seeds = range(FIRST_SEED, FIRST_SEED + experiment.options.runs)
-    runs = {preset: [experiment.run(preset, seed) for seed in seeds] for preset in PRESETS}
+    experiment = Experiment(__doc__, arguments, runs=10, episodes=100, first_seed=201)
+    runs = {preset: experiment.runs(preset) for preset in PRESETS}
     print_ladder(experiment, "Final champions against the ladder: the mean, and the worst run", runs)
     rows = [[f"`{preset}`", *soundness(experiment, runs[preset])] for preset in PRESETS]
     heading = [
@@ -63,7 +62,7 @@ def of_champion(experiment: Experiment, run: scenarios.Run, role: str) -> tuple[
     first = experiment.score(champion, against=run.champion(other, 0))["win_rate"]
     blind = experiment.score(champion, blind=True)["fitness"] / experiment.score(champion)["fitness"]
     with open_workers(experiment.options.workers) as pool:
-        leading = TRIALS[-1].marks(candidate_of(champion), max(experiment.options.episodes // 4, 2), pool).mean()
+        leading = LEADING.marks(candidate_of(champion), max(experiment.options.episodes // 4, 2), pool).mean()
     return first, blind, leading
 
 

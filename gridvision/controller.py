@@ -129,6 +129,7 @@ class Design(Settings):
     notation: ClassVar[type[Notation] | None] = None  # how its genes are written as named fields
 
     def build(self, spec: Spec) -> Controller:
+        """Return the controller for a body that has these senses."""
         raise NotImplementedError
 
     def knock_outs(self, spec: Spec, genes: np.ndarray) -> Mapping[str, np.ndarray]:

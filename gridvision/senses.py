@@ -111,6 +111,7 @@ def velocity(view: View) -> tuple[float, float]:
 
 @inline
 def weapon_ready(view: View) -> bool:
+    """Return whether the body would fire if it chose to now."""
     return view.bodies[view.eye.body].ready & view.eye.armed
 
 

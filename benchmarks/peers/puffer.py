@@ -10,15 +10,9 @@ from functools import partial
 from pathlib import Path
 
 FOLDER = Path(sys.prefix) / "pufferlib"
-OPTIONS = [
-    "-O3",
-    "-march=native",
-    "-shared",
-    "-fPIC",
-    "-fvisibility=hidden",
-    "-ffunction-sections",
-    "-Wl,--gc-sections",
-]
+SETUP = "pip-download-*/*/setup.py"
+OPTIONS = ["-O3", "-march=native", "-shared", "-fPIC"]
+OPTIONS += ["-fvisibility=hidden", "-ffunction-sections", "-Wl,--gc-sections"]  # which drop the calls to raylib
 
 
 def source() -> Path:
@@ -26,22 +20,14 @@ def source() -> Path:
 
     An empty environment stops that at its first import, and pip leaves the unpacked tree behind.
     """
-    if not any(FOLDER.glob("pip-download-*/*/setup.py")):
+    if not any(FOLDER.glob(SETUP)):
         venv.create(FOLDER, with_pip=True)
-        pip = [
-            FOLDER / "bin" / "pip",
-            "download",
-            "pufferlib==3.0.0",
-            "--no-deps",
-            "--no-build-isolation",
-            "--no-clean",
-        ]
-        done = subprocess.run(
-            pip, env=os.environ | {"TMPDIR": str(FOLDER)}, capture_output=True, text=True, check=False
-        )
-        if not any(FOLDER.glob("pip-download-*/*/setup.py")):
+        words = ["download", "pufferlib==3.0.0", "--no-deps", "--no-build-isolation", "--no-clean"]
+        environment = os.environ | {"TMPDIR": str(FOLDER)}
+        done = subprocess.run([FOLDER / "bin" / "pip", *words], env=environment, capture_output=True, text=True)
+        if not any(FOLDER.glob(SETUP)):
             raise SystemExit(f"PufferLib's source could not be fetched:\n{done.stderr}")
-    return next(FOLDER.glob("pip-download-*/*/setup.py")).parent
+    return next(FOLDER.glob(SETUP)).parent
 
 
 def built(name: str, network: bool) -> Callable[[], int]:

@@ -112,6 +112,7 @@ class Algorithm(AlgorithmSettings):
     # What follows is for an algorithm to use.
 
     def random_genomes(self, count: int) -> np.ndarray:
+        """Return new genomes, one a row, as the controller starts them."""
         return operators.random_genomes(self.genome, count, self.rng)
 
     def mutants(self, genes: np.ndarray, rate: float | None = None) -> np.ndarray:
@@ -144,6 +145,7 @@ class StreamingAlgorithm(Algorithm):
         may_overlap: bool  # set before each `ask`: whether the next generation's game is sure to be the same
 
     def generation_is_complete(self) -> bool:
+        """Whether enough has been told for the log to gain a row."""
         raise NotImplementedError
 
     def next_generation(self, stale: bool) -> None:

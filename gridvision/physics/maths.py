@@ -12,6 +12,7 @@ RADIANS = math.pi / 180
 
 @inline
 def clamp(value: float, low: float, high: float) -> float:
+    """Return the nearest number from `low` to `high`."""
     return min(max(value, low), high)
 
 
@@ -38,6 +39,7 @@ def direction(angle: float) -> tuple[float, float]:
 
 @inline
 def length(x: float, y: float) -> float:
+    """Return the length of a vector."""
     return math.sqrt(x * x + y * y)
 
 

@@ -75,10 +75,12 @@ class Spec:
 
     @property
     def n_rays(self) -> int:
+        """How many rays the retina has."""
         return len(self.angles)
 
     @property
     def n_kinds(self) -> int:
+        """How many kinds a ray can show, with the empty one and the world's own."""
         return len(Kind) + len(self.kinds)
 
     @property

@@ -146,18 +146,16 @@ def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Wor
     """The preset `arena-steering` learns to beat the player, on each side in turn."""
     sides, results = sides_of(game), []
     assert sides
-    method = load_scenario("arena-steering").table()["evolution"] | {
-        "episodes": EXPLOIT_EPISODES,
-        "generations": EXPLOIT_EPISODES,
-    }
+    budget = {"episodes": EXPLOIT_EPISODES, "generations": EXPLOIT_EPISODES, "trials": 4}  # one foe needs fewer trials
+    preset = load_scenario("arena-steering").table()
     for ours, theirs in (sides, sides[::-1]):
         log.info("Evolving the %s against %s", " and ".join(ours), player.name)
         fixed = seated(game, player, theirs)
         table = fixed.table()
         table |= {
             "seed": seed,
-            "evolution": method,
-            "roles": table["roles"] | {role: {"controller": "steering"} for role in ours},
+            "evolution": preset["evolution"] | budget,
+            "roles": table["roles"] | dict.fromkeys(ours, preset["roles"]["avatar"]),
         }
         training = resolve([Layer(table, game.name, carried=fixed.files)])
         search = new_search(training)

@@ -33,6 +33,7 @@ class Score:
 
     @property
     def fitness(self) -> float:
+        """The mean over the episodes."""
         return float(self.fitnesses.mean())
 
     @property

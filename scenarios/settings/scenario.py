@@ -94,6 +94,7 @@ class Scenario:
 
     @cached_property
     def controllers(self) -> Mapping[str, Controller]:
+        """Each role's controller, built for its senses."""
         return {role: self._build(role) for role in self.roles}
 
     @cached_property

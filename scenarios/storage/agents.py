@@ -49,6 +49,7 @@ class Agent:
 
     @property
     def controller(self) -> Controller:
+        """What its genes are the genes of."""
         return self.scenario.controllers[self.role]
 
     @property

@@ -58,6 +58,7 @@ class Run:
 
     @cached_property
     def scenario(self) -> Scenario:
+        """The settings with which it was evolved."""
         scenario = resolve(layers_of(SETTINGS, self.path), thorough=False)
         version = self.manifest.get("world_version")
         scenario.world.warn_of_version(version if isinstance(version, int) else 0, str(self.path))
