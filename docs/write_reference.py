@@ -16,8 +16,8 @@ PACKAGES = ("scenarios", "viewer", "scenarios.envs", "gridvision", "evolution", 
 INTRODUCTION = """\
 # Python reference
 
-Every public name. Each keeps working in later releases, and what is not here may change. `docs/write_reference.py` writes
-this page from the docstrings.
+Every public name. Each keeps working in later releases, and what is not here may change.
+`docs/write_reference.py` writes this page from the docstrings.
 """
 # Values and aliases have no docstrings.
 VALUES = {
