@@ -13,7 +13,9 @@ from machine import describe
 import scenarios
 import viewer
 from scenarios.storage.lineups import lineup
+from viewer.drawing.frame import Frame
 from viewer.drawing.screen import Screen
+from viewer.narration import Narrator
 from viewer.replay import Replay
 from viewer.windows.watch_window import KEYS
 
@@ -21,18 +23,21 @@ BUDGET = 1000 / 60 / 2  # milliseconds
 LONG_GAME = {"world.ticks": 1_000_000}
 
 
-def frame_times(scenario: scenarios.Scenario, size: tuple[int, int], frames: int) -> np.ndarray:
+def frame_times(scenario: scenarios.Scenario, size: tuple[int, int], frames: int, games: int = 1) -> np.ndarray:
     """Milliseconds for each frame, with rays and a mind showing. Each is of a new tick, so none is a repeat."""
-    surface, screen, times = pygame.Surface(size, 0, 32), Screen(0, KEYS), []
-    replay = Replay(scenario, 0)
-    screen.draw(surface, replay)  # loads the kernels and the fonts
+    surface, narrator, times = pygame.Surface(size, 0, 32), Narrator(at_once=True), []
+    frame, replays = (
+        Frame([Screen(0, narrator) for _ in range(games)], KEYS),
+        [Replay(scenario, 0) for _ in range(games)],
+    )
+    frame.draw(surface, replays)  # loads the kernels, the fonts and the sentences
     while len(times) < frames:
-        if replay.now.over:
-            replay = Replay(scenario, replay.seed + 1)
-        replay.seek(replay.now.tick + 1)
-        began = time.perf_counter()
-        screen.draw(surface, replay, lag=0.5)
-        times.append(1000 * (time.perf_counter() - began))
+        replays = [Replay(scenario, each.seed + 1) if each.now.over else each for each in replays]
+        for replay in replays:
+            replay.seek(replay.now.tick + 1)
+        began = time.thread_time()
+        frame.draw(surface, replays, replays[0].now.tick - 0.5)
+        times.append(1000 * (time.thread_time() - began))
     return np.array(times)
 
 
@@ -61,15 +66,16 @@ def main() -> None:
     parser.add_argument("--video", action="store_true", help="also compare videos of 5,000 and 20,000 frames")
     options = parser.parse_args()
     print(describe())
-    print(f"{'preset':24}{'controller':14}{'median ms':>10}{'95th':>8}{'median / budget':>17}")
+    print(f"{'preset':24}{'controller':14}{'median ms':>10}{'95th':>8}{'median / budget':>17}{'two games':>11}")
     with tempfile.TemporaryDirectory() as folder:
         games = {name: lineup(name) for name in options.presets or scenarios.presets()}
         if not options.presets:
             games["arena, 2048 × 2048"] = on_the_largest_map(Path(folder))
         for name, scenario in games.items():
             median, high = np.percentile(frame_times(scenario, tuple(options.size), options.frames), (50, 95))
+            both = np.median(frame_times(scenario, tuple(options.size), options.frames, games=2))
             controller = next(iter(scenario.roles.values())).controller
-            print(f"{name:24}{controller:14}{median:10.2f}{high:8.2f}{median / BUDGET:17.2f}")
+            print(f"{name:24}{controller:14}{median:10.2f}{high:8.2f}{median / BUDGET:17.2f}{both:11.2f}")
         for frames in (5_000, 20_000) if options.video else ():
             print(f"A video of {frames:,} frames: {video_memory(Path(folder), frames):.1f} MB at the most")
 

@@ -1,7 +1,8 @@
 """The commands that make agents and measure them."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -22,12 +23,14 @@ from gridvision_cli.options import (
     overrides,
 )
 from gridvision_cli.stopping import resumable
-from gridvision_cli.terminal import command_line, progress_display, say
+from gridvision_cli.terminal import command_line, progress_display, say, tell
 
 if TYPE_CHECKING:
     from scenarios import Progress, Run
 
 app = typer.Typer()
+
+Watch = Annotated[bool, typer.Option("--watch", help="Open a window on the run. Closing it leaves the run going.")]
 
 
 @app.command()
@@ -42,14 +45,16 @@ def evolve(
         Path | None, typer.Option("--from", metavar="RUN_OR_AGENT", help="Start from a run's population, or an agent.")
     ] = None,
     cluster: Cluster = None,
+    watch: Watch = False,
     trust: Trust = False,
 ) -> None:
     """Evolve agents into a new run folder."""
     import scenarios
 
-    grant_trust(trust, scenario, start_from, settings=settings)
     options: dict[str, Any] = {"seed": seed, "generations": generations, "start_from": start_from, "workers": workers}
-    _follow(partial(scenarios.evolve, scenario, out, settings=overrides(settings), **options), cluster)
+    with _window(watch) as begun:
+        grant_trust(trust, scenario, start_from, settings=settings)
+        _follow(partial(scenarios.evolve, scenario, out, settings=overrides(settings), begun=begun, **options), cluster)
 
 
 @app.command()
@@ -58,13 +63,17 @@ def resume(
     generations: Generations = None,
     workers: Workers = None,
     cluster: Cluster = None,
+    watch: Watch = False,
     trust: Trust = False,
 ) -> None:
     """Carry on a run that was stopped, or make it longer."""
     import scenarios
 
-    grant_trust(trust, run)
-    _follow(partial(scenarios.resume, run, generations=generations, workers=workers), cluster, generations)
+    with _window(watch) as begun:
+        grant_trust(trust, run)
+        if begun:
+            begun(scenarios.Run(run))
+        _follow(partial(scenarios.resume, run, generations=generations, workers=workers), cluster, generations)
 
 
 @app.command()
@@ -87,6 +96,21 @@ def score(
     options: dict[str, Any] = {"episodes": episodes, "seed": seed, "workers": workers, "blind": blind}
     result = scenarios.score(agent, against=against, scenario=scenario, settings=overrides(settings), **options)
     say(json.dumps(result.summary()) if as_json else _in_words(result.summary()))
+
+
+@contextmanager
+def _window(wanted: bool) -> Iterator[Callable[["Run"], None] | None]:
+    """Open a window at once, and yield what tells it of the run."""
+    if not wanted:
+        yield None
+        return
+    from viewer.live import LiveWindow
+
+    with LiveWindow() as window:
+        yield window.begun
+        if window.is_open:
+            tell("The run has ended. Close its window to finish.")
+        window.wait()
 
 
 def _follow(work: Callable[..., "Run"], cluster: str | None, generations: int | None = None) -> None:

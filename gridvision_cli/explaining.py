@@ -7,6 +7,7 @@ import typer
 
 from gridvision_cli.options import AgentName, Settings, Trust, grant_trust, overrides
 from gridvision_cli.terminal import say, tell
+from gridvision_cli.windows import early_window
 
 app = typer.Typer()
 
@@ -22,8 +23,9 @@ def trail(
     """Draw every body's whole path through a game, or a map's walls and zones."""
     import viewer
 
-    grant_trust(trust, what, settings=settings)
-    viewer.trail(what, out, seed=seed, settings=overrides(settings))
+    with early_window(what, "viewer.figures.trails", wanted=out is None):
+        grant_trust(trust, what, settings=settings)
+        viewer.trail(what, out, seed=seed, settings=overrides(settings))
     _report(out)
 
 
@@ -39,8 +41,9 @@ def course(
     """Record the course's movie, and show what an agent makes of it."""
     import viewer
 
-    grant_trust(trust, agent)
-    viewer.course(agent, out, file=file)
+    with early_window("the course", "viewer.figures.course", wanted=out is None):
+        grant_trust(trust, agent)
+        viewer.course(agent, out, file=file)
     _report(out)
 
 

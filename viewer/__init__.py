@@ -9,6 +9,7 @@ runpy.run_path(str(Path(__file__).parents[1] / "scenarios" / "hiding.py"))["refu
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 if TYPE_CHECKING:
+    from viewer.evolving import evolve
     from viewer.explanation import explain
     from viewer.figures.course import course
     from viewer.figures.trails import trail
@@ -21,4 +22,4 @@ else:
 
     __getattr__, __dir__ = lazily(__name__)
 
-__all__ = ["course", "explain", "play", "report", "roster", "trail", "watch"]
+__all__ = ["course", "evolve", "explain", "play", "report", "roster", "trail", "watch"]

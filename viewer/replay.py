@@ -7,11 +7,14 @@ from itertools import chain
 
 import numpy as np
 
-from gridvision import Kind, Spec
+from gridvision import Kind, Spec, World
 from gridvision.engine.game import Game
+from gridvision.engine.level import Level
 from gridvision.mind import Panel
 from gridvision.senses import retina
 from scenarios import Scenario
+from viewer.changes import Change, scenarios_under
+from viewer.handover import hand_over, refuse_crowding
 from viewer.moments import Moment, Sight
 
 MAX_MOMENTS, MIN_MOMENTS, MAX_BYTES = 3000, 8, 64 * 2**20  # of what is kept; anything older is played again
@@ -21,26 +24,54 @@ Order = tuple[float, float, float, float]  # forward, strafe, turn, shoot
 
 
 class Replay:
-    """The episode of a seed. The first body of a `puppet` role is played by `play`, and its orders are kept."""
+    """The episode of a seed, with any `changes` in the order of their ticks.
 
-    def __init__(self, scenario: Scenario, seed: int, blind: Sequence[str] = (), puppet: str | None = None) -> None:
-        self.scenario, self.seed, self.puppet, self.blind = scenario, seed, puppet, blind
-        self.world = scenario.world
-        self.roles = self.world.body_roles()
+    The first body of a `puppet` role is played by `play`, and its orders are kept.
+    """
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int,
+        blind: Sequence[str] = (),
+        puppet: str | None = None,
+        changes: Sequence[Change] = (),
+    ) -> None:
+        self.original, self.seed, self.puppet, self.blind, self.changes = scenario, seed, puppet, blind, tuple(changes)
+        self._scenarios = scenarios_under(scenario, changes)
+        self.final = self._scenarios[max(self._scenarios)]
+        self.roles = self._scenarios[0].world.body_roles()
         self.births = [0]  # the tick at which each of the puppet's lives began
         self._orders: list[Order] = []
         self._sights: dict[tuple[int, Moment], Sight] = {}  # the last few, for each is wanted in several frames
         self._begin()
-        self.level = self._game.level
-        self._armed = np.array([self.spec(body).armed for body in range(len(self.roles))])
+        self.compiled = self._games[0].compiled
         self.opening = self.now = self._kept[0]
         self.furthest = 0  # the latest tick that has been played
         self.end: int | None = None  # the last tick, once it is known
 
+    @property
+    def scenario(self) -> Scenario:
+        """As it is at present."""
+        return self._scenarios[self._stage(self.now)]
+
+    @property
+    def world(self) -> World:
+        return self.scenario.world
+
+    @property
+    def level(self) -> Level:
+        return self._games[self._stage(self.now)].level
+
+    @property
+    def original_level(self) -> Level:
+        return self.original.levels[self.seed % len(self.original.levels)]
+
+    def unchanged(self) -> "Replay":
+        return Replay(self.original, self.seed, self.blind)
+
     def spec(self, body: int) -> Spec:
-        """A body's eye and limits. One that the world moves has the first role's."""
-        specs = self.level.specs
-        return specs[self.roles[body] if self.roles[body] < len(specs) else 0]
+        return _spec_of(self.level, self.roles[body])
 
     def seek(self, tick: int) -> None:
         """Make a tick the present, or the nearest that there is."""
@@ -101,15 +132,16 @@ class Replay:
             yield self._kept[tick - self._kept[0].tick]
 
     def _look(self, body: int, moment: Moment) -> Sight:
-        view, place, heading = self._at(moment).view(body), moment.places[body], float(moment.bodies["heading"][body])
-        (kinds, distances), spec = retina(view), self.spec(body)
+        game, place, heading = self._at(moment), moment.places[body], float(moment.bodies["heading"][body])
+        (kinds, distances), spec = retina(game.view(body)), _spec_of(game.level, self.roles[body])
         origin = np.floor(place) + 0.5 if spec.octagon else place  # it looks from the middle of its cell
         angles = np.add(spec.angles, 0 if spec.ring else heading)
         return Sight(origin, angles, kinds.copy(), distances.copy(), heading, spec, self._possible_kinds(body))
 
     def _possible_kinds(self, body: int) -> frozenset[int]:
         teams = self.opening.bodies["team"]
-        friends, armed = teams == teams[body], self._armed & (self.spec(body).missile_radius > 0)
+        armed = np.take([_spec_of(self.level, role).armed for role in range(max(self.roles) + 1)], self.roles)
+        friends, armed = teams == teams[body], armed & (self.spec(body).missile_radius > 0)
         there = {
             Kind.FOE: (~friends).any(),
             Kind.FRIEND: friends.sum() > 1,
@@ -119,24 +151,40 @@ class Replay:
         return frozenset([Kind.OBSTACLE, *(kind for kind in there if there[kind])])
 
     def _begin(self) -> None:
-        self._game = (self.scenario if self.puppet is None else _with_memory(self.scenario)).start(
-            self.seed, self.blind
-        )
-        size = self._game.memory.nbytes + 2 * self._game.storage.heap.nbytes
+        first = self._scenarios[0]
+        game = (first if self.puppet is None else _with_memory(first)).start(self.seed, self.blind)
+        self._games = {0: game}  # by the tick from which each is played
+        size = game.memory.nbytes + 2 * game.storage.heap.nbytes
         self._kept: deque[Moment] = deque(maxlen=min(max(MAX_BYTES // size, MIN_MOMENTS), MAX_MOMENTS))
         if self.puppet is None:
-            self._game.step(advance=False)
-        self._keep()
+            self._changed(game).step(advance=False)
+        self._keep(game)
+
+    def _changed(self, game: Game) -> Game:
+        """Make the changes of the tick that a game has come to. Return the game that goes on."""
+        tick = int(game.state.status["tick"])
+        if not (changes := [change for change in self.changes if change.tick == tick]):
+            return game
+        walls, bodies = game.level.map.walls, game.state.bodies.copy()
+        if tick and tick in self._scenarios:
+            old, game = game, self._scenarios[tick].start(self.seed)
+            hand_over(old, game)
+            self._games[tick] = game
+        for change in changes:
+            change.alter(game.state, game.world)
+        refuse_crowding(game, walls, bodies)
+        return game
 
     def _play_tick(self) -> None:
         game = self._at(self._kept[-1])
         if self.puppet is None:
             game.step(think=False)
             if not game.over:
+                game = self._changed(game)
                 game.step(advance=False)
         else:  # a whole tick, so that a person's order takes effect at once
             self._play_puppet(game, self.scenario.bodies_of(self.puppet)[0], self._kept[-1].tick)
-        self._keep()
+        self._keep(game)
         self.furthest = max(self.furthest, self._kept[-1].tick)
         if game.over:
             self.end = self.furthest
@@ -152,15 +200,24 @@ class Replay:
         elif tick >= self.births[-1]:
             self.births.append(tick + 1)
 
-    def _keep(self) -> None:
-        self._loaded = Moment.of(self._game)
+    def _keep(self, game: Game) -> None:
+        self._loaded = Moment.of(game)
         self._kept.append(self._loaded)
 
+    def _stage(self, moment: Moment) -> int:
+        return max(tick for tick in self._games if tick <= moment.tick)
+
     def _at(self, moment: Moment) -> Game:
+        game = self._games[self._stage(moment)]
         if moment is not self._loaded:
-            moment.restore(self._game)
+            moment.restore(game)
             self._loaded = moment
-        return self._game
+        return game
+
+
+def _spec_of(level: Level, role: int) -> Spec:
+    """A body that the world moves has the first role's eye and limits."""
+    return level.specs[role if role < len(level.specs) else 0]
 
 
 def _with_memory(scenario: Scenario) -> Scenario:

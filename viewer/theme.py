@@ -1,6 +1,9 @@
-"""The colours of everything that the viewer draws. For colour-blind eyes, roles also differ in shape."""
+"""The colours and the scale of everything that the viewer draws. For colour-blind eyes, roles also differ in shape."""
 
-from gridvision.world import World
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # a window shows its first notice before the engine is imported
+    from gridvision.world import World
 
 Colour = tuple[int, int, int]
 
@@ -12,6 +15,7 @@ WALL: Colour = (78, 92, 117)
 TEXT: Colour = (232, 237, 245)
 MUTED: Colour = (150, 163, 184)
 ACCENT: Colour = (250, 222, 115)  # whatever is chosen or pointed at
+CHANGED: Colour = (255, 112, 150)  # whatever a person has changed
 POSITIVE: Colour = (112, 211, 168)
 NEGATIVE: Colour = (205, 140, 225)
 
@@ -28,6 +32,14 @@ ARROWS: tuple[Colour, ...] = (ACCENT, POSITIVE, NEGATIVE)  # by turns, for those
 EMPTY: Colour = (36, 44, 59)
 OBSTACLE: Colour = (128, 143, 170)
 
+SIZE = (1280, 720)  # at which the scale is 1
+MIN_SCALE = 0.6  # below this, text could not be read
+
+
+def scale_of(size: tuple[int, int]) -> float:
+    """How large letters and gaps are in a frame. One as narrow as 3 to 2 still has room for them."""
+    return max(min(size[0] / 1.5, size[1]) / SIZE[1], MIN_SCALE)
+
 
 def role_colour(role: int) -> Colour:
     return ROLES[role % len(ROLES)]
@@ -37,7 +49,7 @@ def missile_colour(role: int) -> Colour:
     return mix(role_colour(role), (255, 255, 255), 0.58)
 
 
-def kind_colours(world: World, role: int) -> tuple[Colour, ...]:
+def kind_colours(world: "World", role: int) -> tuple[Colour, ...]:
     """By kind, the colour of what a role's ray hits. All foes have that of the first."""
     teams = world.role_teams()
     foe = next((other for other, team in enumerate(teams) if team != teams[role]), len(teams))

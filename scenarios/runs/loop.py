@@ -64,12 +64,14 @@ def evolve(
     workers: int | None = None,
     cluster: str | None = None,
     progress: Listener | None = None,
+    begun: Callable[[Run], None] | None = None,
 ) -> Run:
     """Evolve a preset or a scenario into a new run folder, by default under `runs/`, and return the run.
 
     `start_from` takes another run's population, or an agent and mutants of it, and scores them afresh. `cluster` is
     the address of a dask scheduler. The result depends on neither that nor `workers`. `progress` is called after
-    each generation, and may raise `StopIteration` to make it the last.
+    each generation, and may raise `StopIteration` to make it the last. `begun` is given the run as soon as its
+    folder exists.
     """
     given = {"seed": seed, "evolution.generations": generations}
     scenario = load_scenario(scenario, {**(settings or {}), **{k: v for k, v in given.items() if v is not None}})
@@ -87,6 +89,8 @@ def evolve(
         run = create_run(folder, scenario, founders)
         run.scenario = scenario
         log.info("Evolving %s with seed %d, into %s", scenario.name, scenario.seed, folder)
+        if begun:
+            begun(run)
         return _carry_on(run, pool, progress, cluster)
 
 

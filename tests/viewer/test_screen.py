@@ -8,6 +8,7 @@ import scenarios
 from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
 from scenarios.storage.lineups import lineup
 from viewer import theme
+from viewer.drawing.frame import Frame
 from viewer.drawing.layout import Layout
 from viewer.drawing.screen import Screen
 from viewer.drawing.sprites import body_sprite
@@ -17,9 +18,9 @@ from viewer.windows.watch_window import KEYS
 SCRIPTED = {"roles.animals.controller": "scripted", "roles.avatar.controller": "scripted"}
 
 
-def draw(replay, screen, size=(1280, 720), lag=0):
+def draw(replay, screen, size=(1280, 720), keys=()):
     surface = pygame.Surface(size, 0, 32)
-    screen.draw(surface, replay, lag)
+    Frame([screen], keys).draw(surface, [replay])
     return surface
 
 
@@ -147,9 +148,9 @@ def test_odd_panels_of_a_users_controller_stay_in_their_cards(preset):
 
 @pytest.mark.parametrize("preset", ["arena", "room"])
 def test_window_may_be_dragged_to_any_size(preset):
-    replay, screen = at(lineup(preset), 10), Screen(0, KEYS)
+    replay, screen = at(lineup(preset), 10), Screen(0)
     for size in [(1, 1), (30, 900), (900, 30), (640, 90), (120, 120), (287, 217), (600, 900), (1920, 1080)]:
-        surface = draw(replay, screen, size)
+        surface = draw(replay, screen, size, KEYS)
         assert min(size) < 200 or count(surface, theme.WALL) > 100
 
 
@@ -181,11 +182,13 @@ def test_senses_only_hides_walls_and_distant_foes():
 def test_rules_none_of_which_can_act_are_grey(rivals, green):
     replay, screen, surface = Replay(lineup("xpilot"), 0), Screen(0), pygame.Surface((800, 450), 0, 32)
     replay.mind = lambda body: [Bars("Rule strength", ["1 off", "2 forward"], np.ones(2), **rivals)]
-    screen.draw(surface, replay)
+    Frame([screen]).draw(surface, [replay])
     assert (pygame.surfarray.array3d(surface) == theme.POSITIVE).all(axis=2).any() == green
 
 
 @pytest.mark.parametrize(("roles", "rows"), [(2, 1), (4, 1), (5, 2), (8, 2)])
 def test_many_roles_get_a_second_row_of_cards(roles, rows):
-    layout = Layout.of((1280, 720), picture=False, top_down=True, mind=True, keys=True, roles=roles)
+    layout = Layout.of(
+        pygame.Rect(0, 0, 1256, 654), 1, picture=False, top_down=True, mind=True, words=True, roles=roles
+    )
     assert layout.header.height // 56 == rows and not layout.header.colliderect(layout.top_down)

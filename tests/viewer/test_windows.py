@@ -137,7 +137,7 @@ def test_wheel_zooms_and_dragging_pans(person):
         assert camera.zoom > 2 * zoom
         before = person.pixel_of(6)
         person.post(pygame.MOUSEBUTTONDOWN, pos=(x, y), button=1)
-        person.post(pygame.MOUSEMOTION, pos=(x + 30, y - 20), rel=(30, -20))
+        person.post(pygame.MOUSEMOTION, pos=(x + 30, y - 20))
         person.post(pygame.MOUSEBUTTONUP, pos=(x + 30, y - 20), button=1)
         yield
         assert person.pixel_of(6) == (before[0] + 30, before[1] - 20)
@@ -154,7 +154,7 @@ def test_wheel_zooms_and_dragging_pans(person):
 def test_clicking_the_timeline_jumps(person):
     @person.does
     def _():
-        person.click(person.sees.screen.layout.timeline.move(-1, 0).midright)
+        person.click(person.sees.frame.layout.timeline.move(-1, 0).midright)
         yield
 
     assert watch("room", tick=0, settings={"world.ticks": 50}, size=SIZE).over
@@ -165,7 +165,7 @@ def test_resized_window_is_filled(person):
     def _():
         pygame.display.set_mode((1000, 700), pygame.RESIZABLE)
         yield
-        assert person.sees.screen.layout.keys.bottom > 680
+        assert person.sees.frame.layout.keys.bottom > 680
         assert (person.pixels((800, 450, 200, 200)) == theme.PANEL).all(axis=2).any()
 
     watch("arena", size=SIZE)
@@ -333,8 +333,8 @@ def test_the_end_of_a_life_pauses_with_a_notice(person, ticks, heading):
 def test_only_keys_that_work_are_offered(person, name, moves):
     @person.does
     def _():
-        assert list(person.sees.screen.keys[: len(moves) + 1]) == [*moves, ("Mouse", "aim")]
-        assert ("back" in str(person.sees.screen.keys)) == (name != "xpilot")
+        assert list(person.sees.keys[: len(moves) + 1]) == [*moves, ("Mouse", "aim")]
+        assert ("back" in str(person.sees.keys)) == (name != "xpilot")
         yield
 
     play(name, seed=0, size=(160, 120))

@@ -1,5 +1,7 @@
 """Which part of a map is in view, and how large."""
 
+import math
+
 import numpy as np
 import pygame
 
@@ -33,6 +35,18 @@ class Camera:
         half = np.minimum(np.array(self.frame.size) / (2 * zoom), self.extent / 2)
         self.middle = np.minimum(np.maximum(self.middle, half), self.extent - half)
         return np.rint(self.frame.center - self.middle * zoom)
+
+    @property
+    def seen(self) -> pygame.Rect:
+        """The part of the frame that the map fills."""
+        return pygame.Rect(self.origin.tolist(), (self.extent * self.zoom).round().tolist()).clip(self.frame)
+
+    def cell_at(self, pixel: tuple[float, float]) -> tuple[int, int]:
+        x, y = np.floor(self.to_map(pixel)).astype(int).tolist()
+        return x, y
+
+    def rect_of(self, cell: tuple[int, int]) -> pygame.Rect:
+        return pygame.Rect(self.to_screen(np.array(cell)).round().tolist(), [math.ceil(self.zoom)] * 2)
 
     def to_screen(self, places: np.ndarray) -> np.ndarray:
         return self.origin + places * self.zoom

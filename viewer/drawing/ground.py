@@ -4,16 +4,18 @@ import numpy as np
 import pygame
 
 from viewer.drawing.camera import Camera
-from viewer.theme import BACKGROUND, GROUND, LINE, WALL, mix
+from viewer.theme import BACKGROUND, CHANGED, GROUND, LINE, WALL, mix
 
 GRID = mix(GROUND, LINE, 0.3)
 GRID_ZOOM = 7  # pixels a cell, from which grid lines are drawn
 
 
 class Ground:
-    def __init__(self, walls: np.ndarray) -> None:
-        self._cells = pygame.surfarray.make_surface(walls.T.astype(np.uint8))
-        self._cells.set_palette([GROUND, WALL])
+    """Cells that differ from the `original` walls are tinted."""
+
+    def __init__(self, walls: np.ndarray, original: np.ndarray) -> None:
+        self._cells = pygame.surfarray.make_surface((walls + np.uint8(2) * (walls != original)).T)
+        self._cells.set_palette([GROUND, WALL, mix(GROUND, CHANGED, 0.1), mix(WALL, CHANGED, 0.45)])
         self._shrunk: dict[tuple[int, int], pygame.Surface] = {}
         self._layer, self._layer_shows = pygame.Surface((0, 0)), ()  # type: pygame.Surface, tuple
 

@@ -33,10 +33,23 @@ def line(text: str, size: float, colour: Colour = TEXT, *, bold: bool = False, r
     return _render(text[:MAX_LETTERS], max(round(size), 6), colour, bold, int(room))
 
 
+@lru_cache(maxsize=256)
+def wrapped(text: str, size: float, room: float) -> tuple[str, ...]:
+    """Break text into lines of up to `room` pixels: between words, or within one that is too long."""
+    font, lines = _font_for(printable(text), max(round(size), 6), False), [""]
+    for word in printable(text).split():
+        fits = font.size(word)[0] <= room
+        for piece in [f" {word}"] if fits else [f" {word[0]}", *word[1:]]:
+            if lines[-1] and font.size((lines[-1] + piece).lstrip())[0] > room:
+                lines.append("")
+            lines[-1] += piece
+    return tuple(each.lstrip() for each in lines)
+
+
 @lru_cache(maxsize=1024)
 def _render(text: str, size: int, colour: Colour, bold: bool, room: int) -> pygame.Surface:
     text = printable(text)
-    font = _font(size, Path(next(iter(fonts_for(text)), own_font(bold))))
+    font = _font_for(text, size, bold)
     image = font.render(text if font.size(text)[0] else " ", True, colour)
     if image.get_width() <= room:
         return image
@@ -44,6 +57,10 @@ def _render(text: str, size: int, colour: Colour, bold: bool, room: int) -> pyga
     while text and font.size(text + "…")[0] > room:
         text = text[:-1]
     return font.render(text + "…" if text else " ", True, colour)
+
+
+def _font_for(text: str, size: int, bold: bool) -> pygame.font.Font:
+    return _font(size, Path(next(iter(fonts_for(text)), own_font(bold))))
 
 
 @lru_cache(maxsize=32)

@@ -1,4 +1,4 @@
-"""One whole frame of a game, the same in a window and in a video."""
+"""One game's part of a frame."""
 
 from collections.abc import Sequence
 
@@ -6,30 +6,33 @@ import numpy as np
 import pygame
 
 from gridvision.mind import Arrows, Panel
-from viewer.drawing import scoreboard
+from viewer.drawing import notices, scoreboard
 from viewer.drawing.first_person import as_surface, draw_first_person
 from viewer.drawing.layout import Layout
 from viewer.drawing.mind import Mind
-from viewer.drawing.scoreboard import Keys
 from viewer.drawing.top_down import TopDown
+from viewer.drawing.words import draw_words
+from viewer.narration import Narrator, present_sentence
 from viewer.replay import Replay
-from viewer.theme import BACKGROUND, kind_colours
+from viewer.theme import kind_colours
 
 
 class Screen:
-    """Draws a replay's present. `followed` is the body whose view and mind are shown.
+    """Draws a replay's present. `followed` is the body whose view and mind are shown, in words too if given a narrator.
 
     For a person who plays, the mind is left out; with `senses_only`, so is all that their body cannot see.
     """
 
-    def __init__(self, followed: int | None, keys: Keys = (), *, mind: bool = True, senses_only: bool = False) -> None:
-        self.followed, self.keys = followed, keys
+    def __init__(
+        self, followed: int | None, narrator: Narrator | None = None, *, mind: bool = True, senses_only: bool = False
+    ) -> None:
+        self.followed, self._narrator = followed, narrator
         self.title = ""  # by default the scenario's name
         self.caption = ""  # under the title
-        self.pace = ""  # beside the tick
         self._with_mind, self._senses_only = mind, senses_only
         self._arranged_for: tuple[object, ...] = ()
         self._level: object = None
+        self.top_down: TopDown  # once it has been arranged
         self._panels: Sequence[Panel] = ()
 
     def shown(self, replay: Replay) -> int | None:
@@ -42,36 +45,33 @@ class Screen:
         living = np.flatnonzero((health > 0) & (replay.now.bodies["role"] == role))
         return int(living[0]) if len(living) else self.followed
 
-    def arrange(self, size: tuple[int, int], replay: Replay) -> None:
-        """Fit the parts to a size. The camera stays where it is for as long as the map is the same."""
+    def arrange(self, area: pygame.Rect, scale: float, replay: Replay) -> None:
+        """Fit the parts to an area. The camera stays where it is for as long as the map is as large."""
         role = None if self.followed is None else replay.roles[self.followed]
-        if (wanted := (size, replay.scenario, replay.level, role)) == self._arranged_for:
+        if (wanted := (area, scale, replay.scenario, replay.level, role)) == self._arranged_for:
             return
         self._arranged_for = wanted
         spec = replay.spec(self.followed or 0)
         mind, top_down = self._with_mind and role is not None, not self._senses_only
-        self.layout = Layout.of(
-            size,
-            picture=spec.picture,
-            top_down=top_down,
-            mind=mind,
-            keys=bool(self.keys),
-            roles=len(replay.world.roles),
-        )
+        words = mind and self._narrator is not None and replay.compiled
+        shown = {"picture": spec.picture, "top_down": top_down, "mind": mind, "words": words}
+        self.layout = Layout.of(area, scale, roles=len(replay.world.roles), **shown)
         if replay.level is not self._level:
-            self._level, self.top_down = replay.level, TopDown(replay.level, self.layout.top_down)
+            view = TopDown(replay.level, self.layout.top_down, replay.original_level.map.walls)
+            if self._level and (self.top_down.camera.extent == view.camera.extent).all():
+                view.camera = self.top_down.camera
+            self._level, self.top_down = replay.level, view
         self.top_down.note_health(replay.opening)
         self.top_down.camera.frame = self.layout.top_down
-        self._mind = Mind(spec, role or 0, kind_colours(replay.world, role or 0), self.layout.scale)
-        self._cards = pygame.Surface(size, 0, 32)
+        self._mind = Mind(spec, role or 0, kind_colours(replay.world, role or 0), scale)
+        self._cards = pygame.Surface(area.bottomright, 0, 32)
         self._cards_show: tuple[object, ...] = ()
+        self._words_show: tuple[object, ...] = ()
 
     def draw(self, surface: pygame.Surface, replay: Replay, lag: float = 0, notice: Sequence[str] = ()) -> None:
         """`lag` is the part of a tick by which moving things are held back, to glide between ticks."""
-        self.arrange(surface.get_size(), replay)
         layout, body = self.layout, self.shown(replay)
-        surface.fill(BACKGROUND)
-        scoreboard.draw_header(surface, layout.header, layout.scale, replay, self.title, self.caption)
+        self._draw_header(surface, replay)
         picture = as_surface(replay.picture(body or 0)) if layout.picture else None
         if picture:
             draw_first_person(surface, layout.picture, picture, replay, body or 0)
@@ -86,16 +86,36 @@ class Screen:
                 heading = float(replay.last_thought(body).bodies["heading"][body])
                 for panel in (each for each in self._panels if isinstance(each, Arrows)):
                     self.top_down.draw_arrows(surface, replay.past(2), lag, body, panel, heading)
-        scoreboard.draw_timeline(surface, layout.timeline, layout.scale, replay, self.pace)
-        if layout.keys:
-            surface.blit(scoreboard.key_strip(self.keys, layout.keys.size, layout.scale), layout.keys)
+        if layout.words and body is not None:
+            self._draw_words(surface, replay, body)
+        if replay.changes:
+            scoreboard.draw_badge(surface, layout.picture or self.top_down.camera.seen, layout.scale, replay)
         if lines := tuple(notice) or _verdict(replay):
             main = layout.picture or layout.top_down
-            card = scoreboard.notice(lines, layout.header.width, layout.scale)
+            card = notices.notice(lines, layout.header.width, layout.scale)
             place = card.get_rect(midtop=(main.centerx, main.top + 24 * layout.scale))
             if replay.puppet and not layout.picture and self._hides(place, replay.now.places[body or 0]):
                 place.bottom = round(main.bottom - 24 * layout.scale)
-            surface.blit(card, place.clamp(surface.get_rect().inflate(-24 * layout.scale, 0)))
+            surface.blit(card, place.clamp(layout.header.left, 0, layout.header.width, surface.get_height()))
+
+    def _draw_header(self, surface: pygame.Surface, replay: Replay) -> None:
+        layout, name = self.layout, replay.scenario.name
+        title = self.title or name
+        caption = " · ".join(filter(None, (self.caption, f"seed {replay.seed}", "" if name in title else name)))
+        scoreboard.draw_header(surface, layout.header, layout.scale, replay, title, caption)
+        if layout.title:
+            scoreboard.draw_title(surface, layout.title, layout.scale, title, caption)
+
+    def _draw_words(self, surface: pygame.Surface, replay: Replay, body: int) -> None:
+        assert self._narrator
+        description = self._narrator.description(replay.scenario, replay.world.roles[replay.roles[body]])
+        if self._words_show[:3] != (thought := (description, replay.last_thought(body), body)):
+            living = replay.now.bodies["health"][body] > 0
+            present = present_sentence(description, replay, body) if description and living else None
+            if self._words_show[::3] != (description, present):
+                draw_words(self._cards, self.layout.words, description, present, self.layout.scale)
+            self._words_show = (*thought, present)
+        surface.blit(self._cards, self.layout.words, self.layout.words)
 
     def _hides(self, card: pygame.Rect, place: np.ndarray) -> bool:
         """Whether a notice would cover a body, whose player needs to find it before they start."""

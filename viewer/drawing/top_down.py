@@ -17,7 +17,7 @@ from viewer.drawing.camera import Camera
 from viewer.drawing.ground import Ground
 from viewer.drawing.sprites import Shape, body_sprite
 from viewer.moments import Moment, Sight
-from viewer.theme import ACCENT, GROUND, LINE, MUTED, Colour, kind_colours, missile_colour, mix, role_colour
+from viewer.theme import ACCENT, CHANGED, GROUND, LINE, MUTED, Colour, kind_colours, missile_colour, mix, role_colour
 
 TRAIL_SECONDS, TRAIL_SHADES = 2.5, 7
 TRAIL_POINTS = 200  # in all the trails together, beyond which every second tick will do
@@ -40,13 +40,13 @@ def picture_of(game: Game, extent: tuple[int, int]) -> np.ndarray:
 
 
 class TopDown:
-    """Draws any game on one level."""
+    """Draws any game on one level. `original` is its walls before a person changed them."""
 
-    def __init__(self, level: Level, frame: pygame.Rect) -> None:
+    def __init__(self, level: Level, frame: pygame.Rect, original: np.ndarray | None = None) -> None:
         world, walls = level.world, level.map.walls
         self.camera = Camera((walls.shape[1], walls.shape[0]), frame)
         self.trail_ticks = round(TRAIL_SECONDS * world.ticks_per_second)
-        self._ground, self._roles = Ground(walls), world.body_roles()
+        self._ground, self._roles = Ground(walls, walls if original is None else original), world.body_roles()
         self._full_health = np.zeros(len(self._roles), np.int64)  # the most that each body has been seen to have
         self._kind_colours = [kind_colours(world, role) for role in range(len(world.role_teams()))]
 
@@ -204,6 +204,9 @@ class TopDown:
             if index == chosen and health > 0:
                 aacircle(surface, ACCENT, (x, y), 1.75 * radius + 1, max(round(radius / 7), 1))
             surface.blit(sprite, sprite.get_rect(center=(x, y)))
+            if health > 0 and bodies["blind"][index]:
+                middle, band = pygame.Vector2(x, y), pygame.Vector2(1.3 * radius, 0).rotate(headings[index] + 90)
+                aaline(surface, CHANGED, middle - band, middle + band, max(round(radius / 2), 2))
             if health > 0 and full > 1:
                 bar = pygame.Rect(x - 1.3 * radius, y - 2.4 * radius, 2.6 * radius, max(radius / 3, 2))
                 pygame.draw.rect(surface, LINE, bar)

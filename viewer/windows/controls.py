@@ -7,7 +7,7 @@ import pygame
 from gridvision.physics.maths import wrap
 from gridvision.sight.spec import Spec
 from scenarios.behaviour.moves import Moves
-from viewer.drawing.scoreboard import Keys
+from viewer.drawing.notices import Keys
 from viewer.replay import Order
 
 KEY_TURN = 200.0  # degrees a second, for the arrow keys

@@ -1,4 +1,4 @@
-"""The one window, for machines that have a display."""
+"""The one window, for machines that have a display. It opens without the engine, which is slow to import."""
 
 import os
 import sys
@@ -6,13 +6,13 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 from typing import TypeVar
 
 import pygame
 
-from gridvision.errors import GridvisionError
-from viewer.drawing.scoreboard import notice
-from viewer.theme import BACKGROUND
+from viewer.drawing.notices import fill_with_notice
 
 Loaded = TypeVar("Loaded")
 
@@ -29,7 +29,33 @@ def open_window(title: str, size: tuple[int, int]) -> Iterator[pygame.Surface]:
     A driver that shows nothing counts as a display only if SDL_VIDEODRIVER asks for it, as tests do.
     """
     with _borrowed_display():
-        yield _open(title, size)
+        if (surface := _open(title, size)) is None:
+            from gridvision import GridvisionError
+
+            raise GridvisionError(
+                "there is no display to open a window on. Write a file instead, with --out FILE (.mp4, .gif or .png)."
+            )
+        yield surface
+
+
+def has_display() -> bool:
+    asked = os.environ.get("SDL_VIDEODRIVER")
+    if sys.platform == "linux" and not (asked or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        return False
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    return bool(asked) or pygame.display.get_driver() not in _UNSEEN_DRIVERS
+
+
+@contextmanager
+def opened_early(name: str, size: tuple[int, int], module: str) -> Iterator[None]:
+    """Say at once that something is loading, and import its module. The window that it opens takes this one over."""
+    with _borrowed_display():
+        if _open(f"gridvision: {name}", size):
+            while_loading(name, partial(import_module, module))
+        yield
 
 
 def while_loading(name: str, load: Callable[[], Loaded]) -> Loaded:
@@ -37,7 +63,6 @@ def while_loading(name: str, load: Callable[[], Loaded]) -> Loaded:
     surface, loaded = pygame.display.get_surface(), Future[Loaded]()
     assert surface
     lines = f"Loading {name}", "A world or a controller that is new here is compiled first, which may take a minute."
-    card = notice(lines, surface.get_width(), 1.0)
 
     def work() -> None:
         try:
@@ -48,9 +73,7 @@ def while_loading(name: str, load: Callable[[], Loaded]) -> Loaded:
     threading.Thread(target=work, name="loading", daemon=True).start()
     while True:
         pygame.event.pump()  # events wait in their queue for the window's own loop
-        surface = pygame.display.get_surface() or surface
-        surface.fill(BACKGROUND)
-        surface.blit(card, card.get_rect(center=surface.get_rect().center))
+        fill_with_notice(pygame.display.get_surface() or surface, *lines)
         pygame.display.update()
         if wait([loaded], REPAINT).done:
             return loaded.result()
@@ -80,22 +103,15 @@ def _borrowed_display() -> Iterator[None]:
         pygame.event.set_grab(grabbed)
 
 
-def _open(title: str, size: tuple[int, int]) -> pygame.Surface:
-    refusal = GridvisionError(
-        "there is no display to open a window on. Write a file instead, with --out FILE (.mp4, .gif or .png)."
-    )
-    asked = os.environ.get("SDL_VIDEODRIVER")
-    if sys.platform == "linux" and not (asked or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise refusal
+def _open(title: str, size: tuple[int, int]) -> pygame.Surface | None:
+    if not has_display():
+        return None
     try:
-        pygame.display.init()
-        if pygame.display.get_driver() in _UNSEEN_DRIVERS and not asked:
-            raise refusal
         pygame.display.set_caption(title)
         width, height = pygame.display.get_desktop_sizes()[0]
         surface = pygame.display.set_mode((min(size[0], width), min(size[1], height)), pygame.RESIZABLE)
     except pygame.error:
-        raise refusal from None
+        return None
     pygame.mouse.set_visible(True)
     pygame.event.set_grab(False)
     return surface

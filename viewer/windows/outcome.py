@@ -2,7 +2,7 @@
 
 import sys
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,13 +19,22 @@ class Outcome:
     results: Mapping[str, Mapping[str, float]]  # each role's headlines, with its fitness if the game is over
     frames: int = 0  # that were written
     path: Path | None = None
+    beside: "Outcome | None" = None  # the second game, if there was one
     _movie: bytes = field(default=b"", repr=False)  # an .mp4 that has no file
 
     @classmethod
-    def of(cls, replay: Replay, frames: int = 0, path: Path | None = None, movie: bytes = b"") -> "Outcome":
-        results = {role: replay.results(role) for role in replay.world.roles}
-        over, facts = replay.now.over, replay.facts
-        return cls(seed=replay.seed, over=over, facts=facts, results=results, frames=frames, path=path, _movie=movie)
+    def of(cls, replays: Sequence[Replay], frames: int = 0, path: Path | None = None, movie: bytes = b"") -> "Outcome":
+        replay, *others = replays
+        return cls(
+            seed=replay.seed,
+            over=replay.now.over,
+            facts=replay.facts,
+            results={role: replay.results(role) for role in replay.world.roles},
+            frames=frames,
+            path=path,
+            beside=cls.of(others) if others else None,
+            _movie=movie,
+        )
 
     def _repr_html_(self) -> str | None:
         if self.path is None and not self._movie:

@@ -12,10 +12,11 @@ from gridvision.errors import GridvisionError
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.finding import Watchable
-from viewer.drawing.layout import SIZE
+from viewer.drawing.frame import Frame
 from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
+from viewer.theme import SIZE
 from viewer.windows.display import open_window
 from viewer.windows.events import loaded, run_window
 from viewer.windows.play_window import PlayWindow
@@ -95,7 +96,8 @@ def play(
             run_window(window)
             game = window.last_played
     if recording.out:
-        record(game, new_screen(), Recording(size=size, stop=game.furthest if game.puppet else None), recording.out)
+        whole = Recording(size=size, stop=game.furthest if game.puppet else None)
+        record([game], Frame([new_screen()]), whole, recording.out)
     return rows
 
 

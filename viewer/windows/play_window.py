@@ -7,12 +7,14 @@ import pygame
 from scenarios import Scenario
 from scenarios.behaviour.moves import Moves
 from scenarios.settings.arguments import MAX_EPISODE_SEED
+from viewer.drawing.frame import Frame
+from viewer.drawing.notices import HELP
 from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
 from viewer.windows.controls import Controls
 
-KEYS = (("P", "pause"), ("N", "new game"), ("Esc", "quit"))
+KEYS = (("P", "pause"), ("N", "new game"))
 
 
 class PlayWindow:
@@ -29,7 +31,8 @@ class PlayWindow:
     ) -> None:
         self._scenario, self._role, self.screen, self._speed, self._finish = scenario, role, screen, speed, finish
         self.controls = Controls(scenario.spec(role), scenario.world.ticks_per_second, Moves.of(scenario, role))
-        screen.keys = self.controls.keys + KEYS
+        self.keys = self.controls.keys + KEYS
+        self.frame = Frame([screen], self.keys + HELP)
         self.running = self._captured = False
         self._notice: tuple[str, ...] = ()
         self._owed: float  # ticks that are due, and the part of the next that has passed
@@ -37,8 +40,9 @@ class PlayWindow:
         self.last_played = self.replay
 
     def draw(self, surface: pygame.Surface) -> None:
-        self.screen.pace = "" if self._speed == 1 else f"{self._speed:g}×"
-        self.screen.draw(surface, self.replay, 1 - self._owed if self.running else 0, self._notice)
+        self.frame.pace = "" if self._speed == 1 else f"{self._speed:g}×"
+        time = self.replay.now.tick - 1 + self._owed if self.running else None
+        self.frame.draw(surface, [self.replay], time, self._notice)
 
     def pass_time(self, seconds: float) -> None:
         if not self.running:

@@ -1,7 +1,7 @@
 """A game as a file: a video, or a picture of one tick."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -11,9 +11,10 @@ import pygame
 
 from gridvision.errors import GridvisionError
 from gridvision.files import replacing
-from viewer.drawing.layout import MIN_SIDE, SIZE
-from viewer.drawing.screen import Screen
+from viewer.drawing.frame import Frame
+from viewer.drawing.layout import MIN_SIDE
 from viewer.replay import Replay
+from viewer.theme import SIZE
 from viewer.video import VIDEO_SUFFIXES, write_video
 
 MAX_SIDE = 4096
@@ -44,31 +45,35 @@ class Recording:
             raise GridvisionError(f"until: must be {self.start or 0} or more, but is {self.stop}.")
 
 
-def record(replay: Replay, screen: Screen, recording: Recording, path: Path) -> int:
+def record(replays: Sequence[Replay], frame: Frame, recording: Recording, path: Path) -> int:
     """Write a frame a tick, or fewer or more at another speed. Return how many were written.
 
     A picture shows the tick `start`, or by default the game two seconds in, when there are trails to see.
     """
-    fps = replay.world.ticks_per_second
+    fps = replays[0].world.ticks_per_second
     surface = pygame.Surface(recording.size, 0, 32)
-    screen.pace = "" if recording.speed == 1 else f"{recording.speed:g}×"
+    frame.pace = "" if recording.speed == 1 else f"{recording.speed:g}×"
     if path.suffix.lower() != ".png":
-        return write_video(_frames(replay, screen, recording, surface), path, fps)
-    replay.seek(2 * fps if recording.start is None else recording.start)
-    screen.draw(surface, replay)
+        return write_video(_frames(replays, frame, recording, surface), path, fps)
+    for replay in replays:
+        replay.seek(2 * fps if recording.start is None else recording.start)
+    frame.draw(surface, replays)
     with replacing(path) as draft, draft.open("wb") as file:
         pygame.image.save(surface, file, "png")
     return 1
 
 
-def _frames(replay: Replay, screen: Screen, recording: Recording, surface: pygame.Surface) -> Iterator[np.ndarray]:
+def _frames(
+    replays: Sequence[Replay], frame: Frame, recording: Recording, surface: pygame.Surface
+) -> Iterator[np.ndarray]:
     stop = math.inf if recording.stop is None else recording.stop
-    for frame in count():
-        time = min((recording.start or 0) + frame * recording.speed, stop)
-        replay.seek(math.ceil(time))
-        screen.draw(surface, replay, max(replay.now.tick - time, 0))
+    for number in count():
+        time = min((recording.start or 0) + number * recording.speed, stop)
+        for replay in replays:
+            replay.seek(math.ceil(time))
+        frame.draw(surface, replays, time)
         yield np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8).reshape(
             recording.size[1], recording.size[0], 3
         )
-        if time >= stop or (replay.now.over and time >= replay.now.tick):
+        if time >= stop or all(replay.now.over and time >= replay.now.tick for replay in replays):
             return

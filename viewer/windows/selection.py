@@ -47,7 +47,13 @@ class Selection:
             self.scenario, role = lineup(found, self._settings, number), None
         self.role = role  # of the agent that was named, if one was
         self.generation, self.last, self.live = generation, last, live
+        self.shown = number  # the generation, unless these are the final champions
         self.caption = self._caption(number)
+
+    @property
+    def newest(self) -> bool:
+        """Whether these are the latest champions of a run that may yet have newer ones."""
+        return self.live and self.generation is None
 
     def move(self, step: int) -> None:
         """Go some generations on or back. Past the last lies the run's final, or newest, champion."""

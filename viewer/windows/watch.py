@@ -1,29 +1,28 @@
 """Watch a game: in a window, as a file, or in a notebook."""
 
 import tempfile
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import pygame
 
-from gridvision.errors import GridvisionError, brief, suggest
-from gridvision.settings import canonical
 from scenarios import Scenario
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.finding import Watchable
-from viewer.drawing.layout import SIZE
-from viewer.drawing.screen import Screen
-from viewer.replay import Replay
+from viewer.changes import read_changes
+from viewer.drawing.frame import Frame
+from viewer.narration import Narrator
+from viewer.theme import SIZE
 from viewer.windows.display import open_window
 from viewer.windows.events import loaded, run_window
 from viewer.windows.outcome import Outcome, in_notebook
+from viewer.windows.pane import Pane, body_to_follow
 from viewer.windows.recording import Recording, record
 from viewer.windows.selection import Selection
 from viewer.windows.watch_window import WatchWindow
-
-NOBODY = "none"
 
 
 @checked
@@ -43,6 +42,8 @@ def watch(
     tick: int | None = None,
     until: int | None = None,
     inline: bool | None = None,
+    beside: Watchable | None = None,
+    changes: str | Path | None = None,
 ) -> Outcome:
     """Show a run's champions, an agent, or a preset with its bundled champions.
 
@@ -50,43 +51,36 @@ def watch(
     default in a notebook. `seed` is one episode's, as in `Score.seeds`, and `against`, `scenario`, `settings`
     and `blind` are as for `score`. `follow` is the role, or the number of the body, whose mind is shown, or
     "none". `tick` and `until` are the first and last ticks to show.
+
+    `beside` is a second game, on the same seed and with the same options but `generation`. `changes` is a file that
+    a window has saved: they are made again in the first game, and its seed is the default.
     """
     recording = Recording(None if out is None else Path(out), size, speed, tick, until)
-    first_seed = episode_seed(seed or 0)
-    selection = Selection(what, generation=generation, against=against, scenario=scenario, settings=settings)
-    screen = Screen(_body_to_follow(selection, follow))
-    screen.title, screen.caption = selection.title, selection.caption
-    blinded = [selection.role or selection.scenario.world.roles[0]] if blind else []
-    start = partial(Replay, selection.scenario, first_seed, blinded)
-    if recording.out is None and not (in_notebook() if inline is None else inline):
-        with open_window(f"gridvision: {selection.title}", size):
+    saved_seed, saved = (0, []) if changes is None else read_changes(Path(changes))
+    first_seed = episode_seed(saved_seed if seed is None else seed)
+    select = partial(Selection, against=against, scenario=scenario, settings=settings)
+    selections = [select(what, generation=generation), *([] if beside is None else [select(beside)])]
+    for each in selections:
+        body_to_follow(each.scenario, each.role, follow)  # refused before a window opens
+    in_window = recording.out is None and not (in_notebook() if inline is None else inline)
+    narrator = Narrator(at_once=not in_window)
+
+    def start() -> list[Pane]:
+        given = zip(selections, (saved, []), strict=False)
+        return [Pane.of(each, narrator, first_seed, follow, blind, its) for each, its in given]
+
+    if in_window:
+        title = " beside ".join(each.title for each in selections)
+        with open_window(f"gridvision: {title}", size):
             pygame.key.set_repeat(400, 40)
-            window = loaded(
-                selection.title, lambda: WatchWindow(selection, start(), screen, recording, onward=seed is None)
-            )
-            run_window(window)
-        return Outcome.of(window.replay)
-    replay = start()
+            window = loaded(title, lambda: WatchWindow(start(), narrator, recording, onward=seed is None))
+            with closing(window):
+                run_window(window)
+        return Outcome.of(window.playback.replays[: len(selections)])
+    panes = start()
+    replays, frame = [pane.replay for pane in panes], Frame([pane.screen for pane in panes])
     if recording.out:
-        return Outcome.of(replay, record(replay, screen, recording, recording.out), recording.out)
+        return Outcome.of(replays, record(replays, frame, recording, recording.out), recording.out)
     with tempfile.TemporaryDirectory() as folder:
         movie = Path(folder, "game.mp4")
-        return Outcome.of(replay, record(replay, screen, recording, movie), movie=movie.read_bytes())
-
-
-def _body_to_follow(selection: Selection, follow: int | str | None) -> int | None:
-    """By default, the agent that was named, or else the first role with a mind to show."""
-    scenario = selection.scenario
-    roles = scenario.world.roles
-    if follow is None:
-        follow = selection.role or next((role for role in roles if scenario.controllers[role].mind), roles[0])
-    name = canonical(str(follow))
-    if name == NOBODY:
-        return None
-    if role := scenario.world.role_named(name):
-        return scenario.bodies_of(role)[0]
-    players = sum(each < len(roles) for each in scenario.world.body_roles())
-    if name in map(str, range(players)):
-        return int(name)
-    hint = suggest(name, [*roles, NOBODY])
-    raise GridvisionError(f"follow: {brief(follow)} is no role, and no body from 0 to {players - 1}. {hint}")
+        return Outcome.of(replays, record(replays, frame, recording, movie), movie=movie.read_bytes())

@@ -1,121 +1,205 @@
 """Watching in a window: what each key and click does."""
 
-import math
+from collections.abc import Callable
+from functools import partial
 
 import pygame
 
 from gridvision.errors import GridvisionError
 from scenarios.settings.arguments import MAX_EPISODE_SEED
-from viewer.drawing.scoreboard import timeline_span, timeline_track
+from viewer.drawing.cards import PAD
+from viewer.drawing.frame import Frame
+from viewer.drawing.notices import HELP, Keys
 from viewer.drawing.screen import Screen
+from viewer.narration import Narrator
 from viewer.replay import Replay
-from viewer.windows.recording import MAX_SPEED, MIN_SPEED, Recording
-from viewer.windows.selection import Selection
+from viewer.theme import ACCENT, PANEL
+from viewer.what_if import WhatIf
+from viewer.windows import what_if_panel
+from viewer.windows.curves_panel import CurvesPanel
+from viewer.windows.gestures import Gesture, Pan, Scrub
+from viewer.windows.pane import Pane
+from viewer.windows.playback import Playback
+from viewer.windows.recording import Recording
+from viewer.windows.what_if_panel import WhatIfPanel
+from viewer.windows.widgets import Pixel, Widgets
 
 INTERVAL = 4.0  # seconds between one game and the next
-LOOK_AHEAD = 10_000  # bodies × ticks that may be played at once, to find a game's end or to jump toward it
+NARRATING = 0.008  # seconds of a frame that may go into putting an agent into words
 ZOOM_STEP = 1.25
-DRAG = 4  # pixels that the pointer must move for a click to become a drag
+WHAT_IF, CURVES = "What if?", "Evolution"
 
-KEYS = (
-    ("Space", "pause"),
-    ("← →", "step"),
+KEYS: Keys = (("Space", "pause"), ("← →", "step"), ("↑ ↓", "speed"), ("N", "next game"), ("Click, Tab", "mind"))
+MORE_KEYS: Keys = (
+    ("Shift", "ten steps at a time"),
     ("R", "rewind"),
-    ("↑ ↓", "speed"),
     ("Home", "again"),
-    ("N", "next game"),
-    ("Click, Tab", "mind"),
-    ("Wheel", "zoom"),
+    ("Wheel, + −", "zoom"),
     ("Drag", "pan"),
-    ("F", "track"),
-    ("0", "fit"),
-    ("F11", "full screen"),
-    ("Esc", "quit"),
+    ("F", "track the body"),
+    ("0", "fit the map"),
 )
-GENERATION_KEYS = (("[ ]", "generation"),)
+GENERATION_KEYS: Keys = (("[ ]", "generation"),)
 
 
 class WatchWindow:
-    """With `onward`, each game is followed by that of the next seed."""
+    """One game or two. Keys and panels work on the one that was clicked last.
 
-    def __init__(
-        self, selection: Selection, replay: Replay, screen: Screen, recording: Recording, *, onward: bool = False
-    ) -> None:
-        self.selection, self.screen, self.speed, self._onward = selection, screen, recording.speed, onward
-        screen.keys = (GENERATION_KEYS if selection.run else ()) + KEYS
-        self.paused, self.backward = recording.start is not None, False
-        self._stop = math.inf if recording.stop is None else recording.stop
-        self._pressed_at: tuple[int, int] | None = None
-        self._dragging = False
-        self._waited = 0.0  # seconds since the game ended
+    With `onward`, each game is followed by that of the next seed, unless a person is changing it.
+    """
+
+    def __init__(self, panes: list[Pane], narrator: Narrator, recording: Recording, *, onward: bool = False) -> None:
+        self.panes, self.pane, self.narrator, self._onward = panes, panes[0], narrator, onward
+        self._named, self._has_run = len(panes), any(pane.selection.run for pane in panes)
+        strip = GENERATION_KEYS * self._has_run + KEYS
+        self.keys = (*strip, *MORE_KEYS, *(("C", "a run's evolution"),) * self._has_run, ("E", "what if?"))
+        self.keys += what_if_panel.KEYS
+        self.frame = Frame([pane.screen for pane in panes], strip + HELP, buttons=1 + self._has_run)
+        self.playback, self.widgets, self.what_if = Playback(panes, recording), Widgets(), WhatIfPanel(self)
+        self.side = CURVES if self.pane.selection.live else ""  # the panel that is open
+        self.curves: dict[Pane, CurvesPanel] = {}
+        self._gesture: Gesture | None = None
+        self._waited = 0.0  # seconds since the games ended
         self._trouble: tuple[str, ...] = ()
-        self._show(replay)
-        self._go_to(recording.start or 0)
+
+    @property
+    def replay(self) -> Replay:
+        return self.pane.replay
+
+    @property
+    def screen(self) -> Screen:
+        return self.pane.screen
+
+    @property
+    def comparing(self) -> bool | None:
+        """Whether the original is beside the changed game. None if another game has that place."""
+        return None if self._named > 1 else len(self.panes) > 1
+
+    def compare(self) -> None:
+        if self.comparing:
+            del self.panes[1]
+        else:
+            screen = Screen(None, self.narrator)
+            screen.title = self.screen.title
+            self.panes.append(Pane(self.pane.selection, WhatIf(self.replay.unchanged()), screen))
+        self.frame.screens = [pane.screen for pane in self.panes]
+        self.playback.begin(self.playback.tick)
+
+    def carry_on(self, pane: Pane, roles: list[int]) -> None:
+        """Go on from where a pane's new replay stands. `roles` are those of its old one's bodies."""
+        pane.follow_as(pane.screen.followed, roles)
+        self._waited, self._trouble, self._gesture = 0.0, (), None
+        self.playback.begin(pane.replay.now.tick)
+
+    def close(self) -> None:
+        for panel in self.curves.values():
+            panel.follower.stop()
 
     def draw(self, surface: pygame.Surface) -> None:
-        self.screen.caption = self.selection.caption
-        self.screen.pace = "paused" if self.paused else f"{'−' if self.backward else ''}{self.speed:g}×"
-        self.screen.draw(surface, self.replay, self.replay.now.tick - self._time, self._trouble)
+        for pane in self.panes:
+            pane.screen.caption = pane.selection.caption
+        if self.comparing:
+            self.panes[1].follow_as(self.screen.followed, self.replay.roles)
+            self.panes[1].screen.caption = "the original"
+        self.frame.pace, self.frame.side = self.playback.pace, bool(self.side)
+        self.frame.draw(surface, self.playback.replays, self.playback.time, self._trouble)
+        layout, sides = self.frame.layout, [*[CURVES] * self._has_run, WHAT_IF]
+        self.widgets.begin(surface, layout.scale)
+        for side, place in zip(sides, self.widgets.across(layout.buttons, len(sides)), strict=True):
+            self.widgets.button(place, side, partial(self._toggle, side), lit=self.side == side)
+        if self._named > 1:
+            header = self.screen.layout.header
+            pygame.draw.rect(surface, ACCENT, (header.left, header.bottom + 2, header.width, 2))
+        if self.side and layout.side.width > 100:
+            pygame.draw.rect(surface, PANEL, layout.side, border_radius=round(8 * layout.scale))
+            self._draw_side(layout.side.inflate(-2 * PAD * layout.scale, -2 * PAD * layout.scale))
+        if self._gesture:
+            self._gesture.draw(surface)
 
     def pass_time(self, seconds: float) -> None:
-        if self.paused:
+        self.narrator.work(NARRATING)
+        if self.playback.paused or (self._gesture and self._gesture.holds_time):
             return
-        ticks = min(seconds * self.speed * self.replay.world.ticks_per_second, self._leap)
-        self._go_to(self._time + (-ticks if self.backward else ticks))
-        if self.backward and self._time == 0:
-            self.paused, self.backward = True, False
-        self._waited = self._waited + seconds if self.replay.now.over or self._time >= self._stop else 0.0
-        if self._waited >= INTERVAL and (self._onward or self._newest):
+        self.playback.pass_time(seconds)
+        busy = self.side == WHAT_IF or any(pane.replay.changes for pane in self.panes)
+        self._waited = self._waited + seconds if self.playback.ended and not busy else 0.0
+        if self._waited >= INTERVAL and (self._onward or any(pane.selection.newest for pane in self.panes)):
             self._next_game(self._onward)
 
     def handle(self, event: pygame.Event) -> None:
-        camera = self.screen.top_down.camera
+        if self.widgets.handle(event):
+            return
         match event.type:
-            case pygame.KEYDOWN:
+            case pygame.KEYDOWN if not self._gesture or not self._gesture.holds_time:
                 self._press(event.key, 10 if event.mod & pygame.KMOD_SHIFT else 1)
-            case pygame.MOUSEWHEEL:
-                pointer = pygame.mouse.get_pos()
+            case pygame.MOUSEWHEEL if not self.frame.layout.side.collidepoint(pointer := pygame.mouse.get_pos()):
+                camera = (self._pane_at(pointer) or self.pane).screen.top_down.camera
                 camera.magnify(
                     ZOOM_STEP**event.y, pointer if camera.frame.collidepoint(pointer) else camera.frame.center
                 )
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
-                self._pressed_at, self._dragging = event.pos, False
-                self._scrub(event.pos)
-            case pygame.MOUSEMOTION if self._pressed_at:
-                self._dragging |= math.dist(event.pos, self._pressed_at) > DRAG
-                self._scrub(event.pos)
-                if self._dragging and camera.frame.collidepoint(self._pressed_at):
-                    camera.pan(event.rel)
-            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT and self._pressed_at:
-                self._pressed_at = None
-                if not self._dragging and camera.frame.collidepoint(event.pos):
-                    self._select(self.screen.top_down.body_at(self.replay.now, event.pos))
+                self._gesture = self._gesture_at(event.pos)
+            case pygame.MOUSEMOTION if self._gesture:
+                self._gesture.move(event.pos)
+            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT and self._gesture:
+                gesture, self._gesture = self._gesture, None
+                gesture.finish()
+
+    def _draw_side(self, area: pygame.Rect) -> None:
+        pane = self.pane
+        if self.side == WHAT_IF:
+            self.what_if.draw(area)
+        elif pane.selection.run is None:
+            self.widgets.text(area, "This game is of no run. Click the other.")
+        else:
+            if pane not in self.curves:
+                self.curves[pane] = CurvesPanel(pane.selection.run, pane.replay.compiled, self._show_generation)
+            self.curves[pane].draw(self.widgets, area, pane.selection)
+
+    def _toggle(self, side: str) -> None:
+        self.side = "" if self.side == side else side
+
+    def _pane_at(self, pixel: Pixel) -> Pane | None:
+        places = zip(self.panes, self.frame.layout.games, strict=False)
+        return next((pane for pane, area in places if area.collidepoint(pixel)), None)
+
+    def _gesture_at(self, pixel: Pixel) -> Gesture | None:
+        layout, pane = self.frame.layout, self._pane_at(pixel)
+        if layout.timeline.collidepoint(pixel):
+            return Scrub(self.playback, layout.timeline, layout.scale, pixel)
+        if pane is None:
+            return None
+        self.pane = self.pane if self.comparing else pane
+        if not pane.screen.layout.top_down.collidepoint(pixel):
+            return None
+        return self.what_if.gesture(pane, pixel) if self.side == WHAT_IF and pane is self.pane else Pan(pane, pixel)
 
     def _press(self, key: int, stride: int) -> None:
-        camera, self._trouble = self.screen.top_down.camera, ()
+        playback, selection, camera = self.playback, self.pane.selection, self.screen.top_down.camera
+        self._trouble = ()
         match key:
             case pygame.K_SPACE:
-                self.paused, self.backward = not self.paused, False
-                self._go_to(self.replay.now.tick)
+                playback.paused, playback.backward = not playback.paused, False
+                playback.go_to(playback.tick)
             case pygame.K_LEFT | pygame.K_RIGHT:
-                self.paused = True
-                self._go_to(self.replay.now.tick + (stride if key == pygame.K_RIGHT else -stride))
+                playback.paused = True
+                playback.go_to(playback.tick + (stride if key == pygame.K_RIGHT else -stride))
             case pygame.K_r:
-                self.paused, self.backward = False, not self.backward
+                playback.paused, playback.backward = False, not playback.backward
             case pygame.K_UP | pygame.K_DOWN:
-                self.speed = min(max(self.speed * (2 if key == pygame.K_UP else 0.5), MIN_SPEED), MAX_SPEED)
+                playback.hasten(2 if key == pygame.K_UP else 0.5)
             case pygame.K_HOME:
-                self.backward = False
-                self._go_to(0)
+                playback.backward = False
+                playback.go_to(0)
             case pygame.K_n:
                 self._next_game(1)
-            case pygame.K_LEFTBRACKET | pygame.K_PAGEUP if self.selection.run:
-                self._start_game(-stride, self.replay.seed)
-            case pygame.K_RIGHTBRACKET | pygame.K_PAGEDOWN if self.selection.run:
-                self._start_game(stride, self.replay.seed)
+            case pygame.K_LEFTBRACKET | pygame.K_PAGEUP if selection.run:
+                self._start_games(self.replay.seed, partial(selection.move, -stride))
+            case pygame.K_RIGHTBRACKET | pygame.K_PAGEDOWN if selection.run:
+                self._start_games(self.replay.seed, partial(selection.move, stride))
             case pygame.K_TAB:
                 shown = self.screen.shown(self.replay)
-                later = [body for body in self._with_minds() if shown is None or body > shown]
+                later = [body for body in self.pane.players if shown is None or body > shown]
                 self.screen.followed = later[0] if later else None
             case pygame.K_PLUS | pygame.K_EQUALS | pygame.K_KP_PLUS:
                 camera.magnify(ZOOM_STEP, camera.frame.center)
@@ -127,54 +211,33 @@ class WatchWindow:
                     camera.magnify(2, camera.frame.center)
             case pygame.K_0 | pygame.K_KP0:
                 camera.fit()
+            case pygame.K_e:
+                self._toggle(WHAT_IF)
+            case pygame.K_c if self._has_run:
+                self._toggle(CURVES)
+            case _ if self.what_if.press(key):
+                self.side = WHAT_IF
 
-    @property
-    def _newest(self) -> bool:
-        """Whether this shows the latest champions of a run that may yet have newer ones."""
-        return self.selection.live and self.selection.generation is None
-
-    @property
-    def _leap(self) -> int:
-        return max(LOOK_AHEAD // len(self.replay.roles), 1)
-
-    def _with_minds(self) -> list[int]:
-        health, roles = self.replay.now.bodies["health"], len(self.replay.world.roles)
-        return [body for body, role in enumerate(self.replay.roles) if role < roles and health[body] > 0]
-
-    def _select(self, body: int | None) -> None:
-        """A click that misses changes nothing, for bodies are hard to hit while they move."""
-        if body in self._with_minds():
-            self.screen.followed = body
-
-    def _scrub(self, pointer: tuple[int, int]) -> None:
-        layout = self.screen.layout
-        if self._pressed_at and layout.timeline.collidepoint(self._pressed_at):
-            track = timeline_track(layout.timeline, layout.scale)
-            tick = round((pointer[0] - track.left) / track.width * timeline_span(self.replay))
-            self._go_to(min(tick, self.replay.furthest + self._leap))
-
-    def _go_to(self, time: float) -> None:
-        time = min(max(time, 0), self._stop)
-        self.replay.seek(math.ceil(time))
-        self._time = min(time, self.replay.now.tick)
+    def _show_generation(self, generation: int) -> None:
+        self._start_games(self.replay.seed, partial(self.pane.selection.choose, generation))
 
     def _next_game(self, step: int) -> None:
-        self._start_game(None, (self.replay.seed + step) % (MAX_EPISODE_SEED + 1))
+        def take_the_newest() -> None:
+            for pane in self.panes[: self._named]:
+                if pane.selection.newest:
+                    pane.selection.choose(None)
 
-    def _start_game(self, step: int | None, seed: int) -> None:
-        """Start a game, some generations on or back. A run that cannot be read just now leaves the old one on."""
+        self._start_games((self.replay.seed + step) % (MAX_EPISODE_SEED + 1), take_the_newest)
+
+    def _start_games(self, seed: int, choose: Callable[[], None]) -> None:
+        """A run that cannot be read just now leaves the old games on."""
         try:
-            if step:
-                self.selection.move(step)
-            elif self._newest:
-                self.selection.choose(None)
+            choose()
         except GridvisionError as error:
             self._trouble, self._waited = ("Cannot read that generation", str(error)), 0.0
-        else:
-            self._show(Replay(self.selection.scenario, seed, self.replay.blind))
-
-    def _show(self, replay: Replay) -> None:
-        self.replay, self.backward, self._waited = replay, False, 0.0
-        self._trouble = ()
-        replay.seek(self._leap)  # most games end sooner, and then the timeline knows their length
-        self._go_to(0)
+            return
+        for pane in self.panes:
+            roles = pane.replay.roles
+            pane.what_if.start_game(pane.selection.scenario, seed)
+            pane.follow_as(pane.screen.followed, roles)
+        self.carry_on(self.pane, self.replay.roles)

@@ -15,4 +15,4 @@ def test_keys_pause_step_and_close_the_window(monkeypatch):
 
     monkeypatch.setattr(pygame.display, "flip", after_each_frame)
     show("test", lambda frame: np.full((150, 200, 3), 20 * frame, np.uint8), n_frames=10, fps=1000)
-    assert shades == [0, 1, 2, 2, 3, 0, 9]
+    assert shades == [0, 1, 1, 1, 2, 0, 9]

@@ -1,0 +1,82 @@
+"""Evolve, and watch it happen: in a window, or under a notebook's cell."""
+
+import io
+import time
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+import scenarios
+from scenarios import Agent, Progress, Run
+from scenarios.runs.loop import Listener
+from scenarios.settings.arguments import checked
+from scenarios.settings.layers import Overrides
+from scenarios.storage.loading import ScenarioLike
+from viewer.drawing.curves import draw_curves
+from viewer.live import LiveView, LiveWindow
+from viewer.progress import Curves
+from viewer.theme import PANEL
+from viewer.windows.outcome import in_notebook
+
+REDRAW = 0.5  # seconds
+WIDTH, ROLE_HEIGHT, MARGIN = 720, 200, 12  # pixels
+
+
+@checked
+def evolve(
+    scenario: ScenarioLike,
+    out: str | Path | None = None,
+    *,
+    seed: int | None = None,
+    generations: int | None = None,
+    settings: Overrides | None = None,
+    start_from: Run | Agent | str | Path | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Listener | None = None,
+    inline: bool | None = None,
+) -> Run:
+    """Do as `scenarios.evolve` does, with a window on the run. It returns when both have ended.
+
+    If `inline` is true, as it is by default in a notebook, the fitness curves grow under the cell instead.
+    """
+    options: dict[str, Any] = {"seed": seed, "generations": generations, "settings": settings}
+    options |= {"start_from": start_from, "workers": workers, "cluster": cluster}
+    with InlineCurves() if (in_notebook() if inline is None else inline) else LiveWindow() as view:
+
+        def listen(now: Progress) -> None:
+            view.progress(now)
+            if progress:
+                progress(now)
+
+        run = scenarios.evolve(scenario, out, begun=view.begun, progress=listen, **options)
+        view.wait()
+    return run
+
+
+class InlineCurves(LiveView):
+    def begun(self, run: Run) -> None:
+        from IPython.display import display
+
+        self._curves, self._drawn = Curves.of(run), time.monotonic()
+        self._output = display(self, display_id=True)
+
+    def progress(self, progress: Progress) -> None:
+        self._curves.add(progress.generation)
+        if time.monotonic() - self._drawn > REDRAW:
+            self._redraw()
+
+    def wait(self) -> None:
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._output.update(self)
+        self._drawn = time.monotonic()
+
+    def _repr_png_(self) -> bytes:
+        surface, file = pygame.Surface((WIDTH, ROLE_HEIGHT * len(self._curves.roles)), 0, 32), io.BytesIO()
+        surface.fill(PANEL)
+        draw_curves(surface, surface.get_rect().inflate(-2 * MARGIN, -MARGIN), self._curves, 1.0)
+        pygame.image.save(surface, file, "png")
+        return file.getvalue()

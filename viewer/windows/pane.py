@@ -1,0 +1,74 @@
+"""One of the games on show: what was chosen, what has been changed in it, and how it is drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gridvision.errors import GridvisionError, brief, suggest
+from gridvision.settings import canonical
+from scenarios import Scenario
+from viewer.changes import Change
+from viewer.drawing.screen import Screen
+from viewer.narration import Narrator
+from viewer.replay import Replay
+from viewer.what_if import WhatIf
+from viewer.windows.selection import Selection
+
+NOBODY = "none"
+
+
+@dataclass(eq=False)
+class Pane:
+    selection: Selection
+    what_if: WhatIf
+    screen: Screen
+
+    @classmethod
+    def of(
+        cls,
+        selection: Selection,
+        narrator: Narrator,
+        seed: int = 0,
+        follow: int | str | None = None,
+        blind: bool = False,
+        changes: Sequence[Change] = (),
+    ) -> "Pane":
+        blinded = [selection.role or selection.scenario.world.roles[0]] if blind else []
+        replay = Replay(selection.scenario, seed, blinded, changes=changes)
+        replay.seek(changes[-1].tick if changes else 0)  # one that cannot be is refused now
+        replay.seek(0)
+        screen = Screen(body_to_follow(replay.scenario, selection.role, follow), narrator)
+        screen.title, screen.caption = selection.title, selection.caption
+        return cls(selection, WhatIf(replay), screen)
+
+    @property
+    def replay(self) -> Replay:
+        return self.what_if.replay
+
+    @property
+    def players(self) -> list[int]:
+        """The living bodies that have minds."""
+        health, roles = self.replay.now.bodies["health"], len(self.replay.world.roles)
+        return [body for body, role in enumerate(self.replay.roles) if role < roles and health[body] > 0]
+
+    def follow_as(self, body: int | None, roles: Sequence[int]) -> None:
+        """Follow what was this body among these: the same, unless the counts have changed."""
+        self.screen.followed = (
+            body if body is None or roles == self.replay.roles else self.replay.roles.index(roles[body])
+        )
+
+
+def body_to_follow(scenario: Scenario, named: str | None, follow: int | str | None) -> int | None:
+    """By default, the agent that was named, or else the first role with a mind to show."""
+    roles = scenario.world.roles
+    if follow is None:
+        follow = named or next((role for role in roles if scenario.controllers[role].mind), roles[0])
+    name = canonical(str(follow))
+    if name == NOBODY:
+        return None
+    if role := scenario.world.role_named(name):
+        return scenario.bodies_of(role)[0]
+    players = sum(each < len(roles) for each in scenario.world.body_roles())
+    if name in map(str, range(players)):
+        return int(name)
+    hint = suggest(name, [*roles, NOBODY])
+    raise GridvisionError(f"follow: {brief(follow)} is no role, and no body from 0 to {players - 1}. {hint}")

@@ -1,0 +1,49 @@
+"""Which of a world's settings get a slider, and over what values."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from gridvision import RoleWorld
+from gridvision.settings import Settings
+from scenarios import Scenario
+from scenarios.settings.layers import dotted_items
+from viewer.windows.widgets import Scale
+
+REACH = 4  # times the original value, as far as a slider goes
+WIDEST, FROM_ZERO = 360, 20  # for a setting that is 0: a range that is offered whole, and what stands for a wider one
+
+
+class Slider(NamedTuple):
+    key: str  # dotted, within the world's table
+    about: str
+    scale: Scale
+
+
+@lru_cache(maxsize=4)
+def sliders_of(scenario: Scenario) -> list[Slider]:
+    """One for each number in the tables of the roles, then the world's own, and the length of a game last."""
+    world, sliders = scenario.world, list[Slider]()
+    if isinstance(world, RoleWorld):
+        for role, table in world.model_dump().get("roles", {}).items():
+            if role in world.roles:
+                sliders += (each for each in _sliders(world.settings_of(role), role) if each.key.split(".")[2] in table)
+    return sorted([*sliders, *_sliders(world)], key=lambda each: each.key == "ticks")
+
+
+@lru_cache(maxsize=4)
+def values_of(scenario: Scenario) -> dict[str, float]:
+    return dict(dotted_items(scenario.world.model_dump()))
+
+
+def _sliders(settings: Settings, role: str = "") -> Iterator[Slider]:
+    for name, field in type(settings).model_fields.items():
+        if field.annotation in (int, float):
+            value = field.annotation(getattr(settings, name))
+            bounds = {key: getattr(each, key) for each in field.metadata for key in ("ge", "le") if hasattr(each, key)}
+            most = bounds.get("le", 10**9)
+            reach = REACH * abs(value) or (most if most <= WIDEST else FROM_ZERO)
+            low, high = max(bounds.get("ge", -reach * (value < 0)), -reach), min(most, reach)
+            low = 1 if role and name == "count" else low  # a role cannot be left out of a game that is on
+            if low < high:
+                yield Slider(f"roles.{role}.{name}" if role else name, field.description or "", Scale(low, high, value))
