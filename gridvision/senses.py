@@ -79,8 +79,13 @@ def ray_toward(view: View, angle: float) -> int:
 @kernel
 def look(view: View, angle: float) -> tuple[int, float]:
     """Return the kind and distance on the ray nearest to a bearing, casting no other ray."""
+    return along_ray(view, ray_toward(view, angle))
+
+
+@inline
+def along_ray(view: View, ray: int) -> tuple[int, float]:
+    """The same for a ray by its number."""
     eye = view.eye
-    ray = ray_toward(view, angle)
     if eye.retina_done or eye.octagon or view.bodies[eye.body].blind:
         kinds, distances = retina(view)
         return int(kinds[ray]), distances[ray]

@@ -16,7 +16,7 @@ from gridvision.jit.records import Record, record
 from gridvision.mind import Bars, Panel
 from gridvision.physics.maths import angle_of, direction, length, tanh
 from gridvision.physics.state import N_KINDS, Kind
-from gridvision.senses import goal, look, velocity
+from gridvision.senses import along_ray, goal, ray_toward, velocity
 from gridvision.sight.eye import View
 from gridvision.sight.spec import Spec
 
@@ -40,8 +40,9 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     inputs, outputs = memory[: scale.inputs], memory[scale.inputs :]
     ahead, right = velocity(view)
     for eighth in range(8):
-        inputs[eighth] = _wall(view, 45.0 * eighth, scale.sight)
-    inputs[8] = _wall(view, angle_of(ahead, right), scale.sight)
+        inputs[eighth] = 45.0 * eighth
+    inputs[8] = angle_of(ahead, right)
+    _feel_walls(view, inputs[:9], scale.sight)
     inputs[9], inputs[10], inputs[11] = (ahead / scale.speed, right / scale.speed, length(ahead, right) / scale.speed)
     found, angle, distance = goal(view) if scale.has_goal else nearest_thing(view, Kind.FOE.value)
     cosine, sine = direction(angle) if found else (0.0, 0.0)
@@ -61,10 +62,13 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
 
 
 @inline
-def _wall(view: View, angle: float, sight: float) -> float:
-    """How close a wall is along a bearing: 1 when touching, 0 when out of sight."""
-    kind, distance = look(view, angle)
-    return max(1 - distance / sight, 0.0) if kind == Kind.OBSTACLE else 0.0
+def _feel_walls(view: View, row: np.ndarray, sight: float) -> None:
+    """Replace each bearing with how close a wall is along it: 1 when touching, 0 when out of sight."""
+    for slot in range(len(row)):
+        row[slot] = ray_toward(view, row[slot])
+    for slot in range(len(row)):
+        kind, distance = along_ray(view, int(row[slot]))
+        row[slot] = max(1 - distance / sight, 0.0) * (kind == Kind.OBSTACLE)
 
 
 def weights_of(bits: np.ndarray) -> np.ndarray:

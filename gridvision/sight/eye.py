@@ -8,6 +8,7 @@ from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record, record
 from gridvision.jit.simd import LANES
 from gridvision.physics.maths import direction
+from gridvision.physics.terrain import one_over
 from gridvision.sight.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
 
 HANDFUL = 3 * LANES  # so many rays, or moving things, are looked through at once
@@ -37,6 +38,7 @@ EYE = record(
     angles=("f8", MAX_RAYS),  # on the map for a ring, else from the heading
     ray_x=("f8", MAX_RAYS),
     ray_y=("f8", MAX_RAYS),
+    per=("f8", (MAX_RAYS, 2)),  # one over each of those two
     rim=("i1", (MAX_RAYS, 2)),  # an octagon's rim cells
     half_side="i8",
     spots=(SPOT, (2 * MAX_RADIUS + 1) ** 2),
@@ -97,6 +99,7 @@ def new_eye(spec: Spec) -> Record:
     eye.spacing = 360 / count if spec.ring else spec.angles[1] - spec.angles[0]
     eye.angles[:count] = spec.angles
     eye.ray_x[:count], eye.ray_y[:count] = zip(*map(direction, spec.angles), strict=True)
+    eye.per[:count] = [[*map(one_over, direction(angle))] for angle in spec.angles]
     return eye
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
-from gridvision.physics.terrain import cast, is_wall, one_over
+from gridvision.physics.terrain import cast, is_wall
 from gridvision.sight.eye import View
 
 UNKNOWN, VARIOUS, FIRST = 0, 1, 2  # the entries. From FIRST on, they are the faces as `cast` numbers them
@@ -23,12 +23,11 @@ MARGIN = 1e-6  # far more than rounding can move a ray
 def distance_to_face(view: View, viewer: Record, ray: int) -> float:
     """Return what `cast` would: the length of a ray, or more than the eye's radius."""
     eye, column, row = view.eye, int(viewer.x), int(viewer.y)
-    dx, dy = eye.ray_x[ray], eye.ray_y[ray]
     at = eye.table_start + (row * view.cells.shape[1] + column) * eye.table_width + ray
     face = int(view.wall_table[at]) - FIRST
     if face >= 0:
-        place, speed = (viewer.y, dy) if face & 1 else (viewer.x, dx)
-        return abs(((face >> 1) - place) * one_over(speed))
+        return abs(((face >> 1) - (viewer.x, viewer.y)[face & 1]) * eye.per[ray, face & 1])
+    dx, dy = eye.ray_x[ray], eye.ray_y[ray]
     if view.wall_table[at] == UNKNOWN:
         view.wall_table[at] = _entry(view.cells, column + 0.5, row + 0.5, dx, dy, eye.radius + 2)
     return cast(view.cells, viewer.x, viewer.y, dx, dy, eye.radius)[0]

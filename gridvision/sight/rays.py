@@ -50,6 +50,6 @@ def cast_ray(view: View, ray: int) -> tuple[int, float]:
 def _to_disc(x: float, y: float, radius: float, dx: float, dy: float) -> float:
     """How far a ray from the origin goes before it meets a disc whose middle is ahead of it; or infinity."""
     along, aside = x * dx + y * dy, y * dx - x * dy
-    if along > 0 and abs(aside) < radius:
+    if abs(aside) < radius and along > 0:
         return max(along - math.sqrt(radius * radius - aside * aside), 0.0)
     return math.inf
