@@ -1,93 +1,103 @@
-"""What a decision costs in exported C and Python, over the recorded steps of real episodes.
+"""What a decision costs in each language, with the kit's rays or picture, over the scenes of real episodes.
 
-Casting rays and drawing frames are the game's work, and are not counted. Summing a frame's pixels is counted.
+The programs in replays/ read scenes.txt, which holds numbers: the map's width and height, how many rays and scenes
+there are, the walls, and the scenes. A scene is whether it begins a life, the body that decides, how many things
+there are, ten numbers for each, and then gridvision's action, kinds and distances. Each program prints how many rays
+and actions differ from those, and the seconds of CPU for a decision, over passes that take as long as it is told.
 """
 
 import argparse
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from machine import describe
 
+import gridvision
 import scenarios
+from scenarios.storage.lineups import matchup
 
 # A preset, a role and its settings. Where no champion is bundled, the genes are random.
 CASES = {
+    "steering, arena": ("arena-steering", "animals", {}),
     "action rules, arena": ("arena", "animals", {}),
+    "cyclic, arena": ("arena-cyclic", "animals", {}),
+    "Elman, arena": ("arena", "animals", {"roles.animals.controller": "elman"}),
     "cyclic, picture": ("room", "shooter", {}),
-    "cyclic, colour": ("room", "shooter", {"roles.shooter.colour": True}),
-    "cyclic, retina": ("arena-cyclic", "animals", {}),
     "Elman, picture": ("room-elman", "shooter", {}),
-    "Elman, retina": ("arena", "animals", {"roles.animals.controller": "elman"}),
     "perceptron, Xpilot": ("xpilot", "ship", {}),
 }
 
-# Each timer borrows the self-test's reader, and prints the seconds for a decision in the best of its passes.
-# An agent that reads a picture sums real pixels, and is then given the recorded mean, to keep to its real path.
-C_TIMER = r"""
-#include <time.h>
-#define main selftest
-#include "selftest.c"
-#undef main
-
-static volatile double sink;
-
-#ifdef BLOCKS
-unsigned char pixels[3 * AGENT_WIDTH * AGENT_HEIGHT];
-static int reads;
-
-static double summed(const void *frame, agent_block block) {
-    sink = agent_frame_mean(pixels, block);
-    return ((const Step *)frame)->means[reads++];
+# Each language's program, and the commands that build and run it. {} is a symbol to define.
+PROGRAMS = {
+    "c": ("replay.c", "cc -std=c99 -O2 -D{} -D{} replay.c -o replay -lm", ["./replay"]),
+    "js": ("replay.mjs", "", ["node", "replay.mjs"]),
+    "csharp": ("Replay.cs", "mcs -optimize -d:{} -d:{} Replay.cs Agent.cs", ["mono", "Replay.exe"]),
+    "python": ("replay.py", "", [sys.executable, "-S", "replay.py"]),
 }
-#endif
 
-int main(void) {
-    static Step steps[STEPS];
-    double best = HUGE_VAL;
-    agent_state state;
-    openVectors("vectors.txt");
-    for (long at = 0; at < STEPS; at++) readStep(&steps[at]);
-    for (int pass = 0; pass < 20; pass++) {
-        clock_t began = clock();
-        for (Step *step = steps; step < steps + STEPS; step++) {
-#ifdef BLOCKS
-            step->senses.picture = summed;
-            reads = 0;
-#endif
-            if (step->newborn) agent_reset(&state);
-            require(same(agent_act(&state, &step->senses), step->wanted), "an action differs");
-        }
-        best = fmin(best, (double)(clock() - began) / CLOCKS_PER_SEC / STEPS);
-    }
-    printf("%g\n", best);
-    return 0;
-}
-"""
 
-PYTHON_TIMER = """
-import time, agent, selftest
+class Result(NamedTuple):
+    wrong_rays: float
+    wrong_actions: float
+    seconds: float
+    allocated: float = 0  # bytes, in all the decisions of C#
 
-def summing(senses, pixels):
-    mean = agent.frame(pixels)
-    return agent.Senses(lambda block: (mean(block), senses.picture(block))[1])
 
-steps, player, times = selftest.read_vectors(), agent.Agent(), []
-pixels = hasattr(agent, "frame") and bytes(agent.WIDTH * agent.HEIGHT * agent.BYTES_PER_PIXEL)
-for _ in range(2):
-    began = time.process_time()
-    for newborn, senses, wanted in steps:
-        if newborn:
-            player.reset()
-        assert player.act(summing(senses, pixels) if pixels else senses) == wanted
-    times.append((time.process_time() - began) / len(steps))
-print(min(times))
-"""
+def things_of(state: gridvision.WorldState) -> list[tuple[float, ...]]:
+    bodies = [
+        (each.x, each.y, each.vx, each.vy, each.heading, each.radius, 0, each.team, each.ready, at == state.status.goal)
+        for at, each in enumerate(state.bodies)
+        if each.health > 0
+    ]
+    missiles = state.missiles[: state.status.n_missiles]
+    return [
+        *bodies,
+        *((each.x, each.y, 0, 0, 0, 0, gridvision.Kind.FOE_MISSILE, each.team, 0, 0) for each in missiles),
+        *((each.x, each.y, 0, 0, 0, each.radius, each.kind, 0, 0, 0) for each in state.things if each.present),
+    ]
+
+
+def scenes_of(scenario: scenarios.Scenario, role: str, rays: int) -> Iterator[list[float]]:
+    """Those in which the role's first body decides, episode after episode."""
+    body = scenario.world.body_roles().index(scenario.world.roles.index(role))
+    for game in map(scenario.start, count()):
+        state = game.state
+        while not game.over and state.bodies[body].health > 0:
+            newborn = not game.memory[body].view(np.uint64).any()
+            game.step(advance=False)
+            if state.bodies[body].thinks:
+                things, (kinds, distances) = things_of(state), gridvision.retina(game.view(body))
+                head = newborn, (state.bodies["health"][:body] > 0).sum(), len(things)
+                yield [*head, *np.ravel(things), *state.actions[body].tolist()[:4], *kinds[:rays], *distances[:rays]]
+            game.step(think=False)
+
+
+def replay(agent: scenarios.Agent, languages: list[str], scenes: int, seconds: float) -> dict[str, Result]:
+    scenario, role = matchup(agent)
+    spec, walls, results = scenario.spec(role), scenario.start(0).state.cells["right"] == 0, {}
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        pages = [scenarios.export(agent, language, folder, steps=1)[1] for language in languages]
+        page = pages[-1].read_text(encoding="utf-8")
+        rays = spec.n_rays * ("### The rays" in page)
+        rows = [[*walls.shape[::-1], rays, scenes], walls.ravel(), *islice(scenes_of(scenario, role, rays), scenes)]
+        lines = (" ".join(["%.17g"] * len(row)) % tuple(row) for row in rows)
+        (folder / "scenes.txt").write_text("\n".join(lines), encoding="utf-8")
+        symbols = "RAYS" if rays else "NO_RAYS", "GOAL" if "there is a goal" in page else "NO_GOAL"
+        for language in languages:
+            program, build, run = PROGRAMS[language]
+            shutil.copy(Path(__file__).with_name("replays") / program, folder)
+            if build:
+                subprocess.run(build.format(*symbols).split(), cwd=folder, check=True)
+            printed = subprocess.check_output([*run, str(seconds)], cwd=folder)
+            results[language] = Result(*map(float, printed.split()))
+    return results
 
 
 def agent_for(preset: str, role: str, settings: dict[str, object]) -> tuple[scenarios.Agent, str]:
@@ -98,34 +108,25 @@ def agent_for(preset: str, role: str, settings: dict[str, object]) -> tuple[scen
     return scenarios.Agent.of(scenario, role, genes), "random"
 
 
-def output_of(folder: Path, *command: str) -> str:
-    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def seconds_in_c(folder: Path, compiler: str) -> float:
-    (folder / "timer.c").write_text(C_TIMER, encoding="utf-8")
-    output_of(folder, compiler, "-std=c99", "-O2", "timer.c", "-o", "timer", "-lm")
-    return float(output_of(folder, str(folder / "timer")))
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=10_000, help="recorded steps for each agent")
+    from machine import describe
+
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--steps", type=int, default=5000, help="recorded scenes for each agent")
     steps = parser.parse_args().steps
-    compiler = shutil.which(os.environ.get("CC", "cc"))
-    if compiler is None:
-        sys.exit("No C compiler was found. Name one in the environment variable CC.")
-    print(f"{describe()}, {output_of(Path(), compiler, '--version').splitlines()[0]} at -O2")
-    print(f"{'microseconds a decision':24}{'genes':>10}{'C':>10}{'Python':>10}{'Python / C':>12}")
+    tools = {language: (build.split() or run)[0] for language, (_, build, run) in PROGRAMS.items()}
+    languages = [language for language, tool in tools.items() if shutil.which(tool)]
+    print(describe())
+    for language, tool in tools.items():
+        version = subprocess.check_output([tool, "--version"], text=True) if language in languages else f"no {tool}"
+        print(f"{language}: {version.splitlines()[0]}")
+    print(f"{'microseconds a decision':24}{'genes':>10}{''.join(f'{each:>10}' for each in languages)}  differences")
     for label, case in CASES.items():
         agent, genes = agent_for(*case)
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            for language in ("c", "python"):
-                scenarios.export(agent, language, folder, steps=steps)
-            c = seconds_in_c(folder, compiler)
-            python = float(output_of(folder, sys.executable, "-S", "-c", PYTHON_TIMER))
-        print(f"{label:24}{genes:>10}{1e6 * c:10.2f}{1e6 * python:10.1f}{python / c:12.0f}", flush=True)
+        results = replay(agent, languages, steps, seconds=1).values()
+        times = "".join(f"{1e6 * each.seconds:10.1f}" for each in results)
+        wrong = [sum(getattr(each, name) for each in results) for name in ("wrong_rays", "wrong_actions", "allocated")]
+        print(f"{label:24}{genes:>10}{times}", " {:.0f} rays, {:.0f} actions, {:.0f} bytes".format(*wrong), flush=True)
 
 
 if __name__ == "__main__":

@@ -14,16 +14,18 @@ app = typer.Typer()
 @app.command()
 def export(
     agent: AgentName,
-    to: Annotated[str, typer.Option(metavar="python|c", help="The language to write it in.")],
+    to: Annotated[str, typer.Option(metavar="python|c|js|csharp", help="The language to write it in.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write it into.")],
-    name: Annotated[str, typer.Option(metavar="WORD", help="Names its file, and begins every name in C.")] = "agent",
+    name: Annotated[
+        str, typer.Option(metavar="WORD", help="Names its file and its class in C#, and begins every name in C.")
+    ] = "agent",
     trust: Trust = False,
 ) -> None:
-    """Write an agent as one file of Python or C that needs nothing else."""
+    """Write an agent, or a roster's folder, as one file of Python, C, JavaScript or C# that needs nothing else."""
     import scenarios
 
     grant_trust(trust, agent)
-    source, page, test, vectors = scenarios.export(agent, to, out, name=name)
-    say(f"The agent: {source}")
+    source, page, test, vectors, *others = scenarios.export(agent, to, out, name=name)
+    say(f"The agent and its kit: {source}" + f", with {' and '.join(each.name for each in others)}" * bool(others))
     say(f"What your game must supply: {page}")
     say(f"A test, which says at its top how to run it: {test}, with {vectors.name}")

@@ -85,7 +85,7 @@ def run(line):
         assert result.exit_code == 0, f"{line}\n{result.output}"
         assert "--out" not in words or Path(words[words.index("--out") + 1]).exists(), line
         return result.stdout
-    if program in ("cc", "openssl") and not shutil.which(program):
+    if program in ("cc", "mcs", "node", "openssl") and not shutil.which(program):
         pytest.skip(f"there is no {program}")
     command = [sys.executable if program == "python" else program, *words]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, timeout=120)

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from controllers.action_rules import kernel
+from controllers.action_rules import exported, kernel
 from controllers.action_rules.filters import MARGIN
 from controllers.action_rules.kernel import (
     DRIVE,
@@ -22,6 +22,7 @@ from controllers.action_rules.notation import RuleNotation
 from controllers.action_rules.simple import simple_genome, vary
 from controllers.export import supplies
 from controllers.export.blueprints import Blueprint, fields_of
+from controllers.export.translation.definitions import Noted
 from gridvision import Controller, Design, Genome, Kind, Spec, setting
 from gridvision.controller import floats_in
 
@@ -70,18 +71,20 @@ class ActionRules(Design):
 
     def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
         decoded, rules = params.view(RULE), []
-        for rule in decoded:
+        for number, rule in enumerate(decoded):
             first = MARGIN - rule.mask_length // 2
             mask = rule.taps[first : first + rule.mask_length].tolist()
             by_kind = {name: rule[name][: spec.n_kinds].tolist() for name in ("colours", "ranges")}
-            rules.append(fields_of(rule) | by_kind | {"mask": mask, "action": RuleAction(rule.action).name})
+            action = RuleAction(rule.action).name.replace("NULL", "COAST")  # which is a keyword in most languages
+            rules.append(Noted(fields_of(rule) | by_kind | {"mask": mask, "action": action}, f"rule {number}"))
         enabled = decoded[decoded["enabled"]]
         shoots, colours = bool((enabled["action"] == RuleAction.SHOOT).any()), enabled["colours"]
-        apart = bool(enabled["apart"].any())
+        apart = self.arbitration == "move-and-shoot"
         return Blueprint(
-            template="action_rules",
-            tables={"rules": rules, "shoots": shoots, "apart": apart, "faded": kernel.FADED, "margin": MARGIN},
-            needs=("wrap", "ray_toward", *["direction"] * apart),
+            title="Action rules",
+            logic=exported,
+            given={"RULE_COUNT": len(rules), "APART": apart, "FADED": kernel.FADED, "LONGEST_MASK": 2 * MARGIN},
+            brain={"rules": rules},
             senses=supplies.of_retina(spec.ring) + ((supplies.WEAPON_READY,) if shoots else ()),
             kinds=[kind for kind in range(spec.n_kinds) if (colours[:, kind] != colours[:, Kind.EMPTY]).any()],
         )

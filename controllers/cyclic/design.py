@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from controllers.cyclic import exported
 from controllers.cyclic.kernel import (
     INSTRUCTION,
     JUMP_ABOVE,
@@ -20,7 +21,8 @@ from controllers.cyclic.kernel import (
 )
 from controllers.cyclic.notation import ProgramNotation
 from controllers.export import supplies
-from controllers.export.blueprints import Block, Blueprint, fields_of
+from controllers.export.blueprints import Block, Blueprint, fields_of, kind_constants
+from controllers.export.translation.definitions import Noted
 from gridvision import Controller, Design, Genome, Spec, setting
 from gridvision.controller import floats_in
 from gridvision.sight.eye import HEIGHT, WIDTH
@@ -52,22 +54,18 @@ class Cyclic(Design):
     def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
         decoded = params.view(INSTRUCTION)
         jumps = np.flatnonzero(decoded["op"] == Op.JUMP).tolist()
-        program: list[dict[str, Any]] = [
-            fields_of(each) | {"op": Op(each.op).name, "words": in_words(each, spec)} for each in decoded
-        ]
-        if not jumps:
-            return Blueprint(template="cyclic", tables={"program": program, "arcs": not spec.picture}, needs=("wrap",))
-        if not spec.picture:
-            return Blueprint(
-                template="cyclic",
-                tables={"program": program, "arcs": True},
-                needs=("wrap",),
-                senses=supplies.of_retina(spec.ring),
-                kinds=sorted({int(decoded[at].kind) for at in jumps}),
-            )
-        for at in jumps:
-            program[at]["block"] = _square(program[at])
-        block_number = {at: number for number, at in enumerate(jumps)}
+        blocks = {at: _square(fields_of(decoded[at])) for at in jumps if spec.picture}
+        block_number = {at: number for number, at in enumerate(blocks)}
+
+        def row(at: int) -> Noted:
+            fields = fields_of(decoded[at])
+            parts = {
+                "op": Op(fields["op"]).name,
+                "action": fields,
+                "arc": fields | {"kind": kind_constants(spec)[fields["kind"]]},
+                "block": blocks.get(at, Block(Channel.GREY, 0, 0, 0, 0)).in_table(),
+            }
+            return Noted(fields | parts, f"{at}  {in_words(decoded[at], spec)}")
 
         def blocks_read(memory: np.ndarray) -> Iterable[tuple[int, float]]:
             visits = memory[STATE_SIZE:].view(VISIT)
@@ -76,9 +74,13 @@ class Cyclic(Design):
             return [(block_number[at], visits["value"][at]) for at in in_order if at in block_number]
 
         return Blueprint(
-            template="cyclic",
-            tables={"program": program, "arcs": False},
-            blocks=[program[at]["block"] for at in jumps],
+            title="A cyclic program",
+            logic=exported,
+            given={"INSTRUCTION_COUNT": len(decoded)},
+            brain={"program": [row(at) for at in range(len(decoded))]},
+            senses=supplies.of_retina(spec.ring) if jumps and not spec.picture else (),
+            kinds=sorted({int(decoded[at].kind) for at in jumps}),
+            blocks=list(blocks.values()),
             blocks_read=blocks_read,
         )
 

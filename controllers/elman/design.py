@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from controllers.elman import exported
 from controllers.elman.kernel import (
     BAND_TOP,
     BLOCK_HEIGHT,
@@ -57,32 +58,29 @@ class Elman(Design):
         )
 
     def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
-        sources = n_inputs(spec) + self.hidden + 1
-        hidden, outputs = np.split(params[SHAPE_SIZE:], [sources * self.hidden])
-        tables = {
-            "rows": n_inputs(spec) // COLUMNS,
-            "edges": self.edges.tolist(),
-            "turn": float(params[:SHAPE_SIZE].view(SHAPE)[0].turn),
-            "hidden": hidden.reshape(sources, -1).T.tolist(),  # a row for each unit, its bias last
-            "outputs": dict(zip(OUTPUTS, outputs.reshape(self.hidden + 1, -1).T.tolist(), strict=True)),
-        }
-        if not spec.picture:
-            return Blueprint(
-                template="elman",
-                tables=tables,
-                needs=("wrap", "tanh") if spec.ring else ("tanh",),
-                senses=supplies.of_retina(spec.ring),
-                kinds=(Kind.OBSTACLE, Kind.FOE, Kind.FOE_MISSILE, *range(len(Kind), spec.n_kinds)),
-            )
+        def neurons(weights: np.ndarray, count: int) -> list[dict[str, object]]:
+            return [{"bias": each[-1], "weights": each[:-1]} for each in weights.reshape(-1, count).T.tolist()]
+
+        hidden, outputs = np.split(params[SHAPE_SIZE:], [(n_inputs(spec) + self.hidden + 1) * self.hidden])
         blocks = [
             Block(Channel.GREY, left, BAND_TOP + row * BLOCK_HEIGHT, right - left, BLOCK_HEIGHT)
-            for row in range(2)
+            for row in range(2 if spec.picture else 0)
             for left, right in pairwise(self.edges.tolist())
         ]
         return Blueprint(
-            template="elman",
-            tables=tables,
-            needs=("tanh",),
+            title="An Elman network",
+            logic=exported,
+            given={
+                "INPUT_COUNT": n_inputs(spec),
+                "HIDDEN_COUNT": self.hidden,
+                "SECTORS": COLUMNS,
+                "FULL_TURN": params[:SHAPE_SIZE].view(SHAPE)[0].turn,
+                "EDGES": self.edges[:-1].tolist(),
+                "BLOCKS": [block.in_table() for block in blocks],
+            },
+            brain=dict(zip(OUTPUTS, neurons(outputs, len(OUTPUTS)), strict=True), hidden=neurons(hidden, self.hidden)),
+            senses=() if spec.picture else supplies.of_retina(spec.ring),
+            kinds=(Kind.OBSTACLE, Kind.FOE, Kind.FOE_MISSILE, *range(len(Kind), spec.n_kinds)),
             blocks=blocks,
             blocks_read=lambda memory: enumerate(memory[: n_inputs(spec)].tolist()),
         )

@@ -1,6 +1,6 @@
 """Controllers as source code that needs nothing of ours. `scenarios.export` is the way in.
 
-A design's `export` turns decoded genes into a `Blueprint`, `supplies` lists what a game may have to hand over, and
-`rendering` fills the templates with both. Each template repeats its controller's arithmetic in the same
-order, so that the two agree to the last bit.
+A controller's logic is written once, in its `exported.py`, in the plain Python that `translation` describes. It repeats
+its kernel's arithmetic in the same order, so that the two agree to the last bit. Its design's `export` adds the evolved
+tables, to make a `Blueprint`, and each of the `languages` can write any blueprint.
 """

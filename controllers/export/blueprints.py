@@ -1,13 +1,15 @@
-"""What an agent's genes come to, as the tables that its templates print."""
+"""What an agent's genes come to: its controller's logic, and the tables that evolved."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from controllers.export import supplies
+from controllers.export import own, supplies
 from controllers.export.supplies import Supply
+from gridvision.physics.state import Kind
 from gridvision.sight.picture import Channel
 from gridvision.sight.spec import Spec
 
@@ -21,31 +23,43 @@ class Block(NamedTuple):
     width: int
     height: int
 
+    def in_table(self) -> dict[str, Any]:
+        return self._asdict() | {"channel": self.channel.name}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Blueprint:
     """One agent, ready to be written in any language."""
 
-    template: str
-    tables: Mapping[str, Any]
-    needs: Sequence[str] = ()  # the shared functions that the template calls
+    title: str
+    logic: ModuleType  # portable Python that defines `Brain`, `Memory` and `decide(brain, memory, senses)`
+    given: Mapping[str, Any]  # the constants that it asks for. They depend on the design, and not on the genes
+    brain: Mapping[str, Any]  # all that does depend on them
     senses: Sequence[Supply] = ()
     kinds: Iterable[int] = ()  # those that it tells from an empty ray
     blocks: Sequence[Block] = ()  # all that it may read of the picture
     # From a body's memory: the blocks that it has just read, in order, each as its index and its mean.
     blocks_read: Callable[[np.ndarray], Iterable[tuple[int, float]]] = lambda memory: ()
+    own_code: Mapping[str, str] = field(default_factory=dict)  # the body of a user's `decide`, by language
 
 
 def fields_of(record: np.void) -> dict[str, Any]:
     return {name: record[name].tolist() for name in record.dtype.names or ()}
 
 
+def kind_constants(spec: Spec) -> list[str]:
+    """The name of each kind in exported code."""
+    return [*(kind.name for kind in Kind), *(f"KIND_{kind.upper()}" for kind in spec.kinds)]
+
+
 def of_own_code(spec: Spec, params: np.ndarray, memory: int, bodies: Mapping[str, str]) -> Blueprint:
     """For a user's design, which gives the body of `act` in each language. It is handed every sense but the picture."""
     return Blueprint(
-        template="own",
-        tables={"params": params.tolist(), "memory": memory, "bodies": bodies},
-        needs=("wrap", "direction", "length", "angle_of", "tanh", "ray_toward"),
+        title="An agent",
+        logic=own,
+        given={"PARAM_COUNT": max(len(params), 1), "MEMORY_SIZE": max(memory, 1)},  # C has no empty arrays
+        brain={"weights": params.tolist()},
         senses=(*supplies.of_retina(spec.ring), *supplies.VELOCITY, supplies.WEAPON_READY, *supplies.GOAL * spec.goal),
         kinds=range(1, spec.n_kinds),
+        own_code=bodies,
     )

@@ -7,6 +7,8 @@ import numpy as np
 
 from controllers.export import supplies
 from controllers.export.blueprints import Blueprint
+from controllers.export.translation.definitions import Noted
+from controllers.perceptron import exported
 from controllers.perceptron.kernel import (
     BITS,
     FASTEST_TURN,
@@ -41,15 +43,13 @@ class Perceptron(Design):
         )
 
     def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
-        weights = params[SCALE_SIZE:].reshape(len(output_names(spec)), -1)
+        inputs, outputs = input_names(spec), output_names(spec)
+        rows = [dict(zip(outputs, row, strict=True)) for row in params[SCALE_SIZE:].reshape(len(outputs), -1).T]
         return Blueprint(
-            template="perceptron",
-            tables={
-                "weights": list(zip(input_names(spec), weights.T.tolist(), strict=True)),
-                "outputs": output_names(spec),
-                "turn": FASTEST_TURN,
-            },
-            needs=("wrap", "direction", "length", "angle_of", "tanh", "ray_toward"),
+            title="A perceptron",
+            logic=exported,
+            given={"INPUT_COUNT": len(inputs), "SHOOTS": spec.armed, "FULL_TURN": FASTEST_TURN},
+            brain={"weights": list(map(Noted, rows, inputs))},
             senses=supplies.of_retina(spec.ring) + supplies.VELOCITY + (supplies.GOAL if spec.goal else ()),
             kinds=(Kind.OBSTACLE, *([] if spec.goal else [Kind.FOE]), *range(len(Kind), spec.n_kinds)),
         )

@@ -9,6 +9,8 @@ import numpy as np
 from controllers import tracking
 from controllers.export import supplies
 from controllers.export.blueprints import Blueprint
+from controllers.export.translation.definitions import Noted
+from controllers.steering import exported
 from controllers.steering.kernel import HEAD_SIZE, PERCEPT_SIZE, SCALARS, SHAPE, VECTORS_AT, act, gains
 from controllers.steering.notation import SteeringNotation
 from controllers.steering.wiring import Wiring
@@ -51,26 +53,28 @@ class Steering(Design):
     def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
         wiring, weights = self.wiring(spec), iter(params[HEAD_SIZE:].tolist())
 
-        def pairs(names: Sequence[str]) -> list[tuple[str, float, float]]:
-            return [(name, next(weights), next(weights)) for name in names]
+        def arrows(names: Sequence[str]) -> list[Noted]:
+            return [Noted({"x": next(weights), "y": next(weights)}, name.replace("_", " ")) for name in names]
 
-        def numbers(count: int) -> list[float]:
-            return [next(weights) for _ in range(count)]
+        def scalars() -> list[Noted]:
+            return [Noted(next(weights), name.replace("_", " ")) for name in SCALARS]
 
         hidden = [
-            {"weights": pairs(wiring.arrows), "gate": numbers(len(SCALARS)), "leak": 0.5 + 0.5 * tanh(next(weights))}
+            {"weights": arrows(wiring.arrows), "gate": scalars(), "leak": 0.5 + 0.5 * tanh(next(weights))}
             for _ in range(self.hidden)
         ]
-        outputs = {
-            "push": pairs(wiring.arrows),
-            "aim": pairs([*wiring.arrows, "push"]),
-            "trigger": numbers(len(SCALARS)),
-        }
-        known = {"inputs": wiring.inputs, "scalars": SCALARS, "gains": gains(*numbers(2)), "tracking": tracking}
+        outputs = {"push": arrows(wiring.arrows), "aim": arrows([*wiring.arrows, "push"]), "trigger": scalars()}
+        trust, agility = gains(*weights)
         return Blueprint(
-            template="steering",
-            tables={"hidden": hidden, **outputs, **known},
-            needs=("wrap", "direction", "angle_of", "tanh"),
+            title="A network of arrows",
+            logic=exported,
+            given={
+                "INPUT_COUNT": len(wiring.inputs),
+                "HIDDEN_COUNT": self.hidden,
+                "SCALAR_COUNT": len(SCALARS),
+                "PATIENCE": tracking.MEMORY,
+            },
+            brain={"hidden": hidden, **outputs, "trust": trust, "agility": agility},
             senses=(
                 *supplies.of_retina(spec.ring),
                 *supplies.VELOCITY,

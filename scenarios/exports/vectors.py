@@ -1,28 +1,35 @@
-"""Test vectors for an exported agent: what it sensed and what it did, in real episodes."""
+"""Test vectors for exported agents: what they sensed and what they did, in real episodes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
 import numpy as np
 
 from controllers.export.blueprints import Blueprint
 from gridvision.engine.game import Game
-from scenarios.settings.scenario import Scenario
+from scenarios.exports.rendering import Cast
+from scenarios.storage.agents import Agent
+from scenarios.storage.lineups import matchup
 
 FORMAT = 1
 FEWEST_EPISODES = 4  # long episodes are cut short, so that resets are always tested
 
 
-def record_vectors(scenario: Scenario, role: str, blueprint: Blueprint, steps: int) -> str:
-    """Return lines for the blocks that the agent may read, and then for `steps` decisions, life after life."""
-    lines = [f"block {' '.join(str(int(value)) for value in block)}" for block in blueprint.blocks]
-    decisions = _decisions(scenario, role, blueprint, -(-steps // FEWEST_EPISODES))
-    return "\n".join([*lines, *islice(decisions, steps)]) + "\n"
+def record_vectors(agents: Sequence[Agent], cast: Cast, steps: int) -> str:
+    """Return lines for the blocks that may be read, and then for `steps` decisions, shared among the agents."""
+    lines = [f"block {' '.join(str(int(value)) for value in block)}" for block in cast.blocks]
+    for member, agent in enumerate(agents):
+        share = len(range(member, steps, len(agents)))
+        lines += islice(_decisions(agent, cast, member, -(-share // FEWEST_EPISODES)), share)
+    return "\n".join(lines) + "\n"
 
 
-def _decisions(scenario: Scenario, role: str, blueprint: Blueprint, most: int) -> Iterator[str]:
+def _decisions(agent: Agent, cast: Cast, member: int, most: int) -> Iterator[str]:
     """Bodies that share a role take turns in a game, but each one's decisions are given together."""
+    scenario, role = matchup(agent)
     index, memory_size = scenario.world.roles.index(role), scenario.controllers[role].memory
+    reset, blueprint = f"reset {member}\n" if cast.members else "reset\n", cast.blueprints[member]
+    numbers = [cast.blocks.index(block) for block in blueprint.blocks]
     for seed in count():
         game = scenario.start(seed)
         bodies = game.state.bodies
@@ -33,25 +40,30 @@ def _decisions(scenario: Scenario, role: str, blueprint: Blueprint, most: int) -
             # A new life begins with a memory of zeros.
             newborn = [not game.memory[body].view(np.uint64).any() for body in thinking]
             game.step(advance=False)
-            for body, reset in zip(thinking, newborn, strict=True):
-                lines.setdefault(body, []).append("reset\n" * reset + _step(game, body, blueprint, memory_size))
+            for body, is_new in zip(thinking, newborn, strict=True):
+                seen = _blocks_read(blueprint, game.memory[body, :memory_size], numbers) if cast.blocks else []
+                lines.setdefault(body, []).append(reset * is_new + _step(game, body, cast, seen))
             game.step(think=False)
             recorded += len(thinking)
         for of_one_body in lines.values():
             yield from of_one_body
 
 
-def _step(game: Game, body: int, blueprint: Blueprint, memory_size: int) -> str:
+def _blocks_read(blueprint: Blueprint, memory: np.ndarray, numbers: Sequence[int]) -> list[float]:
+    """How many there were, and then each one's number in the file and the sum of its bytes."""
+    reads = list(blueprint.blocks_read(memory))
+    seen: list[float] = [len(reads)]
+    for index, mean in reads:
+        block = blueprint.blocks[index]
+        seen += numbers[index], round(mean * 255 * block.width * block.height)
+    return seen
+
+
+def _step(game: Game, body: int, cast: Cast, seen: list[float]) -> str:
     view = game.view(body)
     numbers: list[float] = []
-    for sense in blueprint.senses:
+    for sense in cast.senses:
         value = sense.read(view)
         numbers += value.tolist() if sense.per_ray else [float(value)]
-    if blueprint.blocks:
-        reads = list(blueprint.blocks_read(game.memory[body, :memory_size]))
-        numbers.append(len(reads))
-        for index, mean in reads:
-            block = blueprint.blocks[index]
-            numbers += index, round(mean * 255 * block.width * block.height)
-    numbers += game.state.actions[body].tolist()[:4]
-    return f"step {' '.join(map(repr, numbers))}".replace(".0 ", " ").removesuffix(".0")
+    numbers += [*seen, *game.state.actions[body].tolist()[:4]]
+    return "step" + " %.17g" * len(numbers) % tuple(numbers)  # Mono misreads some numbers that are written shorter

@@ -1,4 +1,4 @@
-"""Take an agent away, as source code with a page on its senses and a test of its actions."""
+"""Take an agent or a roster away, as source code with a page on its senses and a test of its actions."""
 
 import hashlib
 import keyword
@@ -9,49 +9,71 @@ from pathlib import Path
 
 from controllers import DESIGNS
 from controllers.export.blueprints import Blueprint, of_own_code
-from controllers.export.rendering import LANGUAGES, render
+from controllers.export.languages import LANGUAGES
 from gridvision import Design
 from gridvision.errors import GridvisionError, brief, suggest
-from gridvision.files import reason, write_text
+from gridvision.files import locate, reason, write_text
 from gridvision.jit.diagnostics import blaming
 from gridvision.settings import canonical
+from scenarios.exports.kit.fitting import fit
+from scenarios.exports.rendering import Cast, Export
 from scenarios.exports.vectors import FORMAT, record_vectors
 from scenarios.settings.arguments import checked, whole_number
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.lineups import matchup
+from scenarios.storage.rosters import is_roster, picks_of
 
 MAX_STEPS = 100_000
 VECTORS = "vectors.txt"
-COMMENTS = {".py": "# {}", ".txt": "# {}", ".h": "/* {} */", ".c": "/* {} */", ".md": "<!-- {} -->"}
+COMMENTS = {".txt": "# {}", ".md": "<!-- {} -->"}  # in any other file, they are the language's
 
 
 @checked
 def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", steps: int = 10_000) -> list[Path]:
-    """Write an agent into the folder `out`, in "python" or "c". Return the files' paths, the agent's own first.
+    """Write an agent, or a roster's folder, into the folder `out`, in "python", "c", "js" or "csharp".
 
-    `name` names that file, and begins every name in C. The test vectors hold `steps` decisions. A file that is
-    in the way is replaced only if an earlier export wrote it and nobody has changed it since.
+    Return the paths of the agent, the page on its senses, the test, its vectors, and any other file. `name` names
+    the first, its class in C#, and begins every name in C. The vectors hold `steps` decisions. A file that is in the
+    way is replaced only if an earlier export wrote it and nobody has changed it since.
     """
-    language = canonical(to)
-    if language not in LANGUAGES:
-        raise GridvisionError(f"--to: {brief(to)} is not known. {suggest(language, LANGUAGES)}")
+    spellings = {canonical(word): each for each in LANGUAGES.values() for word in (each.key, each.title)}
+    if (language := spellings.get(canonical(to))) is None:
+        raise GridvisionError(f"--to: {brief(to)} is not known. {suggest(canonical(to), LANGUAGES)}")
     steps = whole_number("steps", steps, 1, MAX_STEPS)
     _check_name(name)
-    loaded = load_agent(agent)
-    blueprint = _blueprint(loaded, language)
-    folder, (source, test) = Path(out), LANGUAGES[language]
-    paths = [folder / file for file in (name + source, "SENSES.md", "selftest" + test, VECTORS)]
-    _check_room(folder, paths)
+    members = {} if isinstance(agent, Agent) or not is_roster(locate(agent)) else _members(locate(agent))
+    agents = list(members.values()) or [load_agent(agent)]
+    cast = Cast([_blueprint(each, language.key) for each in agents], list(members))
+    written = Export(cast, agents[0].scenario.world, agents[0].role, language, name)
+    folder, (source, page, test, *others) = Path(out), written.templates
+    paths = [folder / file for file in (source, page, test, VECTORS, *others)]
+    comments = {path: COMMENTS.get(path.suffix, language.remark) for path in paths}
+    _check_room(folder, comments)
 
-    scenario, role = matchup(loaded)
-    vectors = record_vectors(scenario, role, blueprint, steps)
+    vectors = record_vectors(agents, cast, steps)
     tag = f"format {FORMAT} vectors {_digest(vectors)}"
-    texts = render(blueprint, scenario.world, role, language, name, origin=_origin(loaded), steps=steps, tag=tag)
-    texts[VECTORS] = f"{tag}\n{vectors}"
-    for path in paths:
-        write_text(path, _sealed(texts[path.name], path.suffix))
+    texts = written.render(_origin(agents[0]), steps, tag) | {VECTORS: f"{tag}\n{vectors}"}
+    for path, comment in comments.items():
+        write_text(path, _sealed(texts[path.name], comment))
     return paths
+
+
+def _members(folder: Path) -> dict[str, Agent]:
+    """A roster's agents, by the names of their constants."""
+
+    def build_of(agent: Agent) -> tuple[object, ...]:
+        scenario, role = agent.scenario, agent.scenario.roles[agent.role]
+        return role.controller, role.options, scenario.spec(agent.role), fit(scenario.world, agent.role)
+
+    agents = {path: load_agent(path) for path in picks_of(folder)}
+    first, *others = agents
+    for path in others:
+        if build_of(agents[path]) != build_of(agents[first]):
+            raise GridvisionError(
+                f"{path}: has another controller, eye or body than {first.name}, so the two cannot share a kit. "
+                f"Export it alone, and take its row out of roster.csv."
+            )
+    return {path.stem.upper().replace("-", "_"): agent for path, agent in agents.items()}
 
 
 def _check_name(name: str) -> None:
@@ -60,16 +82,16 @@ def _check_name(name: str) -> None:
             f"--name: {brief(name)} must be up to 40 small letters, digits and underscores, with a letter first."
         )
     if keyword.iskeyword(name) or name in {*sys.stdlib_module_names, "selftest", "stdio", "stdlib", "stdbool"}:
-        raise GridvisionError(f"--name: {name} is taken by Python, C or the test. Choose another.")
+        raise GridvisionError(f"--name: {name} is taken by one of the languages, or by the test. Choose another.")
 
 
-def _check_room(folder: Path, paths: list[Path]) -> None:
+def _check_room(folder: Path, comments: Mapping[Path, str]) -> None:
     """Refuse, before any work, to write over anything of the user's."""
     try:
         if folder.exists() and not folder.is_dir():
             raise GridvisionError(f"{folder}: is a file. Give --out a folder.")
-        for path in paths:
-            if path.is_symlink() or (path.exists() and not _is_untouched(path)):
+        for path, comment in comments.items():
+            if path.is_symlink() or (path.exists() and not _is_untouched(path, comment)):
                 raise GridvisionError(
                     f"{path}: is in the way, and is not as an export left it. Move it, or give --out another folder."
                 )
@@ -104,16 +126,16 @@ def _origin(agent: Agent) -> str:
     return f"the {agent.role} of {agent.scenario.name[:200]}{generation}"
 
 
-def _sealed(text: str, suffix: str) -> str:
+def _sealed(text: str, comment: str) -> str:
     """Put a checksum on the first line, by which a later export knows that the file is safe to replace."""
-    return COMMENTS[suffix].format(f"Written by gridvision export. Checksum {_digest(text)}") + "\n" + text
+    return comment.format(f"Written by gridvision export. Checksum {_digest(text)}") + "\n" + text
 
 
-def _is_untouched(path: Path) -> bool:
+def _is_untouched(path: Path, comment: str) -> bool:
     if not path.is_file():
         return False
     text = path.read_text(encoding="utf-8", errors="replace")
-    return text == _sealed(text.partition("\n")[2], path.suffix)
+    return text == _sealed(text.partition("\n")[2], comment)
 
 
 def _digest(text: str) -> str:

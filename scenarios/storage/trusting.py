@@ -12,6 +12,7 @@ from scenarios.settings.arguments import checked
 from scenarios.settings.documents import read_table
 from scenarios.settings.provenance import code_of_run, files_of_agent, read_code
 from scenarios.settings.sources import Source
+from scenarios.storage.rosters import is_roster, picks_of
 from scenarios.storage.runs import named_in_run
 from scenarios.storage.studies import Study, is_study
 
@@ -31,6 +32,9 @@ def _code_in(path: Path, seen: set[Path]) -> Iterator[Source]:
     if is_study(path):
         for replicate in Study(path).replicates():
             yield from code_of_run(replicate.path).values()
+    elif is_roster(path):
+        for pick in picks_of(path):
+            yield from _code_in(pick, seen)
     elif not is_file(path):
         yield from code_of_run(named.run.path).values() if (named := named_in_run(path)) else ()
     elif path.suffix.lower() == ".py":

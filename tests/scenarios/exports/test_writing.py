@@ -1,12 +1,10 @@
 import ctypes
 import html
+import json
 import platform
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 import pytest
@@ -17,46 +15,29 @@ from gridvision import Design, GridvisionError
 from gridvision.worlds import Arena
 from scenarios import Agent, export, load_scenario
 from scenarios.storage.lineups import matchup
+from tests.exports import (
+    AT_HAND,
+    LANGUAGES,
+    ROLES,
+    SELFTESTS,
+    STRICT,
+    built_and_run,
+    csharp_built_and_run,
+    imported,
+    needs,
+    python_selftest,
+    random_agent,
+    run,
+)
 
 EXPORTABLE = [name for name, design in DESIGNS.items() if design.export is not Design.export and name != "hunter"]
-STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
-ROLES = {"arena": "animals", "room": "shooter", "xpilot": "ship"}
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
-needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="there is no gcc")
-
-
-def random_agent(world, controller, settings=(), seed=0, **options):
-    role = ROLES[world]
-    own = {f"roles.{role}.{key}": value for key, value in {"controller": controller, **options}.items()}
-    scenario = load_scenario(world, own | dict(settings))
-    genome, rng = scenario.controllers[role].genome, np.random.default_rng(seed)
-    if genome.kind == "reals":
-        return Agent.of(scenario, role, rng.uniform(-1, 1, genome.size))
-    return Agent.of(scenario, role, rng.integers(genome.low, genome.high + 1, genome.size))
+needs_gcc = needs("gcc")
 
 
 def with_genes(agent, genes):
     return Agent.of(agent.scenario, agent.role, genes)
-
-
-def run(folder, *command):
-    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
-
-
-def python_selftest(folder):
-    """Isolated, and without site-packages: nothing of ours or of NumPy's can be imported."""
-    return run(folder.parent, sys.executable, "-I", "-S", str(folder / "selftest.py"))
-
-
-def built_and_run(folder, source="selftest.c", flags=STRICT, compiler="gcc"):
-    built = run(folder, compiler, *flags, "-I.", str(source), "-o", "program", "-lm")
-    assert (built.returncode, built.stderr) == (0, "")
-    return run(folder, str(folder / "program"))
-
-
-SELFTESTS = {"python": python_selftest, "c": built_and_run}
-LANGUAGES = ["python", pytest.param("c", marks=needs_gcc)]
 
 
 def assert_passes(result, steps):
@@ -66,16 +47,10 @@ def assert_passes(result, steps):
     assert lives > 1
 
 
-def assert_exact(agent, folder, steps):
-    for language in SELFTESTS if shutil.which("gcc") else ["python"]:
+def assert_exact(agent, folder, steps, languages=AT_HAND):
+    for language in languages:
         export(agent, language, folder, steps=steps)
         assert_passes(SELFTESTS[language](folder), steps)
-
-
-def imported(path):
-    module = ModuleType("exported")
-    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
-    return module
 
 
 @pytest.fixture(scope="module")
@@ -139,27 +114,25 @@ def test_agents_with_different_names_share_one_cpp_program(tmp_path):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_selftest_notices_a_changed_agent(tmp_path, ship, language):
     source, *_ = export(ship, language, tmp_path, steps=20)
-    source.write_text(source.read_text("utf-8").replace(" 15.0 ", " 15.00000000001 "), "utf-8")
+    source.write_text(re.sub(r"(?i)(full_?turn\b\W+15)(\.0)?", r"\1.00000000001", source.read_text("utf-8")), "utf-8")
     result = SELFTESTS[language](tmp_path)
     assert result.returncode == 1
     assert "FAILED at step 1" in result.stderr
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize(
-    ("spoil", "words"),
-    [
-        (lambda data: data[: len(data) // 2], "is damaged"),
-        (lambda data: data.replace(b"format 1", b"format 2"), "another export"),
-        (lambda data: data.replace(b"\n", b"\r\n"), "ok: 20 steps"),
-    ],
-)
-def test_the_selftest_passes_only_on_its_own_whole_vectors(tmp_path, ship, language, spoil, words):
-    *_, vectors = export(ship, language, tmp_path, steps=20)
-    vectors.write_bytes(spoil(vectors.read_bytes()))
-    result = SELFTESTS[language](tmp_path)
-    assert words in result.stdout + result.stderr
-    assert (result.returncode == 0) == words.startswith("ok")
+def test_the_selftest_passes_only_on_its_own_whole_vectors(tmp_path, ship, language):
+    vectors = export(ship, language, tmp_path, steps=20)[3]
+    whole, command = vectors.read_bytes(), SELFTESTS[language](tmp_path).args
+    for data, words in (
+        (whole[: len(whole) // 2], "is damaged"),
+        (whole.replace(b"format 1", b"format 2"), "another export"),
+        (whole.replace(b"\n", b"\r\n"), "ok: 20 steps"),
+    ):
+        vectors.write_bytes(data)
+        result = run(tmp_path, *command)
+        assert words in result.stdout + result.stderr
+        assert (result.returncode == 0) == words.startswith("ok")
 
 
 @pytest.mark.parametrize(("controller", "options"), [("elman", {}), ("cyclic", {"colour": True})])
@@ -191,7 +164,7 @@ def test_both_languages_take_the_mean_of_pixels_as_numpy_does(tmp_path, colour):
     rgb = np.random.default_rng(0).integers(0, 256, (240, 320, 3))
     planes = np.dstack([rgb, (rgb @ (299, 587, 114) + 500) // 1000]).astype(np.uint8)
     pixels = planes[..., :3] if colour else planes[..., 3]
-    for block in (jump.block for jump in exported.PROGRAM if isinstance(jump, exported.Jump)):
+    for block in (each.block for each in exported.EVOLVED.program if each.op == exported.JUMP):
         part = planes[block.y : block.y + block.height, block.x : block.x + block.width, block.channel]
         wanted = int(part.sum()) / (255 * part.size)
         assert exported.frame(pixels)(block) == in_c(pixels.tobytes(), (ctypes.c_int * 5)(*block)) == wanted
@@ -246,6 +219,73 @@ def test_a_scenarios_name_stays_text_in_c(tmp_path):
     assert built_and_run(tmp_path, "name.c").stdout == f"the ship of {AWKWARD}"
 
 
+@needs("node")
+def test_a_scenarios_name_stays_text_in_a_plain_script_which_has_all_that_the_module_has(tmp_path):
+    export(random_agent("xpilot", "perceptron", {"name": AWKWARD}), "javascript", tmp_path, name="new", steps=1)
+    program = """
+        import * as module from "./new.mjs";
+        await import("./new.js");
+        const shown = (names) => Object.fromEntries(Object.entries(names).map(([name, each]) => [name, String(each)]));
+        console.log(JSON.stringify([shown(module), shown(gridvision.new)]));
+    """
+    module, script = json.loads(run(tmp_path, "node", "--input-type=module", "-e", program).stdout)
+    assert module == script
+    assert module["ORIGIN"] == f"the ship of {AWKWARD}"
+    declared = (tmp_path / "new.d.mts").read_text("utf-8")
+    assert [name for name in module if not re.search(rf"^export .*\b{name}\b", declared, re.MULTILINE)] == []
+
+
+@needs("mcs")
+def test_a_scenarios_name_stays_text_in_csharp(tmp_path):
+    export(random_agent("xpilot", "perceptron", {"name": AWKWARD}), "C#", tmp_path, name="new", steps=1)
+    program = "class Game { static void Main() { foreach (int each in New.Origin) System.Console.WriteLine(each); } }"
+    (tmp_path / "Game.cs").write_text(program, encoding="utf-8")
+    codes = csharp_built_and_run(tmp_path, "Game.cs", "New.cs").stdout.split()
+    assert "".join(chr(int(code)) for code in codes) == f"the ship of {AWKWARD}"
+
+
+def test_the_hunter_is_exported_though_it_has_no_genes(tmp_path):
+    assert_exact("hunter", tmp_path, 100, ["python"])
+
+
+def save_roster(folder, *agents):
+    folder.mkdir()
+    names = [f"tier-{number}.json" for number in range(1, len(agents) + 1)]
+    for agent, name in zip(agents, names, strict=True):
+        agent.save(folder / name)
+    (folder / "roster.csv").write_text("\n".join(["file", *names]), encoding="utf-8")
+    return folder
+
+
+@pytest.mark.parametrize(("world", "controller"), [("arena", "action-rules"), ("room", "cyclic")])
+def test_a_roster_is_exported_whole_with_one_kit(tmp_path, world, controller):
+    roster = save_roster(tmp_path / "cast", *(random_agent(world, controller, seed=seed) for seed in range(3)))
+    assert_exact(roster, tmp_path, 90)
+    exported = imported(tmp_path / "agent.py")
+    assert len({exported.Agent(each).brain for each in (exported.TIER_1, exported.TIER_2, exported.TIER_3)}) == 3
+
+
+def test_a_roster_of_unlike_agents_is_refused(tmp_path):
+    roster = save_roster(tmp_path / "cast", random_agent("arena", "elman"), random_agent("arena", "cyclic"))
+    with pytest.raises(GridvisionError, match=r"tier-2\.json: has another controller"):
+        export(roster, "js", tmp_path / "out")
+
+
+def test_the_names_that_games_were_written_against_are_kept(tmp_path):
+    for world, controller, in_both, in_python, in_c in (
+        ("arena", "cyclic", "EMPTY FOE SIGHT FAR RAYS bearing", "ANGLES", "angles"),
+        ("room", "elman", "RED GREY WIDTH HEIGHT", "Block BYTES_PER_PIXEL frame", "block frame_mean"),
+    ):
+        paths = [export(random_agent(world, controller), to, tmp_path, steps=1) for to in ("python", "c")]
+        assert [[path.name for path in each] for each in paths] == [
+            ["agent.py", "SENSES.md", "selftest.py", "vectors.txt"],
+            ["agent.h", "SENSES.md", "selftest.c", "vectors.txt"],
+        ]
+        assert set(vars(imported(paths[0][0]))) >= set(f"ORIGIN Agent Senses Action {in_both} {in_python}".split())
+        names = re.findall(r"\b(?:agent|AGENT)_(\w+)", paths[1][0].read_text("utf-8"))
+        assert set(names) >= set(f"ORIGIN state senses action reset act {in_both} {in_c}".split())
+
+
 def test_a_scripted_player_is_refused_with_the_reason(tmp_path):
     agent = Agent(load_scenario("room", {"roles.shooter.controller": "scripted"}), "shooter")
     with pytest.raises(GridvisionError, match=r"is scripted, so nothing in it has evolved.*action-rules"):
@@ -266,6 +306,11 @@ def test_a_users_controller_is_refused_with_the_reason(tmp_path):
     [
         ({"to": "pyton"}, "Did you mean python"),
         ({"name": "../up"}, "small letters"),
+        ({"name": "2fast", "to": "js"}, "a letter first"),
+        ({"name": "*/", "to": "csharp"}, "small letters"),
+        ({"name": "class", "to": "js"}, "is taken"),
+        ({"name": "level", "to": "csharp"}, "is taken by C#"),
+        ({"name": "self_test", "to": "csharp"}, "is taken by C#"),
         ({"name": "math"}, "is taken"),
         ({"name": "selftest"}, "is taken"),
         ({"steps": 0}, "from 1 to"),
@@ -306,7 +351,7 @@ def test_an_earlier_export_is_replaced_unless_it_has_been_edited(tmp_path, ship)
 
 @needs_gcc
 def test_the_pond_game_ends_alike_in_python_and_in_c(tmp_path):
-    for language in SELFTESTS:
+    for language in ("python", "c"):
         scenarios.export("xpilot/ship", language, tmp_path, name="ship", steps=1)
     in_python = imported(EXAMPLES / "exported_ship.py").fly(imported(tmp_path / "ship.py"))
     assert built_and_run(tmp_path, EXAMPLES / "exported_ship.c").stdout == in_python + "\n"

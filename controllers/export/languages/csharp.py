@@ -1,0 +1,370 @@
+"""One class of C# 6, which needs nothing of any engine, and allocates nothing in a decision."""
+
+import ast
+import json
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import ClassVar
+
+from controllers.export.languages.braces import PAIR, Braces
+from controllers.export.languages.language import WIDTH, Lines, indented, pascal_case, wrapped
+from controllers.export.translation.definitions import (
+    NOTHING,
+    PICTURE,
+    Constant,
+    Definition,
+    Enumeration,
+    Field,
+    Function,
+    Record,
+    Table,
+    Type,
+)
+
+AGENT = """\
+// {{ title }}, evolved with gridvision {{ version }}. It needs no engine, and allocates nothing in a decision.
+//
+//     var player = new {{ stem }}({{ stem ~ "." ~ members[0] if members }});  // one for each body
+//     var action = player.Think(level, body);  // with the kit, which works out its senses
+//     action = player.Act(senses);  // or with a Senses that you have filled in
+//     player.Reset();  // at the start of each new life
+//
+// SENSES.md says what the senses must hold, and what to do with an action.
+
+using System;
+using System.Collections.Generic;
+
+/// <summary>One body's mind.</summary>
+public sealed class {{ stem }} {
+    public const string Origin = {{ origin }};
+
+    /// <summary>The senses as Think last found them.</summary>
+    public readonly Senses Sensed = new Senses();
+
+    readonly Brain brain;
+    Memory memory = new Memory();
+{% if blocks %}
+    Level level;
+    Thing body;
+{% endif %}
+
+    public {{ stem }}({{ "int member" if members }}) {
+        brain = {{ "Brains[member]" if members else "Evolved" }};
+{% if blocks %}
+        Sensed.Picture = block => ViewBlock(level, body, block);
+{% endif %}
+    }
+
+    /// <summary>Forget everything, as at the start of a life.</summary>
+    public void Reset() {
+        memory = new Memory();
+    }
+
+    public Action Act(Senses senses) {
+{% if own_code %}
+        var action = new Action();
+        Decide(brain.Weights, memory.Values, senses, ref action);
+        return action;
+{% else %}
+        return Decide(brain, memory, senses);
+{% endif %}
+    }
+
+    /// <summary>Act on what a body senses in a level.</summary>
+    public Action Think(Level level, Thing body) {
+{% if blocks %}
+        this.level = level;
+        this.body = body;
+{% elif senses %}
+        Sense(level, body, Sensed);
+{% endif %}
+        return Act(Sensed);
+    }
+
+{{ logic | indent(4, true) }}
+{% if own_code %}
+
+    static void Decide(double[] @params, double[] memory, Senses senses, ref Action action) {
+{{ own_code | indent(8, true) }}
+    }
+{% endif %}
+{% if blocks %}
+
+    /// <summary>Make the Picture sense of {{ pixels }} bytes, row by row from the top. It follows their changes.</summary>
+    public static Func<Block, double> Frame(byte[] pixels) {
+        if (pixels.Length != Height * Width * BytesPerPixel) {
+            throw new ArgumentException($"a frame is {Height} x {Width} x {BytesPerPixel} bytes, but this has {pixels.Length}");
+        }
+        return block => {
+            long total = 0;
+            for (int y = block.Y; y < block.Y + block.Height; y++) {
+                for (int x = block.X; x < block.X + block.Width; x++) {
+{% if in_colour %}
+                    int at = 3 * (y * Width + x);
+                    if (block.Channel != Grey) total += pixels[at + block.Channel];
+                    else total += (299 * pixels[at] + 587 * pixels[at + 1] + 114 * pixels[at + 2] + 500) / 1000;
+{% else %}
+                    total += pixels[y * Width + x];
+{% endif %}
+                }
+            }
+            return total / (255.0 * block.Width * block.Height);
+        };
+    }
+{% endif %}
+
+    // {{ kit_heading }}
+
+{{ kit | indent(4, true) }}
+}
+"""
+
+SELFTEST = r"""// Check that {{ stem }}.cs acts exactly as gridvision did, on the {{ "{:,}".format(steps) }} steps in vectors.txt.
+//
+//     mcs -warnaserror -out:selftest.exe *.cs && mono selftest.exe
+//
+// This file has a Main, so leave it out of your game.
+
+using System;
+{% if blocks %}
+using System.Collections.Generic;
+{% endif %}
+using System.Globalization;
+using System.IO;
+
+static class SelfTest {
+    const string Header = "{{ tag }}";
+    const int Steps = {{ steps }};
+    const string Damaged = "FAILED: vectors.txt is damaged. Export the agent again.";
+
+    static string[] words;
+    static int wordsRead;
+{% if blocks %}
+    static readonly List<{{ stem }}.Block> blocks = new List<{{ stem }}.Block>();
+    static readonly Dictionary<{{ stem }}.Block, double> means = new Dictionary<{{ stem }}.Block, double>();
+{% endif %}
+
+    static void Require(bool condition, string problem) {
+        if (condition) return;
+        Console.Error.WriteLine(problem);
+        Environment.Exit(1);
+    }
+
+    static double ReadNumber() {
+        double value = 0;
+        var culture = CultureInfo.InvariantCulture;
+        Require(wordsRead < words.Length && double.TryParse(words[wordsRead++], NumberStyles.Float, culture, out value), Damaged);
+        return value;
+    }
+
+    static int ReadBelow(int limit) {
+        double value = ReadNumber();
+        Require(value >= 0 && value < limit, Damaged);
+        return (int)value;
+    }
+{% if blocks %}
+
+    // The picture of one step. It knows only the blocks that gridvision read.
+    static double RecordedMean({{ stem }}.Block block) {
+        Require(means.ContainsKey(block), "FAILED: the agent read a block that gridvision did not.");
+        return means[block];
+    }
+{% endif %}
+
+    static {{ stem }}.Senses ReadSenses() {
+        var senses = new {{ stem }}.Senses();
+{% for sense in senses %}
+{% set value = {"float": "ReadNumber()", "int": "ReadBelow(%d)" % n_kinds, "bool": "ReadBelow(2) == 1"}[sense.type] %}
+{% if sense.per_ray %}
+        for (int ray = 0; ray < {{ stem }}.Rays; ray++) senses.{{ language.member(sense.name) }}[ray] = {{ value }};
+{% else %}
+        senses.{{ language.member(sense.name) }} = {{ value }};
+{% endif %}
+{% endfor %}
+{% if blocks %}
+        senses.Picture = RecordedMean;
+        means.Clear();
+        for (int reads = ReadBelow(blocks.Count + 1); reads > 0; reads--) {
+            var block = blocks[ReadBelow(blocks.Count)];
+            means[block] = ReadNumber() / (255.0 * block.Width * block.Height);
+        }
+{% endif %}
+        return senses;
+    }
+
+    static string InWords({{ stem }}.Action action) {
+        return $"{action.Forward:G17} {action.Strafe:G17} {action.Turn:G17} {action.Shoot:G17}";
+    }
+
+    static void Main(string[] arguments) {
+        string path = arguments.Length > 0 ? arguments[0] : Path.Combine(AppDomain.CurrentDomain.BaseDirectory, "vectors.txt");
+        Require(File.Exists(path), "FAILED: cannot open vectors.txt. Put it beside this program, or give its path.");
+        string[] lines = File.ReadAllLines(path);
+        Require(lines.Length > 1 && lines[1] == Header, "FAILED: vectors.txt belongs to another export. Export the agent again.");
+        {{ stem }} player = null;
+        int steps = 0, lives = 0;
+        foreach (string line in lines) {
+            words = line.Split(' ');
+            wordsRead = 1;
+            if (words[0] == "reset") {
+                player = new {{ stem }}({{ "ReadBelow(%d)" % members | length if members }});
+                lives++;
+{% if blocks %}
+            } else if (words[0] == "block") {
+                int channel = ReadBelow(4), x = ReadBelow({{ stem }}.Width), y = ReadBelow({{ stem }}.Height);
+                blocks.Add(new {{ stem }}.Block(channel, x, y, ReadBelow({{ stem }}.Width + 1), ReadBelow({{ stem }}.Height + 1)));
+{% endif %}
+            } else if (words[0] == "step") {
+                Require(player != null, Damaged);
+                var senses = ReadSenses();
+                var wanted = new {{ stem }}.Action(ReadNumber(), ReadNumber(), ReadNumber(), ReadNumber());
+                var action = player.Act(senses);
+                steps++;
+                bool same = action.Forward == wanted.Forward && action.Strafe == wanted.Strafe
+                    && action.Turn == wanted.Turn && action.Shoot == wanted.Shoot;
+                if (!same) Require(false, $"FAILED at step {steps}:\n  got    {InWords(action)}\n  wanted {InWords(wanted)}");
+            }
+        }
+        Require(steps == Steps, Damaged);
+        Console.WriteLine($"ok: {Steps} steps in {lives} lives, every action exactly as recorded");
+    }
+}
+"""
+
+# Of the templates: their own members, and the classes of the library that they use.
+TAKEN = """Origin Sensed Reset Act Think Frame Main Header Steps Damaged Require ReadNumber ReadBelow ReadSenses RecordedMean
+InWords SelfTest System Math Func List Dictionary Console Environment File Path AppDomain CultureInfo NumberStyles
+ArgumentException"""
+
+
+class CSharp(Braces):
+    """A value is a struct, and any other record a class. Everything is nested in the agent's class."""
+
+    key, title = "csharp", "C#"
+    templates: ClassVar = {"{}.cs": AGENT, "SelfTest.cs": SELFTEST}
+    library: ClassVar = {
+        "abs": "Math.Abs({})",
+        "min": "Math.Min({}, {})",
+        "max": "Math.Max({}, {})",
+        "int": "(int){}",
+        "float": "(double){}",
+        "len": "{}.Count",
+        "bool": "{}",
+        "floor": "Math.Floor({})",
+        "math.floor": "(int)Math.Floor({})",
+        "math.sqrt": "Math.Sqrt({})",
+        "math.pi": "Math.PI",
+    }
+
+    @classmethod
+    def stem(cls, name: str) -> str:
+        return pascal_case(name)
+
+    def spell(self, name: str) -> str:
+        return pascal_case(name)
+
+    def member(self, name: str) -> str:
+        return pascal_case(name)
+
+    def reserved(self) -> Iterable[str]:
+        return self.stem(self.name), *TAKEN.split()
+
+    def text(self, text: str) -> str:
+        return json.dumps(text)
+
+    def scalar(self, value: float) -> str:
+        """Mono and older .NET may misread digits that lie almost midway between two doubles, so those get more."""
+        text = super().scalar(value)
+        is_doubtful = isinstance(value, float) and abs(Fraction(text) - Fraction(value)) > 0.45 * math.ulp(value)
+        return f"{value:.17e}" if is_doubtful and "e" in text else f"{value:#.18g}" if is_doubtful else text
+
+    def documented(self, lines: Lines, doc: Sequence[str]) -> Lines:
+        doc = [line.replace("&", "&amp;").replace("<", "&lt;") for line in doc]
+        summary = ["<summary>", *doc, "</summary>"] if doc[1:] else [f"<summary>{line}</summary>" for line in doc]
+        return [*(f"/// {line}".rstrip() for line in summary), *lines]
+
+    def enumeration(self, definition: Enumeration) -> Lines:
+        members = ", ".join(f"{self.spell(name)} = {number}" for name, number in definition.members.items())
+        lines = wrapped(f"{_access(definition)}const int {members};", WIDTH)
+        return self.commented(lines, definition.above, definition.beside)
+
+    def constant(self, definition: Constant) -> Lines:
+        declared = f"{_access(definition)}const {self.type_name(definition.type)} {self.spell(definition.name)}"
+        return self.commented(
+            [f"{declared} = {self.expression(definition.formula)};"], definition.above, definition.beside
+        )
+
+    def table(self, definition: Table) -> Lines:
+        declared = (
+            f"{_access(definition)}static readonly {self.type_name(definition.type)} {self.spell(definition.name)}"
+        )
+        lines = self.data(definition.data, definition.type, f"{declared} = ", ";")
+        return self.commented(lines, definition.above, definition.beside)
+
+    def record(self, definition: Record) -> Lines:
+        fields, body = definition.fields.values(), []
+        for each in fields:
+            body += self.commented([self._field(each, definition)], each.above, each.beside)
+        if definition.frozen:
+            parameters = ", ".join(f"{self.type_name(each.type)} {self.variable(each.name)}" for each in fields)
+            settings = [f"{self.member(each.name)} = {self.variable(each.name)};" for each in fields]
+            body += ["", *wrapped(f"public {definition.name}({parameters}) {{", WIDTH - 4), *indented(settings), "}"]
+        head = f"{_access(definition)}{'struct' if definition.is_value else 'sealed class'} {definition.name} {{"
+        return self.documented([head, *indented(body), "}"], definition.above)
+
+    def brackets(self, kind: Type) -> tuple[str, str]:
+        return (f"new {self.type_name(kind)} {{ ", " }") if kind.parts else (f"new {kind.name}(", ")")
+
+    def comma(self, closing: str, last: bool) -> str:
+        return "" if last and closing == ")" else ","
+
+    def label(self, name: str, alone: bool) -> str:
+        return f"{self.variable(name)}: " * alone
+
+    def heading(self, function: Function) -> str:
+        parameters = [f"{self.type_name(kind)} {self.variable(name)}" for name, kind in function.parameters.items()]
+        parameters += [
+            f"out {self.type_name(kind)} {name}" for kind, name in zip(function.returns.parts, PAIR, strict=False)
+        ]
+        returns = self.type_name(NOTHING if function.returns.parts else function.returns)
+        return f"{_access(function)}static {returns} {self.spell(function.name)}({', '.join(parameters)})"
+
+    def declare(self, name: str, kind: Type, value: ast.expr | None) -> tuple[str, str]:
+        assert value
+        return self.type_name(kind), f"{self.variable(name)} = {self.expression(value)}"
+
+    def for_each(self, name: str, items: ast.expr) -> str:
+        return (
+            f"foreach ({self.type_name(self.type_of(items).element)} {self.variable(name)} in {self.expression(items)})"
+        )
+
+    def unpack(self, names: Sequence[str], kinds: Sequence[Type], call: ast.Call) -> Lines:
+        names = [self.variable(name) for name in names]
+        return [*self.uninitialised(names, kinds), f"{self.expression(call)[:-1]}, out {', out '.join(names)});"]
+
+    def return_pair(self, first: str, second: str) -> Lines:
+        return [f"{PAIR[0]} = {first};", f"{PAIR[1]} = {second};", *self.early_return()]
+
+    def type_name(self, kind: Type) -> str:
+        if kind.parts:
+            return f"{self.type_name(kind.element)}[]"
+        return {**self.scalars, NOTHING: "void", PICTURE: "Func<Block, double>"}.get(kind, kind.name)
+
+    def _field(self, field: Field, owner: Record) -> str:
+        kind, name, record = self.type_name(field.type), self.member(field.name), self.program.record(field.type)
+        if owner.frozen:
+            return f"public {'' if owner.public else 'readonly '}{kind} {name};"
+        if field.type.size:
+            return f"public readonly {kind} {name} = new {kind[:-1]}{self.expression(field.type.size)}];"
+        if field.type.parts and self.program.record(field.type.element):
+            return f"public List<{kind[:-2]}> {name} = new List<{kind[:-2]}>();"
+        return (
+            f"public readonly {kind} {name} = new {kind}();"
+            if record and not record.frozen
+            else f"public {kind} {name};"
+        )
+
+
+def _access(definition: Definition) -> str:
+    return "public " * definition.public

@@ -1,0 +1,190 @@
+"""What a language must supply, and the layout of comments and tables, which all of them share."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, ClassVar
+
+from controllers.export.translation.definitions import (
+    BOOL,
+    FLOAT,
+    INT,
+    SCALARS,
+    Constant,
+    Definition,
+    Enumeration,
+    Function,
+    Noted,
+    Record,
+    Table,
+    Type,
+)
+from controllers.export.translation.reading import Program
+
+WIDTH = 116
+INDENT = "    "
+IN_ASCII = str.maketrans({"≥": ">=", "≤": "<=", "×": "x", "±": " +/- ", "°": ""})
+
+KINDS = {INT: int, FLOAT: float, BOOL: bool}
+
+Lines = list[str]
+
+
+class Language:
+    """Writes a program's definitions. Its templates put those in a file, round the agent that a game calls."""
+
+    key: ClassVar[str]  # as `--to` gives it
+    title: ClassVar[str]
+    remark: ClassVar[str]  # a comment of one line, as a format
+    # Each file's template by its name, in which {} stands for the export's: the agent, its test, and any others.
+    templates: ClassVar[Mapping[str, str]]
+
+    def __init__(self, program: Program, name: str) -> None:
+        self.program, self.name = program, name
+
+    @classmethod
+    def stem(cls, name: str) -> str:
+        """The export's name, as it begins that of a file."""
+        return name
+
+    def spell(self, name: str) -> str:
+        """A definition's name, as it is written in this language."""
+        return name
+
+    def member(self, name: str) -> str:
+        """The same for a field's."""
+        return name
+
+    def renamed(self, code: str) -> str:
+        """Code that was written for an export called `agent`, made to suit this one's name."""
+        return code
+
+    def reserved(self) -> Iterable[str]:
+        """Names that no definition may have."""
+        return ()
+
+    def clashes(self) -> list[str]:
+        """The names that two things would have."""
+        names = Counter([*map(self.spell, self.program.definitions), *self.reserved()])
+        return [name for name, count in names.items() if count > 1]
+
+    def text(self, text: str) -> str:
+        """A literal, in ASCII."""
+        raise NotImplementedError
+
+    def enumeration(self, definition: Enumeration) -> Lines:
+        raise NotImplementedError
+
+    def constant(self, definition: Constant) -> Lines:
+        raise NotImplementedError
+
+    def table(self, definition: Table) -> Lines:
+        raise NotImplementedError
+
+    def record(self, definition: Record) -> Lines:
+        raise NotImplementedError
+
+    def function(self, definition: Function) -> Lines:
+        raise NotImplementedError
+
+    def brackets(self, kind: Type) -> tuple[str, str]:
+        """What opens and closes an array or a record in a table."""
+        raise NotImplementedError
+
+    def label(self, name: str, alone: bool) -> str:
+        """What comes before a field's value in a table, on a line of its own or not."""
+        raise NotImplementedError
+
+    def scalar(self, value: float) -> str:
+        return repr(value)
+
+    def gap(self, one: Definition, other: Definition) -> int:
+        """The blank lines between two definitions."""
+        return int(not (isinstance(one, Constant) and isinstance(other, Constant)) or bool(other.above))
+
+    def write(self, definitions: Sequence[Definition]) -> str:
+        lines = []
+        for before, each in pairwise([None, *definitions]):
+            lines += [""] * self.gap(before, each) if before and each else []
+            lines += getattr(self, type(each).__name__.lower())(each)
+        return "\n".join(lines)
+
+    def commented(self, lines: Lines, above: Sequence[str], beside: str) -> Lines:
+        """A comment that would not fit beside the first line goes above it."""
+        if beside and len(lines[0]) + len(beside) > WIDTH - 12:
+            above, beside = [*above, beside[0].upper() + beside[1:] + "."], ""
+        first = f"{lines[0]}  {self.remark.format(beside)}" if beside else lines[0]
+        return [*(self.remark.format(line).rstrip() for line in above), first, *lines[1:]]
+
+    def data(self, value: Any, kind: Type, before: str, after: str, room: int = WIDTH) -> Lines:
+        """A table or a part of one: on one line if it fits there, and otherwise a line for each part."""
+        if isinstance(value, Noted):
+            return self.commented(self.data(value.value, kind, before, after, room), [], value.note.translate(IN_ASCII))
+        line = self._on_one_line(value, kind)
+        if line is not None and (kind in SCALARS or len(before + line + after) <= room):
+            return [before + line + after]
+        (opening, closing), room = self.brackets(kind), room - len(INDENT)
+        if line is not None and kind.parts and kind.element in SCALARS:
+            words = " ".join(f"{self._on_one_line(each, kind.element)}," for each in value)
+            rows = textwrap.wrap(words, room, break_on_hyphens=False)
+        else:
+            parts = self._parts(value, kind, alone=True)
+            rows = []
+            for number, (label, each, its_kind) in enumerate(parts, 1):
+                rows += self.data(each, its_kind, label, self.comma(closing, number == len(parts)), room)
+        return [(before + opening).rstrip(), *indented(rows), closing.lstrip(", ") + after]
+
+    def comma(self, closing: str, last: bool) -> str:
+        return ","
+
+    def _on_one_line(self, value: Any, kind: Type) -> str | None:
+        """None if it holds a comment."""
+        if isinstance(value, Noted):
+            return None
+        if kind in SCALARS:
+            return self.spell(value) if isinstance(value, str) else self.scalar(KINDS[kind](value))
+        parts = []
+        for label, each, its_kind in self._parts(value, kind, alone=False):
+            if (text := self._on_one_line(each, its_kind)) is None:
+                return None
+            parts.append(label + text)
+        return self.joined(parts, kind)
+
+    def joined(self, parts: Sequence[str], kind: Type) -> str:
+        opening, closing = self.brackets(kind)
+        return opening + ", ".join(parts) + closing
+
+    def _parts(self, value: Any, kind: Type, alone: bool) -> list[tuple[str, Any, Type]]:
+        if record := self.program.record(kind):
+            return [(self.label(name, alone), value[name], each.type) for name, each in record.fields.items()]
+        return [("", each, kind.element) for each in value]
+
+
+def indented(lines: Iterable[str]) -> Lines:
+    return [INDENT + line if line else "" for line in lines]
+
+
+def pascal_case(name: str) -> str:
+    return "".join(word.capitalize() for word in name.split("_")) if name.isupper() or name.islower() else name
+
+
+def camel_case(name: str) -> str:
+    return name[0] + pascal_case(name)[1:]
+
+
+def wrapped(line: str, room: int) -> Lines:
+    """Break a long line where it is least nested: after a comma, or before the loosest operator."""
+    if len(line) <= room:
+        return [line]
+    depth, breaks = 0, []
+    for at, letter in enumerate(line[:room]):
+        depth += (letter in "([") - (letter in ")]")
+        ranks = [line.startswith(f" {sign} ", at) for sign in ("+", "&&", "||", "?")] + [line.startswith(", ", at - 1)]
+        if at > room // 3 and any(ranks):
+            breaks.append((-depth, ranks.index(True), at))
+    if not breaks:
+        return [line]
+    at = max(breaks)[2]
+    first, *rest = wrapped(line[at + 1 :], room - len(INDENT))
+    return [line[:at], INDENT + first, *rest]

@@ -1,0 +1,68 @@
+"""Agents to export, and the tools that build and run each language."""
+
+import shutil
+import subprocess
+import sys
+from types import ModuleType
+
+import numpy as np
+import pytest
+
+from scenarios import Agent, load_scenario
+
+ROLES = {"arena": "animals", "room": "shooter", "xpilot": "ship"}
+STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
+TOOLS = {"python": sys.executable, "c": "gcc", "js": "node", "csharp": "mcs"}
+
+
+def needs(tool):
+    return pytest.mark.skipif(not shutil.which(tool), reason=f"there is no {tool}")
+
+
+LANGUAGES = [pytest.param(language, marks=needs(tool)) for language, tool in TOOLS.items()]
+AT_HAND = [language for language, tool in TOOLS.items() if shutil.which(tool)]
+
+
+def random_agent(world, controller, settings=(), seed=0, **options):
+    role = ROLES[world]
+    own = {f"roles.{role}.{key}": value for key, value in {"controller": controller, **options}.items()}
+    scenario = load_scenario(world, own | dict(settings))
+    genome, rng = scenario.controllers[role].genome, np.random.default_rng(seed)
+    if genome.kind == "reals":
+        return Agent.of(scenario, role, rng.uniform(-1, 1, genome.size))
+    return Agent.of(scenario, role, rng.integers(genome.low, genome.high + 1, genome.size))
+
+
+def imported(path):
+    module = ModuleType("exported")
+    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    return module
+
+
+def run(folder, *command):
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+
+
+def python_selftest(folder):
+    """Isolated, and without site-packages: nothing of ours or of NumPy's can be imported."""
+    return run(folder.parent, sys.executable, "-I", "-S", str(folder / "selftest.py"))
+
+
+def built_and_run(folder, source="selftest.c", flags=STRICT, compiler="gcc"):
+    built = run(folder, compiler, *flags, "-I.", str(source), "-o", "program", "-lm")
+    assert (built.returncode, built.stderr) == (0, "")
+    return run(folder, str(folder / "program"))
+
+
+def csharp_built_and_run(folder, *sources):
+    built = run(folder, "mcs", "-warnaserror", "-out:program.exe", *sources)
+    assert (built.returncode, built.stderr) == (0, "")
+    return run(folder, "mono", "program.exe")
+
+
+SELFTESTS = {
+    "python": python_selftest,
+    "c": built_and_run,
+    "js": lambda folder: run(folder, "node", "selftest.mjs"),
+    "csharp": lambda folder: csharp_built_and_run(folder, *folder.glob("*.cs")),
+}
