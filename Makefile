@@ -7,7 +7,7 @@ INSTALL := -m pip install --quiet --disable-pip-version-check
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
-	$(BIN)/gridvision evolve arena-tuned --out $(RUN)
+	$(BIN)/gridvision evolve arena-steering --generations 40 --out $(RUN)
 	$(BIN)/gridvision watch $(RUN) --out $(RUN)/champions.mp4
 	$(BIN)/gridvision rate $(RUN)
 

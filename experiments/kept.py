@@ -26,14 +26,16 @@ class Experiment:
         sizes = {"evolution.generations": options.generations, "evolution.population": options.population}
         self.settings = {key: value for key, value in sizes.items() if value is not None}
 
-    def runs(self, preset: str) -> list[scenarios.Run]:
+    def runs(self, preset: str, generations: int | None = None) -> list[scenarios.Run]:
         """Runs of a preset, or of a scenario file, with one seed after another."""
-        return [self.run(preset, self.options.first_seed + nth) for nth in range(self.options.runs)]
+        return [self.run(preset, self.options.first_seed + nth, generations) for nth in range(self.options.runs)]
 
-    def run(self, preset: str, seed: int) -> scenarios.Run:
-        folder, workers = self.options.out / f"{Path(preset).stem}-seed-{seed}", self.options.workers
+    def run(self, preset: str, seed: int, generations: int | None = None) -> scenarios.Run:
+        name = f"{Path(preset).stem}-{generations}" if generations else Path(preset).stem
+        folder, workers = self.options.out / f"{name}-seed-{seed}", self.options.workers
+        settings = ({"evolution.generations": generations} if generations else {}) | self.settings
         if not is_run(folder):
-            return scenarios.evolve(preset, folder, seed=seed, settings=self.settings, workers=workers)
+            return scenarios.evolve(preset, folder, seed=seed, settings=settings, workers=workers)
         run = scenarios.Run(folder)
         return run if run.result else scenarios.resume(run, workers=workers)
 

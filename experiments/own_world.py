@@ -1,8 +1,8 @@
-"""The example world `forage`: what its foragers learn, and how fast it plays beside the arena."""
+"""What is learnt in the examples `forage`, `dogfight` and `hill_climber`, and how fast `forage` plays."""
 
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +19,7 @@ ROUNDS = 7
 
 
 def main(arguments: list[str] | None = None) -> None:
-    experiment = Experiment(__doc__, arguments, runs=3, episodes=200)
+    experiment = Experiment(__doc__, arguments, runs=3, episodes=200, first_seed=201)
     runs = experiment.runs(str(FORAGE))
     rows = []
     for role in FORAGERS:
@@ -30,8 +30,26 @@ def main(arguments: list[str] | None = None) -> None:
             figures = [*(f"{mean:.1f}" for mean in eaten.mean(axis=0)), f"{shares.min():.0%} to {shares.max():.0%}"]
             rows.append([role + ", blind" * blind, *figures])
     print_table("Eaten in a game", ["", "Food", "Poison", "Food's share, over the runs"], rows)
+    print_table(
+        "Generation 0's champion, and the final one", ["", "First", "Final", "The worst final"], gains(experiment)
+    )
     print_speed(runs[0], experiment.options.episodes)
     compare_with_plain(runs[0], ticks=experiment.options.episodes)
+
+
+def gains(experiment: Experiment) -> Iterator[list[str]]:
+    """In a dogfight, both meet the other ship's champion of generation 0."""
+    for example, role, other, fact in (
+        ("dogfight", "blue", "orange", "win_rate"),
+        ("dogfight", "orange", "blue", "win_rate"),
+        ("hill_climber", "ship", None, "fitness"),
+    ):
+        pairs = []
+        for run in experiment.runs(str(FORAGE.with_stem(example))):
+            rival = other and run.champion(other, 0)
+            pairs.append([experiment.score(run.champion(role, when), against=rival)[fact] for when in (0, None)])
+        first, final = np.transpose(pairs)
+        yield [f"`{example}`, {role}: {fact}", *(f"{each:,.2f}" for each in (first.mean(), final.mean(), final.min()))]
 
 
 def print_speed(run: scenarios.Run, episodes: int) -> None:

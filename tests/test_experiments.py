@@ -32,7 +32,7 @@ def tiny(tmp_path_factory):
     [
         ("blindfold", "| `room-rules` shooter | "),
         ("league", "| dodge | "),
-        ("squad", "| 2 | snipers | "),
+        ("squad", "| 202 | snipers | "),
         ("own_world", "play the same games"),
         ("strong_agents", "| `controller-algorithm` | "),
     ],
