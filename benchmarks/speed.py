@@ -7,7 +7,6 @@ machine whose speed drifts still compares fairly. Our figures include senses and
 import argparse
 import os
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -16,7 +15,6 @@ from pathlib import Path
 from statistics import median
 
 import adapters
-import numpy as np
 from machine import describe, on_cores
 
 from scenarios import Scenario
@@ -26,7 +24,6 @@ from scenarios.storage.lineups import lineup
 
 Timer = Callable[[float], float]  # works for about so many seconds, and returns its rate
 
-CROWDS = (6, 60, 600)
 OTHER_PRESETS = ("arena-steering", "arena-cyclic", "room-elman", "room-pillars", "room-rules")
 PEERS = {
     "PufferLib, snake": "snake",
@@ -59,20 +56,9 @@ def idle(preset: str) -> Timer:
     return native(lineup(preset, {f"roles.{role}.controller": "idle" for role in lineup(preset).roles}))
 
 
-def crowd(animals: int) -> Timer:
-    """The arena's champions, on its map repeated until each body has as much room as usual."""
-    inside = lineup("arena").levels[0].map.walls[1:-1, 1:-1]
-    side = round(len(inside) * ((animals + 1) / 7) ** 0.5)
-    walls = np.pad(np.pad(inside, (0, side - len(inside)), "wrap"), 1, constant_values=1)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "crowd.txt")
-        np.savetxt(path, np.where(walls, "#", "."), "%s", delimiter="")
-        return native(lineup("arena", {"world.map": str(path), "world.n_animals": animals}), 600 // animals)
-
-
-def native(scenario: Scenario, episodes: int = 100) -> Timer:
+def native(scenario: Scenario) -> Timer:
     """Agent-steps a second."""
-    job = Job(scenario, fresh_seeds(scenario, 0, episodes))
+    job = Job(scenario, fresh_seeds(scenario, 0, 100))
 
     def timer(seconds: float) -> float:
         steps, began = 0, time.perf_counter()
@@ -102,7 +88,6 @@ def main(arguments: list[str] | None = None) -> None:
         timers = {world: champions(world) for world in ("arena", "room", "xpilot")}
         timers |= {f"{world}, idle": idle(world) for world in list(timers)}
         timers |= {preset: champions(preset) for preset in OTHER_PRESETS}
-        timers |= {f"{animals} animals": crowd(animals) for animals in CROWDS}
         timers["Gymnasium room"] = adapters.gym_room_frames_per_second
         timers["PettingZoo arena"] = adapters.pettingzoo_arena_steps_per_second
         if options.peers:
@@ -118,8 +103,7 @@ def main(arguments: list[str] | None = None) -> None:
     print(f"{describe()}\n\nAgent-steps or frames a second, on one core:")
     for label in timers:
         print(f"  {label:28}{median(each[label] for each in rounds):12,.0f}")
-    crowds = [(f"{CROWDS[0]} animals", f"{animals} animals") for animals in CROWDS[1:]]
-    for ours, theirs in (*crowds, *(COMPARISONS if options.peers else ())):
+    for ours, theirs in COMPARISONS if options.peers else ():
         ratios = [each[ours] / each[theirs] for each in rounds]
         each_decision = f"; {median(ratios) / 2:,.2f} for each decision" * ours.startswith("arena")  # every second step
         print(f"{ours} / {theirs}: {median(ratios):,.2f} ({min(ratios):,.2f} to {max(ratios):,.2f}){each_decision}")
