@@ -111,7 +111,12 @@ def peak_memory() -> int:
 
 
 def more_animals(seconds: float, folder: Path) -> list[list[object]]:
-    crowds = [(6, 1, "usual"), (60, 1, "usual"), (60, math.sqrt(10), "ten times the area"), (600, 10, "a hundred times")]
+    crowds = [
+        (6, 1, "usual"),
+        (60, 1, "usual"),
+        (60, math.sqrt(10), "ten times the area"),
+        (600, 10, "a hundred times"),
+    ]
     games = [
         lineup("arena", UNDYING | {"world.n_animals": count, "world.map": tiled("arena", "arena", stretch, folder)})
         for count, stretch, _ in crowds

@@ -10,11 +10,11 @@ from gridvision.engine.schema import MAX_COUNT, Schema
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.diagnostics import blame, blaming, where
 from gridvision.jit.records import VECTOR_BYTES
-from gridvision.jit.simd import LANES
 from gridvision.maps import Map
 from gridvision.physics.state import ACTION, BODY, MISSILE, N_KINDS, NOBODY, STATUS, THING
 from gridvision.physics.terrain import survey
 from gridvision.sight.eye import EYE, new_eye
+from gridvision.sight.listing import new_list
 from gridvision.sight.octagon import fit_octagon
 from gridvision.sight.tables import tabulate_walls
 from gridvision.world import World
@@ -73,7 +73,7 @@ class Level:
         for name, value in schema.setting_values.items():
             settings[name] = value
         ground = cells, np.full(cells.size, NOBODY, np.int16), self._places, self._zone_starts
-        listed = np.zeros((4, len(bodies) + len(missiles) + len(things) + LANES), np.int16)
+        listed = new_list(len(bodies) + len(missiles) + len(things), len(cells))
         return Storage(
             (status, settings, facts, state, bodies, body_state, actions, missiles, things, *ground),
             (eyes.copy(), status, bodies, missiles, things, cells, wall_table, listed),

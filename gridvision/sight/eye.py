@@ -80,7 +80,7 @@ class View(NamedTuple):
     things: np.ndarray
     cells: np.ndarray
     wall_table: np.ndarray  # for each cell and each ray of a ring: an octagon's pixel of wall, or any other's face
-    listed: np.ndarray  # for octagons: rows of x, y, kind and team, of all that moves
+    listed: np.ndarray  # for octagons: all that moves, as listing.py keeps it
 
 
 def new_eye(spec: Spec) -> Record:

@@ -12,10 +12,11 @@ import numpy as np
 
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
-from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, prefetch, splat, store
-from gridvision.physics.state import NOBODY, Kind
+from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, prefetch, store
+from gridvision.physics.state import Kind
 from gridvision.physics.terrain import bars_step, is_wall
 from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
+from gridvision.sight.listing import list_all_that_moves, listed_near
 from gridvision.sight.masking import mask_pixels
 from gridvision.sight.spec import MAX_RADIUS, half_side, rim
 
@@ -105,10 +106,11 @@ def see_octagon(view: View) -> None:
     else:
         _trace_walls(eye, view.cells, x, y, eye.pixels)
     if not view.status.n_listed:
-        _list_all_that_moves(view)
+        list_all_that_moves(view)
     kinds, teams, team = view.listed[2], view.listed[3], viewer.team
-    for first in range(0, view.status.n_listed, HANDFUL):
-        in_reach = _find_spots(view, first, x, y)
+    start, stop = listed_near(view, y, int(eye.radius))
+    for first in range(start, stop, HANDFUL):
+        in_reach = _find_spots(view, first, stop, x, y)
         while in_reach:
             nth, in_reach = lowest_bit(in_reach), in_reach & in_reach - 1
             met = first + nth
@@ -118,10 +120,10 @@ def see_octagon(view: View) -> None:
 
 
 @inline
-def _find_spots(view: View, first: int, x: int, y: int) -> int:
+def _find_spots(view: View, first: int, stop: int, x: int, y: int) -> int:
     """Note where a handful of things stand in the octagon round a cell. Return a bit for each that is in it."""
     eye, in_reach = view.eye, 0
-    for at in range(0, min(HANDFUL, view.status.n_listed - first), LANES):
+    for at in range(0, min(HANDFUL, stop - first), LANES):
         dx, dy = load(view.listed[0], first + at) - x, load(view.listed[1], first + at) - y
         store(eye.found, at, convert(_spot(dx, dy), np.uint16))
         dx, dy = maximum(dx, 0 - dx), maximum(dy, 0 - dy)
@@ -134,29 +136,6 @@ def _find_spots(view: View, first: int, x: int, y: int) -> int:
 def _spot(dx: Any, dy: Any) -> Any:
     """The place in the eye's `spots` of a cell so far from the viewer's."""
     return (dy + MAX_RADIUS) * (2 * MAX_RADIUS + 1) + dx + MAX_RADIUS
-
-
-@inline
-def _list_all_that_moves(view: View) -> None:
-    """Note the cell, the team and the kind of each, as a foe sees it. Every eye uses the list for this tick."""
-    xs, ys, kinds, teams = view.listed[0], view.listed[1], view.listed[2], view.listed[3]
-    at = 0
-    for index in range(len(view.bodies)):
-        body = view.bodies[index]
-        if body.health > 0:
-            xs[at], ys[at], kinds[at], teams[at] = int(body.x), int(body.y), Kind.FOE.value, body.team
-            at += 1
-    for index in range(view.status.n_missiles):
-        missile = view.missiles[index]
-        xs[at], ys[at], kinds[at], teams[at] = int(missile.x), int(missile.y), Kind.FOE_MISSILE.value, missile.team
-        at += 1
-    for index in range(len(view.things)):
-        thing = view.things[index]
-        if thing.present:
-            xs[at], ys[at], kinds[at], teams[at] = int(thing.x), int(thing.y), thing.kind, NOBODY
-            at += 1
-    view.status.n_listed = at
-    store(xs, at, splat(np.int16(-2 * MAX_RADIUS)))  # the spare lanes are out of everybody's reach
 
 
 @inline

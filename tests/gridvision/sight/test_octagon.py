@@ -83,11 +83,14 @@ def test_the_retina_equals_a_walk_along_each_ray(monkeypatch, table, sight, side
             assert seen(game, viewer) == slow_retina(*scene, viewer, sight)
 
 
-@pytest.mark.parametrize("n_bodies", [16, 17, pytest.param(60, marks=pytest.mark.kernels)])
-def test_a_crowd_is_seen_as_by_a_walk_along_each_ray(n_bodies):
-    scene = random_scene(np.random.default_rng(n_bodies), 30, 0.02, n_bodies)
+@pytest.mark.parametrize(
+    ("n_bodies", "side"), [(16, 30), (17, 30), (200, 61), pytest.param(60, 30, marks=pytest.mark.kernels)]
+)
+def test_a_crowd_is_seen_as_by_a_walk_along_each_ray(n_bodies, side):
+    scene = random_scene(np.random.default_rng(n_bodies), side, 0.02, n_bodies)
     game = staged(*scene, 12)
-    for viewer in (0, 5, n_bodies - 1):
+    north_to_south = np.argsort([y for _, y in scene[1]])
+    for viewer in (*north_to_south[:: n_bodies // 5], north_to_south[-1], n_bodies - 1):
         assert seen(game, viewer) == slow_retina(*scene, viewer, 12)
 
 
