@@ -41,6 +41,7 @@ bench: .venv/has-checks .venv-peers/has-peers
 	$(BIN)/python benchmarks/runs.py
 	$(BIN)/python benchmarks/drawing.py
 	$(BIN)/python benchmarks/exported.py
+	$(BIN)/python benchmarks/browser.py
 	$(BIN)/python benchmarks/cluster.py
 
 papers: .venv/has-product

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 import scenarios
 from scenarios.rosters import casting
+from tests.exports import needs
 
 ROOT = Path(__file__).parents[1]
 
@@ -79,3 +80,10 @@ def test_speed_benchmark_times_every_world(script, capsys):
 def test_calibration_prints_its_tables(script, capsys):
     script("experiments/calibration.py")(["--simulations", "1"])
     assert "| A sweep of 3 × 3 | " in capsys.readouterr().out
+
+
+@needs("node")
+@needs("mcs")
+def test_a_freshly_evolved_agent_passes_its_selftests(script, capsys):
+    script("experiments/exports.py")(["--steps", "50", "--only", "perceptron in xpilot"])
+    assert capsys.readouterr().out.count("ok: 50 steps") == 2

@@ -293,6 +293,33 @@ def test_a_scripted_player_is_refused_with_the_reason(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+OWN_DESIGN = """
+import gridvision
+
+def act(params, memory, view, action):
+    memory[0] += params[0]
+    action.turn = gridvision.tanh(memory[0]) * gridvision.retina(view)[1][3]
+
+class Mine(gridvision.Design):
+    def build(self, spec):
+        return gridvision.Controller(act, gridvision.Genome("reals", 1), memory=1)
+
+    def export(self, spec, params):
+        return {
+            "python": "memory[0] += params[0]; action.turn = tanh(memory[0]) * senses.distances[3]",
+            "c": "memory[0] += params[0]; action->turn = agent_tanh(memory[0]) * senses->distances[3];",
+            "js": "memory[0] += params[0]; action.turn = tanh(memory[0]) * senses.distances[3];",
+            "csharp": "memory[0] += @params[0]; action.Turn = Tanh(memory[0]) * senses.Distances[3];",
+        }
+"""
+
+
+def test_a_users_design_is_exported_with_the_code_that_it_gives(tmp_path):
+    (tmp_path / "mine.py").write_text(OWN_DESIGN, encoding="utf-8")
+    scenario = load_scenario("xpilot", {"roles.ship.controller": f"{tmp_path / 'mine.py'}:Mine"})
+    assert_exact(Agent.of(scenario, "ship", [0.125]), tmp_path, 20)
+
+
 def test_a_users_controller_is_refused_with_the_reason(tmp_path):
     code = "from gridvision import Controller, Genome\nmine = Controller(lambda *_: None, Genome('reals', 1))\n"
     (tmp_path / "mine.py").write_text(code, encoding="utf-8")

@@ -1,0 +1,40 @@
+"""Do the self-tests pass under Node.js and Mono, for every bundled agent and for each controller freshly evolved?"""
+
+import argparse
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import scenarios
+
+CONTROLLERS = "action-rules", "cyclic", "elman", "perceptron", "steering"
+ROLES = {"arena": "animals", "room": "shooter", "xpilot": "ship"}
+COMMANDS = {"js": "node selftest.mjs", "csharp": "mcs -warnaserror -out:selftest.exe *.cs && mono selftest.exe"}
+
+
+def agents(folder: Path, only: str) -> Iterator[tuple[str, scenarios.Agent]]:
+    yield from ((name, scenarios.load_agent(name)) for name in scenarios.bundled_agents() if only in name)
+    for world, role in ROLES.items():
+        for controller in CONTROLLERS:
+            if only in (name := f"{controller} in {world}"):
+                small = {"evolution.population": 10, "evolution.generations": 3, "evolution.algorithm": "generational"}
+                settings = {f"roles.{role}.controller": controller, **small}
+                yield name, scenarios.evolve(world, folder / name, settings=settings, workers=1).champion(role)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=10_000)
+    parser.add_argument("--only", default="", help="a part of the agents' names")
+    options = parser.parse_args(arguments)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, agent in agents(Path(folder), options.only):
+            for language, command in COMMANDS.items():
+                scenarios.export(agent, language, folder, steps=options.steps)
+                said = subprocess.check_output(command, shell=True, cwd=folder, text=True)
+                print(f"{name:28}{language:8}{said}", end="", flush=True)
+
+
+if __name__ == "__main__":
+    main()
