@@ -60,7 +60,7 @@ AGENT = """\
 
 static inline void agent_decide(const double *params, double *memory, const agent_senses *senses, agent_action *action) {
     (void)params, (void)memory, (void)senses, (void)action;
-{{ own_code | renamed | indent(4, true) }}
+{{ own_code | indent(4, true) }}
 }
 {% endif %}
 {% if blocks %}
