@@ -39,6 +39,8 @@ compilers:
 bench: .venv/has-checks .venv-peers/has-peers
 	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python
 	$(BIN)/python benchmarks/runs.py
+	$(BIN)/python benchmarks/lineage.py
+	$(BIN)/python benchmarks/vector.py
 	$(BIN)/python benchmarks/drawing.py
 	$(BIN)/python benchmarks/exported.py
 	$(BIN)/python benchmarks/browser.py

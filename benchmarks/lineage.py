@@ -9,7 +9,7 @@ from statistics import median
 
 import scenarios
 
-PRESETS = ("arena", "arena-tuned", "room", "xpilot")
+PRESETS = ("xpilot", "room", "arena")
 
 
 def evolve(preset: str, generations: int, lineage: bool) -> tuple[float, int]:
@@ -25,10 +25,10 @@ def evolve(preset: str, generations: int, lineage: bool) -> tuple[float, int]:
 
 
 def peak_megabytes(generations: int) -> float:
-    """Of Python's and NumPy's memory, while the arena evolves."""
+    """Of Python's and NumPy's memory, while the arena evolves. Games are cut short, so individuals come fast."""
     with tempfile.TemporaryDirectory() as folder:
         tracemalloc.start()
-        settings = {"evolution.lineage": True}
+        settings = {"evolution.lineage": True, "world.ticks": 10}
         scenarios.evolve("arena", Path(folder, "run"), seed=1, generations=generations, settings=settings, workers=1)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
@@ -37,10 +37,11 @@ def peak_megabytes(generations: int) -> float:
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--generations", type=int, default=20)
+    parser.add_argument("presets", nargs="*", default=PRESETS)
+    parser.add_argument("--generations", type=int, default=10)
     parser.add_argument("--pairs", type=int, default=5)
     options = parser.parse_args(arguments)
-    for preset in PRESETS:
+    for preset in options.presets:
         evolve(preset, 0, False)
         pairs = [[evolve(preset, options.generations, kept) for kept in (False, True)] for _ in range(options.pairs)]
         extra = median(kept[0] / plain[0] for plain, kept in pairs) - 1

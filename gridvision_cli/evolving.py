@@ -119,7 +119,7 @@ def _follow(work: Callable[..., "Run"], cluster: str | None, generations: int | 
     with resumable(lambda folder: ["resume", folder, *flags]), progress_display() as show:
         run = work(cluster=cluster, progress=lambda progress: show(progress.done, _caption(progress)))
     result = run.result or {}
-    rival = ", each against a scripted player" if len(run.roles) > 1 else ""
+    rival = run.stand_ins and f", each {run.stand_ins}"
     say(f"Seed {run.scenario.seed}: {result['generation']} generations, {result['episodes']:,} episodes.")
     say(f"The champions on fresh seeds{rival}:")
     for summary in result["scores"].values():

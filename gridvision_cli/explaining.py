@@ -15,12 +15,12 @@ app = typer.Typer()
 @app.command()
 def trail(
     what: Annotated[str, typer.Argument(metavar="WHAT", help="A run, an agent, a preset, a scenario file or a map.")],
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .png, .svg or .pdf; by default a window.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .png, .svg, .pdf or .csv; else a window.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides the game.")] = 0,
     settings: Settings = None,
     trust: Trust = False,
 ) -> None:
-    """Draw every body's whole path through a game, or a map's walls and zones."""
+    """Draw every body's whole path through a game, or a map's walls and zones. A .csv gets every tick."""
     import viewer
 
     with early_window(what, "viewer.figures.trails", wanted=out is None):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from scenarios.checks.files import check
     from scenarios.evaluation.genomes import evaluate
     from scenarios.evaluation.scoring import Score, score
+    from scenarios.evaluation.tracing import trace
     from scenarios.exports.writing import export
     from scenarios.runs.loop import Progress, evolve, resume
     from scenarios.settings.scenario import Scenario
@@ -56,5 +57,6 @@ __all__ = [
     "score",
     "shipped_studies",
     "study",
+    "trace",
     "trust",
 ]

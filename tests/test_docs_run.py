@@ -1,6 +1,7 @@
 """Follow each page of the manual from the top, in an empty folder. manual.py says how a block is read."""
 
 import doctest
+import json
 import os
 import re
 import shlex
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import pygame
 import pytest
+from matplotlib import rcParams
 from matplotlib.figure import Figure
 from typer.testing import CliRunner
 
@@ -21,7 +23,7 @@ from gridvision_cli.entry import app
 from scenarios.analysis import measuring
 from scenarios.rosters import casting
 from scenarios.settings import plugins
-from tests.manual import PAGES, blocks
+from tests.manual import PAGES, ROOT, blocks
 from viewer.windows import watch as watching
 
 # Commands that are not run, by a part of their text.
@@ -121,6 +123,17 @@ def test_a_page_can_be_followed(page):
                     )
         else:
             assert (page.name, block.language) in BLOCKS_NOT_RUN, f"neither run nor listed:\n{block.text}"
+
+
+@pytest.mark.usefixtures("in_miniature", "in_an_empty_folder")
+def test_the_notebook_goes_from_a_sweep_to_a_figure(monkeypatch):
+    monkeypatch.setitem(rcParams, "backend", "agg")
+    cells, variables = json.loads((ROOT / "examples" / "sweep.ipynb").read_bytes())["cells"], {}
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        exec(compile("".join(cell["source"]), cell["id"], "exec"), variables)
+    assert variables["cells"]["count"].tolist() == [2] * 6 and Path("sweep.png").exists()
+    assert all(axes.has_data() for axes in variables["figure"].axes)
+    variables["plt"].close()
 
 
 def test_all_that_is_listed_as_not_run_is_still_in_the_manual():

@@ -87,3 +87,8 @@ def test_calibration_prints_its_tables(script, capsys):
 def test_a_freshly_evolved_agent_passes_its_selftests(script, capsys):
     script("experiments/exports.py")(["--steps", "50", "--only", "perceptron in xpilot"])
     assert capsys.readouterr().out.count("ok: 50 steps") == 2
+
+
+def test_vector_benchmark_prints_a_ratio(script, capsys):
+    script("benchmarks/vector.py")(["xpilot", "--games", "2", "--steps", "200", "--rounds", "1"])
+    assert " times (" in capsys.readouterr().out

@@ -55,10 +55,10 @@ def play_batch(
     """Play an episode for each seed. `picks[episode, role]` is the row of that role's params that plays."""
     callbacks, world = Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:])
     for episode in range(len(seeds)):
-        _begin(callbacks, world, seeds[episode])
+        begin_episode(callbacks, world, seeds[episode])
         while not world.status.over:
-            _think(callbacks, world, view, params, picks[episode])
-            _advance(callbacks, world)
+            think_all(callbacks, world, view, params, picks[episode])
+            advance_world(callbacks, world)
         outcome = outcomes[episode]
         for fact in range(callbacks.n_facts):
             outcome[fact] = callbacks.heap[fact]
@@ -67,7 +67,7 @@ def play_batch(
 
 @kernel
 def begin(given: Packed, state: Packed, seed: np.uint64) -> None:
-    _begin(Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:]), seed)
+    begin_episode(Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:]), seed)
 
 
 @kernel
@@ -77,13 +77,13 @@ def step(
     """Play a tick, or either half of one: the controllers choose, and then the world moves."""
     callbacks, world = Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:])
     if think:
-        _think(callbacks, world, view, params, picks)
+        think_all(callbacks, world, view, params, picks)
     if advance:
-        _advance(callbacks, world)
+        advance_world(callbacks, world)
 
 
 @inline
-def _begin(callbacks: Callbacks, world: WorldState, seed: np.uint64) -> None:
+def begin_episode(callbacks: Callbacks, world: WorldState, seed: np.uint64) -> None:
     status, bodies, heap = world.status, world.bodies, callbacks.heap
     for index in range(len(bodies)):
         world.occupants[bodies[index].cell] = NOBODY
@@ -98,7 +98,7 @@ def _begin(callbacks: Callbacks, world: WorldState, seed: np.uint64) -> None:
 
 
 @inline
-def _think(callbacks: Callbacks, world: WorldState, packed: Packed, params: Params, picks: np.ndarray) -> None:
+def think_all(callbacks: Callbacks, world: WorldState, packed: Packed, params: Params, picks: np.ndarray) -> None:
     status = world.status
     status.n_listed = 0
     for index in range(len(world.bodies)):
@@ -119,7 +119,7 @@ def _think(callbacks: Callbacks, world: WorldState, packed: Packed, params: Para
 
 
 @inline
-def _advance(callbacks: Callbacks, world: WorldState) -> None:
+def advance_world(callbacks: Callbacks, world: WorldState) -> None:
     status = world.status
     status.tick += 1
     status.steps += status.n_playing

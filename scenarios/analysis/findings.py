@@ -34,6 +34,7 @@ class RunFindings:
     tournament: MasterTournament | None  # if it is a duel
     ratings: RatingsOverTime | None = None  # of the sample's champions, if the ladder can play their game
     ancestries: dict[str, Ancestry] = field(default_factory=dict)  # by role, if it kept a lineage
+    together: dict[str, Score] = field(default_factory=dict)  # by role: beside its teammates' champions, if it has any
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +72,11 @@ class Condition:
         return np.array([each.scores[role].fitness for each in self.runs])
 
     def fitness(self, role: str) -> Estimate:
-        """The champions' mean score, with an interval over runs or, for a lone run, over its episodes."""
-        return estimate(self.fitnesses(role) if len(self.runs) > 1 else self.runs[0].scores[role].fitnesses)
+        return mean_fitness([each.scores[role] for each in self.runs])
+
+    def together(self, role: str) -> list[Score]:
+        """Each run's champion's score beside its teammates' champions. Empty if no teammate evolves."""
+        return [each.together[role] for each in self.runs if role in each.together]
 
 
 @dataclass(frozen=True)
@@ -128,6 +132,11 @@ class Findings:
 
     def runs(self) -> Iterator[tuple[Condition, RunFindings]]:
         return ((condition, run) for condition in self.conditions for run in condition.runs)
+
+
+def mean_fitness(scores: Sequence[Score]) -> Estimate:
+    """Some champions' mean score, with an interval over runs or, for a lone run, over its episodes."""
+    return estimate(np.array([each.fitness for each in scores]) if len(scores) > 1 else scores[0].fitnesses)
 
 
 def sweep_of(conditions: Sequence[Condition], factors: Mapping[str, Setting]) -> Sweep:

@@ -18,7 +18,8 @@ from scenarios.behaviour.examination import EPISODES, examine_with
 from scenarios.evaluation.jobs import Workers, open_workers
 from scenarios.evaluation.scoring import fresh_seeds, score_genomes, score_role
 from scenarios.runs.playoff import SCORE_EPISODES
-from scenarios.settings.layers import is_file
+from scenarios.settings.layers import is_file, layer_of
+from scenarios.settings.resolving import resolve
 from scenarios.storage.agents import read_agent
 from scenarios.storage.lineups import matchup
 from scenarios.storage.runs import Run, failure, is_run
@@ -81,12 +82,15 @@ def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, sample
     log, seed = run.log(), run.scenario.seed or 0
     last = log[-1]["generation"]
     sample = maths.sample_generations(last, samples)
-    scores, examinations, over_time = {}, {}, {}
+    scores, together, examinations, over_time = {}, {}, {}, {}
     for role, genes in zip(run.roles, crossplay.champions(run, sample), strict=True):
         champion = run.champion(role)
         game, _ = matchup(champion)
         count = int(result["scores"][role]["episodes"]) if (result := run.result) else effort.final
         scores[role] = score_role(game, role, fresh_seeds(game, seed, count, Stream.FINAL_SCORE), pool)
+        if mates := run.teammates(role):
+            team = resolve([layer_of(game), *(run.champion(mate).layer(mate) for mate in mates)])
+            together[role] = score_role(team, role, scores[role].seeds, pool)
         examinations[role] = examine_with(pool, champion, effort.examination)
         over_time[role] = score_genomes(game, role, genes, fresh_seeds(game, seed, effort.checkpoint), pool)
     tournament = None
@@ -94,7 +98,9 @@ def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, sample
         tournament = maths.hold_tournament(crossplay.within(run, effort.pairing, pool), last, samples)
     ratings = ratings_over_time(run, sample.tolist(), effort.pairing, pool) if has_ladder(run) else None
     ancestries = ancestries_of(run, last + 1)
-    return RunFindings(run, number, log, scores, examinations, sample, over_time, tournament, ratings, ancestries)
+    return RunFindings(
+        run, number, log, scores, examinations, sample, over_time, tournament, ratings, ancestries, together
+    )
 
 
 def _measure_alone(run: Run, pool: Workers, show: Show) -> Findings:

@@ -11,7 +11,8 @@ if not (find_spec("gymnasium") and find_spec("pettingzoo")):
 
 from scenarios.envs.parallel import parallel_env
 from scenarios.envs.single import gym_env, register_presets
+from scenarios.envs.vector import vector_env
 
 register_presets()
 
-__all__ = ["gym_env", "parallel_env"]
+__all__ = ["gym_env", "parallel_env", "vector_env"]

@@ -1,11 +1,14 @@
 """Which of a scenario's roles a learner plays, and who plays the others."""
 
+from pathlib import Path
+
 from gridvision.errors import GridvisionError, brief, suggest
 from scenarios.settings.layers import layer_of
 from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.lineups import roles_against, with_scripted
+from scenarios.storage.runs import Run, is_run
 
 
 def choose_learners(
@@ -13,7 +16,8 @@ def choose_learners(
 ) -> tuple[Scenario, tuple[str, ...]]:
     """Return the scenario with a player for every role but the learner's, and the learner's roles.
 
-    By default those are the roles that would evolve, or the one that `against` was not made for.
+    By default those are the roles that would evolve, or the team that `against` was not made for. If that is a run,
+    its champions take all the roles that they can.
     """
     everyone = scenario.world.roles
     if role is not None and not scenario.world.role_named(role):
@@ -23,10 +27,24 @@ def choose_learners(
         return with_scripted(scenario, [name for name in scenario.evolving if name not in learners]), learners
     if len(everyone) == 1:
         raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
-    rival = load_agent(against)
-    learner = learners[0] if role else _foe_of(scenario, rival.role)
-    scenario = resolve([layer_of(scenario), *map(rival.layer, roles_against(scenario, learner, rival))])
-    return with_scripted(scenario, [name for name in scenario.evolving if name != learner]), (learner,)
+    if isinstance(against, str | Path) and is_run(Path(against)) and len((run := Run(against)).roles) > 1:
+        players = {
+            name: run.champion(name) for name in run.roles if name in everyone and not (role and name in learners)
+        }
+        learners = learners if role else tuple(name for name in everyone if name not in players)
+        if not (players and learners):
+            cure = "Say which to play with role=." if players else f"Name one, as in {against}/{run.roles[0]}."
+            raise GridvisionError(
+                f"against: {against} has champions for {'all' if players else 'none'} of the roles. {cure}"
+            )
+    else:
+        rival = load_agent(against)
+        learner = learners[0] if role else _foe_of(scenario, rival.role)
+        players = dict.fromkeys(roles_against(scenario, learner, rival), rival)
+        team = [name for name in learners if name not in (*scenario.foes_of(learner), *players)]
+        learners = tuple(team) if learner in team else (learner,)
+    scenario = resolve([layer_of(scenario), *(agent.layer(name) for name, agent in players.items())])
+    return with_scripted(scenario, [name for name in scenario.evolving if name not in learners]), learners
 
 
 def _foe_of(scenario: Scenario, role: str) -> str:

@@ -1,14 +1,15 @@
 """What a learner is shown: the senses of a controller, for all of its bodies in one call of a kernel."""
 
 import math
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from gridvision import GridvisionError, Spec, View, bearing, goal, retina, velocity, weapon_ready
+from gridvision import GridvisionError, Spec, View
 from gridvision.engine.game import Game
 from gridvision.engine.level import Packed
+from gridvision.engine.sensing import sense
 from gridvision.errors import brief, suggest
 from gridvision.jit.kernels import kernel
 from gridvision.sight.eye import HEIGHT, WIDTH, look_from
@@ -17,11 +18,26 @@ from scenarios.envs.stepping import is_newborn
 from scenarios.settings.scenario import Scenario
 
 
-class Observer(Protocol):
-    def space(self) -> spaces.Space[Any]: ...
+class Observer:
+    @property
+    def kernel(self) -> Any:
+        """Given a body's view and its memory, it fills in the body's row of a `blank`."""
+        raise NotImplementedError
+
+    def space(self) -> spaces.Space[Any]:
+        raise NotImplementedError
+
+    def blank(self, count: int) -> np.ndarray:
+        """Room for what so many bodies see."""
+        raise NotImplementedError
+
+    def shown(self, seen: np.ndarray) -> np.ndarray:
+        """The same, as the space has it."""
+        return seen
 
     def observe(self, game: Game, bodies: np.ndarray) -> np.ndarray:
         """Return a row for each body, in memory that nothing will write to again."""
+        raise NotImplementedError
 
 
 def observer_for(scenario: Scenario, spec: Spec, observation: str | None) -> Observer:
@@ -34,22 +50,31 @@ def observer_for(scenario: Scenario, spec: Spec, observation: str | None) -> Obs
     return Retina(scenario, spec) if chosen == "retina" else Frame(colour=chosen == "colour")
 
 
-class Frame:
+class Frame(Observer):
     """The first-person picture, as (240, 320, channels) bytes."""
 
     def __init__(self, colour: bool) -> None:
-        self._channels = np.array([Channel.RED, Channel.GREEN, Channel.BLUE] if colour else [Channel.GREY], np.int64)
+        self._channels = 3 if colour else 1
+
+    @property
+    def kernel(self) -> Any:
+        return _draw
 
     def space(self) -> spaces.Space[Any]:
-        return spaces.Box(0, 255, (HEIGHT, WIDTH, len(self._channels)), np.uint8)
+        return spaces.Box(0, 255, (HEIGHT, WIDTH, self._channels), np.uint8)
+
+    def blank(self, count: int) -> np.ndarray:
+        return np.empty((count, self._channels, HEIGHT, WIDTH), np.uint8)
+
+    def shown(self, seen: np.ndarray) -> np.ndarray:
+        return seen.transpose(0, 2, 3, 1)
 
     def observe(self, game: Game, bodies: np.ndarray) -> np.ndarray:
-        planes = np.empty((len(bodies), len(self._channels), HEIGHT, WIDTH), np.uint8)
-        _draw(game.storage.view, bodies, self._channels, planes)
-        return planes.transpose(0, 2, 3, 1)
+        _draw_all(game.storage.view, bodies, game.memory, seen := self.blank(len(bodies)))
+        return self.shown(seen)
 
 
-class Retina:
+class Retina(Observer):
     """One vector: the rays' kinds, their distances, their bearings, and then seven things that the body feels."""
 
     def __init__(self, scenario: Scenario, spec: Spec) -> None:
@@ -58,37 +83,44 @@ class Retina:
         body = [(-far, far), (-far, far), (0, 1), (-180, 180), (0, far), (0, 1), (0, 1)]
         self._low, self._high = np.vstack([rays, body]).T
 
+    @property
+    def kernel(self) -> Any:
+        return _sense
+
     def space(self) -> spaces.Space[Any]:
         return spaces.Box(self._low, self._high, dtype=np.float64)
 
+    def blank(self, count: int) -> np.ndarray:
+        return np.empty((count, len(self._low)))
+
     def observe(self, game: Game, bodies: np.ndarray) -> np.ndarray:
-        vectors = np.empty((len(bodies), len(self._low)))
-        _sense(game.storage.view, bodies, game.memory, vectors)
-        return vectors
+        _sense_all(game.storage.view, bodies, game.memory, seen := self.blank(len(bodies)))
+        return seen
 
 
 @kernel
-def _draw(packed: Packed, bodies: np.ndarray, channels: np.ndarray, planes: np.ndarray) -> None:
+def _draw(view: View, memory: np.ndarray, planes: np.ndarray) -> None:
+    for plane in range(len(planes)):
+        draw_channel(view, plane if len(planes) > 1 else Channel.GREY.value, planes[plane])
+
+
+@kernel
+def _sense(view: View, memory: np.ndarray, vector: np.ndarray) -> None:
+    sense(view, vector)
+    vector[-2], vector[-1] = view.bodies[view.eye.body].thinks, is_newborn(memory)
+
+
+@kernel
+def _draw_all(packed: Packed, bodies: np.ndarray, memory: np.ndarray, seen: np.ndarray) -> None:
     for row in range(len(bodies)):
         view = View(packed[0][packed[2][bodies[row]].eye], packed[1][0], *packed[2:])
         look_from(view, bodies[row])
-        for plane in range(len(channels)):
-            draw_channel(view, channels[plane], planes[row, plane])
+        _draw(view, memory[bodies[row]], seen[row])
 
 
 @kernel
-def _sense(packed: Packed, bodies: np.ndarray, memory: np.ndarray, vectors: np.ndarray) -> None:
+def _sense_all(packed: Packed, bodies: np.ndarray, memory: np.ndarray, seen: np.ndarray) -> None:
     for row in range(len(bodies)):
         view = View(packed[0][packed[2][bodies[row]].eye], packed[1][0], *packed[2:])
-        body, vector = bodies[row], vectors[row]
-        look_from(view, body)
-        kinds, distances = retina(view)
-        count = len(kinds)
-        for ray in range(count):
-            vector[ray], vector[count + ray], vector[2 * count + ray] = kinds[ray], distances[ray], bearing(view, ray)
-        felt = vector[3 * count :]
-        felt[0], felt[1] = velocity(view)
-        felt[2] = weapon_ready(view)
-        _, felt[3], felt[4] = goal(view)
-        felt[5] = view.bodies[body].thinks
-        felt[6] = is_newborn(memory, body)
+        look_from(view, bodies[row])
+        _sense(view, memory[bodies[row]], seen[row])

@@ -144,18 +144,11 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         return observations, rewards, died, truncated, {agent: self._facts.copy() for agent in agents}
 
     def render(self) -> np.ndarray | None:
-        """Return the first-person frame in colour if the first agent has one, or else the map from above."""
         if self.render_mode is None:
             return None
         if not self._games:
             raise GridvisionError("there is no episode to draw. Call reset first.")
-        if self.scenario.spec(self._roles[0]).picture:
-            return self._game.picture(self._body_of[self.possible_agents[0]])
-        height, width = np.max([level.map.marks.shape for level in self.scenario.levels], axis=0).tolist()
-        refuse_hidden("viewer")
-        from viewer.drawing.top_down import picture_of  # pygame is slow to import
-
-        return picture_of(self._game, (width, height))
+        return frame_of(self.scenario, self._roles[0], self._game)
 
     def __getstate__(self) -> dict[str, Any]:
         """A game holds the addresses of compiled code, so only the arrays that an episode changes are taken."""
@@ -229,6 +222,17 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             {agent: not (wiped_out or died[agent]) for agent in results},
             {agent: self._facts | summary for agent, (_, summary) in results.items()},
         )
+
+
+def frame_of(scenario: Scenario, role: str, game: Game) -> np.ndarray:
+    """Return the first-person frame in colour of a role's first body if it has one, or else the map from above."""
+    if scenario.spec(role).picture:
+        return game.picture(scenario.bodies_of(role)[0])
+    height, width = np.max([level.map.marks.shape for level in scenario.levels], axis=0).tolist()
+    refuse_hidden("viewer")
+    from viewer.drawing.top_down import picture_of  # pygame is slow to import
+
+    return picture_of(game, (width, height))
 
 
 def _is_action(action: Any) -> bool:

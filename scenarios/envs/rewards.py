@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from gridvision.engine.batch import Rows
 from gridvision.engine.game import Game
 from gridvision.jit.diagnostics import blaming, is_ours
+from gridvision.jit.kernels import inline, kernel
+from gridvision.world import Facts
 from scenarios.settings.scenario import Scenario
 
 COIN = 2.0**-16  # sums of whole coins are never rounded
@@ -27,7 +30,7 @@ class RewardTracker:
     def pay(self, facts: dict[str, Any]) -> float:
         if self._scenario.roles[self._role].fitness or not math.isfinite(so_far := self._fitness(facts)):
             return 0.0
-        due = (so_far - self._start) // COIN * COIN
+        due = _in_coins(so_far - self._start)
         reward, self._paid = due - self._paid, due
         return reward
 
@@ -45,3 +48,63 @@ class RewardTracker:
             return float(function(facts, self._role))
         with blaming(function), np.errstate(all="ignore"):
             return float(function({name: np.array([value], float) for name, value in facts.items()}, self._role)[0])
+
+
+class BatchRewards:
+    """The same payments for many games at once."""
+
+    def __init__(self, scenario: Scenario, role: str, count: int) -> None:
+        self._scenario, self._role, self._schema = scenario, role, scenario.levels[0].schema
+        self._is_ours, self._at_end = is_ours(scenario.world.fitness), bool(scenario.roles[role].fitness)
+        self._start, self._paid = np.zeros(count), np.zeros(count)
+
+    def pay(self, rows: Rows, games: np.ndarray) -> tuple[np.ndarray, np.ndarray, Facts]:
+        """After a step of some games, return every reward, those games that ended, and their headlines and fitness."""
+        scenario, role, so_far = self._scenario, self._role, self._so_far(rows.outcomes)
+        rewards, ended = np.zeros(len(so_far)), np.empty_like(games)
+        ended = ended[: _pay_all(rows.progress, games, so_far, self._start, self._paid, rewards, ended)]
+        if not len(ended):
+            return rewards, ended, {}
+        last = self._schema.name_facts(rows.outcomes.take(ended, axis=0))
+        fitness = so_far[ended] if self._is_ours and not self._at_end else scenario.fitness(last, role)
+        rewards[ended] = fitness - self._paid[ended]
+        return rewards, ended, {**scenario.headlines(last, role), "fitness": fitness}
+
+    def _so_far(self, outcomes: np.ndarray) -> np.ndarray:
+        if self._at_end:
+            return np.zeros(len(outcomes))
+        function, facts = self._scenario.world.fitness, self._schema.name_facts(outcomes.copy("F"))
+        if self._is_ours:
+            return function(facts, self._role)
+        with blaming(function), np.errstate(all="ignore"):
+            return np.full(len(outcomes), function(facts, self._role), float)
+
+
+@kernel
+def _pay_all(
+    progress: np.ndarray,
+    games: np.ndarray,
+    so_far: np.ndarray,
+    start: np.ndarray,
+    paid: np.ndarray,
+    rewards: np.ndarray,
+    ended: np.ndarray,
+) -> int:
+    """Pay the games that go on. List those that have ended, and return their number."""
+    n_ended = 0
+    for game in games:
+        now, finite = progress[game], math.isfinite(so_far[game])
+        if now.began:
+            start[game], paid[game] = so_far[game] if finite else 0.0, 0.0
+        elif now.terminated or now.truncated:
+            ended[n_ended] = game
+            n_ended += 1
+        elif now.counted and finite:
+            due = _in_coins(so_far[game] - start[game])
+            rewards[game], paid[game] = due - paid[game], due
+    return n_ended
+
+
+@inline
+def _in_coins(gain: float) -> float:
+    return gain // COIN * COIN

@@ -18,7 +18,8 @@ from scenarios.settings.scenario import Scenario
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.loading import ScenarioLike, load_scenario
 
-ENTRY_POINT = f"{__name__}:GymEnv"
+ENTRY_POINT, VECTOR_ENTRY_POINT = f"{__name__}:GymEnv", "scenarios.envs.vector:vector_env"
+SEEDS = 2**63  # from which an episode that is given no seed draws one
 
 
 @checked
@@ -40,6 +41,7 @@ def gym_env(
     env = GymEnv(**arguments)
     preset = _id(name, type(env.scenario.world)) if isinstance(name, str) else ""
     spec = gymnasium.registry.get(preset) or EnvSpec(_id("scenario", type(env.scenario.world)), ENTRY_POINT)
+    spec = replace(spec, vector_entry_point=VECTOR_ENTRY_POINT)
     env.spec = replace(spec, kwargs=arguments, order_enforce=False, disable_env_checker=True)
     return env
 
@@ -47,7 +49,7 @@ def gym_env(
 def register_presets() -> None:
     for name in preset_names():
         world = WORLDS[MergedSettings(layers_of(PRESETS / f"{name}.toml")).table("world")["kind"]]
-        gymnasium.register(_id(name, world), ENTRY_POINT, kwargs={"name": name})
+        gymnasium.register(_id(name, world), ENTRY_POINT, kwargs={"name": name}, vector_entry_point=VECTOR_ENTRY_POINT)
 
 
 def _id(name: str, world: type[World]) -> str:
@@ -66,6 +68,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
         self._env = parallel_env(scenario, role=role or _lone_role(scenario), **options)
         first, *others = self._env.possible_agents
         self._agent: str = first
+        self.role = self._agent.removesuffix("_0")
         if others:
             raise GridvisionError(
                 f"role: {role} has {len(others) + 1} bodies, and a Gymnasium environment has one. Use parallel_env."
@@ -77,7 +80,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=None if seed is None else episode_seed(seed))
-        observations, infos = self._env.reset(int(self.np_random.integers(2**63)) if seed is None else seed)
+        observations, infos = self._env.reset(int(self.np_random.integers(SEEDS)) if seed is None else seed)
         return observations[self._agent], infos[self._agent]
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:

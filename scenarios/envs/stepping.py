@@ -22,6 +22,6 @@ def order_all(memory: np.ndarray, bodies: np.ndarray, actions: np.ndarray, turn_
 
 
 @inline
-def is_newborn(memory: np.ndarray, body: int) -> bool:
+def is_newborn(memory: np.ndarray) -> bool:
     """An order to shoot is 1 or -1, so only the wiped memory of a new life holds 0."""
-    return memory[body, SHOOT] == 0
+    return memory[SHOOT] == 0

@@ -129,6 +129,17 @@ class Run:
         order = table["id"].argsort()
         return {name: column[order] for name, column in table.items()}
 
+    def teammates(self, role: str) -> list[str]:
+        """The other roles of its team that evolve."""
+        return [other for other in self.roles if other != role and other not in self.scenario.foes_of(role)]
+
+    @property
+    def stand_ins(self) -> str:
+        """Who takes the other evolving roles when a champion is scored, in words. Empty if there are none."""
+        if any(map(self.teammates, self.roles)):
+            return "with a scripted player in each other evolving role"
+        return "against a scripted player" * (len(self.roles) > 1)
+
     def lineage(self, role: str) -> Lineage:
         return Lineage(self.path / "lineage" / f"{role}.npy")
 

@@ -22,6 +22,8 @@ from gridvision.physics.state import ACTION
 from gridvision.sight.eye import CELLS_SHIFT
 from gridvision.sight.spec import MAX_RAYS
 from scenarios.envs import gym_env, parallel_env
+from tests.manual import ROOT
+from tests.tiny_runs import tiny_run
 from viewer import theme
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -53,8 +55,12 @@ class Senses:
         return np.abs((seen[:-7].reshape(3, -1)[2] - angle + 180) % 360 - 180).argmin()
 
     @staticmethod
+    def along_ray(seen, ray):
+        return tuple(row[ray] for row in Senses.retina(seen))
+
+    @staticmethod
     def look(seen, angle):
-        return tuple(row[Senses.ray_toward(seen, angle)] for row in Senses.retina(seen))
+        return Senses.along_ray(seen, Senses.ray_toward(seen, angle))
 
     @staticmethod
     def velocity(seen):
@@ -246,6 +252,16 @@ def test_the_learner_takes_the_roles_that_are_left():
     assert parallel_env("arena-solo", settings={"world.n_animals": 1}).possible_agents == ["animals_0"]
     assert gym_env("arena").scenario.roles["animals"].controller == "scripted"
     assert gym_env("arena", against="arena/animals").scenario.roles["animals"].genes
+
+
+def test_a_whole_team_learns_against_an_agent_and_a_runs_champions_all_play(tmp_path):
+    squad = ROOT / "examples" / "squad.toml"
+    assert parallel_env(squad, against="veteran").possible_agents == parallel_env(squad).possible_agents
+    run = tiny_run(tmp_path, squad, generations=0)
+    env = parallel_env(squad, against=run.path)
+    assert env.possible_agents == ["avatar_0"]
+    assert all(env.scenario.roles[role].genes == tuple(run.champion(role).genes) for role in run.roles)
+    assert gym_env(squad, against=run.path).scenario.roles == env.scenario.roles
 
 
 def test_an_environment_can_be_sent_to_another_process():

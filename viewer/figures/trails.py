@@ -15,6 +15,7 @@ from gridvision import Kind
 from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError
 from scenarios import Scenario
+from scenarios.evaluation.tracing import record
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.finding import Watchable, find
@@ -23,6 +24,7 @@ from scenarios.storage.variants import variants
 from viewer.figures.maps import SHAPES, draw_map, map_figure
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
+from viewer.figures.traces import write_trace
 from viewer.theme import THINGS
 from viewer.titles import title_of
 
@@ -48,29 +50,27 @@ class Paths:
         return len(np.unique(places[~np.isnan(places[:, 0])].astype(int), axis=0))
 
 
-def trace(game: Game) -> Paths:
+def paths_of(game: Game) -> Paths:
     """Play a game to its end."""
-    bodies, states = game.state.bodies, []
-    while True:
-        states.append(np.array([bodies[name] for name in ("x", "y", "vx", "vy", "health")], np.float32))
-        if game.over:
-            break
-        game.step()
-    x, y, vx, vy, health = np.moveaxis(np.array(states), 1, 0)
+    bodies = record(game).bodies
+    x, y, vx, vy, health = (bodies[name].astype(np.float32) for name in ("x", "y", "vx", "vy", "health"))
     places = np.where((health > 0)[..., np.newaxis], np.stack([x, y], axis=-1), np.nan)
     moved = np.linalg.norm(np.diff(places, axis=0, prepend=np.nan), axis=-1)
     travelled = moved <= LEAP + np.roll(np.hypot(vx, vy), 1, axis=0)
-    return Paths(places, (health > 0) & ~travelled, bodies["role"].copy())
+    return Paths(places, (health > 0) & ~travelled, bodies["role"][0])
 
 
 @checked
 def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, settings: Overrides | None = None) -> None:
     """Draw every body's path through the game with this seed: in a window, or to a .png, .svg or .pdf file.
 
-    Given a map, draw its walls and zones.
+    Given a map, draw its walls and zones. A .csv file gets the game as `scenarios.trace` gives it.
     """
     out = None if out is None else Path(out)
-    check_suffix(out, STILL_SUFFIXES)
+    check_suffix(out, (*STILL_SUFFIXES, ".csv"))
+    if out and out.suffix.lower() == ".csv":
+        write_trace(what, out, episode_seed(seed), settings)
+        return
     figure = trail_figure(what, seed, settings)
     if out:
         save_figure(figure, out)
@@ -99,7 +99,7 @@ def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = No
 
 def _draw_game(axes: Axes, caption: str, game: Game) -> None:
     things = game.state.things[game.state.things["present"]]  # as they are at the start
-    paths, grid = trace(game), game.level.map
+    paths, grid = paths_of(game), game.level.map
     draw_map(axes, grid)
     for index in range(len(game.world.kinds)):
         here = things[things["kind"] == len(Kind) + index]

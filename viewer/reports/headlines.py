@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evolution.progress import FEWEST
-from scenarios.analysis.findings import Condition, Findings
+from scenarios.analysis.findings import Condition, Findings, mean_fitness
 from viewer.reports.blocks import Headline
 from viewer.reports.differences import cross_play_headlines, factor_headlines, pair_headlines
 
@@ -63,7 +63,7 @@ def _scores(findings: Findings, role: str) -> list[Headline]:
 
 
 def _score(condition: Condition, role: str) -> Headline:
-    rival = " against a scripted player" if condition.coevolves else ""
-    return Headline(
-        "score", f"{condition.name}, {role}", f"Fitness {condition.fitness(role):,.1f} on fresh seeds{rival}."
-    )
+    text = f"Fitness {condition.fitness(role):,.1f} on fresh seeds {condition.runs[0].run.stand_ins}".rstrip() + "."
+    if together := condition.together(role):
+        text += f" Beside its teammates' champions, {mean_fitness(together):,.1f}."
+    return Headline("score", f"{condition.name}, {role}", text)

@@ -85,7 +85,7 @@ def _search(scenario: Scenario) -> Iterator[str]:
     yield f"An individual's fitness was its {'mean over' if search.trials * maps > 1 else 'score in'} {played}{less}."
     if len(scenario.evolving) > 1:
         rivalry = f", and lost {search.rivalry:g} of their mean fitness" * bool(search.rivalry)
-        yield f"Each role played {OPPONENTS[search.opponents].format(search.hall_size)}{rivalry}."
+        yield f"Each role played its games with {OPPONENTS[search.opponents].format(search.hall_size)}{rivalry}."
     if search.shaping:
         yield (
             f"The difficulty began at 0, and rose by {search.shaping_step:g} of the whole after each generation whose "

@@ -1,13 +1,14 @@
 """The body of a report: its sections in order, each made of charts and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 import tomli_w
 
 from scenarios.analysis.crossplay import same_world
-from scenarios.analysis.findings import Condition, Findings, other_share
+from scenarios.analysis.findings import Condition, Findings, mean_fitness, other_share
+from scenarios.evaluation.scoring import Score
 from scenarios.studies.sweeps import as_written
 from viewer.reports import charts, lineages, responses
 from viewer.reports.blocks import Block, Chart, Grid, Listing, Paragraph, as_figures
@@ -49,7 +50,11 @@ def _champions(findings: Findings) -> Iterator[Block]:
     if findings.is_study and not findings.sweep.factors:
         caption = "A dot is one run's champion. The square is their mean, with its 95% interval."
         yield Chart("scores", "Scores on fresh seeds", caption + _warning(findings), charts.scores(findings))
-    yield _score_table(findings)
+    caption = "On seeds never met in training, at full difficulty, with a scripted player in any other evolving role."
+    yield _score_table(findings, "Final champions", caption, lambda one, role: [run.scores[role] for run in one.runs])
+    if any(run.together for _, run in findings.runs()):
+        caption = "The same seeds, with each team's champions side by side."
+        yield _score_table(findings, "Teams together", caption, Condition.together)
     yield from pair_tables(findings)
 
 
@@ -60,25 +65,25 @@ def _naming(findings: Findings, condition: Condition) -> dict[str, str]:
     return {"Condition" if findings.is_study else "Scenario": condition.name}
 
 
-def _score_table(findings: Findings) -> Grid:
+def _score_table(
+    findings: Findings, title: str, caption: str, scores_of: Callable[[Condition, str], list[Score]]
+) -> Grid:
     facts = list(
         dict.fromkeys(name for _, run in findings.runs() for one in run.scores.values() for name in one.headlines)
     )
     rows = []
     for role in findings.roles:
         for condition in findings.with_role(role):
-            scores = [run.scores[role] for run in condition.runs]
+            if not (scores := scores_of(condition, role)):
+                continue
             means = {name: f"{np.mean([one.headlines[name] for one in scores]):.2f}" for name in scores[0].headlines}
             count = len(scores) if findings.is_study else len(scores[0].seeds)
-            fitness = as_figures(condition.fitness(role), ",.1f")
+            fitness = as_figures(mean_fitness(scores), ",.1f")
             names = _naming(findings, condition)
             rows.append((*names.values(), role, count, fitness, *(means.get(name, "") for name in facts)))
     unit = "Runs" if findings.is_study else "Episodes"
     header = (*names, "Role", unit, "Fitness", *(name.replace("_", " ").capitalize() for name in facts))
-    caption = (
-        "On seeds never met in training, at full difficulty, with a scripted player in place of any evolving rival."
-    )
-    return Grid("Final champions", caption, header, rows, labels=len(names) + 1)
+    return Grid(title, caption, header, rows, labels=len(names) + 1)
 
 
 def _warning(findings: Findings) -> str:
@@ -94,7 +99,7 @@ def _same_measure(conditions: Sequence[Condition], role: str) -> bool:
 
 def _learning(findings: Findings) -> Iterator[Block]:
     coevolving = any(condition.coevolves for condition in findings.conditions)
-    warning = " Each role is scored against a rival that changes too, so this cannot show progress." * coevolving
+    warning = " Each role is scored in games with others that change too, so this cannot show progress." * coevolving
     if findings.is_study:
         caption, figure = "The mean over runs, in its 95% interval.", charts.fitness_of_study(findings)
     else:
@@ -103,7 +108,7 @@ def _learning(findings: Findings) -> Iterator[Block]:
             charts.fitness_of_run(findings.conditions[0].runs[0]),
         )
     yield Chart("fitness", "Fitness in training", caption + warning, figure)
-    title = "Champions against scripted players" if coevolving else "Champions on fresh seeds"
+    title = "Champions among scripted players" if coevolving else "Champions on fresh seeds"
     caption = "Sampled generations' champions all take the same test, at full difficulty. The band is a 95% interval."
     yield Chart("over-time", title, caption, charts.over_time(findings))
     if any(run.ratings for _, run in findings.runs()):

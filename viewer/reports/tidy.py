@@ -9,6 +9,7 @@ import numpy as np
 from evolution.intervals import Estimate, estimate
 from scenarios.analysis.comparisons import CROSS_PLAY, FITNESS, Comparison
 from scenarios.analysis.findings import Condition, Findings, RunFindings
+from scenarios.evaluation.scoring import Score
 from scenarios.settings.documents import Table
 from viewer.escaping import as_cell
 
@@ -90,12 +91,18 @@ def _power(each: Comparison) -> Table:
     return {"detectable": each.detectable, "runs_needed": each.runs_to_show(size) if size else None}
 
 
+def _of_score(score: Score) -> Table:
+    facts = {name: values.mean() for name, values in score.headlines.items()}
+    return {"episodes": len(score.seeds)} | _with_ends("fitness", estimate(score.fitnesses)) | facts
+
+
 def _rows_of_run(found: RunFindings) -> Iterator[tuple[str, Table]]:
     yield from (("fitness", row) for row in found.log)
     for role, score in found.scores.items():
-        mean, facts = estimate(score.fitnesses), {name: values.mean() for name, values in score.headlines.items()}
-        key = {"seed": found.run.scenario.seed, "role": role, "episodes": len(score.seeds)}
-        yield "scores", key | {"fitness": mean.value, "low": mean.low, "high": mean.high} | facts
+        key = {"seed": found.run.scenario.seed, "role": role}
+        yield "scores", key | _of_score(score)
+        if role in found.together:
+            yield "teams", key | _of_score(found.together[role])
         for generation, fitnesses in zip(found.sample, found.over_time[role], strict=True):
             yield "over-time", {"role": role, "generation": generation, "fitness": fitnesses.mean()}
         for marks in found.examinations[role].marks.values():

@@ -1,0 +1,186 @@
+"""Many games of one level that are under way at once, and stepped in one call of a kernel.
+
+Each is a row of some arrays, and the episode loop plays it where it lies. One body in each is played from outside.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from gridvision.controller import Controller
+from gridvision.engine.episodes import Callbacks, advance_world, begin_episode, think_all
+from gridvision.engine.game import Game
+from gridvision.engine.level import Level, Packed
+from gridvision.jit.kernels import address, call, inline, kernel
+from gridvision.jit.records import Record
+from gridvision.physics.state import NOBODY, WorldState
+from gridvision.sight.eye import View, look_from
+
+PROGRESS = np.dtype(
+    [
+        ("seed", "u8"),
+        ("begins", "?"),  # set to have the next step begin the episode with that seed, in place of a tick
+        ("began", "?"),  # whether the last step did
+        ("counted", "?"),  # whether the last tick changed any fact
+        ("terminated", "?"),  # the body is dead for good, or no foes are left
+        ("truncated", "?"),  # the game ended in any other way
+    ],
+    align=True,
+)
+
+
+class Rows(NamedTuple):
+    """All that changes in some games, with a row for each. They may move between the levels of one world."""
+
+    heaps: np.ndarray
+    memories: np.ndarray
+    occupants: np.ndarray
+    progress: np.ndarray  # of PROGRESS
+    outcomes: np.ndarray  # so far
+    played: np.ndarray  # the same, when the body last played
+
+    @classmethod
+    def like(cls, games: Sequence[Game], count: int) -> "Rows":
+        """Room for so many games, on whichever of these games' levels."""
+        return cls(
+            np.zeros((count, max(len(game.storage.heap) for game in games))),
+            np.zeros((count, *games[0].memory.shape)),
+            np.full((count, max(len(game.state.occupants) for game in games)), NOBODY, games[0].state.occupants.dtype),
+            np.zeros(count, PROGRESS),
+            *np.zeros((2, count, games[0].level.schema.outcome_size)),
+        )
+
+
+class Batch(Game):
+    """A compiled game that lends its eyes to rows, and steps them. Each thread needs its own."""
+
+    def __init__(
+        self,
+        level: Level,
+        controllers: Sequence[Controller],
+        params: Sequence[np.ndarray],
+        body: int,
+        observe: Any,
+        example: np.ndarray,
+    ) -> None:
+        """After each step, the kernel `observe(view, memory, seen)` fills in an array like `example` for the body."""
+        super().__init__(level, controllers)
+        self._params, self._current = tuple(row[np.newaxis] for row in params), np.zeros(1, np.int64)
+        self._player = body, not self.world.respawns, address(observe, self._views[0], self.memory[body], example)
+
+    def step_rows(self, rows: Rows, chosen: np.ndarray, seen: np.ndarray) -> None:
+        """If the body dies for good, its game is also played out."""
+        game = self._fast, *self.storage[:2], self._params, self._picks
+        try:
+            _step_rows(*game, *self._player, rows[:], chosen, seen, self._current)
+        except Exception as error:
+            self.load(rows, self._current[0])._explain(error)
+
+    def load(self, rows: Rows, row: int) -> Self:
+        """Become a copy of one row's game."""
+        heap, occupants = self.storage.heap, self.state.occupants
+        heap[:], occupants[:] = rows.heaps[row, : len(heap)], rows.occupants[row, : len(occupants)]
+        self.memory[:], self._seed = rows.memories[row], int(rows.progress["seed"][row])
+        return self
+
+
+@kernel
+def _step_rows(
+    given: Packed,
+    state: Packed,
+    view: Packed,
+    params: tuple[np.ndarray, ...],
+    picks: np.ndarray,
+    body: int,
+    mortal: bool,
+    observe: Any,
+    packed_rows: Packed,
+    chosen: np.ndarray,
+    seen: np.ndarray,
+    current: np.ndarray,
+) -> None:
+    model, rows = Callbacks(*given), Rows(*packed_rows)
+    for row in chosen:
+        current[0] = row
+        heap, progress = rows.heaps[row][: len(model.heap)], rows.progress[row]
+        callbacks = _callbacks_in(heap, rows.memories[row], model)
+        parts = _state_in(heap, rows.occupants[row], state, model.heap)
+        world = WorldState(parts[0][0], parts[1][0], parts[2][0], parts[3][0], *parts[4:])
+        sights = (view[0], parts[0], world.bodies, world.missiles, world.things, *view[5:])
+        if progress.begins:
+            begin_episode(callbacks, world, progress.seed)
+        playing, watched = not progress.begins, True
+        while True:  # more than once only to play a game out
+            if playing:
+                think_all(callbacks, world, sights, params, picks)
+                advance_world(callbacks, world)
+            if watched:
+                own = View(view[0][world.bodies[body].eye], world.status, *sights[2:])
+                look_from(own, body)
+                call(observe, (own, callbacks.memory[body], seen[row]))
+                progress.counted = _note_outcome(heap, world.status, rows.played[row])
+                died, watched = playing and mortal and world.bodies[body].health <= 0, False
+            if world.status.over or not died:
+                break
+        _note_outcome(heap, world.status, rows.outcomes[row])
+        ended = playing and world.status.over
+        progress.terminated = ended and (died or _is_wiped_out(world.bodies, len(params)))
+        progress.truncated = ended and not progress.terminated
+        progress.began, progress.begins = not playing, False
+
+
+@inline
+def _callbacks_in(heap: np.ndarray, memory: np.ndarray, model: Callbacks) -> Callbacks:
+    footprints = heap[_span(model.footprints, model.heap)]
+    return Callbacks(*model[:7], memory, heap, model.blank, footprints, *model[11:])
+
+
+@inline
+def _state_in(heap: np.ndarray, occupants: np.ndarray, state: Packed, home: np.ndarray) -> Packed:
+    """Given a state that lies in one heap, its home, return the same in another."""
+    status, settings, facts, own, bodies, body_state, actions, missiles, things, cells, _, places, zones = state
+    return (
+        heap[_span(status, home)].view(status.dtype),
+        settings,
+        heap[_span(facts, home)].view(facts.dtype),
+        heap[_span(own, home)].view(own.dtype),
+        heap[_span(bodies, home)].view(bodies.dtype),
+        heap[_span(body_state, home)].view(body_state.dtype),
+        heap[_span(actions, home)].view(actions.dtype),
+        heap[_span(missiles, home)].view(missiles.dtype),
+        heap[_span(things, home)].view(things.dtype),
+        cells,
+        occupants,
+        places,
+        zones,
+    )
+
+
+@inline
+def _span(part: np.ndarray, heap: np.ndarray) -> slice:
+    """Where a part of a heap lies in it."""
+    start = (np.int64(part.ctypes.data) - np.int64(heap.ctypes.data)) >> 3
+    return slice(start, start + (part.nbytes >> 3))
+
+
+@inline
+def _note_outcome(heap: np.ndarray, status: Record, outcome: np.ndarray) -> bool:
+    """Return whether any fact has changed."""
+    changed = False
+    for fact in range(len(outcome) - 2):
+        changed |= outcome[fact] != heap[fact]
+        outcome[fact] = heap[fact]
+    outcome[-2], outcome[-1] = status.tick, status.steps
+    return changed
+
+
+@inline
+def _is_wiped_out(bodies: np.ndarray, n_roles: int) -> bool:
+    """Whether the roles have only one of several teams left alive, or none."""
+    teams = living = 0
+    for index in range(len(bodies)):
+        if bodies[index].role < n_roles:
+            teams |= 1 << int(bodies[index].team)
+            living |= int(bodies[index].health > 0) << int(bodies[index].team)
+    return living == 0 or (living & living - 1 == 0 and living != teams)

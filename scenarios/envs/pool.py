@@ -1,0 +1,106 @@
+"""The games behind a vector environment: each on the map that its seed picks, and shared out among threads."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evolution.workers.evaluators import usable_cores
+from gridvision.engine.batch import Batch, Rows
+from gridvision.engine.game import EXTERNAL, Game
+from gridvision.errors import GridvisionError, brief
+from scenarios.envs.observations import Observer
+from scenarios.envs.stepping import order_all
+from scenarios.settings.scenario import Scenario
+
+SHORTEST_SHARE = 0.0003  # seconds: below this, waking another thread costs more than it saves
+
+
+class GamePool:
+    """So many games of a scenario, in each of which a learner plays the one body of a role."""
+
+    def __init__(self, scenario: Scenario, role: str, count: int, observer: Observer, workers: int | None) -> None:
+        self._scenario, self._role, self._observer = scenario, role, observer
+        self._schema, (self._body,) = scenario.levels[0].schema, scenario.bodies_of(role)
+        self._workers = min(workers or usable_cores(), count)
+        self.rows = Rows.like(self._batches[0], count)
+        self._all, self._levels = np.arange(count), np.zeros(count, np.int64)
+        self._seconds = 0.0  # that a game's step takes
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Threads and the addresses of compiled code are made again where they are needed."""
+        return {name: value for name, value in vars(self).items() if name not in ("_threads", "_batches")}
+
+    def begin(self, game: int, seed: int) -> None:
+        """Have a game's next step begin an episode."""
+        progress = self.rows.progress[game]
+        progress["seed"], progress["begins"], self._levels[game] = seed, True, seed % len(self._scenario.levels)
+
+    def order(self, actions: Any, turn_scale: float) -> None:
+        try:
+            given = np.require(actions, np.float64, ["C", "W"])
+        except (TypeError, ValueError):
+            given = np.zeros(0)
+        if given.shape != (len(self._all), 4):
+            raise GridvisionError(f"actions: must be {len(self._all)} rows of four numbers, but are {brief(actions)}.")
+        if not order_all(self.rows.memories[:, self._body], self._all, given, turn_scale):
+            game = int(np.nan_to_num(np.abs(given), nan=np.inf).max(axis=1).argmax())
+            raise GridvisionError(
+                f"game {game}: its action must be four finite numbers, but is {given[game].tolist()}."
+            )
+
+    def step(self, games: np.ndarray, seen: np.ndarray) -> None:
+        """Step some games, and fill in their rows of `seen`."""
+        count = max(1, min(self._workers, len(games), int(len(games) * self._seconds / SHORTEST_SHARE)))
+        own, *shares = [games[len(games) * n // count : len(games) * (n + 1) // count] for n in range(count)]
+        self._batches += [self._new_batches() for _ in range(len(self._batches), count)]
+        others = [self._threads.submit(self._step, n, share, seen) for n, share in enumerate(shares, 1)]
+        try:
+            began = time.perf_counter()
+            self._step(0, own, seen)
+            if len(games) == len(
+                self._all
+            ):  # a slowdown is believed by degrees, since a thread may have been kept waiting
+                self._seconds = min((time.perf_counter() - began) / len(own), 1.2 * self._seconds or 1e-6)
+        finally:
+            if others:
+                wait(others)
+        for other in others:
+            other.result()
+
+    def facts(self) -> dict[str, np.ndarray]:
+        """Each game's facts when its learner last played, as a single environment's `info` has them."""
+        played = self.rows.played.T.copy()
+        facts = {name: played[slot] for name, slot in self._schema.slots.items() if name != "steps"}
+        facts["ticks"] = facts["ticks"].astype(np.int64)
+        return facts
+
+    def game(self, number: int) -> Game:
+        """A copy of one game as it stands, which holds until the next call."""
+        return self._batches[0][self._levels[number]].load(self.rows, number)
+
+    def close(self) -> None:
+        self._threads.shutdown()
+
+    @cached_property
+    def _threads(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(self._workers, thread_name_prefix="games")
+
+    @cached_property
+    def _batches(self) -> list[list[Batch]]:
+        """For each thread that has had a share, one for each map."""
+        return [self._new_batches()]
+
+    def _new_batches(self) -> list[Batch]:
+        scenario, observer = self._scenario, self._observer
+        params = [np.zeros(0) if role == self._role else scenario.params(role)[0] for role in scenario.roles]
+        controllers = [EXTERNAL if role == self._role else scenario.controllers[role] for role in scenario.roles]
+        learner = self._body, observer.kernel, observer.blank(1)[0]
+        return [Batch(level, controllers, params, *learner) for level in scenario.levels]
+
+    def _step(self, thread: int, games: np.ndarray, seen: np.ndarray) -> None:
+        batches = self._batches[thread]
+        for level, batch in enumerate(batches):
+            batch.step_rows(self.rows, games[self._levels[games] == level] if len(batches) > 1 else games, seen)

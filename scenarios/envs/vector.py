@@ -1,0 +1,197 @@
+"""Many games as a Gymnasium vector environment. It gives what as many single ones would, in one call of a kernel."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.utils.seeding import np_random
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from gridvision.errors import GridvisionError, brief, suggest
+from scenarios.envs.observations import observer_for
+from scenarios.envs.parallel import frame_of
+from scenarios.envs.pool import GamePool
+from scenarios.envs.rewards import BatchRewards
+from scenarios.envs.single import SEEDS, GymEnv
+from scenarios.evaluation.jobs import check_workers
+from scenarios.settings.arguments import checked, episode_seed, whole_number
+from scenarios.settings.layers import Overrides
+from scenarios.storage.champions import AgentLike
+from scenarios.storage.columns import column_of
+from scenarios.storage.loading import ScenarioLike, load_scenario
+
+MAX_GAMES = 65_536
+AUTORESET_MODES = {mode.value: mode for mode in AutoresetMode}
+
+Infos = dict[str, Any]
+
+
+@checked
+def vector_env(
+    name: ScenarioLike,
+    num_envs: int,
+    *,
+    role: str | None = None,
+    against: AgentLike | None = None,
+    settings: Overrides | None = None,
+    observation: str | None = None,
+    render_mode: str | None = None,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    workers: int | None = None,
+) -> VectorEnv:
+    """Return so many games as one Gymnasium vector environment. The other arguments are those of `gym_env`.
+
+    A world or an opponent in plain Python cannot run in a kernel, and gets Gymnasium's own `SyncVectorEnv`.
+    """
+    count, scenario = whole_number("num_envs", num_envs, 1, MAX_GAMES), load_scenario(name, settings)
+    check_workers(workers)
+    mode = AUTORESET_MODES.get(autoreset_mode) if isinstance(autoreset_mode, str) else autoreset_mode
+    if mode is None:
+        hint = suggest(str(autoreset_mode), AUTORESET_MODES)
+        raise GridvisionError(f"autoreset_mode: there is no {brief(autoreset_mode)}. {hint}")
+
+    def single() -> GymEnv:
+        return GymEnv(scenario, role, against=against, observation=observation, render_mode=render_mode)
+
+    model = single()
+    if model.scenario.new_game(puppets=[model.role]).compiled:
+        return GymVectorEnv(model, count, observation, mode, workers)
+    return SyncVectorEnv([single] * count, autoreset_mode=mode)
+
+
+class GymVectorEnv(VectorEnv):
+    """What it returns is new on each step, and may be kept."""
+
+    def __init__(
+        self, model: GymEnv, count: int, observation: str | None, mode: AutoresetMode, workers: int | None
+    ) -> None:
+        self.num_envs, self.autoreset_mode = count, mode
+        self.scenario, self.turn_scale, self.render_mode = model.scenario, model.turn_scale, model.render_mode
+        self.metadata = model.metadata | {"autoreset_mode": mode}
+        self.single_observation_space, self.single_action_space = model.observation_space, model.action_space
+        self.observation_space = batch_space(model.observation_space, count)
+        self.action_space = batch_space(model.action_space, count)
+        self._role, self._observer = (
+            model.role,
+            observer_for(self.scenario, self.scenario.spec(model.role), observation),
+        )
+        self._pool = GamePool(self.scenario, model.role, count, self._observer, workers)
+        self._rewards = BatchRewards(self.scenario, model.role, count)
+        self._generators: dict[int, np.random.Generator] = {}  # of each game's later seeds
+        self._all, self._ended = np.arange(count), np.arange(0)  # games' numbers
+        self._seen: np.ndarray | None = None
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[np.ndarray, Infos]:
+        """One seed stands for it and those that follow it. With `options["reset_mask"]`, only those games begin."""
+        games, seeds = self._chosen((options or {}).get("reset_mask")), self._seeds(seed)
+        for game in games.tolist():
+            if seeds[game] is not None:
+                self._generators[game], _ = np_random(seeds[game])
+            self._begin(game, seeds[game])
+        waiting = np.setdiff1d(self._ended, games)
+        seen, _, infos = self._play(games, games)
+        self._ended = waiting
+        return seen, infos
+
+    def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Infos]:
+        if self._seen is None:
+            raise GridvisionError("there is no episode to step. Call reset first.")
+        if self.autoreset_mode == AutoresetMode.DISABLED and len(self._ended):
+            raise GridvisionError(f"game {self._ended[0]} has ended. Reset it with options={{'reset_mask': ...}}.")
+        self._pool.order(actions, self.turn_scale)
+        seen, rewards, infos = self._play(self._all, self._begin_again())
+        progress = self._pool.rows.progress
+        terminated, truncated = progress["terminated"].copy(), progress["truncated"].copy()
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and len(self._ended):
+            seen, infos = self._reset_at_once(seen, infos)
+        return seen, rewards, terminated, truncated, infos
+
+    def render(self) -> tuple[Any, ...]:
+        if self.render_mode and self._seen is None:
+            raise GridvisionError("there is no episode to draw. Call reset first.")
+        games = range(self.num_envs)
+        return tuple(
+            frame_of(self.scenario, self._role, self._pool.game(n)) if self.render_mode else None for n in games
+        )
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """As Gymnasium's own vector environments have it, for what all the games share, such as `turn_scale`."""
+        return (getattr(self, name),) * self.num_envs
+
+    def close_extras(self, **_: Any) -> None:
+        self._pool.close()
+
+    def _begin(self, game: int, seed: int | None = None) -> None:
+        if game not in self._generators:
+            self._generators[game], _ = np_random()
+        self._pool.begin(game, int(self._generators[game].integers(SEEDS)) if seed is None else seed)
+
+    def _begin_again(self) -> np.ndarray:
+        """Give each game that has ended its next episode, and return which those are."""
+        for game in self._ended.tolist():
+            self._begin(game)
+        return self._ended
+
+    def _play(self, games: np.ndarray, beginning: np.ndarray) -> tuple[np.ndarray, np.ndarray, Infos]:
+        """Step some games, of which some only begin."""
+        pool, count = self._pool, self.num_envs
+        self._seen = self._observer.blank(count) if len(games) == count or self._seen is None else self._seen.copy()
+        pool.step(games, self._seen)
+        rewards, self._ended, summary = self._rewards.pay(pool.rows, games)
+        facts = pool.facts()
+        infos = self._add({}, facts if len(games) == count else _of(games, facts), games)
+        if len(beginning):
+            self._add(infos, {"seed": pool.rows.progress["seed"][beginning]}, beginning)
+        if summary:
+            self._add(infos, summary, self._ended)
+        return self._observer.shown(self._seen), rewards, infos
+
+    def _reset_at_once(self, last_seen: np.ndarray, last: Infos) -> tuple[np.ndarray, Infos]:
+        games = self._begin_again()
+        seen, _, infos = self._play(games, games)
+        self._add(infos, self._pool.facts(), self._all)
+        names = [name for name in last if f"_{name}" in last]
+        final = self._add({}, _of(games, {name: last[name] for name in names}), games)
+        self._add(infos, {"final_obs": column_of(last_seen[games])}, games)
+        return seen, infos | {"final_info": final, "_final_info": infos["_final_obs"].copy()}
+
+    def _add(self, infos: Infos, columns: Mapping[str, np.ndarray], games: np.ndarray) -> Infos:
+        """Add some games' values as Gymnasium has it: `_name` says which games have `name`, and the rest hold 0."""
+        if len(games) == self.num_envs:
+            masks = np.ones((len(columns), self.num_envs), bool)
+            infos.update(columns)
+            infos.update(zip([f"_{name}" for name in columns], masks, strict=True))
+            return infos
+        for name, values in columns.items():
+            if name not in infos:  # a headline may have a fact's name
+                infos[name] = (
+                    np.full(self.num_envs, None) if values.dtype == object else np.zeros(self.num_envs, values.dtype)
+                )
+                infos[f"_{name}"] = np.zeros(self.num_envs, bool)
+            infos[name][games], infos[f"_{name}"][games] = values, True
+        return infos
+
+    def _chosen(self, mask: Any) -> np.ndarray:
+        if mask is None:
+            return self._all
+        if np.shape(mask) != (self.num_envs,) or np.asarray(mask).dtype != bool or not np.any(mask):
+            raise GridvisionError(f"reset_mask: must be {self.num_envs} booleans, not all false, but is {brief(mask)}.")
+        if self._seen is None and not np.all(mask):
+            raise GridvisionError("reset_mask: the first reset must begin every game.")
+        return self._all[mask]
+
+    def _seeds(self, seed: Any) -> list[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if not np.ndim(seed):
+            seed = range(episode_seed(seed), episode_seed(seed) + self.num_envs)
+        if len(seed) != self.num_envs:
+            raise GridvisionError(f"seed: must be one number, or a list of {self.num_envs}, but has {len(seed)}.")
+        return [None if each is None else episode_seed(each) for each in seed]
+
+
+def _of(games: np.ndarray, columns: Mapping[str, np.ndarray]) -> Infos:
+    return {name: values[games] for name, values in columns.items()}

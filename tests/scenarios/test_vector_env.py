@@ -1,0 +1,140 @@
+from copy import deepcopy
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers.vector import RecordEpisodeStatistics
+
+from gridvision import GridvisionError
+from scenarios.envs import gym_env, pool, vector_env
+from scenarios.envs.vector import GymVectorEnv
+from tests.manual import ROOT
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+# Each world, with each kind of observation, compiles a kernel. So the tests share these three.
+# In the squad the learner's team plays on after its death, and the tallies of behaviour change on nearly every tick.
+SQUAD = ROOT / "examples" / "squad.toml"
+LONE = {"world.roles.snipers.count": 1, "world.behaviour": True, "world.map": ["pillars", "room"], "world.ticks": 25}
+GAMES = {
+    "squad": (SQUAD, {"role": "snipers", "settings": LONE}),
+    "room": ("room", {"observation": "colour", "settings": {"world.ticks": 20}}),
+    "xpilot": ("xpilot", {"settings": {"world.ticks": 45}}),
+}
+
+
+def twins(name, count, mode=AutoresetMode.NEXT_STEP, **options):
+    ours = vector_env(name, count, autoreset_mode=mode, workers=3, **options)
+    assert isinstance(ours, GymVectorEnv)
+    return ours, SyncVectorEnv([lambda: gym_env(name, **options)] * count, autoreset_mode=mode)
+
+
+def assert_alike(ours, theirs):
+    if isinstance(ours, dict):
+        assert ours.keys() == theirs.keys()
+        ours, theirs = ([each[key] for key in ours] for each in (ours, theirs))
+    if isinstance(ours, np.ndarray) and ours.dtype != object:
+        assert np.array_equal(ours, theirs)
+    elif ours is None:
+        assert theirs is None
+    else:
+        for one, other in zip(ours, theirs, strict=True):
+            assert_alike(one, other)
+
+
+def play_alike(ours, theirs, steps):
+    """Return how many episodes were terminated, and how many truncated."""
+    rng, endings = np.random.default_rng(1), np.zeros(2, int)
+    assert_alike(ours.reset(seed=7), theirs.reset(seed=7))
+    for _ in range(steps):
+        actions = rng.uniform(-1, 1, (ours.num_envs, 4))
+        assert_alike(result := ours.step(actions), theirs.step(actions))
+        endings += np.sum(result[2:4], axis=1)
+        if ours.autoreset_mode == AutoresetMode.DISABLED and (ended := result[2] | result[3]).any():
+            assert_alike(*(env.reset(options={"reset_mask": ended}) for env in (ours, theirs)))
+    return endings
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("game", GAMES)
+def test_it_equals_as_many_single_environments_step_for_step(game, mode, monkeypatch):
+    monkeypatch.setattr(pool, "SHORTEST_SHARE", 1e-9)  # so that every thread has a share
+    name, options = GAMES[game]
+    terminated, truncated = play_alike(*twins(name, 2 if game == "room" else 5, mode, **options), 120)
+    assert truncated and (terminated or name == "room")
+
+
+def test_a_users_fitness_is_paid_at_the_end(tmp_path):
+    (tmp_path / "mine.py").write_text("def third(facts):\n    return facts['ticks'] / 3\n", encoding="utf-8")
+    settings = {"world.ticks": 5, "roles.ship.fitness": f"{tmp_path / 'mine.py'}:third"}
+    assert play_alike(*twins("xpilot", 2, settings=settings), 30).sum() >= 2
+
+
+def test_make_vec_makes_it_and_gymnasiums_wrappers_take_it():
+    envs = gymnasium.make_vec("gridvision/xpilot-v1", 3, settings={"world.ticks": 2}, render_mode="rgb_array")
+    assert isinstance(envs, GymVectorEnv) and envs.get_attr("turn_scale") == (16, 16, 16)
+    envs = RecordEpisodeStatistics(envs)
+    kept, infos = envs.reset(seed=[4, None, 4])
+    copy = kept.copy()
+    while "episode" not in infos:
+        seen, *_, infos = envs.step(np.ones((3, 4), np.float32))
+    assert seen in envs.observation_space and np.array_equal(kept, copy)
+    assert np.array_equal(infos["episode"]["r"], infos["fitness"])
+    first, other, third = envs.render()
+    assert np.array_equal(first, third) and not np.array_equal(first, other)
+    envs.close()
+
+
+def test_a_copy_steps_as_the_original_does():
+    envs = vector_env(SQUAD, 3, settings={"world.ticks": 5})
+    envs.reset(seed=1)
+    twin = deepcopy(envs)
+    for _ in range(8):
+        assert_alike(twin.step(np.ones((3, 4))), envs.step(np.ones((3, 4))))
+
+
+FRAIL = """
+import gridvision
+{}
+def act(params, memory, view, action):
+    memory[0] += 1
+    action.turn = memory[int(memory[0]) // 3]
+frail = gridvision.Controller(act, memory=1)
+"""
+
+
+@pytest.mark.parametrize(("mark", "kind"), [("", SyncVectorEnv), ("@gridvision.compiled", GymVectorEnv)])
+def test_a_users_opponent_plays_and_is_blamed_for_its_faults(mark, kind, tmp_path):
+    (tmp_path / "frail.py").write_text(FRAIL.format(mark), encoding="utf-8")
+    envs = vector_env(SQUAD, 2, settings={"roles.biters.controller": f"{tmp_path / 'frail.py'}:frail"})
+    assert isinstance(envs, kind)
+    envs.reset(seed=1)
+    with pytest.raises(GridvisionError, match=r"frail\.py, line 6: IndexError"):
+        for _ in range(9):
+            envs.step(np.zeros((2, 4)))
+
+
+def begun(**options):
+    envs = vector_env("room", 2, settings={"world.ticks": 1}, **options)
+    envs.reset(seed=0)
+    return envs
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: vector_env("room", 0), "num_envs: must be"),
+        (lambda: vector_env("room", 2, autoreset_mode="next step"), "NextStep"),
+        (lambda: vector_env("room", 2).step(np.zeros((2, 4))), "Call reset first"),
+        (lambda: vector_env("room", 2).reset(options={"reset_mask": [True, False]}), "must begin every game"),
+        (lambda: begun().reset(seed=[1]), "a list of 2"),
+        (lambda: begun().reset(options={"reset_mask": [1]}), "2 booleans"),
+        (lambda: begun().step(np.zeros(4)), "2 rows of four"),
+        (lambda: begun().step([[0, 0, 0, 0], [0, np.nan, 0, 0]]), "game 1: its action"),
+        (lambda: [*map(begun(autoreset_mode="Disabled").step, np.zeros((2, 2, 4)))], "game 0 has ended"),
+    ],
+)
+def test_a_bad_request_is_refused(mistake, message):
+    with pytest.raises(GridvisionError, match=message):
+        mistake()

@@ -1,0 +1,29 @@
+"""A game's trace as a CSV file, with every digit. A scenario's variants follow one another."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+from gridvision.errors import GridvisionError
+from gridvision.files import replacing
+from scenarios.evaluation.tracing import trace_scenario
+from scenarios.settings.layers import Overrides
+from scenarios.storage.columns import joined
+from scenarios.storage.finding import Watchable
+from scenarios.storage.maps import find_map
+from scenarios.storage.variants import variant_layers, variants
+from viewer.escaping import as_cell
+
+
+def write_trace(what: Watchable, out: Path, seed: int, settings: Overrides | None) -> None:
+    if isinstance(what, str | Path) and find_map(what):
+        raise GridvisionError(f"{what}: a map has no game to trace. For one on it, name a preset and set world.map.")
+    traces = [(as_cell(caption), trace_scenario(scenario, [seed])) for caption, scenario in variants(what, settings)]
+    table = joined([each for _, each in traces])
+    if any(variant_layers(what)):
+        table = {"variant": np.concatenate([[caption] * len(each["tick"]) for caption, each in traces]), **table}
+    with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(table)
+        writer.writerows(zip(*(column.tolist() for column in table.values()), strict=True))
