@@ -12,11 +12,12 @@ import numpy as np
 from gridvision.jit.kernels import inline, kernel
 from gridvision.physics.maths import angle_of, length, wrap
 from gridvision.physics.rng import next_u64
-from gridvision.physics.state import NOBODY, Kind, to_body
+from gridvision.physics.state import NOBODY, to_body
 from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, MAX_CELLS, RANK_SHIFT, View
 from gridvision.sight.octagon import see_octagon
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
+from gridvision.sight.retina import cast_rays
 
 
 @inline
@@ -146,7 +147,7 @@ def _see(view: View) -> None:
         for ray in range(count):
             eye.kinds[ray], eye.distances[ray] = pixels[ray] & KIND_MASK, eye.lengths[pixels[ray] >> RANK_SHIFT]
     else:
-        _cast_rays(view)
+        cast_rays(view)
 
 
 @kernel
@@ -158,14 +159,7 @@ def _see_coarsely(view: View) -> None:
         return
     if not eye.retina_done:
         eye.retina_done = True
-        _cast_rays(view)
+        cast_rays(view)
     for ray in range(eye.n_rays):
         cells = eye.distances[ray] if eye.distances[ray] < MAX_CELLS else float(MAX_CELLS)
         eye.pixels[ray] = np.int32(np.ceil(cells)) << CELLS_SHIFT | np.int32(eye.kinds[ray])
-
-
-@kernel
-def _cast_rays(view: View) -> None:
-    eye, blind = view.eye, view.bodies[view.eye.body].blind
-    for ray in range(eye.n_rays):
-        eye.kinds[ray], eye.distances[ray] = (Kind.EMPTY.value, 2 * eye.radius) if blind else cast_ray(view, ray)

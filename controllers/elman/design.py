@@ -26,6 +26,7 @@ from controllers.export import supplies
 from controllers.export.blueprints import Block, Blueprint
 from gridvision import Controller, Design, Genome, Kind, Spec, setting
 from gridvision.controller import as_floats
+from gridvision.jit.simd import LANES, whole_vectors
 from gridvision.mind import Bars, Blocks, Panel
 from gridvision.sight.eye import WIDTH
 from gridvision.sight.picture import Channel
@@ -52,8 +53,8 @@ class Elman(Design):
         return Controller(
             act_on_picture if spec.picture else act_on_retina,
             Genome("reals", (n_inputs(spec) + self.hidden + 1) * self.hidden + (self.hidden + 1) * len(OUTPUTS)),
-            memory=n_inputs(spec) + 2 * (self.hidden + len(OUTPUTS)),
-            decode=lambda genes: np.hstack([np.tile(shape, (len(genes), 1)), genes]),
+            memory=n_inputs(spec) + self.hidden + len(OUTPUTS) + whole_vectors(self.hidden),
+            decode=lambda genes: np.hstack([np.tile(shape, (len(genes), 1)), genes, np.zeros((len(genes), LANES))]),
             mind=partial(self._mind, spec),
         )
 
@@ -61,7 +62,7 @@ class Elman(Design):
         def neurons(weights: np.ndarray, count: int) -> list[dict[str, object]]:
             return [{"bias": each[-1], "weights": each[:-1]} for each in weights.reshape(-1, count).T.tolist()]
 
-        hidden, outputs = np.split(params[SHAPE_SIZE:], [(n_inputs(spec) + self.hidden + 1) * self.hidden])
+        hidden, outputs = np.split(params[SHAPE_SIZE:-LANES], [(n_inputs(spec) + self.hidden + 1) * self.hidden])
         blocks = [
             Block(Channel.GREY, left, BAND_TOP + row * BLOCK_HEIGHT, right - left, BLOCK_HEIGHT)
             for row in range(2 if spec.picture else 0)

@@ -10,10 +10,12 @@ import numpy as np
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
-from gridvision.physics.maths import tanh
+from gridvision.jit.simd import LANES, load, maximum, minimum, store
+from gridvision.physics.maths import TANH_LIMIT, tanh_within
 from gridvision.physics.state import N_KINDS, Kind
-from gridvision.senses import bearing, grey, retina
+from gridvision.senses import bearing, retina
 from gridvision.sight.eye import WIDTH, View
+from gridvision.sight.picture import Channel, means_of_band
 from gridvision.sight.spec import Spec
 
 COLUMNS = 14
@@ -23,7 +25,7 @@ GRADUATED = (4, 5, 9, 15, 25, 39, 63)  # widths, from the middle outward
 FASTEST_TURN = 30.0  # where a world allows more, so wide an output could not aim
 
 # The params are this, then the hidden layer's weights and the output layer's, a row for each source and the
-# bias last. The memory is the inputs, the hidden units, the outputs, and room for one layer's sums.
+# bias last, and then LANES to spare. The memory is the inputs, the hidden units, the outputs, and room for a layer.
 SHAPE = record(inputs="i8", hidden="i8", turn="f8", edges=("i8", COLUMNS + 1), sector=("u1", WIDTH + 1))
 SHAPE_SIZE = floats_in(SHAPE)
 
@@ -41,9 +43,8 @@ def n_inputs(spec: Spec) -> int:
 def act_on_picture(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     edges = params[:SHAPE_SIZE].view(SHAPE)[0].edges
     for row in range(2):
-        for column in range(COLUMNS):
-            left, right = edges[column], edges[column + 1]
-            memory[row * COLUMNS + column] = grey(view, left, BAND_TOP + row * BLOCK_HEIGHT, right - left, BLOCK_HEIGHT)
+        top = BAND_TOP + row * BLOCK_HEIGHT
+        means_of_band(view, Channel.GREY.value, edges, top, BLOCK_HEIGHT, memory[row * COLUMNS :])
     _think(params, memory, action)
 
 
@@ -65,23 +66,22 @@ def act_on_retina(params: np.ndarray, memory: np.ndarray, view: View, action: Re
 def _think(params: np.ndarray, memory: np.ndarray, action: Record) -> None:
     shape = params[:SHAPE_SIZE].view(SHAPE)[0]
     known = shape.inputs + shape.hidden
-    hidden, outputs, sums = memory[shape.inputs : known], memory[known : known + 4], memory[known + 4 :]
-    _layer(memory[:known], params[SHAPE_SIZE:], sums, hidden)
-    _layer(hidden, params[SHAPE_SIZE + (known + 1) * shape.hidden :], sums, outputs)
+    hidden, outputs, results = memory[shape.inputs : known], memory[known : known + 4], memory[known + 4 :]
+    _layer(memory[:known], params[SHAPE_SIZE:], results, hidden)
+    _layer(hidden, params[SHAPE_SIZE + (known + 1) * shape.hidden :], results, outputs)
     action.forward, action.strafe, action.shoot = outputs[0], outputs[1], outputs[3]
     action.turn = shape.turn * outputs[2]
 
 
 @inline
-def _layer(sources: np.ndarray, weights: np.ndarray, sums: np.ndarray, units: np.ndarray) -> None:
+def _layer(sources: np.ndarray, weights: np.ndarray, results: np.ndarray, units: np.ndarray) -> None:
+    """Spare lanes read on into the next row of weights, and what they make is not used."""
     count = len(units)
-    biases = weights[len(sources) * count :]
+    for at in range(0, count, LANES):
+        total = load(weights, len(sources) * count + at)  # the biases
+        for source in range(len(sources)):
+            if sources[source] != 0:
+                total = total + sources[source] * load(weights, source * count + at)
+        store(results, at, tanh_within(minimum(maximum(total, -TANH_LIMIT), TANH_LIMIT)))
     for unit in range(count):
-        sums[unit] = biases[unit]
-    for source in range(len(sources)):
-        value, row = sources[source], weights[source * count :]
-        if value != 0:
-            for unit in range(count):
-                sums[unit] += value * row[unit]
-    for unit in range(count):
-        units[unit] = tanh(sums[unit])
+        units[unit] = results[unit]

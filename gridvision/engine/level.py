@@ -13,6 +13,7 @@ from gridvision.jit.records import VECTOR_BYTES
 from gridvision.maps import Map
 from gridvision.physics.state import ACTION, BODY, MISSILE, N_KINDS, NOBODY, STATUS, THING
 from gridvision.physics.terrain import survey
+from gridvision.sight.depth import fit_map
 from gridvision.sight.eye import EYE, new_eye
 from gridvision.sight.listing import new_list
 from gridvision.sight.octagon import fit_octagon
@@ -94,6 +95,7 @@ class Level:
         for index, spec in enumerate(self._distinct_specs):
             eyes[index] = new_eye(spec)
             eye = eyes[index]
+            fit_map(eye, self.map.walls)
             if spec.octagon:
                 fit_octagon(eye)
             table = tabulate_walls(eye, cells)

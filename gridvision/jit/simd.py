@@ -3,7 +3,7 @@
 In plain Python, lanes are a NumPy array. In a kernel they are one of LLVM's vectors, which it turns into whatever
 the processor has, with equal results. Left to itself, it vectorises only long loops, and ours are a few vectors long.
 
-`+ - * << >> & |` and comparisons work on lanes, which must not hold NaN. In a kernel a scalar beside them takes their
+`+ - * / << >> & |` and comparisons work on lanes, which must not hold NaN. In a kernel a scalar beside them takes their
 type, where NumPy might widen them. `load` and `store` are checked only where other indices are.
 """
 
@@ -64,6 +64,10 @@ def maximum(lanes: Vector, other: Any) -> Vector:
 
 def where(condition: Vector, chosen: Any, otherwise: Vector) -> Vector:
     return np.where(condition, chosen, otherwise).astype(otherwise.dtype)
+
+
+def square_root(reals: Vector) -> Vector:
+    return np.sqrt(reals)
 
 
 def highest(whole_numbers: Vector) -> int:
@@ -162,6 +166,11 @@ class _Call:
         function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind.element, [kind]), name)
         return self.context.cast(self.builder, self.builder.call(function, [vector]), self.element, types.int64)
 
+    def square_root(self) -> Any:
+        kind, name = self.values[0].type, f"llvm.sqrt.v{LANES}f{self.element.bitwidth}"
+        function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind, [kind]), name)
+        return self.builder.call(function, self.values)
+
     def bits(self) -> Any:
         return self.builder.zext(self.builder.bitcast(self.values[0], ir.IntType(LANES)), ir.IntType(64))
 
@@ -200,6 +209,11 @@ def _alike(left: Any, right: Any) -> Any:
     return kind if _last_lanes(right, left) == kind else None
 
 
+def _reals(left: Any, right: Any) -> Any:
+    kind = _alike(left, right)
+    return kind if kind and isinstance(kind.element, types.Float) else None
+
+
 def _truths(left: Any, right: Any) -> Any:
     return _alike(left, right) and _VectorType(types.boolean)
 
@@ -218,6 +232,8 @@ def _teach_numba() -> None:
     arithmetic = {"add": ("add", "fadd"), "sub": ("sub", "fsub"), "mul": ("mul", "fmul"), "lshift": ("shl",)}
     for name, methods in (arithmetic | {"and_": ("and_",), "or_": ("or_",)}).items():
         _teach(getattr(operator, name), pairs, _alike, operator.methodcaller("combine", *methods))
+    _teach(operator.truediv, pairs, _reals, lambda call: call.combine("", "fdiv"))
+    _teach(square_root, lanes, lambda reals: _reals(reals, reals), _Call.square_root)
     _teach(operator.rshift, pairs, _alike, lambda call: call.combine("ashr" if call.signed else "lshr"))
     for name, sign in {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}.items():
         _teach(getattr(operator, name), pairs, _truths, operator.methodcaller("compare", sign))

@@ -4,10 +4,12 @@ Angles are degrees. They grow clockwise on the map: 0 is east and 90 is south, s
 """
 
 import math
+from typing import Any
 
 from gridvision.jit.kernels import floor, inline
 
 RADIANS = math.pi / 180
+TANH_LIMIT = 12.0  # beyond which it is taken to be level
 
 
 @inline
@@ -62,8 +64,14 @@ def angle_of(x: float, y: float) -> float:
 
 @inline
 def tanh(value: float) -> float:
-    """Return the hyperbolic tangent, good to 1e-9: a continued fraction for a quarter of it, doubled twice."""
-    x = clamp(value, -12.0, 12.0) * 0.25
+    """Return the hyperbolic tangent, good to 1e-9."""
+    return tanh_within(clamp(value, -TANH_LIMIT, TANH_LIMIT))
+
+
+@inline
+def tanh_within(value: Any) -> Any:
+    """The same for a number or lanes within TANH_LIMIT: a continued fraction for a quarter of it, doubled twice."""
+    x = value * 0.25
     s = x * x
     above = x * (135135 + s * (17325 + s * (378 + s)))
     below = 135135 + s * (62370 + s * (3150 + s * 28))

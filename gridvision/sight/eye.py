@@ -51,11 +51,17 @@ EYE = record(
     body_height="f8",
     n_cards="i8",
     outline=("f8", (MAX_CARDS, 2)),
+    extent=("i8", (2, 2)),  # the grid lines between which the map's open cells lie, along x and then y
+    n_pillars="i8",  # the wall cells within that
+    pillar_x=("f8", LANES),  # and their middles, if they fit
+    pillar_y=("f8", LANES),
     # Whose eye it is now, and what that body has asked for.
     body="i8",
     retina_done="?",
     kinds=("u1", MAX_RAYS),
     distances=("f8", MAX_RAYS),
+    along_x=("f8", MAX_RAYS),  # each ray's direction on the map
+    along_y=("f8", MAX_RAYS),
     pixels_done="?",
     pixels=("u2", MAX_RAYS + HANDFUL),  # the spare ones have no kind
     found=("u2", HANDFUL),  # the spots in which a handful stand
@@ -64,8 +70,13 @@ EYE = record(
     foe_top=("u2", WIDTH + LANES),
     floor_top=("u2", WIDTH + LANES),
     shaded=("u2", WIDTH + LANES),  # above 0 where the wall runs across the map
+    nearness=("f8", WIDTH),  # one over the wall's depth
     box=("f8", 4),  # one over the distance to each side of a rectangle beyond which nothing is seen
     shut="?",  # whether there is no wall inside it
+    pillars_ahead="i8",  # a bit for each
+    pillar_left=("f8", LANES),  # the slopes between which each is seen
+    pillar_right=("f8", LANES),
+    sums=("u2", WIDTH + LANES),  # down each column of a band
     drawn=("u1", (4, WIDTH)),  # for drawing: each column's three row numbers, and its wall's shade
 )
 

@@ -31,7 +31,6 @@ from gridvision.sight.eye import HEIGHT, WIDTH, View
 
 FOCAL_LENGTH = 160.0
 _SLOPES = (np.arange(WIDTH) + 0.5 - WIDTH / 2) * (1 / FOCAL_LENGTH)  # of each column's line of sight
-_LANE_BITS = (1 << np.arange(LANES)).astype(np.uint16)
 
 
 class Channel(IntEnum):
@@ -49,26 +48,52 @@ PALETTE = np.column_stack([_COLOURS, (_COLOURS @ (299, 587, 114) + 500) // 1000]
 @kernel
 def mean_of_block(view: View, channel: int, x: int, y: int, width: int, height: int) -> float:
     """The mean, from 0 to 1, of a rectangle clipped to the frame. 0 if nothing of it is left."""
-    eye = view.eye
     left, right = max(x, 0), min(x + width, WIDTH)
     top, bottom = max(y, 0), min(y + height, HEIGHT)
     if left >= right or top >= bottom:
         return 0.0
     _work_out_columns(view, left, right)
-    shades, sums = PALETTE[:, channel], splat(np.uint32(0))
+    sums = splat(np.uint32(0))
     for at in range(left, right, LANES):
-        wall_top = minimum(maximum(load(eye.wall_top, at), top), bottom)
-        foe_top = minimum(maximum(load(eye.foe_top, at), top), bottom)
-        floor_top = minimum(maximum(load(eye.floor_top, at), top), bottom)
-        wall = where(load(eye.shaded, at) == 0, shades[WALL], splat(shades[SHADED_WALL]))
-        columns = (
-            shades[CEILING] * (wall_top - np.uint16(top))
-            + wall * (foe_top - wall_top)
-            + shades[FOE] * (floor_top - foe_top)
-            + shades[FLOOR] * (np.uint16(bottom) - floor_top)
-        )
-        sums = sums + convert(where(load(COUNTING, 0) < right - at, columns, splat(np.uint16(0))), np.uint32)
+        sums = sums + _first(_sum_down(view.eye, channel, at, top, bottom), right - at)
     return total(sums) / (255 * (right - left) * (bottom - top))
+
+
+@inline
+def means_of_band(view: View, channel: int, edges: np.ndarray, top: int, height: int, means: np.ndarray) -> None:
+    """The same for a row of blocks side by side. Their edges rise from 0 to the frame's width."""
+    _work_out_columns(view, 0, WIDTH)
+    eye = view.eye
+    for at in range(0, WIDTH, LANES):
+        store(eye.sums, at, _sum_down(eye, channel, at, top, top + height))
+    for block in range(len(edges) - 1):
+        at, right, sums = edges[block], edges[block + 1], splat(np.uint32(0))
+        while right - at > LANES:
+            at, sums = at + LANES, sums + convert(load(eye.sums, at), np.uint32)
+        means[block] = total(sums + _first(load(eye.sums, at), right - at))
+    for block in range(len(edges) - 1):
+        means[block] /= 255 * (edges[block + 1] - edges[block]) * height
+
+
+@inline
+def _sum_down(eye: Record, channel: int, at: int, top: int, bottom: int) -> Vector:
+    """The sum of some rows, in each of sixteen columns."""
+    shades = PALETTE[:, channel]
+    wall_top = minimum(maximum(load(eye.wall_top, at), top), bottom)
+    foe_top = minimum(maximum(load(eye.foe_top, at), top), bottom)
+    floor_top = minimum(maximum(load(eye.floor_top, at), top), bottom)
+    wall = where(load(eye.shaded, at) == 0, shades[WALL], splat(shades[SHADED_WALL]))
+    return (
+        shades[CEILING] * (wall_top - np.uint16(top))
+        + wall * (foe_top - wall_top)
+        + shades[FOE] * (floor_top - foe_top)
+        + shades[FLOOR] * (np.uint16(bottom) - floor_top)
+    )
+
+
+@inline
+def _first(columns: Vector, count: int) -> Vector:
+    return convert(where(load(COUNTING, 0) < count, columns, splat(np.uint16(0))), np.uint32)
 
 
 @kernel
@@ -92,61 +117,72 @@ def draw_channel(view: View, channel: int, pixels: np.ndarray) -> None:
 
 @inline
 def _work_out_columns(view: View, left: int, right: int) -> None:
-    wanted = (2 << (right - 1) // LANES) - (1 << left // LANES)
-    if wanted & ~view.eye.strips_done:
-        _work_out_strips(view, wanted & ~view.eye.strips_done)
+    strips = _strips_of(left, right) & ~view.eye.strips_done
+    if strips:
+        _work_out_strips(view.eye, view.bodies, view.cells, strips)
+
+
+@inline
+def _strips_of(left: int, right: int) -> int:
+    """A bit for each strip that has any of these columns."""
+    return (2 << (right - 1) // LANES) - (1 << left // LANES)
 
 
 @kernel
-def _work_out_strips(view: View, strips: int) -> None:
-    """`strips` has a bit for each."""
-    eye = view.eye
-    viewer = view.bodies[eye.body]
+def _work_out_strips(eye: Record, bodies: np.ndarray, cells: np.ndarray, strips: int) -> None:
+    """`strips` has a bit for each. Their walls are found, then raised, and then the foes are stood before them."""
+    viewer, waiting = bodies[eye.body], strips
     if not eye.strips_done:
-        find_box(eye, view.cells, viewer)
+        find_box(eye, cells, viewer)
     eye.strips_done |= strips
-    while strips:
-        at = LANES * lowest_bit(strips)
-        strips &= strips - 1
-        if viewer.blind or not eye.picture:  # a plain wall, from top to bottom
-            _raise_walls(eye, at, splat(np.uint16(0)), splat(np.uint16(HEIGHT)), 0)
-            continue
-        nearness, across = find_walls(eye, view.cells, viewer, _SLOPES[at:])
-        head, foot = (eye.eye_height - eye.wall_height) * nearness, eye.eye_height * nearness
-        _raise_walls(eye, at, _rows(head), _rows(foot), across)
-        for index in range(len(view.bodies)):
-            if index != eye.body and view.bodies[index].health > 0:
-                _stand_foe(eye, viewer, view.bodies[index], at, nearness)
+    sees = eye.picture and not viewer.blind
+    while waiting and sees:
+        at, waiting = LANES * lowest_bit(waiting), waiting & waiting - 1
+        nearness, across = find_walls(eye, cells, viewer, _SLOPES[at:])
+        store(eye.nearness, at, nearness)
+        store(eye.shaded, at, where(across, 1, splat(np.uint16(0))))
+    waiting = strips
+    while waiting:
+        at, waiting = LANES * lowest_bit(waiting), waiting & waiting - 1
+        if sees:
+            nearness = load(eye.nearness, at)
+            head, foot = (eye.eye_height - eye.wall_height) * nearness, eye.eye_height * nearness
+            _raise_walls(eye, at, _rows(head), _rows(foot))
+        else:  # a plain wall, from top to bottom
+            _raise_walls(eye, at, splat(np.uint16(0)), splat(np.uint16(HEIGHT)))
+            store(eye.shaded, at, splat(np.uint16(0)))
+    for index in range(len(bodies) if sees else 0):
+        if index != eye.body and bodies[index].health > 0:
+            _stand_foe(eye, viewer, bodies[index], strips)
 
 
 @inline
-def _raise_walls(eye: Record, at: int, top: Vector, bottom: Vector, shaded: int) -> None:
+def _raise_walls(eye: Record, at: int, top: Vector, bottom: Vector) -> None:
     store(eye.wall_top, at, top)
     store(eye.foe_top, at, bottom)
     store(eye.floor_top, at, bottom)
-    store(eye.shaded, at, load(_LANE_BITS, 0) & np.uint16(shaded))
 
 
 @inline
-def _stand_foe(eye: Record, viewer: Record, foe: Record, at: int, walls: Vector) -> None:
-    """Draw a body as upright cards that face the viewer, in a strip's columns where no wall is nearer."""
+def _stand_foe(eye: Record, viewer: Record, foe: Record, strips: int) -> None:
+    """Draw a body as upright cards that face the viewer, in these strips' columns where no wall is nearer."""
     depth, aside = to_body(viewer, foe.x - viewer.x, foe.y - viewer.y)
     if depth < 0.01:
         return
     nearness = 1 / depth
     for card in range(eye.n_cards):
         half_width, height = foe.radius * eye.outline[card, 0], eye.body_height * eye.outline[card, 1]
-        first = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside - half_width) * nearness) - at
-        last = math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside + half_width) * nearness) - at
-        if first >= LANES or last <= 0:  # the cards that follow are narrower still
-            return
-        shown = (load(COUNTING, 0) >= max(first, 0)) & (load(COUNTING, 0) < min(last, LANES)) & (walls < nearness)
-        head = _rows(splat((eye.eye_height - height) * nearness))
-        feet = _rows(splat(eye.eye_height * nearness))
-        wall_top = load(eye.wall_top, at)
-        store(eye.wall_top, at, where(shown, minimum(wall_top, head), wall_top))
-        store(eye.foe_top, at, where(shown, head, load(eye.foe_top, at)))
-        store(eye.floor_top, at, where(shown, feet, load(eye.floor_top, at)))
+        left = max(math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside - half_width) * nearness), 0)
+        right = min(math.ceil(WIDTH / 2 - 0.5 + FOCAL_LENGTH * (aside + half_width) * nearness), WIDTH)
+        waiting = strips & _strips_of(left, right) if left < right else 0
+        while waiting:
+            at, waiting = LANES * lowest_bit(waiting), waiting & waiting - 1
+            columns, wall_top = load(COUNTING, 0) + at, load(eye.wall_top, at)
+            shown = (columns >= left) & (columns < right) & (load(eye.nearness, at) < nearness)
+            head, feet = _rows(splat((eye.eye_height - height) * nearness)), _rows(splat(eye.eye_height * nearness))
+            store(eye.wall_top, at, where(shown, minimum(wall_top, head), wall_top))
+            store(eye.foe_top, at, where(shown, head, load(eye.foe_top, at)))
+            store(eye.floor_top, at, where(shown, feet, load(eye.floor_top, at)))
 
 
 @inline

@@ -3,6 +3,7 @@
 import math
 
 from gridvision.jit.kernels import inline
+from gridvision.jit.records import Record
 from gridvision.physics.state import Kind, to_world
 from gridvision.physics.terrain import cast
 from gridvision.sight.eye import View
@@ -20,11 +21,7 @@ def cast_ray(view: View, ray: int) -> tuple[int, float]:
     dx, dy = eye.ray_x[ray], eye.ray_y[ray]
     if not eye.ring:
         dx, dy = to_world(viewer, dx, dy)
-    if eye.table_width:
-        nearest = distance_to_face(view, viewer, ray)
-    else:
-        nearest, _ = cast(view.cells, viewer.x, viewer.y, dx, dy, eye.radius)
-    kind = Kind.OBSTACLE.value
+    nearest, kind = to_wall(view, viewer, ray, dx, dy), Kind.OBSTACLE.value
     for index in range(len(view.bodies)):
         body = view.bodies[index]
         if body.health > 0 and index != eye.body:
@@ -44,6 +41,14 @@ def cast_ray(view: View, ray: int) -> tuple[int, float]:
             if distance < nearest:
                 nearest, kind = distance, int(thing.kind)
     return (kind, nearest) if nearest <= eye.radius else (Kind.EMPTY.value, 2 * eye.radius)
+
+
+@inline
+def to_wall(view: View, viewer: Record, ray: int, dx: float, dy: float) -> float:
+    """How far a ray, which points along (dx, dy) on the map, goes before it meets a wall; or more than it reaches."""
+    if view.eye.table_width:
+        return distance_to_face(view, viewer, ray)
+    return cast(view.cells, viewer.x, viewer.y, dx, dy, view.eye.radius)[0]
 
 
 @inline

@@ -42,9 +42,10 @@ def test_each_ray_reports_the_first_thing_along_its_bearing(world):
 
 @pytest.mark.kernels
 @every_world
-def test_look_gives_the_ray_of_the_retina_that_is_nearest_to_a_bearing(world):
+@pytest.mark.parametrize("density", [0, 0.2])
+def test_look_gives_the_ray_of_the_retina_that_is_nearest_to_a_bearing(world, density):
     rng = np.random.default_rng(1)
-    game = start(world, random_map(rng, 8, 8))
+    game = start(world, random_map(rng, 8, 8, density))
     kinds, distances = (row.copy() for row in retina(game.view(0)))
     bearings = [bearing(game.view(0), ray) for ray in range(len(kinds))]
     for angle in rng.uniform(-400, 400, 60):

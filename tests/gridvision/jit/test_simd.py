@@ -15,6 +15,7 @@ from gridvision.jit.simd import (
     maximum,
     minimum,
     splat,
+    square_root,
     store,
     total,
     where,
@@ -35,9 +36,20 @@ def with_whole_numbers(row, out):
     return highest(one), total(convert(other, np.int64)), lowest_bit(bits(one > 0)), highest_bit(bits(one < 100))
 
 
+def with_reals(row, out):
+    one, other = load(row, 1), load(row, LANES + 2) + 0.5
+    store(out[0], 0, one / other + 1 / other)
+    store(out[1], 0, square_root(maximum(one, 0.0) / 3))
+
+
 @pytest.mark.parametrize(
     ("function", "kind"),
-    [(with_any_numbers, np.float64), (with_any_numbers, np.uint8), (with_whole_numbers, np.int16)],
+    [
+        (with_any_numbers, np.float64),
+        (with_any_numbers, np.uint8),
+        (with_whole_numbers, np.int16),
+        (with_reals, np.float64),
+    ],
 )
 def test_compiled_lanes_give_what_numpy_gives(function, kind):
     fast, rng = compiled(function), np.random.default_rng(0)

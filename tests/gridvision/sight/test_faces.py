@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gridvision import retina
+from gridvision import look, retina
 from gridvision.sight import faces, tables
 from gridvision.worlds import Xpilot
 from tests.staging import put, random_map, start
@@ -26,7 +26,9 @@ def test_remembered_faces_give_the_distances_of_rays_that_are_cast(monkeypatch, 
         within = [rng.choice([0.0, 0.5, 1 - 1e-12, rng.random(), rng.random()]) for _ in "xy"]
         for game in (tabled, traced):
             put(game, 0, x + within[0], y + within[1])
+        angle = rng.uniform(0, 360)
         for _ in ("learning", "remembering"):
+            assert look(tabled.view(0), angle) == look(traced.view(0), angle)  # in an empty room, only this is tabled
             np.testing.assert_array_equal(retina(tabled.view(0)), retina(traced.view(0)))
     assert (tabled.view(0).wall_table >= faces.FIRST).any()
     assert not len(traced.view(0).wall_table)

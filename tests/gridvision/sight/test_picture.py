@@ -47,7 +47,7 @@ def enemy_pixels(game):
 
 
 @pytest.mark.parametrize(
-    ("side", "density"), [(3, 0), (10, 0), (10, 0.15), (20, 0.4), (40, 0.02), (150, 0.003), (400, 0.0005)]
+    ("side", "density"), [(3, 0), (10, 0), (6, 0.2), (10, 0.15), (20, 0.4), (40, 0.02), (150, 0.003), (400, 0.0005)]
 )
 def test_the_frame_equals_one_drawn_with_a_ray_for_each_column(side, density):
     for seed in range(6):
@@ -71,8 +71,9 @@ def test_an_outline_that_cannot_be_drawn_is_refused(outline):
 
 
 @pytest.mark.parametrize("heading", range(0, 360, 45))
-def test_a_viewer_on_grid_lines_who_looks_along_them_sees_the_same_as_the_slow_frame(heading):
-    game = start(Room(), drawn("..#....\n......#\n.......\n#......\n.......\n...#.#."))
+@pytest.mark.parametrize("more", ["", "\n######." * 3], ids=["a few pillars", "a sweep"])
+def test_a_viewer_on_grid_lines_who_looks_along_them_sees_the_same_as_the_slow_frame(heading, more):
+    game = start(Room(), drawn("..#....\n......#\n.......\n#......\n.......\n...#.#." + more))
     put(game, SHOOTER, 3.0, 3.0, heading + 0.01)
     game.state.bodies[ENEMY].health = 0
     assert np.array_equal(game.picture(SHOOTER, colour=False), slow_frame(game)[..., 3])
