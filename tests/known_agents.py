@@ -55,5 +55,6 @@ KNOWN = {
     "steering that flees": (steering({"toward_foe": -1}), {FLEE}, "Flees from a foe"),
     "steering that orbits": (steering({"toward_foe": [0, 1]}, {"toward_foe": 1}), {CIRCLE}, "Circles a foe"),
     "steering that wanders": (steering({"own_motion": 2, "onward": 0.3, "from_walls": 2}, {"push": 1}), {ROAM}, "Wand"),
+    "steering that freezes": (steering({"onward": 1}), set(), "Stands still with a foe in sight"),
     "idle steering": (steering({}), {IDLE}, "Stands still"),
 }

@@ -54,6 +54,7 @@ class Habit:
     kind: int | None = None
     near: float = 0
     far: float = math.inf
+    with_foe: bool | None = None  # for one with no object: whether a foe must be in sight, or must not
 
 
 def find_habits(thoughts: Thoughts, by_part: bool) -> list[Habit]:
@@ -97,8 +98,16 @@ class _Finder:
             for habit in list(self._reactions(rest, kind)):
                 rest = rest & ~habit.thoughts
                 yield habit
-        if rest.any():
-            yield Habit(self.parts, rest, self._aimless_motion(rest), *self._shooting(rest, None))
+        for with_foe, own in self._circumstances(rest).items():
+            if own.any():
+                yield Habit(self.parts, own, self._aimless_motion(own), *self._shooting(own, None), with_foe=with_foe)
+
+    def _circumstances(self, among: np.ndarray) -> dict[bool | None, np.ndarray]:
+        """Two, if it moves only with a foe in sight or only without. One that remembers foes may never seem to heed."""
+        in_sight = self.thoughts.sightings[Kind.FOE].distance < math.inf
+        seen, unseen = self.moving[among & in_sight], self.moving[among & ~in_sight]
+        differ = min(len(seen), len(unseen)) >= FEWEST and abs(seen.mean() - unseen.mean()) >= 0.5
+        return {True: among & in_sight, False: among & ~in_sight} if differ else {None: among}
 
     def _claim(self, among: np.ndarray, kind: int) -> float:
         """How many thoughts a kind can account for. Those in which a missile is heeded are few, and go to it first."""
@@ -123,6 +132,7 @@ class _Finder:
             if not heeds(self.thoughts, own, kind):
                 continue
             motion, (shoots, target) = self._motion_about(own, kind), self._shooting(own, kind)
+            motion = None if self._by_chance(motion, own, kind) else motion
             motion = Motion.HOVERING if far == home and motion != Motion.AROUND else motion
             if motion or target == kind:
                 yield Habit(self.parts, own, motion or self._aimless_motion(own), shoots, target, kind, near, far)
@@ -176,6 +186,12 @@ class _Finder:
             return Motion.BACKING if faces and mostly(backward[own]) else None if kind == Kind.OBSTACLE else Motion.AWAY
         sideways = mostly(np.abs(off - 90) <= 45, 0.75) and own.sum() >= 4 * FEWEST
         return Motion.AROUND if sideways and kind in (Kind.FOE, Kind.FOE_MISSILE, Kind.FRIEND) else None
+
+    def _by_chance(self, motion: Motion | None, own: np.ndarray, kind: int) -> bool:
+        """Whether it goes that way in spite of the thing, as a body does that follows its own shot but veers off it."""
+        seen, sign = self.thoughts.sightings[kind], (motion == Motion.TOWARD) - (motion == Motion.AWAY)
+        in_spite = sign * (seen.off_course - seen.off_unseen) > 0
+        return kind != Kind.FOE and not self.thoughts.moves.coasts and mostly(in_spite[own & seen.heeded], 0.5)
 
     def _aimless_motion(self, own: np.ndarray) -> Motion:
         thoughts = self.thoughts

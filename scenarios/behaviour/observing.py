@@ -44,6 +44,7 @@ class Sightings:
     direction: np.ndarray  # of the nearest
     off_aim: np.ndarray  # degrees from the heading that was chosen, to whichever lies closest to it
     off_course: np.ndarray  # the same, from the way that the body went
+    off_unseen: np.ndarray  # the same, from the way that it would have pushed with the kind hidden; NaN if no way
     heeded: np.ndarray
 
 
@@ -117,9 +118,11 @@ def _think(game: Game, thinking: np.ndarray, n_kinds: int) -> dict[str, np.ndarr
     heeded[:, Kind.OBSTACLE] = _differ(bare, actions_without(every, blind=True))  # walls cannot be hidden alone
     trials = {kind: (actions_without(frozenset([kind])), actions_without(every - {kind})) for kind in seen}
     actions = actions_without(frozenset())  # last, for the game goes on from this
+    unseen = np.repeat(actions[:, np.newaxis], n_kinds, axis=1)
     for kind, (without, alone) in trials.items():
-        heeded[:, kind] = _differ(actions, without) & _differ(alone, bare)
-    return {"bodies": bodies, "kinds": kinds, "distances": distances, "actions": actions, "heeded": heeded}
+        heeded[:, kind], unseen[:, kind] = _differ(actions, without) & _differ(alone, bare), without
+    sight = {"bodies": bodies, "kinds": kinds, "distances": distances}
+    return sight | {"actions": actions, "unseen": unseen, "heeded": heeded}
 
 
 def _retina(game: Game, body: int) -> tuple[np.ndarray, np.ndarray]:
@@ -147,11 +150,15 @@ def _hide(game: Game, kind: int, team: int) -> None:
 
 
 def _tabulate(spec: Spec, moves: Moves, columns: Mapping[str, np.ndarray], parts: Mapping[str, np.ndarray]) -> Thoughts:
-    bodies, (forward, strafe, turn, shoot) = columns["bodies"], columns["actions"].T
-    turn, to_body = np.clip(turn, -spec.max_turn, spec.max_turn), _toward(-bodies["heading"])
-    push = np.clip(forward, -moves.back, 1) + 1j * np.clip(strafe, -moves.sideways, moves.sideways)
-    aim = _toward(turn)
-    course = (bodies["vx"] + 1j * bodies["vy"]) * to_body / spec.speed if moves.coasts else push * aim
+    def turn_and_push(actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        forward, strafe, turn, _ = actions.T
+        turn = np.clip(turn, -spec.max_turn, spec.max_turn)
+        push = np.clip(forward, -moves.back, 1) + 1j * np.clip(strafe, -moves.sideways, moves.sideways)
+        return turn, push * _toward(turn)
+
+    bodies, shoot, (turn, push) = columns["bodies"], columns["actions"][:, 3], turn_and_push(columns["actions"])
+    aim, to_body = _toward(turn), _toward(-bodies["heading"])
+    course = (bodies["vx"] + 1j * bodies["vy"]) * to_body / spec.speed if moves.coasts else push
     rays = _toward(np.array(spec.angles)) * (to_body if spec.ring else np.ones(len(bodies)))[:, np.newaxis]
 
     def sightings(kind: int) -> Sightings:
@@ -161,8 +168,12 @@ def _tabulate(spec: Spec, moves: Moves, columns: Mapping[str, np.ndarray], parts
             distances = np.where(ways == 0, np.inf, np.abs(ways))
         nearest = distances.min(axis=1)
         direction = (ways * (distances <= nearest[:, np.newaxis] + AS_NEAR)).sum(axis=1)
-        off = [np.where(distances < np.inf, angle_between(ways, way[:, np.newaxis]), 180) for way in (aim, course)]
-        return Sightings(nearest, direction, off[0].min(axis=1), off[1].min(axis=1), columns["heeded"][:, kind])
+        _, unseen = turn_and_push(columns["unseen"][:, kind])
+        off_aim, off_course, off_unseen = (
+            np.where(distances < np.inf, angle_between(ways, way[:, np.newaxis]), 180).min(axis=1)
+            for way in (aim, course, np.where(unseen == 0, np.nan, unseen))
+        )
+        return Sightings(nearest, direction, off_aim, off_course, off_unseen, columns["heeded"][:, kind])
 
     ready, headway = bodies["ready"] & spec.armed, columns["headway"] / (STRETCH * spec.speed)
     seen = {kind: sightings(kind) for kind in range(Kind.OBSTACLE, spec.n_kinds)}

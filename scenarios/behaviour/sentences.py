@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridvision import Kind, Spec
-from scenarios.behaviour.habits import FEWEST, Habit, Motion, aims_at, find_habits, heeds, mostly
+from scenarios.behaviour.habits import FEWEST, STILL, Habit, Motion, aims_at, find_habits, heeds, mostly
 from scenarios.behaviour.observing import Task, Thoughts, observe
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
@@ -87,7 +87,7 @@ class Description:
         deciding = frozenset(parts) if any(habit.parts for habit in self.habits) else frozenset()
         for habit in self.habits:
             in_span = habit.kind is None or habit.near < distances.get(habit.kind, -1) <= habit.far
-            if habit.parts == deciding and in_span:
+            if habit.parts == deciding and in_span and habit.with_foe in (None, Kind.FOE in distances):
                 return next((sentence for sentence in self.sentences if habit in sentence.habits), None)
         return None
 
@@ -162,17 +162,19 @@ def _span(habit: Habit) -> str:
 def _circumstance(habit: Habit, thoughts: Thoughts) -> str:
     """Whether a habit with no object belongs to the times when a foe is in sight, or to the others."""
     in_sight = thoughts.sightings[Kind.FOE].distance < math.inf
-    if thoughts.spec.goal or not heeds(thoughts, in_sight, Kind.FOE):
+    if thoughts.spec.goal or (habit.with_foe is None and not heeds(thoughts, in_sight, Kind.FOE)):
         return ""
     comma = "," * (habit.motion == Motion.AVOIDING)
     if mostly(~in_sight[habit.thoughts], 0.95):
         return f"{comma} when no foe is in sight"
-    return f"{comma} with a foe in sight" * (mostly(in_sight[habit.thoughts], 0.95) and not mostly(in_sight))
+    telling = habit.with_foe or (mostly(in_sight[habit.thoughts], 0.95) and not mostly(in_sight))
+    return f"{comma} with a foe in sight" * telling
 
 
 def _summary(habits: Sequence[Habit], thoughts: Thoughts) -> str:
     """What it does about things, and then what it does otherwise."""
-    deeds, otherwise = _reactions(habits, thoughts), defaultdict[str, float](float)
+    deeds = _reactions(habits, thoughts, len(thoughts) / 10) or _reactions(habits, thoughts, FEWEST)
+    otherwise = defaultdict[str, float](float)
     for habit in habits:
         if habit.motion not in _WITH_OBJECT:
             otherwise[_WORDS[habit.motion][1]] += habit.thoughts.mean()
@@ -184,14 +186,14 @@ def _summary(habits: Sequence[Habit], thoughts: Thoughts) -> str:
         deeds = ["hunts", *(deed for deed in deeds if deed != "hunts")] if pursues else [*deeds, "shoots at foes"]
     elif mostly(thoughts.shot[thoughts.ready], 0.5):
         otherwise["fires at will"] = NOTABLE
-    elif not deeds and otherwise["stands still"] > 0.95:
+    elif not deeds and otherwise["stands still"] > 0.95 and (np.abs(thoughts.course) <= STILL).all():
         return "It is idle: it stands still and does nothing."
     both = ", and otherwise ".join(_listed(verbs) for verbs in (deeds, _notable(otherwise)) if verbs)
     return f"It {both}." if both else "It has no one way of behaving."
 
 
-def _reactions(habits: Sequence[Habit], thoughts: Thoughts) -> list[str]:
-    """Each counts by the share that it takes of its chances, unless it is very rare."""
+def _reactions(habits: Sequence[Habit], thoughts: Thoughts, fewest: float) -> list[str]:
+    """Each counts by the share that it takes of its chances, which are reckoned as at least the `fewest`."""
     shares = defaultdict[str, float](float)
     for habit in habits:
         if (
@@ -201,7 +203,7 @@ def _reactions(habits: Sequence[Habit], thoughts: Thoughts) -> list[str]:
         ):
             chances = (thoughts.sightings[habit.kind].distance <= min(habit.far, sys.float_info.max)).sum()
             words = _verbs(habit, thoughts.spec)[1].format(_nouns(habit.kind, thoughts.spec)[1])
-            shares[words] += habit.thoughts.sum() / max(chances, len(thoughts) / 10)
+            shares[words] += habit.thoughts.sum() / max(chances, fewest)
     return _notable(shares)
 
 

@@ -5,7 +5,7 @@ import pytest
 from scenarios import Agent, load_scenario
 from scenarios.behaviour.observing import finish
 from scenarios.behaviour.sentences import describe
-from tests.known_agents import CIRCLE, FLEE, HUNT, IDLE, KNOWN, ROAM, steering
+from tests.known_agents import BACK_OFF, CIRCLE, FLEE, HUNT, IDLE, KNOWN, ROAM, rules, steering
 
 BEHAVIOURS = {HUNT, FLEE, CIRCLE, ROAM, IDLE}
 
@@ -25,6 +25,16 @@ def test_a_known_behaviour_is_named_and_no_other(name):
     assert 0.95 < sum(sentence.share for sentence in description.sentences) < 1.000001
     if name in ("rules that chase", "rules that wander", "rules that never act"):  # whose first rule never acts
         assert "rule 1" not in str([str(sentence) for sentence in description.sentences])
+
+
+def test_following_its_own_shot_by_chance_is_not_called_heading_for_it():
+    hunter = described("arena", "avatar", {"controller": "hunter"}, 200)
+    assert hunter.summary == "It hunts, and otherwise wanders."
+
+
+def test_one_that_seldom_has_cause_to_flee_is_not_called_idle():
+    timid = described("arena", "animals", rules({**BACK_OFF, "ranges": {"foe": 9}}), 45)
+    assert timid.summary == "It flees, and otherwise stands still." and timid.sentences[1].share < 0.015
 
 
 def test_a_ship_that_coasts_is_seen_to_head_for_its_target():
