@@ -24,15 +24,14 @@ LONG_GAME = {"world.ticks": 1_000_000}
 
 
 def frame_times(scenario: scenarios.Scenario, size: tuple[int, int], frames: int, games: int = 1) -> np.ndarray:
-    """Milliseconds for each frame, with rays and a mind showing. Each is of a new tick, so none is a repeat."""
+    """Milliseconds of CPU for each frame, with rays and a mind showing. Each is of a new tick, so none is a repeat."""
     surface, narrator, times = pygame.Surface(size, 0, 32), Narrator(at_once=True), []
-    frame, replays = (
-        Frame([Screen(0, narrator) for _ in range(games)], KEYS),
-        [Replay(scenario, 0) for _ in range(games)],
-    )
+    frame = Frame([Screen(0, narrator) for _ in range(games)], KEYS)
+    replays = [Replay(scenario, 1000 * game) for game in range(games)]  # unlike, so that they share no card
     frame.draw(surface, replays)  # loads the kernels, the fonts and the sentences
     while len(times) < frames:
-        replays = [Replay(scenario, each.seed + 1) if each.now.over else each for each in replays]
+        if any(each.now.over for each in replays):
+            replays = [Replay(scenario, each.seed + 1) for each in replays]
         for replay in replays:
             replay.seek(replay.now.tick + 1)
         began = time.thread_time()

@@ -50,16 +50,18 @@ class Desktop:
 
 
 @contextmanager
-def desktop(size: tuple[int, int], pictures: Path) -> Iterator[Desktop]:
+def desktop(size: str, pictures: Path) -> Iterator[Desktop]:
     """Start a display of our own, on which this process and its children then open their windows."""
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", f"{size[0]}x{size[1]}x24"]
+    width, height = map(int, size.split("x"))
+    pictures.mkdir(parents=True, exist_ok=True)
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", f"{size}x24"]
     before = os.environ.copy()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
             name = f":{int(server.stdout.readline())}"
             os.environ.update(DISPLAY=name, SDL_VIDEODRIVER="x11")
-            yield Desktop(name, size, pictures)
+            yield Desktop(name, (width, height), pictures.resolve())
         finally:
             server.terminate()
             os.environ.clear()

@@ -23,7 +23,8 @@ from viewer.windows import chooser, events, play, slides, watch
 from viewer.windows.watch_window import WatchWindow
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
-GAMES = {"arena": "arena", "room": "room", "xpilot": "xpilot", "forage": str(EXAMPLES / "forage.toml")}
+GAMES = {name: name for name in ("arena", "room", "xpilot")}
+GAMES |= {name: str(EXAMPLES / f"{name}.toml") for name in ("forage", "squad")}
 SETTLE = 3  # frames for which a tour waits at each `yield`
 
 Steps = Iterator[None]
@@ -198,12 +199,14 @@ class Tour:
         return [self._pixel(each) for each in ((left, top), (right, top), (right, bottom), (left, bottom), (left, top))]
 
 
-def tour_of_a_game(screen: Desktop, name: str) -> None:
+def tour_of_a_game(screen: Desktop, name: str, short: bool) -> None:
     tour, run = Tour(screen, name), Path("runs", name)
     if not run.exists():
         scenarios.evolve(GAMES[name], run, seed=1, generations=3, settings={"evolution.population": 8}, workers=1)
     game = GAMES[name] if name in scenarios.presets() else str(run)
     tour.through(tour.what_if, "watch", game, "--tick", "10")
+    if short:
+        return
     tour.through(tour.beside, "watch", f"{run}@0", "--beside", game, "--tick", "0")
     tour = Tour(screen, f"{name}-play")
     tour.through(tour.keys, "play", game, "--seed", "0")
@@ -222,17 +225,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--out", type=Path, default=Path("runs/windows"), help="the folder for the pictures")
     parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES))
     parser.add_argument("--sizes", nargs="+", default=["1280x720", "800x600"])
+    parser.add_argument("--short", action="store_true", help="work only the what-if panel")
     options = parser.parse_args(arguments)
-    options.out.mkdir(parents=True, exist_ok=True)
     pictures = options.out.resolve()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for size in options.sizes:
-            width, height = map(int, size.split("x"))
-            with desktop((width, height), pictures) as screen:
+            with desktop(size, pictures) as screen:
                 for name in options.games:
-                    tour_of_a_game(screen, name)
+                    tour_of_a_game(screen, name, options.short)
                     print(f"{name} at {size}: every step did what it should.", flush=True)
-                if "arena" in options.games:
+                if "arena" in options.games and not options.short:
                     tour_of_the_rest(screen)
 
 

@@ -24,6 +24,7 @@ from scenarios.analysis import measuring
 from scenarios.rosters import casting
 from scenarios.settings import plugins
 from tests.manual import PAGES, ROOT, blocks
+from viewer import evolving, live
 from viewer.windows import watch as watching
 
 # Commands that are not run, by a part of their text.
@@ -66,6 +67,8 @@ def in_miniature(monkeypatch):
         watching, "record", lambda game, screen, shot, to: film(game, screen, replace(shot, speed=64), to)
     )
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    for module in (live, evolving):
+        monkeypatch.setattr(module, "LiveWindow", live.LiveView)
     monkeypatch.setattr(pygame.event, "get", lambda: [pygame.Event(pygame.QUIT)])
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0}, raising=False)  # so a study starts no process
 

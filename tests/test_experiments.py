@@ -1,6 +1,7 @@
 """A tiny version of each long experiment and benchmark, to keep them working."""
 
 import runpy
+import shutil
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,16 @@ def test_paper_is_given_tables_and_figures(paper, row, figures, script, tiny, ca
     script(f"experiments/{paper}_paper.py")(tiny)
     assert row in capsys.readouterr().out
     assert len(list(Path(tiny[1], "figures").glob(f"{paper}-*.png"))) == figures
+
+
+@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="there is no Xvfb or no xdotool")
+def test_windows_are_worked_on_a_display(script, tmp_path, capsys):
+    script("experiments/windows.py")(["--out", str(tmp_path), "--games", "xpilot", "--sizes", "800x600", "--short"])
+    script("experiments/live_windows.py")(["--out", str(tmp_path), "--games", "--openings", "watch xpilot"])
+    assert "watch xpilot: a picture after" in capsys.readouterr().out
+    assert {"800-xpilot-refused-sealed-off.png", "1280-first-watch-xpilot.png"} <= {
+        each.name for each in tmp_path.iterdir()
+    }
 
 
 def test_roster_is_measured(script, tiny, capsys, monkeypatch):

@@ -35,15 +35,15 @@ def evolve(
     workers: int | None = None,
     cluster: str | None = None,
     progress: Listener | None = None,
-    inline: bool | None = None,
+    inline: bool = True,
 ) -> Run:
     """Do as `scenarios.evolve` does, with a window on the run. It returns when both have ended.
 
-    If `inline` is true, as it is by default in a notebook, the fitness curves grow under the cell instead.
+    In a notebook the fitness curves grow under the cell instead, unless `inline` is false.
     """
     options: dict[str, Any] = {"seed": seed, "generations": generations, "settings": settings}
     options |= {"start_from": start_from, "workers": workers, "cluster": cluster}
-    with InlineCurves() if (in_notebook() if inline is None else inline) else LiveWindow() as view:
+    with InlineCurves() if inline and in_notebook() else LiveWindow() as view:
 
         def listen(now: Progress) -> None:
             view.progress(now)

@@ -3,7 +3,6 @@
 import csv
 import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import imageio_ffmpeg
 import numpy as np
@@ -11,81 +10,12 @@ import pygame
 import pytest
 
 import scenarios
+from tests.person import FRAME
 from viewer import play, theme, watch
-from viewer.windows import play as playing
-from viewer.windows import watch as watching
-from viewer.windows.events import run_window
 from viewer.windows.watch_window import INTERVAL
 
-FRAME = 0.05  # seconds, which is one tick of the arena
 SIZE = (800, 450)
 PEACE = {"roles.animals.controller": "idle"}
-
-
-class Person:
-    """Acts between frames. A script is a generator, and each `yield` waits for so many frames."""
-
-    def __init__(self, monkeypatch):
-        self.monkeypatch = monkeypatch
-
-    def does(self, script):
-        def frames():
-            for wait in script():
-                yield from range(wait or 1)
-
-        def serve(window):
-            self.sees = window
-            run_window(window)
-
-        def flip():
-            if next(pending, None) is None:
-                self.post(pygame.QUIT)
-
-        pending = frames()
-        self.monkeypatch.setattr(pygame.display, "flip", flip)
-        for module in (watching, playing):
-            self.monkeypatch.setattr(module, "run_window", serve)
-
-    @property
-    def tick(self):
-        return self.sees.replay.now.tick
-
-    def post(self, kind, **details):
-        pygame.event.post(pygame.Event(kind, details))
-
-    def hold(self, key, mod=0):
-        self.post(pygame.KEYDOWN, key=key, mod=mod)
-
-    def press(self, *keys, mod=0):
-        for key in keys:
-            self.hold(key, mod)
-            self.post(pygame.KEYUP, key=key, mod=mod)
-
-    def click(self, pos):
-        self.post(pygame.MOUSEBUTTONDOWN, pos=pos, button=1)
-        self.post(pygame.MOUSEBUTTONUP, pos=pos, button=1)
-
-    def pixel_of(self, body):
-        return tuple(self.sees.screen.top_down.camera.to_screen(self.sees.replay.now.places[body]).astype(int).tolist())
-
-    def pixels(self, area=None):
-        surface = pygame.display.get_surface()
-        return pygame.surfarray.array3d(surface.subsurface(area or surface.get_rect()))
-
-
-@pytest.fixture
-def person(monkeypatch, tmp_path):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(pygame, "Clock", lambda: SimpleNamespace(tick=lambda rate: 1000 * FRAME))
-    monkeypatch.chdir(tmp_path)
-    return Person(monkeypatch)
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    settings = {"evolution.population": 6, "world.ticks": 10}
-    folder = tmp_path_factory.mktemp("runs") / "run"
-    return scenarios.evolve("xpilot-generational", folder, seed=1, generations=3, settings=settings, workers=1)
 
 
 def test_pause_step_rewind_and_speed(person):

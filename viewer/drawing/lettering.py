@@ -34,6 +34,14 @@ def line(text: str, size: float, colour: Colour = TEXT, *, bold: bool = False, r
 
 
 @lru_cache(maxsize=256)
+def fitting(texts: tuple[str, ...], size: float, room: float, least: float, bold: bool = False) -> int:
+    """The largest size of letters, from `size` down to `least`, at which each text fits `room` pixels."""
+    sizes = range(round(size), round(least), -1)
+    fits = (each for each in sizes if all(line(text, each, bold=bold).get_width() <= room for text in texts))
+    return next(fits, round(least))
+
+
+@lru_cache(maxsize=256)
 def wrapped(text: str, size: float, room: float) -> tuple[str, ...]:
     """Break text into lines of up to `room` pixels: between words, or within one that is too long."""
     font, lines = _font_for(printable(text), max(round(size), 6), False), [""]

@@ -12,7 +12,7 @@ from gridvision.sight.eye import HEIGHT, WIDTH
 from gridvision.sight.spec import Spec
 from viewer.drawing import arrows
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
-from viewer.drawing.lettering import line, write
+from viewer.drawing.lettering import fitting, line, write
 from viewer.drawing.sprites import body_sprite
 from viewer.moments import Sight
 from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, NEGATIVE, PANEL, POSITIVE, TEXT, Colour, mix
@@ -29,6 +29,7 @@ class Panels:
         self.spec, self.role, self.scale = spec, role, scale
         self._colours = colours
         self._ranges: dict[str, tuple[float, float]] = {}
+        self._listing = math.inf  # the size of a listing's letters, which for the same reason only shrinks
 
     def draw(self, surface: Surface, card: Rect, panel: Panel, sight: Sight, picture: Surface | None) -> None:
         area = open_card(surface, card, str(panel.title), self.scale)
@@ -147,7 +148,8 @@ class Panels:
     def _steps(self, surface: Surface, card: Rect, area: Rect, panel: Steps) -> None:
         """The whole program as a tape with the steps taken lit, and under it their listing."""
         size = 17 * self.scale
-        tape = Rect(0, 0, area.width * 0.68, 0.7 * size)
+        beside = area.width - line(str(panel.title), LETTERS * self.scale, bold=True).get_width() - size
+        tape = Rect(0, 0, max(min(area.width * 0.68, beside), 1), 0.7 * size)
         tape.midright = area.right, round(card.top + TITLE * self.scale / 2)
         pygame.draw.rect(surface, BACKGROUND, tape)
         each = tape.width / max(panel.total, 1)
@@ -157,10 +159,13 @@ class Panels:
         lines = [(str(number), str(words)) for number, words in panel.steps]
         if len(lines) > rows > 2:
             lines[rows - 2 : -1] = [("", f"… {len(lines) - rows + 1} more")]
+        indent = 2.6 * size
+        fits = fitting(tuple(words for _, words in lines[:rows]), size, area.width - indent, 0.6 * size)
+        self._listing = letters = min(fits, self._listing)
         for row, (label, words) in enumerate(lines[:rows]):
-            y, indent = area.top + (row + 0.5) * 1.45 * size, 2.6 * size
-            write(surface, label, size, ACCENT, midright=(area.left + 0.75 * indent, y))
-            write(surface, words, size, room=area.width - indent, midleft=(area.left + indent, y))
+            y = area.top + (row + 0.5) * 1.45 * size
+            write(surface, label, letters, ACCENT, midright=(area.left + 0.75 * indent, y))
+            write(surface, words, letters, room=area.width - indent, midleft=(area.left + indent, y))
 
 
 def _bar_colours(panel: Bars, index: int, value: float) -> tuple[Colour, Colour]:

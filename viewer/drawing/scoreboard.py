@@ -7,17 +7,19 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from viewer.drawing.lettering import line, write
+from viewer.drawing.lettering import fitting, line, write
 from viewer.drawing.sprites import body_sprite
 from viewer.replay import Replay
 from viewer.theme import BACKGROUND, CHANGED, LINE, MUTED, PANEL, role_colour
 
 TITLE_ROOM, MIN_CARD = 330, 225  # at a scale of 1
+WIDE_CARD = 295  # the same. On a narrower card, a role's results may take two lines
+DOT = " · "
 
 _VERDICTS = {1.0: "won", 0.5: "drew", 0.0: "lost"}
 
 
-def in_words(results: Mapping[str, float], over: bool = True, separator: str = " · ") -> str:
+def in_words(results: Mapping[str, float], over: bool = True, separator: str = DOT) -> str:
     """One game's results. In a single game a win rate is a verdict, and must wait for the end."""
     words = [_VERDICTS[results["win_rate"]]] if over and results.get("win_rate") in _VERDICTS else []
     for name, value in results.items():
@@ -57,8 +59,12 @@ def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, titl
 
 def draw_title(surface: Surface, area: Rect, scale: float, title: str, caption: str) -> None:
     """In one line, over a header that has no room for them."""
-    note = write(surface, caption, 14 * scale, MUTED, room=0.7 * area.width, midright=area.midright)
-    write(surface, title, 19 * scale, bold=True, room=note.left - area.left - 8 * scale, midleft=area.midleft)
+    spare = area.width - line(caption, 14 * scale).get_width() - 8 * scale
+    size = fitting((title,), 19 * scale, spare, 13 * scale, bold=True)
+    name = write(surface, title, size, bold=True, room=max(spare, 0.6 * area.width), midleft=area.midleft)
+    room = area.right - name.right - 8 * scale
+    size = fitting((caption,), 14 * scale, room, 11 * scale)
+    write(surface, caption, size, MUTED, room=room, midright=area.midright)
 
 
 def draw_badge(surface: Surface, view: Rect, scale: float, replay: Replay) -> None:
@@ -77,12 +83,17 @@ def _role_card(size: tuple[int, int], scale: float, index: int, texts: tuple[str
     card, (role, player, words) = Surface(size, 0, 32), texts
     card.fill(BACKGROUND)
     pygame.draw.rect(card, PANEL, card.get_rect(), border_radius=round(8 * scale))
-    sprite = body_sprite(index, 10 * scale)
-    card.blit(sprite, sprite.get_rect(center=(26 * scale, size[1] / 2 + 2 * scale)))
-    left, right, y = (50 if size[0] > 170 * scale else 42) * scale, size[0] - 12 * scale, 0.32 * size[1]
-    letters = min(14 * scale, max(14 * scale * (right - left) // line(words, 14 * scale).get_width() - 1, 8))
-    write(card, words, letters, room=right - left, midleft=(left, 0.72 * size[1]))
-    name = write(card, role, 17 * scale, role_colour(index), bold=True, room=right - left, midleft=(left, y))
+    right, height = size[0] - 10 * scale, size[1]
+    if size[0] >= WIDE_CARD * scale:
+        left, y, sprite, middle = 50 * scale, 0.32 * height, body_sprite(index, 10 * scale), (26 * scale, 0.54 * height)
+        _write_results(card, [words], 14 * scale, Rect(left, 0.52 * height, right - left, 0.4 * height))
+    else:
+        left, y, sprite, middle = 30 * scale, 0.24 * height, body_sprite(index, 6 * scale), (16 * scale, 0.26 * height)
+        below = Rect(10 * scale, 0.42 * height, right - 10 * scale, 0.54 * height)
+        _write_results(card, _halves(words), 12 * scale, below)
+    card.blit(sprite, sprite.get_rect(center=middle))
+    letters = fitting((role,), 17 * scale, right - left, 12 * scale, bold=True)
+    name = write(card, role, letters, role_colour(index), bold=True, room=right - left, midleft=(left, y))
     space = right - name.right - 8 * scale  # the gauge shrinks to leave room for the player, but not to nothing
     beside_player = space - line(player, 14 * scale).get_width() - 8 * scale
     if share is not None and (length := min(max(beside_player, 36 * scale), 110 * scale, space)) > 10:
@@ -93,6 +104,18 @@ def _role_card(size: tuple[int, int], scale: float, index: int, texts: tuple[str
     if (room := right - name.right - 14 * scale) >= min(line(player, 14 * scale).get_width(), 100 * scale):
         write(card, player, 14 * scale, MUTED, room=room, midleft=(name.right + 8 * scale, y))
     return card
+
+
+def _halves(words: str) -> list[str]:
+    results = words.split(DOT)
+    half = math.ceil(len(results) / 2)
+    return [DOT.join(each) for each in (results[:half], results[half:]) if each]
+
+
+def _write_results(card: Surface, lines: list[str], size: float, area: Rect) -> None:
+    size = fitting(tuple(lines), size, area.width, min(size, 8))
+    for row, text in enumerate(lines):
+        write(card, text, size, room=area.width, midleft=(area.left, area.top + (row + 0.5) * area.height / len(lines)))
 
 
 def _gauge(replay: Replay, role: int) -> float | None:

@@ -61,7 +61,7 @@ class TopDown:
         """Draw the game as it was `lag` of a tick before the last moment, with `body` singled out and its `sight`."""
         now, paths = past[-1], self._begin(surface, past, lag, body)
         self._ground.draw(surface, self.camera)
-        if body is not None and sight and now.bodies["health"][body] > 0:
+        if body is not None and sight and now.bodies["health"][body] > 0 and not now.bodies["blind"][body]:
             self._rays(surface, sight, body, paths[-1, body])
         self._trails(surface, now, paths)
         self._things(surface, now)

@@ -17,9 +17,9 @@ HEADING = 26  # at a scale of 1
 
 
 class CurvesPanel:
-    """A click on the curves gives `choose` that generation."""
+    """A click on the curves gives `choose` that generation, or past their end None."""
 
-    def __init__(self, run: Run, compiled: bool, choose: Callable[[int], None]) -> None:
+    def __init__(self, run: Run, compiled: bool, choose: Callable[[int | None], None]) -> None:
         self.follower, self._choose = Follower(run.path, compiled), choose
         self._shows: tuple[object, ...] = ()
 
@@ -35,7 +35,7 @@ class CurvesPanel:
 
         def pick(pixel: tuple[int, int]) -> None:
             generation = round((pixel[0] - plots.left) / plots.width * axis_span(curves))
-            self._choose(max(min(generation, len(curves.points) - 1), 0))
+            self._choose(generation if generation < len(curves.points) - 1 else None)
 
         widgets.controls["curves"] = Control(plots, pick)
 

@@ -29,7 +29,7 @@ Made = TypeVar("Made", bound=Window)
 
 
 def loaded(name: str, make: Callable[[], Made]) -> Made:
-    """Make what the open window is to show, and draw it once unseen, which compiles whatever drawing needs."""
+    """Make what the open window is to show, and give it one unseen frame, which compiles whatever it needs."""
     surface = pygame.display.get_surface()
     assert surface
     unseen = pygame.Surface(surface.get_size(), 0, 32)
@@ -37,6 +37,7 @@ def loaded(name: str, make: Callable[[], Made]) -> Made:
     def load() -> Made:
         window = make()
         window.draw(unseen)
+        window.pass_time(0)
         return window
 
     return while_loading(name, load)

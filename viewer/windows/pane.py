@@ -36,7 +36,7 @@ class Pane:
         replay = Replay(selection.scenario, seed, blinded, changes=changes)
         replay.seek(changes[-1].tick if changes else 0)  # one that cannot be is refused now
         replay.seek(0)
-        screen = Screen(body_to_follow(replay.scenario, selection.role, follow), narrator)
+        screen = Screen(body_to_follow(selection, replay.scenario, follow), narrator)
         screen.title, screen.caption = selection.title, selection.caption
         return cls(selection, WhatIf(replay), screen)
 
@@ -57,11 +57,12 @@ class Pane:
         )
 
 
-def body_to_follow(scenario: Scenario, named: str | None, follow: int | str | None) -> int | None:
-    """By default, the agent that was named, or else the first role with a mind to show."""
-    roles = scenario.world.roles
+def body_to_follow(selection: Selection, scenario: Scenario, follow: int | str | None) -> int | None:
+    """By default, the agent that was named, or else the first role with a mind to show: of a run, one that evolved."""
+    roles, evolved = scenario.world.roles, selection.run.roles if selection.run else ()
     if follow is None:
-        follow = named or next((role for role in roles if scenario.controllers[role].mind), roles[0])
+        with_minds = (role for role in (*evolved, *roles) if role in roles and scenario.controllers[role].mind)
+        follow = selection.role or next(with_minds, roles[0])
     name = canonical(str(follow))
     if name == NOBODY:
         return None

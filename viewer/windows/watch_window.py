@@ -218,7 +218,7 @@ class WatchWindow:
             case _ if self.what_if.press(key):
                 self.side = WHAT_IF
 
-    def _show_generation(self, generation: int) -> None:
+    def _show_generation(self, generation: int | None) -> None:
         self._start_games(self.replay.seed, partial(self.pane.selection.choose, generation))
 
     def _next_game(self, step: int) -> None:

@@ -20,7 +20,7 @@ from viewer.windows.pane import Pane
 from viewer.windows.sliders import sliders_of, values_of
 from viewer.windows.widgets import Pixel, Widgets
 
-ROW, GAP, SWITCH, SLIDER = 28, 8, 26, 42  # at a scale of 1
+ROW, GAP, SWITCH, SLIDER = 28, 8, 28, 42  # at a scale of 1
 MANY_PARTS = 12  # beyond which those that act are listed first
 
 TOOLS = {

@@ -113,7 +113,7 @@ class Widgets:
         pygame.draw.aacircle(self.surface, BACKGROUND if on else CHANGED, knob, 6 * scale)
         ink, room = TEXT if on else CHANGED, slot.left - area.left
         write(self.surface, label + " is off" * (not on), LETTERS * scale, ink, room=room, topleft=area.topleft)
-        self.text(area.move(0, 20 * scale), note)
+        self.text(area.move(0, 18 * scale), note)
 
     def slider(
         self, area: Rect, label: str, values: Scale, value: float, act: Callable[[float], object], tip: str = ""
