@@ -1,6 +1,7 @@
 """The room beside the real Quake II: do the same actions give the same game, and do champions keep their kills?"""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ from yamagi import HEIGHT, UNITS, Pose, Quake
 
 PRESETS = ("room-quake", "room")
 SCRIPTED_FRAMES = 200
-HOME_EPISODES, BLIND_SHARE = 20, 10  # at home for each in the engine; and one in so many is also played blindfolded
+HOME_EPISODES = 400
+SEEDS_EACH = 1000  # set aside for each champion's episodes in the engine
 PLACES = range(20, 320, 20)  # the columns at which the enemy's arrival is timed
 
 
@@ -35,8 +37,15 @@ def main(arguments: list[str] | None = None) -> None:
     experiment = Experiment(__doc__, arguments, runs=6, episodes=20)
     if not (engine := fetching.find()):
         raise SystemExit(f"This experiment needs Yamagi Quake II. {fetching.HOW_TO_GET}")
-    print_agreement(engine, experiment.options.episodes)
-    print_kills(engine, experiment)
+    episodes = experiment.options.episodes
+    fewer = (episodes + 1) // 2
+    print_agreement(engine, scripts=fewer)
+    rows = [
+        ["`room-quake`", *kills_row(engine, experiment, experiment.study("room-quake-paper")["cyclic"], episodes)],
+        ["`room`", *kills_row(engine, experiment, experiment.runs("room"), fewer)],
+    ]
+    heading = ["Champions of", "Episodes each", "At home", "In the engine", "Kept", "Worst", "Blind"]
+    print_table("Kills in an episode", heading, rows)
 
 
 def play_twins(quake: Quake, seed: int, actions: np.ndarray) -> Twins:
@@ -100,23 +109,22 @@ def print_agreement(engine: Path, scripts: int) -> None:
     print_table("The same scripts, at home and in the engine", heading, rows)
 
 
-def print_kills(engine: Path, experiment: Experiment) -> None:
-    episodes, rows = experiment.options.episodes, []
-    for preset in PRESETS:
-        home, away, blind = [], [], []
-        for number, run in enumerate(experiment.runs(preset)):
-            agent, seeds = run.champion(), range(number * episodes, (number + 1) * episodes)
-            score = scenarios.score(agent, episodes=HOME_EPISODES * episodes, workers=experiment.options.workers)
-            exported = as_module(agent)
-            with Quake(engine, agent.scenario) as quake:
-                away.append(np.mean([kills_in(frames(quake, exported, seed)) for seed in seeds]))
-                blind.append(np.mean([kills_in(frames(quake, exported, seed, True)) for seed in seeds[::BLIND_SHARE]]))
-            home.append(score.summary()["kills"])
-            print(f"{run.path.name}: {home[-1]:.2f} at home, {away[-1]:.2f} in the engine", file=sys.stderr)
-        kept = np.divide(away, np.maximum(home, 1e-9))
-        cells = mean_of(home, ".2f"), mean_of(away, ".2f"), mean_of(kept, ".1%"), f"{kept.min():.1%}"
-        rows.append([f"`{preset}`", *cells, f"{np.mean(blind):.2f}"])
-    print_table("Kills in an episode", ["Champions of", "At home", "In the engine", "Kept", "Worst", "Blind"], rows)
+def kills_row(engine: Path, experiment: Experiment, runs: Iterable[scenarios.Run], episodes: int) -> list[object]:
+    """Each champion plays at home, and in the engine: some episodes of its own, and the first again blindfolded."""
+    home, away, blind = [], [], []
+    for number, run in enumerate(runs):
+        agent, seeds = run.champion(), range(SEEDS_EACH * number, SEEDS_EACH * number + episodes)
+        exported = as_module(agent)
+        with Quake(engine, agent.scenario) as quake:
+            away.append(np.mean([kills_in(frames(quake, exported, seed)) for seed in seeds]))
+            blind.append(kills_in(frames(quake, exported, seeds[0], blind=True)))
+        home.append(
+            scenarios.score(agent, episodes=HOME_EPISODES, workers=experiment.options.workers).summary()["kills"]
+        )
+        print(f"{run.path}: {home[-1]:.2f} at home, {away[-1]:.2f} in the engine, {blind[-1]} blind", file=sys.stderr)
+    kept = np.divide(away, np.maximum(home, 1e-9))
+    cells = mean_of(home, ".2f"), mean_of(away, ".2f"), mean_of(kept, ".1%"), f"{kept.min():.1%}"
+    return [episodes, *cells, f"{np.mean(blind):.2f}"]
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Parker and Bryant's paper: is the room as hard as theirs, and is it learnt as theirs was?"""
 
+from itertools import pairwise
+
 import numpy as np
 from kept import Experiment
 from results import curves, difference, draw_mean, mean_of, print_table
@@ -19,28 +21,37 @@ Study = dict[str, list[scenarios.Run]]
 
 def main(arguments: list[str] | None = None) -> None:
     experiment = Experiment(__doc__, arguments, runs=6)
-    episodes = experiment.options.episodes
-    print(f"Random programs' mean fitness: {mean_of(random_fitness(10 * episodes), '.0f')}")
-    print(f"A perfect marksman's kills: {mean_of(map(marksman_kills, range(2 + episodes // 10)), '.1f')}")
+    study = experiment.study("room-quake-paper")
+    print_comparison(experiment, "room-quake", study)
+    draw_learning(experiment, "room-quake-rivals", study, tuple(study))
     study = experiment.study("room-paper")
-    print_learning(study)
-    print_champions(experiment, study)
+    print_comparison(experiment, "room", study)
     print_instructions(study)
     for name, conditions in (("room-rivals", RIVALS), ("room-open-questions", OPEN)):
         draw_learning(experiment, name, study, conditions)
     viewer.course(study["cyclic"][0].champion(), experiment.figure("room-course"))
 
 
-def random_fitness(count: int) -> np.ndarray:
+def print_comparison(experiment: Experiment, preset: str, study: Study) -> None:
+    episodes = experiment.options.episodes
+    marksman = (marksman_kills(preset, seed) for seed in range(2 + episodes // 10))
+    print(f"\nIn `{preset}`\n")
+    print(f"Random programs' mean fitness: {mean_of(random_fitness(preset, 10 * episodes), '.0f')}")
+    print(f"A perfect marksman's kills: {mean_of(marksman, '.1f')}")
+    print_learning(study)
+    print_champions(experiment, study)
+
+
+def random_fitness(preset: str, count: int) -> np.ndarray:
     """The fitness of random programs against a still enemy."""
-    room, rng = scenarios.load_scenario("room", STILL), np.random.default_rng(0)
+    room, rng = scenarios.load_scenario(preset, STILL), np.random.default_rng(0)
     genes = rng.uniform(-1, 1, (count, room.controllers["shooter"].genome.size))
     return scenarios.evaluate(room, genes, rng.integers(2**62, size=(count, 1))).ravel()
 
 
-def marksman_kills(seed: int) -> float:
+def marksman_kills(preset: str, seed: int) -> float:
     """The kills of a shooter who is told where the still enemy is, turns the short way, and walks up as it fires."""
-    game = scenarios.load_scenario("room", STILL).start(seed, puppets=["shooter"])
+    game = scenarios.load_scenario(preset, STILL).start(seed, puppets=["shooter"])
     shooter, enemy = game.state.bodies
     while not game.over:
         turn = wrap(angle_of(enemy.x - shooter.x, enemy.y - shooter.y) - shooter.heading)
@@ -62,10 +73,14 @@ def print_learning(study: Study) -> None:
         fitness, speed, combined = learning(runs).values()
         full = [np.argmax(run == 1) for run in speed if run[-1] == 1]
         when = f"{len(full)} of {len(runs)}" + (f", at {min(full)} to {max(full)}" if full else "")
-        ends = mean_of(fitness[:, -1], ",.0f"), mean_of(speed[:, -1], ".0%", most=1), mean_of(combined[:, -1], ",.0f")
-        rows.append([f"`{condition}`", f"{fitness[:, 0].mean():.0f}", *ends, when])
-    heading = ["Condition", "First mean", "Last mean", "Enemy's speed", "Fitness × (1 + speed)", "Reach full speed"]
-    print_table("The populations", heading, rows)
+        means = f"{fitness[:, 0].mean():.0f}", mean_of(fitness[:, -1], ",.0f"), f"{fitness[:, -1].min():,.0f}"
+        ends = mean_of(speed[:, -1], ".0%", most=1), mean_of(combined[:, -1], ",.0f")
+        rows.append([f"`{condition}`", *means, *ends, when])
+    heading = ["First mean", "Last mean", "Worst run's", "Enemy's speed", "Fitness × (1 + speed)", "Reach full speed"]
+    print_table("The populations", ["Condition", *heading], rows)
+    for one, other in pairwise(RIVALS):
+        ends = [learning(study[condition])["Fitness × (1 + speed)"][:, -1] for condition in (one, other)]
+        print(f"\nFitness × (1 + speed), {one} less {other}: {difference(*ends, ',.0f')}")
 
 
 def print_champions(experiment: Experiment, study: Study) -> None:

@@ -46,7 +46,7 @@ def test_experiment_prints_its_table(name, row, script, tiny, capsys):
 
 @pytest.mark.parametrize(
     ("paper", "row", "figures"),
-    [("arena", "| avatar | ", 5), ("room", "| `pillars` | ", 3), ("xpilot", "| The champion's fitness | ", 1)],
+    [("arena", "| avatar | ", 5), ("room", "| `unshaped` | ", 4), ("xpilot", "| The champion's fitness | ", 1)],
 )
 def test_paper_is_given_tables_and_figures(paper, row, figures, script, tiny, capsys, monkeypatch):
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # tests/viewer looks at the ink

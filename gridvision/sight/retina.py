@@ -46,7 +46,7 @@ def _meet_walls(view: View, viewer: Record) -> None:
     for at in range(0, eye.n_rays, LANES):
         dx, dy = load(eye.ray_x, at), load(eye.ray_y, at)
         if not eye.ring:
-            dx, dy = to_world(viewer, dx, dy)
+            dx, dy = to_world(viewer, dx, dy)  # type: ignore[arg-type, assignment]  # it turns lanes as well
         store(eye.along_x, at, dx)
         store(eye.along_y, at, dy)
         store(eye.kinds, at, splat(np.uint8(Kind.OBSTACLE.value)))
