@@ -75,9 +75,9 @@ def measures_of_all(run: scenarios.Run, settings: dict, measures: tuple[str, ...
     search, places = new_search(scenario), []
     tell = search.populations[0].tell
 
-    def overhear(genes: np.ndarray, fitness: np.ndarray, facts: dict) -> None:
+    def overhear(ids: np.ndarray, genes: np.ndarray, fitness: np.ndarray, facts: dict) -> None:
         places.append(np.column_stack([facts[name] for name in measures]))
-        tell(genes, fitness, facts)
+        tell(ids, genes, fitness, facts)
 
     search.populations[0].tell = overhear
     search.begin()

@@ -13,7 +13,7 @@ KINDS = ("biters", "snipers")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    experiment = Experiment(__doc__, arguments, runs=3, episodes=300, first_seed=201)
+    experiment = Experiment(__doc__, arguments, runs=3, episodes=300, first_seed=211)
     rows = []
     for run in experiment.runs(str(EXAMPLE)):
         game = lineup(run, {"world.behaviour": True})

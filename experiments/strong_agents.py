@@ -10,7 +10,7 @@ from scenarios.evaluation.jobs import open_workers
 from scenarios.storage.champions import LADDER
 
 PRESETS = ("arena", "arena-tuned", "arena-steering")
-(LEADING,) = (trial for trial in TRIALS if trial.name == "lead a moving target")
+(LEADING,) = (trial for trial in TRIALS if trial.skill == "lead a moving target")
 DEMO = ("arena-steering", 40)  # what `make demo` evolves, and for how many generations
 STUDY_RUNS = 3
 

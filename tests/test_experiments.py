@@ -34,7 +34,7 @@ def tiny(tmp_path_factory):
     [
         ("blindfold", "| `room-rules` shooter | "),
         ("league", "| dodge | "),
-        ("squad", "| 202 | snipers | "),
+        ("squad", "| 212 | snipers | "),
         ("own_world", "play the same games"),
         ("strong_agents", "| `controller-algorithm` | "),
     ],
