@@ -82,6 +82,7 @@ def _layer(sources: np.ndarray, weights: np.ndarray, results: np.ndarray, units:
         for source in range(len(sources)):
             if sources[source] != 0:
                 total = total + sources[source] * load(weights, source * count + at)
-        store(results, at, tanh_within(minimum(maximum(total, -TANH_LIMIT), TANH_LIMIT)))
+        total = minimum(maximum(total, -TANH_LIMIT), TANH_LIMIT)
+        store(results, at, tanh_within(total))  # type: ignore[arg-type]  # it works on lanes as well
     for unit in range(count):
         units[unit] = results[unit]

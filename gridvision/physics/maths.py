@@ -4,7 +4,6 @@ Angles are degrees. They grow clockwise on the map: 0 is east and 90 is south, s
 """
 
 import math
-from typing import Any
 
 from gridvision.jit.kernels import floor, inline
 
@@ -69,8 +68,8 @@ def tanh(value: float) -> float:
 
 
 @inline
-def tanh_within(value: Any) -> Any:
-    """The same for a number or lanes within TANH_LIMIT: a continued fraction for a quarter of it, doubled twice."""
+def tanh_within(value: float) -> float:
+    """The same for a value within TANH_LIMIT: a continued fraction for a quarter of it, doubled twice."""
     x = value * 0.25
     s = x * x
     above = x * (135135 + s * (17325 + s * (378 + s)))
