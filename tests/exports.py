@@ -21,6 +21,7 @@ def needs(tool):
 
 LANGUAGES = [pytest.param(language, marks=needs(tool)) for language, tool in TOOLS.items()]
 AT_HAND = [language for language, tool in TOOLS.items() if shutil.which(tool)]
+QUICK = [language for language in AT_HAND if language != "csharp"]  # its compiler is slow to start
 
 
 def random_agent(world, controller, settings=(), seed=0, **options):

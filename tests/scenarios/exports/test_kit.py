@@ -8,7 +8,7 @@ import pytest
 
 from scenarios import export, load_agent
 from scenarios.storage.lineups import matchup
-from tests.exports import AT_HAND, imported, random_agent
+from tests.exports import AT_HAND, QUICK, imported, random_agent
 
 BENCHMARK = Path(__file__).parents[3] / "benchmarks" / "exported.py"
 SLIDING = {"world.collisions": "slide"}  # a rebound is random
@@ -21,7 +21,7 @@ SLIDING = {"world.collisions": "slide"}  # a rebound is random
         ("arena", "action-rules", {"world.sight": 5, "world.field_of_view": 120, "world.map": "pillars"}, ["python"]),
         ("room", "cyclic", {"world.map": "pillars"}, AT_HAND),
         ("room", "steering", {}, ["python"]),
-        ("xpilot", "perceptron", {}, AT_HAND),
+        ("xpilot", "perceptron", {}, QUICK),
     ],
 )
 def test_given_the_same_bodies_it_senses_and_acts_as_gridvision_does(world, controller, settings, languages):

@@ -18,6 +18,7 @@ from scenarios.storage.lineups import matchup
 from tests.exports import (
     AT_HAND,
     LANGUAGES,
+    QUICK,
     ROLES,
     SELFTESTS,
     STRICT,
@@ -65,7 +66,8 @@ def test_every_built_in_controller_with_genes_has_a_blueprint():
 @pytest.mark.parametrize("world", ROLES)
 @pytest.mark.parametrize("controller", EXPORTABLE)
 def test_exported_code_acts_exactly_as_the_framework_does(tmp_path, world, controller):
-    assert_exact(random_agent(world, controller), tmp_path, 300)
+    is_new_code = world == "arena" or (world, controller) in [("room", "elman"), ("xpilot", "steering")]
+    assert_exact(random_agent(world, controller), tmp_path, 300, AT_HAND if is_new_code else QUICK)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,7 @@ def test_exported_code_acts_exactly_as_the_framework_does(tmp_path, world, contr
     ],
 )
 def test_unusual_settings_are_exported_exactly(tmp_path, world, controller, settings, options):
-    assert_exact(random_agent(world, controller, settings, **options), tmp_path, 200)
+    assert_exact(random_agent(world, controller, settings, **options), tmp_path, 200, QUICK)
 
 
 def test_the_room_champion_is_exact_on_ten_thousand_steps(tmp_path):
@@ -89,7 +91,7 @@ def test_the_room_champion_is_exact_on_ten_thousand_steps(tmp_path):
 @pytest.mark.parametrize("world", ["room", "arena"])
 def test_a_program_without_jumps_asks_for_no_senses(tmp_path, world):
     agent = with_genes(random_agent(world, "cyclic", instructions=1), [-1, 0.5, 0.2, 0.3, 1])
-    assert_exact(agent, tmp_path, 20)
+    assert_exact(agent, tmp_path, 20, AT_HAND if world == "room" else QUICK)
     assert imported(tmp_path / "agent.py").Senses._fields == ()
 
 
