@@ -24,7 +24,7 @@ from scenarios.storage.lineups import lineup
 
 Timer = Callable[[float], float]  # works for about so many seconds, and returns its rate
 
-OTHER_PRESETS = ("arena-steering", "arena-cyclic", "room-elman", "room-pillars", "room-rules")
+OTHER_PRESETS = ("arena-steering", "arena-cyclic", "room-elman", "room-pillars", "room-quake", "room-rules")
 PEERS = {
     "PufferLib, snake": "snake",
     "PufferLib, snake, network": "snake_network",
