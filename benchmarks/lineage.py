@@ -1,6 +1,7 @@
 """What `evolution.lineage` costs: time, bytes an individual, and memory as a run grows."""
 
 import argparse
+import logging
 import tempfile
 import time
 import tracemalloc
@@ -41,6 +42,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--generations", type=int, default=10)
     parser.add_argument("--pairs", type=int, default=5)
     options = parser.parse_args(arguments)
+    logging.getLogger("gridvision").setLevel(logging.ERROR)  # games that are cut short give nothing to select
     for preset in options.presets:
         evolve(preset, 0, False)
         pairs = [[evolve(preset, options.generations, kept) for kept in (False, True)] for _ in range(options.pairs)]

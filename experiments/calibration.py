@@ -84,8 +84,10 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--simulations", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", choices=distributions(np.random.default_rng()), help="one distribution")
     options = parser.parse_args(arguments)
     draws = distributions(np.random.default_rng(options.seed))
+    draws = {options.only: draws[options.only]} if options.only else draws
     for title, trial in (("Intervals that hold the truth", covered), ("Reports that claim an effect", claims)):
         found = [[rates(trial, draw, runs, options.simulations) for runs in RUNS] for draw in draws.values()]
         rows = [[name, *(", ".join(f"{100 * at[name]:.1f}" for at in each) for each in found)] for name in found[0][0]]

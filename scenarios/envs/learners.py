@@ -6,6 +6,7 @@ from gridvision.errors import GridvisionError, brief, suggest
 from scenarios.settings.layers import layer_of
 from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
+from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.lineups import roles_against, with_scripted
 from scenarios.storage.runs import Run, is_run
@@ -28,15 +29,7 @@ def choose_learners(
     if len(everyone) == 1:
         raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
     if isinstance(against, str | Path) and is_run(Path(against)) and len((run := Run(against)).roles) > 1:
-        players = {
-            name: run.champion(name) for name in run.roles if name in everyone and not (role and name in learners)
-        }
-        learners = learners if role else tuple(name for name in everyone if name not in players)
-        if not (players and learners):
-            cure = "Say which to play with role=." if players else f"Name one, as in {against}/{run.roles[0]}."
-            raise GridvisionError(
-                f"against: {against} has champions for {'all' if players else 'none'} of the roles. {cure}"
-            )
+        players, learners = _against_run(scenario, run, learners if role else ())
     else:
         rival = load_agent(against)
         learner = learners[0] if role else _foe_of(scenario, rival.role)
@@ -45,6 +38,16 @@ def choose_learners(
         learners = tuple(team) if learner in team else (learner,)
     scenario = resolve([layer_of(scenario), *(agent.layer(name) for name, agent in players.items())])
     return with_scripted(scenario, [name for name in scenario.evolving if name not in learners]), learners
+
+
+def _against_run(scenario: Scenario, run: Run, learners: tuple[str, ...]) -> tuple[dict[str, Agent], tuple[str, ...]]:
+    """The champions that play, by role, and the learners. If none are named, those are the roles that are left."""
+    players = {name: run.champion(name) for name in run.roles if name in scenario.roles and name not in learners}
+    if not players:
+        raise GridvisionError(f"against: {run.path} has other roles. Name one, as in {run.path / run.roles[0]}.")
+    if not (learners := learners or tuple(name for name in scenario.roles if name not in players)):
+        raise GridvisionError(f"against: {run.path} has a champion for every role. Say which to play with role=.")
+    return players, learners
 
 
 def _foe_of(scenario: Scenario, role: str) -> str:

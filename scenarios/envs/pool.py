@@ -15,7 +15,7 @@ from scenarios.envs.observations import Observer
 from scenarios.envs.stepping import order_all
 from scenarios.settings.scenario import Scenario
 
-SHORTEST_SHARE = 0.0003  # seconds: below this, waking another thread costs more than it saves
+SHORTEST_SHARE = 0.0002  # seconds: below this, waking another thread costs more than it saves
 
 
 class GamePool:
@@ -23,7 +23,7 @@ class GamePool:
 
     def __init__(self, scenario: Scenario, role: str, count: int, observer: Observer, workers: int | None) -> None:
         self._scenario, self._role, self._observer = scenario, role, observer
-        self._schema, (self._body,) = scenario.levels[0].schema, scenario.bodies_of(role)
+        (self._body,) = scenario.bodies_of(role)
         self._workers = min(workers or usable_cores(), count)
         self.rows = Rows.like(self._batches[0], count)
         self._all, self._levels = np.arange(count), np.zeros(count, np.int64)
@@ -60,9 +60,8 @@ class GamePool:
         try:
             began = time.perf_counter()
             self._step(0, own, seen)
-            if len(games) == len(
-                self._all
-            ):  # a slowdown is believed by degrees, since a thread may have been kept waiting
+            # A slowdown is believed by degrees, since the thread may have been kept waiting.
+            if len(games) == len(self._all):
                 self._seconds = min((time.perf_counter() - began) / len(own), 1.2 * self._seconds or 1e-6)
         finally:
             if others:
@@ -72,8 +71,8 @@ class GamePool:
 
     def facts(self) -> dict[str, np.ndarray]:
         """Each game's facts when its learner last played, as a single environment's `info` has them."""
-        played = self.rows.played.T.copy()
-        facts = {name: played[slot] for name, slot in self._schema.slots.items() if name != "steps"}
+        played, slots = self.rows.played.T.copy(), self._scenario.levels[0].schema.slots
+        facts = {name: played[slot] for name, slot in slots.items() if name != "steps"}
         facts["ticks"] = facts["ticks"].astype(np.int64)
         return facts
 

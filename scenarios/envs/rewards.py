@@ -54,7 +54,7 @@ class BatchRewards:
     """The same payments for many games at once."""
 
     def __init__(self, scenario: Scenario, role: str, count: int) -> None:
-        self._scenario, self._role, self._schema = scenario, role, scenario.levels[0].schema
+        self._scenario, self._role = scenario, role
         self._is_ours, self._at_end = is_ours(scenario.world.fitness), bool(scenario.roles[role].fitness)
         self._start, self._paid = np.zeros(count), np.zeros(count)
 
@@ -65,15 +65,18 @@ class BatchRewards:
         ended = ended[: _pay_all(rows.progress, games, so_far, self._start, self._paid, rewards, ended)]
         if not len(ended):
             return rewards, ended, {}
-        last = self._schema.name_facts(rows.outcomes.take(ended, axis=0))
+        last = self._named(rows.outcomes.take(ended, axis=0))
         fitness = so_far[ended] if self._is_ours and not self._at_end else scenario.fitness(last, role)
         rewards[ended] = fitness - self._paid[ended]
         return rewards, ended, {**scenario.headlines(last, role), "fitness": fitness}
 
+    def _named(self, outcomes: np.ndarray) -> Facts:
+        return self._scenario.levels[0].schema.name_facts(outcomes)
+
     def _so_far(self, outcomes: np.ndarray) -> np.ndarray:
         if self._at_end:
             return np.zeros(len(outcomes))
-        function, facts = self._scenario.world.fitness, self._schema.name_facts(outcomes.copy("F"))
+        function, facts = self._scenario.world.fitness, self._named(outcomes.copy("F"))
         if self._is_ours:
             return function(facts, self._role)
         with blaming(function), np.errstate(all="ignore"):

@@ -72,10 +72,8 @@ class GymVectorEnv(VectorEnv):
         self.single_observation_space, self.single_action_space = model.observation_space, model.action_space
         self.observation_space = batch_space(model.observation_space, count)
         self.action_space = batch_space(model.action_space, count)
-        self._role, self._observer = (
-            model.role,
-            observer_for(self.scenario, self.scenario.spec(model.role), observation),
-        )
+        self._role = model.role
+        self._observer = observer_for(self.scenario, self.scenario.spec(model.role), observation)
         self._pool = GamePool(self.scenario, model.role, count, self._observer, workers)
         self._rewards = BatchRewards(self.scenario, model.role, count)
         self._generators: dict[int, np.random.Generator] = {}  # of each game's later seeds
@@ -110,12 +108,11 @@ class GymVectorEnv(VectorEnv):
         return seen, rewards, terminated, truncated, infos
 
     def render(self) -> tuple[Any, ...]:
-        if self.render_mode and self._seen is None:
+        if self.render_mode is None:
+            return (None,) * self.num_envs
+        if self._seen is None:
             raise GridvisionError("there is no episode to draw. Call reset first.")
-        games = range(self.num_envs)
-        return tuple(
-            frame_of(self.scenario, self._role, self._pool.game(n)) if self.render_mode else None for n in games
-        )
+        return tuple(frame_of(self.scenario, self._role, self._pool.game(each)) for each in range(self.num_envs))
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         """As Gymnasium's own vector environments have it, for what all the games share, such as `turn_scale`."""
@@ -167,9 +164,7 @@ class GymVectorEnv(VectorEnv):
             return infos
         for name, values in columns.items():
             if name not in infos:  # a headline may have a fact's name
-                infos[name] = (
-                    np.full(self.num_envs, None) if values.dtype == object else np.zeros(self.num_envs, values.dtype)
-                )
+                infos[name] = np.full(self.num_envs, None if values.dtype == object else 0, values.dtype)
                 infos[f"_{name}"] = np.zeros(self.num_envs, bool)
             infos[name][games], infos[f"_{name}"][games] = values, True
         return infos

@@ -1,4 +1,4 @@
-from copy import deepcopy
+import pickle
 
 import gymnasium
 import numpy as np
@@ -89,7 +89,7 @@ def test_make_vec_makes_it_and_gymnasiums_wrappers_take_it():
 def test_a_copy_steps_as_the_original_does():
     envs = vector_env(SQUAD, 3, settings={"world.ticks": 5})
     envs.reset(seed=1)
-    twin = deepcopy(envs)
+    twin = pickle.loads(pickle.dumps(envs))
     for _ in range(8):
         assert_alike(twin.step(np.ones((3, 4))), envs.step(np.ones((3, 4))))
 
