@@ -40,7 +40,7 @@ class Desktop:
         while not any(count >= pixels and each == colour for count, each in self.look().getcolors(2**24) or ()):
             if time.monotonic() > deadline:
                 raise TimeoutError(f"Nothing of the colour {colour} came.")
-            time.sleep(0.05)
+            time.sleep(0.1)
 
     def photograph(self, name: str) -> None:
         self.look().save(self._pictures / f"{self.size[0]}-{name}.png", compress_level=1)

@@ -8,7 +8,7 @@ from pygame import Rect, Surface, Vector2
 
 from gridvision.mind import Arrows
 from viewer.drawing.cards import LETTERS
-from viewer.drawing.lettering import write
+from viewer.drawing.lettering import line, write
 from viewer.theme import ARROWS, BACKGROUND, MUTED, TEXT, Colour
 
 
@@ -19,7 +19,9 @@ def draw_card(surface: Surface, area: Rect, panel: Arrows, heading: float, scale
     def radius_in(rows: int) -> float:
         return min(area.width / math.ceil(count / rows) / 4.2, (area.height / rows - 1.4 * letters) / 2)
 
-    rows = max(range(1, count + 1), key=radius_in)
+    widest = max((line(str(label), letters).get_width() for label in panel.labels), default=0) + letters / 2
+    legible = [rows for rows in range(1, count + 1) if math.ceil(count / rows) * widest <= area.width]
+    rows = max([rows for rows in legible if radius_in(rows) >= 6 * scale] or range(1, count + 1), key=radius_in)
     columns, colours = math.ceil(count / rows), dict(zip(panel.chosen, cycle(ARROWS)))
     width, height = area.width / columns, area.height / rows
     radius = max(min(width / 2.2, (height - 1.4 * letters) / 2), 2)

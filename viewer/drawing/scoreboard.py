@@ -49,7 +49,8 @@ def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, titl
     if kept:
         room = left - area.left - gap
         write(surface, title, 24 * scale, bold=True, room=room, midleft=(area.left, area.top + 0.32 * height))
-        write(surface, caption, 15 * scale, MUTED, room=room, midleft=(area.left, area.top + 0.76 * height))
+        letters = fitting((caption,), 15 * scale, room, 11 * scale)
+        write(surface, caption, letters, MUTED, room=room, midleft=(area.left, area.top + 0.76 * height))
     for index, role in enumerate(roles):
         player = "you" if role == replay.puppet else replay.scenario.roles[role].controller
         words = in_words({name: value for name, value in replay.results(role).items() if name != "fitness"}, False)

@@ -62,7 +62,9 @@ class TopDown:
         now, paths = past[-1], self._begin(surface, past, lag, body)
         self._ground.draw(surface, self.camera)
         if body is not None and sight and now.bodies["health"][body] > 0 and not now.bodies["blind"][body]:
+            surface.set_clip(self.camera.seen)  # a noisy ray may miss the outer wall
             self._rays(surface, sight, body, paths[-1, body])
+            surface.set_clip(self.camera.frame)
         self._trails(surface, now, paths)
         self._things(surface, now)
         self._missiles(surface, now, lag)
