@@ -34,7 +34,7 @@ def main(arguments: list[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     clock = time.process_time if options.workers == 1 else time.perf_counter
     for world in options.worlds:
-        shared = {"id": f"gridvision/{world}-v1", "num_envs": options.games, "observation": "retina"}
+        shared = {"id": f"gridvision-vector/{world}-v1", "num_envs": options.games, "observation": "retina"}
         both = (
             gymnasium.make_vec(**shared, workers=options.workers),
             gymnasium.make_vec(**shared, vectorization_mode="sync"),

@@ -47,9 +47,13 @@ def gym_env(
 
 
 def register_presets() -> None:
+    """The vector environment has ids of its own. Given one, `make_vec` refuses the wrappers that it otherwise takes."""
     for name in preset_names():
         world = WORLDS[MergedSettings(layers_of(PRESETS / f"{name}.toml")).table("world")["kind"]]
-        gymnasium.register(_id(name, world), ENTRY_POINT, kwargs={"name": name}, vector_entry_point=VECTOR_ENTRY_POINT)
+        single = _id(name, world)
+        gymnasium.register(single, ENTRY_POINT, kwargs={"name": name})
+        vector = single.replace("/", "-vector/")
+        gymnasium.register(vector, ENTRY_POINT, kwargs={"name": name}, vector_entry_point=VECTOR_ENTRY_POINT)
 
 
 def _id(name: str, world: type[World]) -> str:

@@ -71,8 +71,13 @@ def test_a_users_fitness_is_paid_at_the_end(tmp_path):
     assert play_alike(*twins("xpilot", 2, settings=settings), 30).sum() >= 2
 
 
+def test_a_single_environments_id_still_takes_wrappers_in_make_vec():
+    envs = gymnasium.make_vec("gridvision/xpilot-v1", 2, wrappers=[gymnasium.wrappers.RecordEpisodeStatistics])
+    assert [type(env) for env in envs.envs] == [gymnasium.wrappers.RecordEpisodeStatistics] * 2
+
+
 def test_make_vec_makes_it_and_gymnasiums_wrappers_take_it():
-    envs = gymnasium.make_vec("gridvision/xpilot-v1", 3, settings={"world.ticks": 2}, render_mode="rgb_array")
+    envs = gymnasium.make_vec("gridvision-vector/xpilot-v1", 3, settings={"world.ticks": 2}, render_mode="rgb_array")
     assert isinstance(envs, GymVectorEnv) and envs.get_attr("turn_scale") == (16, 16, 16)
     envs = RecordEpisodeStatistics(envs)
     kept, infos = envs.reset(seed=[4, None, 4])
