@@ -98,12 +98,13 @@ def test_private_names_are_noticed():
 
 def test_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
 
 
-def test_settings_page_is_up_to_date():
-    written = runpy.run_path(str(ROOT / "docs" / "write_settings.py"))["page"]()
-    assert (ROOT / "docs" / "settings.md").read_text(encoding="utf-8") == written
+@pytest.mark.parametrize(("script", "page"), [("write_settings.py", "settings.md"), ("write_reference.py", "python.md")])
+def test_a_generated_page_is_up_to_date(script, page):
+    written = runpy.run_path(str(ROOT / "docs" / script))["page"]()
+    assert (ROOT / "docs" / page).read_text(encoding="utf-8") == written
 
 
 def test_pictures_stay_small():
