@@ -18,7 +18,8 @@ html_show_copyright = html_show_sourcelink = False
 
 def add_contents(app: Sphinx, page: str, source: list[str]) -> None:
     if page == root_doc:
-        for caption, listed in re.findall(r"^### (.*)\n([^#]*)", source[0].partition("\n## Manual\n")[2], re.M):
+        for group in source[0].split("\n### ")[1:]:
+            caption, _, listed = group.partition("\n")
             pages = "\n".join(re.findall(r"\]\((\S+)\.md\)", listed))
             source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{pages}\n```\n"
 

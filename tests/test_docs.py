@@ -101,7 +101,9 @@ def test_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []
 
 
-@pytest.mark.parametrize(("script", "page"), [("write_settings.py", "settings.md"), ("write_reference.py", "python.md")])
+@pytest.mark.parametrize(
+    ("script", "page"), [("write_settings.py", "settings.md"), ("write_reference.py", "python.md")]
+)
 def test_a_generated_page_is_up_to_date(script, page):
     written = runpy.run_path(str(ROOT / "docs" / script))["page"]()
     assert (ROOT / "docs" / page).read_text(encoding="utf-8") == written
