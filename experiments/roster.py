@@ -21,7 +21,7 @@ LEAST_WINS = 0.4  # of a style that counts
 
 
 def main(arguments: list[str] | None = None) -> None:
-    experiment = Experiment(__doc__, arguments, runs=5, episodes=600, first_seed=211)
+    experiment = Experiment(__doc__, arguments, runs=5, episodes=600, first_seed=221)
     runs, tiers, styles = experiment.runs(PRESET), [], []
     for run in runs:
         seed = run.scenario.seed

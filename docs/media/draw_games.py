@@ -24,14 +24,14 @@ HERE = Path(__file__).resolve().parent
 
 
 def lively_seed() -> int:
-    """Of the first arena games, the short one in which both sides score the most hits."""
+    """Of the first arena games, the one in which both sides score the most hits early on."""
     scenario = lineup("arena-steering")
 
     def hits(seed: int) -> float:
         game = scenario.start(seed)
         while not game.over and game.facts["ticks"] < 140:
             game.step()
-        return game.over * min(game.facts["animals_hits"][0], game.facts["avatar_hits"][0])
+        return min(game.facts["animals_hits"][0], game.facts["avatar_hits"][0])
 
     return max(range(30), key=hits)
 
@@ -74,7 +74,7 @@ def draw_the_laboratory() -> None:
 
 
 if __name__ == "__main__":
-    watch("arena-steering", HERE / "arena.gif", seed=lively_seed(), size=(896, 504), tick=20, until=140)
+    watch("arena-steering", HERE / "arena.gif", seed=lively_seed(), follow=6, size=(896, 504), tick=20, until=140)
     watch("arena", HERE / "watch-arena.png", follow=6, tick=first_tick_with_a_foe_in_sight("arena", 6, 2, 20))
     watch("room", HERE / "watch-room.png", tick=first_tick_with_a_foe_in_sight("room", 0, 7, 12))
     watch("xpilot", HERE / "watch-xpilot.png", tick=first_tick_with_a_foe_in_sight("xpilot", 0, 2, 4))

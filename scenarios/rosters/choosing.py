@@ -9,7 +9,7 @@ from scenarios.rosters.candidates import Candidates
 
 CLOSE = 0.025  # to the wanted win rate, at which the search for a tier ends
 HOPELESS = 0.01  # the chance of being that close, below which a candidate is not worth more episodes
-PATIENCE = 6  # the episodes that a tier's search may play, as a multiple of those that settle one candidate
+PATIENCE = 20  # the episodes that a tier's search may play, as a multiple of those that settle one candidate
 GOOD = 0.5  # the win rate that a style should have
 UNLIKE = 0.15  # of the grid's side: the least distance between two styles
 

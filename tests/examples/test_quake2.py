@@ -69,14 +69,15 @@ def test_senses_read_from_pixels_equal_those_at_home():
     assert np.percentile(ratios, [2, 98]) == pytest.approx([1, 1], abs=0.05)
 
 
-def test_an_engine_that_fails_to_start_gives_its_last_words_and_leaves_no_files(tmp_path):
+def test_an_engine_that_fails_to_start_gives_its_last_words_and_leaves_no_files(tmp_path, monkeypatch):
     for name in fetching.ENGINE_FILES:
         (tmp_path / name).write_text("#!/bin/sh\necho no renderer >&2\nexit 3\n", encoding="utf-8")
         (tmp_path / name).chmod(0o755)
-    before = set(Path(tempfile.gettempdir()).glob("quake-room-*"))
+    made, make = [], tempfile.mkdtemp
+    monkeypatch.setattr(tempfile, "mkdtemp", lambda *given, **named: made.append(make(*given, **named)) or made[-1])
     with pytest.raises(SystemExit, match=r"(?s)The engine ended: exit status 3.*no renderer"):
         play.main(["--engine", str(tmp_path)])
-    assert set(Path(tempfile.gettempdir()).glob("quake-room-*")) <= before
+    assert made and not any(Path(folder).exists() for folder in made)
 
 
 def test_the_engine_and_room_quake_agree_on_the_path_and_the_picture(quake):
