@@ -14,6 +14,7 @@ from gridvision.engine.game import Game
 from gridvision.engine.level import Level, Packed
 from gridvision.jit.kernels import address, call, inline, kernel
 from gridvision.jit.records import Record
+from gridvision.jit.references import unpack
 from gridvision.physics.state import NOBODY, WorldState
 from gridvision.sight.eye import View, look_from
 
@@ -67,7 +68,7 @@ class Batch(Game):
         """After each step, the kernel `observe(view, memory, seen)` fills in an array like `example` for the body."""
         super().__init__(level, controllers)
         self._params, self._current = tuple(row[np.newaxis] for row in params), np.zeros(1, np.int64)
-        self._player = body, not self.world.respawns, address(observe, self._views[0], self.memory[body], example)
+        self._player = body, not self.world.respawns, address(observe, self._view, self.memory[body], example)
 
     def step_rows(self, rows: Rows, chosen: np.ndarray, seen: np.ndarray) -> None:
         """If the body dies for good, its game is also played out."""
@@ -89,7 +90,7 @@ class Batch(Game):
 def _step_rows(
     given: Packed,
     state: Packed,
-    view: Packed,
+    sights: Packed,
     params: tuple[np.ndarray, ...],
     picks: np.ndarray,
     body: int,
@@ -106,19 +107,18 @@ def _step_rows(
         heap, progress = rows.heaps[row][: len(model.heap)], rows.progress[row]
         callbacks = _callbacks_in(heap, rows.memories[row], model)
         parts = _state_in(heap, rows.occupants[row], state, model.heap)
-        world = WorldState(parts[0][0], parts[1][0], parts[2][0], parts[3][0], *parts[4:])
-        sights = (view[0], parts[0], world.bodies, world.missiles, world.things, *view[5:])
+        world = unpack(WorldState, parts)
+        view = unpack(View, (sights[0], parts[0], world.bodies, world.missiles, world.things, *sights[5:]))
         if progress.begins:
             begin_episode(callbacks, world, progress.seed)
         playing, watched = not progress.begins, True
         while True:  # more than once only to play a game out
             if playing:
-                think_all(callbacks, world, sights, params, picks)
+                think_all(callbacks, world, view, sights[0], params, picks)
                 advance_world(callbacks, world)
             if watched:
-                own = View(view[0][world.bodies[body].eye], world.status, *sights[2:])
-                look_from(own, body)
-                call(observe, (own, callbacks.memory[body], seen[row]))
+                view = look_from(view, sights[0], body)
+                call(observe, (view, callbacks.memory[body], seen[row]))
                 progress.counted = _note_outcome(heap, world.status, rows.played[row])
                 died, watched = playing and mortal and world.bodies[body].health <= 0, False
             if world.status.over or not died:

@@ -11,6 +11,7 @@ import numpy as np
 
 from gridvision.engine.level import Packed
 from gridvision.jit.kernels import call, inline, kernel
+from gridvision.jit.references import unpack
 from gridvision.physics.rng import next_u64
 from gridvision.physics.state import NOBODY, WorldState
 from gridvision.physics.weapons import remove_missile
@@ -46,18 +47,19 @@ class Callbacks(NamedTuple):
 def play_batch(
     given: Packed,
     state: Packed,
-    view: Packed,
+    sights: Packed,
     params: Params,
     picks: np.ndarray,
     seeds: np.ndarray,
     outcomes: np.ndarray,
 ) -> None:
     """Play an episode for each seed. `picks[episode, role]` is the row of that role's params that plays."""
-    callbacks, world = Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:])
+    callbacks, world = Callbacks(*given), unpack(WorldState, state)
+    view = unpack(View, sights)
     for episode in range(len(seeds)):
         begin_episode(callbacks, world, seeds[episode])
         while not world.status.over:
-            think_all(callbacks, world, view, params, picks[episode])
+            think_all(callbacks, world, view, sights[0], params, picks[episode])
             advance_world(callbacks, world)
         outcome = outcomes[episode]
         for fact in range(callbacks.n_facts):
@@ -67,17 +69,17 @@ def play_batch(
 
 @kernel
 def begin(given: Packed, state: Packed, seed: np.uint64) -> None:
-    begin_episode(Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:]), seed)
+    begin_episode(Callbacks(*given), unpack(WorldState, state), seed)
 
 
 @kernel
 def step(
-    given: Packed, state: Packed, view: Packed, params: Params, picks: np.ndarray, think: bool, advance: bool
+    given: Packed, state: Packed, sights: Packed, params: Params, picks: np.ndarray, think: bool, advance: bool
 ) -> None:
     """Play a tick, or either half of one: the controllers choose, and then the world moves."""
-    callbacks, world = Callbacks(*given), WorldState(state[0][0], state[1][0], state[2][0], state[3][0], *state[4:])
+    callbacks, world = Callbacks(*given), unpack(WorldState, state)
     if think:
-        think_all(callbacks, world, view, params, picks)
+        think_all(callbacks, world, unpack(View, sights), sights[0], params, picks)
     if advance:
         advance_world(callbacks, world)
 
@@ -98,17 +100,18 @@ def begin_episode(callbacks: Callbacks, world: WorldState, seed: np.uint64) -> N
 
 
 @inline
-def think_all(callbacks: Callbacks, world: WorldState, packed: Packed, params: Params, picks: np.ndarray) -> None:
+def think_all(
+    callbacks: Callbacks, world: WorldState, view: View, eyes: np.ndarray, params: Params, picks: np.ndarray
+) -> None:
     status = world.status
     status.n_listed = 0
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         if body.thinks:
             role, action = body.role, world.actions[index]
-            view = View(packed[0][body.eye], status, *packed[2:])
+            view = hand_on(view, eyes, index)
             action.forward = action.strafe = action.turn = action.shoot = 0.0
             status.acting = index
-            hand_on(view.eye, index)
             memory = callbacks.memory[index][: callbacks.memory_sizes[role]]
             call(callbacks.acts[role], (params[role][picks[role]], memory, view, action))
             if not math.isfinite(action.forward + action.strafe + action.turn + action.shoot):

@@ -18,6 +18,7 @@ from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import blame, blame_compiler, blaming, is_ours, where
 from gridvision.jit.kernels import address, kernel, plain, plain_throughout
 from gridvision.jit.records import Record
+from gridvision.jit.references import unpack
 from gridvision.mind import Panel
 from gridvision.physics.state import NOBODY, WorldState
 from gridvision.sight.eye import HEIGHT, WIDTH, View, look_from
@@ -46,11 +47,11 @@ class Game:
         """`blind` lists the roles that see nothing. With `plain_world`, a user's world runs uncompiled."""
         self.level, self.world, self.controllers = level, level.world, tuple(controllers)
         self.storage = storage = level.new_storage()
-        self.state = WorldState(*(array[0] for array in storage.world[:4]), *storage.world[4:])
+        self.state = unpack(WorldState, storage.world)
         self.state.bodies["blind"] = np.isin(self.state.bodies["role"], blind)
         storage.blank[:] = storage.heap
         self.memory = np.zeros((len(self.state.bodies), max(each.memory for each in self.controllers)))
-        self._views = [View(eye, self.state.status, *storage.view[2:]) for eye in storage.view[0]]
+        self._view = unpack(View, storage.view)
         self._reset, self._advance = type(self.world).reset, type(self.world).advance
         if plain_world:
             self._reset, self._advance = plain_throughout(self._reset), plain_throughout(self._advance)
@@ -123,9 +124,7 @@ class Game:
 
     def view(self, body: int) -> View:
         """Return what a body sees now, to pass to the senses. It holds until the next view or step."""
-        view = self._views[self.state.bodies[body].eye]
-        look_from(view, body)
-        return view
+        return look_from(self._view, self.storage.view[0], body)
 
     def picture(self, body: int, *, colour: bool = True) -> np.ndarray:
         """Draw a body's first-person frame: (240, 320, 3) bytes in colour, (240, 320) in grey."""
@@ -169,7 +168,7 @@ class Game:
         )
 
     def _compile(self) -> None:
-        state, view, floats, fields = self.state, self._views[0], np.zeros(0), self.level.schema.fields()
+        state, view, floats, fields = self.state, self._view, np.zeros(0), self.level.schema.fields()
         acts = tuple(
             _address(each.act, (floats if is_ours(each.act) else read_only(floats), floats, view, state.actions[0]))
             for each in self.controllers

@@ -4,6 +4,7 @@ import numpy as np
 
 from gridvision.engine.level import Packed
 from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.references import unpack
 from gridvision.physics.maths import wrap
 from gridvision.senses import goal, retina, velocity, weapon_ready
 from gridvision.sight.eye import View, look_from
@@ -14,9 +15,9 @@ FELT = ("speed_forward", "speed_right", "weapon_ready", "goal_bearing", "goal_di
 
 @kernel
 def sense_all(packed: Packed, bodies: np.ndarray, vectors: np.ndarray) -> None:
+    view = unpack(View, packed)
     for row in range(len(bodies)):
-        view = View(packed[0][packed[2][bodies[row]].eye], packed[1][0], *packed[2:])
-        look_from(view, bodies[row])
+        view = look_from(view, packed[0], bodies[row])
         sense(view, vectors[row])
 
 

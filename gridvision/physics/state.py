@@ -7,6 +7,7 @@ import numpy as np
 
 from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record, record
+from gridvision.jit.references import passed_by_reference
 from gridvision.physics.maths import direction, wrap
 
 NOBODY = -1
@@ -68,6 +69,7 @@ STATUS = record(
 )
 
 
+@passed_by_reference
 class WorldState(NamedTuple):
     """What a world's `reset` and `advance` work on. The first four are records, and the rest arrays."""
 

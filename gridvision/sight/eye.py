@@ -6,6 +6,7 @@ import numpy as np
 
 from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record, record
+from gridvision.jit.references import passed_by_reference, with_first
 from gridvision.jit.simd import LANES
 from gridvision.physics.maths import direction
 from gridvision.physics.terrain import one_over
@@ -81,6 +82,7 @@ EYE = record(
 )
 
 
+@passed_by_reference
 class View(NamedTuple):
     """What a controller is given to see with. Pass it to the senses: its fields are the engine's own."""
 
@@ -115,13 +117,15 @@ def new_eye(spec: Spec) -> Record:
 
 
 @inline
-def look_from(view: View, body: int) -> None:
-    """Give the view's eye to a body, forgetting all that it saw."""
+def look_from(view: View, eyes: np.ndarray, body: int) -> View:
+    """Return the view with a body's own eye, which has forgotten all that it saw."""
     view.status.n_listed = 0
-    hand_on(view.eye, body)
+    return hand_on(view, eyes, body)
 
 
 @inline
-def hand_on(eye: Record, body: int) -> None:
+def hand_on(view: View, eyes: np.ndarray, body: int) -> View:
     """The same, when nothing has moved since the last look."""
+    eye = eyes[view.bodies[body].eye]
     eye.body, eye.retina_done, eye.pixels_done, eye.strips_done = body, False, False, 0
+    return with_first(view, eye)

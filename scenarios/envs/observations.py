@@ -12,6 +12,7 @@ from gridvision.engine.level import Packed
 from gridvision.engine.sensing import sense
 from gridvision.errors import brief, suggest
 from gridvision.jit.kernels import kernel
+from gridvision.jit.references import unpack
 from gridvision.sight.eye import HEIGHT, WIDTH, look_from
 from gridvision.sight.picture import Channel, draw_channel
 from scenarios.envs.stepping import is_newborn
@@ -112,15 +113,15 @@ def _sense(view: View, memory: np.ndarray, vector: np.ndarray) -> None:
 
 @kernel
 def _draw_all(packed: Packed, bodies: np.ndarray, memory: np.ndarray, seen: np.ndarray) -> None:
+    view = unpack(View, packed)
     for row in range(len(bodies)):
-        view = View(packed[0][packed[2][bodies[row]].eye], packed[1][0], *packed[2:])
-        look_from(view, bodies[row])
+        view = look_from(view, packed[0], bodies[row])
         _draw(view, memory[bodies[row]], seen[row])
 
 
 @kernel
 def _sense_all(packed: Packed, bodies: np.ndarray, memory: np.ndarray, seen: np.ndarray) -> None:
+    view = unpack(View, packed)
     for row in range(len(bodies)):
-        view = View(packed[0][packed[2][bodies[row]].eye], packed[1][0], *packed[2:])
-        look_from(view, bodies[row])
+        view = look_from(view, packed[0], bodies[row])
         _sense(view, memory[bodies[row]], seen[row])
