@@ -41,10 +41,12 @@ def move(world: WorldState, body: Record) -> bool:
     if terrain.bars_step(world.cells, int(body.x), int(body.y), to_x, to_y):
         return False
     cell = to_y * world.cells.shape[1] + to_x
+    before = world.occupants[body.cell]
+    _leave_cell(world, body)  # first, so that no branch asks whether it stays in its cell, which is a toss-up
     taken = world.occupants[cell]
-    if (taken != NOBODY) & (taken != body.number) and world.bodies[taken].health > 0:
+    if taken != NOBODY and world.bodies[taken].health > 0:
+        world.occupants[body.cell] = before
         return False
-    _leave_cell(world, body)
     body.x += body.vx
     body.y += body.vy
     body.cell, world.occupants[cell] = cell, body.number
