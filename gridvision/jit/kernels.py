@@ -11,12 +11,12 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numba
-import numpy as np
 from numba import types
 from numba.core import cgutils, event
 from numba.core.compiler import Compiler
 from numba.core.typing.templates import infer_global
-from numba.extending import intrinsic, is_jitted, overload
+from numba.cpython.mathimpl import call_fp_intrinsic
+from numba.extending import is_jitted, lower_builtin, type_callable
 
 from gridvision.jit.cache import KernelCache, cache_folder, log
 from gridvision.jit.diagnostics import PACKAGES, is_ours, is_their_file
@@ -109,9 +109,15 @@ def floor(value: float) -> float:
     return float(math.floor(value))
 
 
-@overload(floor, jit_options={"forceinline": True, **_OPTIONS})
-def _floor_in_kernel(value):  # type: ignore[no-untyped-def]
-    return lambda value: np.floor(value)
+@type_callable(floor)
+def _type_floor(_: Any) -> Any:
+    return lambda value: types.float64
+
+
+@lower_builtin(floor, types.Number)
+def _round_down(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    real = context.cast(builder, values[0], signature.args[0], types.float64)
+    return call_fp_intrinsic(builder, "llvm.floor.f64", [real])
 
 
 def call(function: Any, arguments: tuple[Any, ...]) -> None:
@@ -122,28 +128,20 @@ def call(function: Any, arguments: tuple[Any, ...]) -> None:
     function(*arguments)
 
 
-@overload(call, jit_options={"forceinline": True, **_OPTIONS})
-def _call_in_kernel(function: Any, arguments: Any) -> Any:
-    def call_address(function: Any, arguments: Any) -> None:
-        _jump(function, arguments)
-
-    call_address.__annotations__ = _call_in_kernel.__annotations__
-    return call_address
+@type_callable(call)
+def _type_call(_: Any) -> Any:
+    return lambda function, arguments: types.none
 
 
-@intrinsic
-def _jump(typing: Any, function: Any, arguments: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        convention, argument_types = context.call_conv, tuple(arguments)
-        pointer_type = convention.get_function_type(types.none, argument_types).as_pointer()
-        callee = builder.inttoptr(values[0], pointer_type)
-        unpacked = cgutils.unpack_tuple(builder, values[1])
-        status, _ = convention.call_function(builder, callee, types.none, argument_types, unpacked)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return context.get_dummy_value()
-
-    return types.none(function, arguments), emit
+@lower_builtin(call, types.Integer, types.BaseTuple)
+def _jump(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    convention, argument_types = context.call_conv, tuple(signature.args[1])
+    callee = builder.inttoptr(values[0], convention.get_function_type(types.none, argument_types).as_pointer())
+    unpacked = cgutils.unpack_tuple(builder, values[1])
+    status, _ = convention.call_function(builder, callee, types.none, argument_types, unpacked)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return context.get_dummy_value()
 
 
 class _WhileCompiling(event.Listener):

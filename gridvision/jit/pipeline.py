@@ -11,6 +11,8 @@ from numba.core import cgutils, codegen, compiler, ir, typed_passes, untyped_pas
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.extending import lower_builtin
 
+from gridvision.jit.builtins import DirectBuiltins
+
 # They serve what our kernels do not use: `with`, closures, `isinstance`, and numba's own inlining and unrolling.
 _NEEDLESS = (
     untyped_passes.WithLifting,
@@ -60,10 +62,8 @@ class _RowView(types.BoundFunction):
 @lower_builtin(_RowView, types.Array, types.DTypeSpec)
 def _view_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kinds = signature.args[0], signature.return_type
-    row, view = (
-        context.make_array(kinds[0])(context, builder, values[0]),
-        context.make_array(kinds[1])(context, builder),
-    )
+    row = context.make_array(signature.args[0])(context, builder, values[0])
+    view = context.make_array(signature.return_type)(context, builder)
     old, new = (cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype))) for kind in kinds)
     count, data = builder.udiv(builder.mul(row.nitems, old), new), builder.bitcast(row.data, view.data.type)
     context.populate_array(view, data=data, shape=[count], strides=[new], itemsize=new, meminfo=None)
@@ -104,6 +104,7 @@ class KernelCompiler(compiler.CompilerBase):
         state.library.enable_object_caching()
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
+        pipeline.add_pass_after(DirectBuiltins, untyped_passes.IRProcessing)
         pipeline.add_pass_after(_Trusting, typed_passes.NopythonRewrites)
         pipeline.finalize()
         return [pipeline]
