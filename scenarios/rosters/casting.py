@@ -14,7 +14,7 @@ from gridvision.world import BEHAVIOUR_FACTS
 from scenarios.evaluation.jobs import Job, Workers, open_workers
 from scenarios.evaluation.scoring import fresh_seeds
 from scenarios.rosters.candidates import Candidates, results_of
-from scenarios.rosters.choosing import nearest_to, unlike
+from scenarios.rosters.choosing import nearest_to, out_of_reach, unlike
 from scenarios.runs.assembly import new_search
 from scenarios.runs.recorder import Recorder
 from scenarios.settings.scenario import Scenario
@@ -27,7 +27,6 @@ OPPONENT, WIN_RATES = "hunter", (0.2, 0.5, 0.8)  # by default
 MAX_TIERS = 20
 STYLES = 6  # at the most
 MEMBERS, CHAMPIONS = 300, 100  # the most candidates from the last population, and from the generations
-REACH = 0.08  # a tier that is further than this from its win rate is out of reach
 
 Show = Callable[[float, str], None]
 
@@ -164,5 +163,5 @@ def _pick(
     results = results_of(game, role, facts)
     shown = ("win_rate", "fitness", *measures, *BEHAVIOUR_FACTS, *game.headlines(facts, role), *game.world.role_facts)
     figures = {fact: estimate(np.nan_to_num(results[fact])) for fact in (*shown, "ticks") if fact in results}
-    missed = wanted is not None and bool(abs(candidates.mean("win_rate")[row] - wanted) > REACH)
+    missed = wanted is not None and out_of_reach(wanted, candidates.mean("win_rate")[row], figures["win_rate"].value)
     return Pick(name, agent, figures, wanted, missed)

@@ -8,6 +8,7 @@ from scipy.special import ndtr
 from scenarios.rosters.candidates import Candidates
 
 CLOSE = 0.025  # to the wanted win rate, at which the search for a tier ends
+REACH = 0.08  # from it, beyond which the rate is out of reach
 HOPELESS = 0.01  # the chance of being that close, below which a candidate is not worth more episodes
 PATIENCE = 20  # the episodes that a tier's search may play, as a multiple of those that settle one candidate
 GOOD = 0.5  # the win rate that a style should have
@@ -32,6 +33,14 @@ def nearest_to(candidates: Candidates, rate: float, settled: int) -> int:
         if episodes[row] >= settled:
             return row
         candidates.play([row], min(2 * episodes[row], settled))
+
+
+def out_of_reach(rate: float, searched: float, fresh: float) -> bool:
+    """Whether the search found none close, and its nearest is far off, there or on fresh episodes.
+
+    The nearest of many is partly lucky, so it may seem within reach until it plays again.
+    """
+    return bool(abs(searched - rate) > CLOSE and max(abs(searched - rate), abs(fresh - rate)) > REACH)
 
 
 def unlike(

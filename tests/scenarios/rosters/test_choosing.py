@@ -3,7 +3,7 @@ import pytest
 
 import scenarios
 from scenarios.rosters.candidates import Candidates
-from scenarios.rosters.choosing import nearest_to, unlike
+from scenarios.rosters.choosing import nearest_to, out_of_reach, unlike
 
 GAME = scenarios.load_scenario("arena-solo", {"world.behaviour": True, "seed": 1})
 
@@ -42,6 +42,13 @@ def test_a_tier_is_near_its_rate_for_a_fraction_of_the_episodes_that_settling_al
 def test_a_rate_out_of_reach_gets_the_nearest_and_not_one_that_was_settled_before():
     candidates = tried([0.0, 0.1, 0.2, 0.5])
     assert [nearest_to(candidates, rate, 256) for rate in (0.2, 0.95)] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("searched", "fresh", "said"), [(0.73, 0.70, True), (0.70, 0.73, True), (0.74, 0.74, False), (0.79, 0.71, False)]
+)
+def test_a_rate_is_out_of_reach_when_none_came_close_and_the_nearest_is_far_off_by_either_count(searched, fresh, said):
+    assert out_of_reach(0.8, searched, fresh) is said
 
 
 def test_an_agent_that_stands_still_is_no_tier():
