@@ -62,8 +62,8 @@ class _RowView(types.BoundFunction):
 @lower_builtin(_RowView, types.Array, types.DTypeSpec)
 def _view_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kinds = signature.args[0], signature.return_type
-    row = context.make_array(signature.args[0])(context, builder, values[0])
-    view = context.make_array(signature.return_type)(context, builder)
+    row = context.make_array(kinds[0])(context, builder, values[0])
+    view = context.make_array(kinds[1])(context, builder)
     old, new = (cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype))) for kind in kinds)
     count, data = builder.udiv(builder.mul(row.nitems, old), new), builder.bitcast(row.data, view.data.type)
     context.populate_array(view, data=data, shape=[count], strides=[new], itemsize=new, meminfo=None)
