@@ -31,7 +31,7 @@ compilers: COMPILED := tests/gridvision tests/controllers tests/scenarios/settin
 compilers:
 	$(PYTHON) -m venv .venv-numba
 	for numba in numba==$(LOWEST) numba; do \
-		.venv-numba/bin/python $(INSTALL) --upgrade $$numba --editable . hypothesis pytest && \
+		.venv-numba/bin/python $(INSTALL) --upgrade $$numba --editable ".[rl]" hypothesis pytest && \
 		.venv-numba/bin/python -m pip freeze | grep -E '^(numba|llvmlite)==' && \
 		.venv-numba/bin/pytest -q $(COMPILED) || exit 1; \
 	done
