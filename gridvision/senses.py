@@ -9,15 +9,13 @@ import math
 
 import numpy as np
 
-from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.kernels import call, inline, kernel
 from gridvision.physics.maths import angle_of, length, wrap
 from gridvision.physics.rng import next_u64
 from gridvision.physics.state import NOBODY, to_body
-from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, MAX_CELLS, RANK_SHIFT, View
-from gridvision.sight.octagon import see_octagon
+from gridvision.sight.eye import RANK_SHIFT, View
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
-from gridvision.sight.retina import cast_rays
 
 
 @inline
@@ -28,7 +26,7 @@ def retina(view: View) -> tuple[np.ndarray, np.ndarray]:
     """
     eye = view.eye
     if not eye.retina_done:
-        _see(view)
+        call(eye.see, (view, True))
     return eye.kinds[: eye.n_rays], eye.distances[: eye.n_rays]
 
 
@@ -39,7 +37,7 @@ def coarse_retina(view: View) -> tuple[np.ndarray, int]:
     Empty pixels fill out the row, so that it can be read in lanes.
     """
     if not view.eye.pixels_done:
-        _see_coarsely(view)
+        call(view.eye.see, (view, False))
     return view.eye.pixels, view.eye.n_rays
 
 
@@ -136,30 +134,3 @@ def goal(view: View) -> tuple[bool, float, float]:
 def noise(view: View) -> float:
     """Return a new random number from 0 up to 1. The episode's seed decides them all."""
     return float(next_u64(view.bodies[view.eye.body]) >> np.uint64(11)) * 2.0**-53
-
-
-@kernel
-def _see(view: View) -> None:
-    eye = view.eye
-    eye.retina_done = True
-    if eye.octagon:
-        pixels, count = coarse_retina(view)
-        for ray in range(count):
-            eye.kinds[ray], eye.distances[ray] = pixels[ray] & KIND_MASK, eye.lengths[pixels[ray] >> RANK_SHIFT]
-    else:
-        cast_rays(view)
-
-
-@kernel
-def _see_coarsely(view: View) -> None:
-    eye = view.eye
-    eye.pixels_done = True
-    if eye.octagon:
-        see_octagon(view)
-        return
-    if not eye.retina_done:
-        eye.retina_done = True
-        cast_rays(view)
-    for ray in range(eye.n_rays):
-        cells = eye.distances[ray] if eye.distances[ray] < MAX_CELLS else float(MAX_CELLS)
-        eye.pixels[ray] = np.int32(np.ceil(cells)) << CELLS_SHIFT | np.int32(eye.kinds[ray])

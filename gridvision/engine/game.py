@@ -16,13 +16,15 @@ from gridvision.engine.inspection import inspect_state
 from gridvision.engine.level import Level
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import blame, blame_compiler, blaming, is_ours, where
-from gridvision.jit.kernels import address, kernel, plain, plain_throughout
+from gridvision.jit.kernels import address, handle, kernel, plain, plain_throughout
 from gridvision.jit.records import Record
 from gridvision.jit.references import unpack
 from gridvision.mind import Panel
 from gridvision.physics.state import NOBODY, WorldState
 from gridvision.sight.eye import HEIGHT, WIDTH, View, look_from
+from gridvision.sight.octagon import see_octagon
 from gridvision.sight.picture import Channel, draw_channel
+from gridvision.sight.retina import see_rays
 from gridvision.world import Facts
 
 
@@ -169,6 +171,8 @@ class Game:
 
     def _compile(self) -> None:
         state, view, floats, fields = self.state, self._view, np.zeros(0), self.level.schema.fields()
+        for eye in self.storage.view[0]:
+            eye.see = handle(see_octagon if eye.octagon else see_rays, view, True)
         acts = tuple(
             _address(each.act, (floats if is_ours(each.act) else read_only(floats), floats, view, state.actions[0]))
             for each in self.controllers

@@ -25,6 +25,7 @@ from gridvision.jit.pipeline import KernelCompiler, PieceCompiler
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_handled: dict[int, Any] = {}
 
 
 def kernel(function: Function) -> Function:
@@ -104,6 +105,13 @@ def address(function: Any, *example: object) -> int | None:
     return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
 
 
+def handle(function: Any, *example: object) -> int:
+    """The same, as a number to keep in a record: `call` takes it in plain Python too."""
+    number = address(function, *example) or id(function)
+    _handled[number] = function
+    return number
+
+
 def floor(value: float) -> float:
     """Round down. In a kernel, `math.floor` would take the slow way round, through an integer."""
     return float(math.floor(value))
@@ -125,7 +133,7 @@ def call(function: Any, arguments: tuple[Any, ...]) -> None:
 
     numba's first-class functions do the same, but look the address up again on every entry to the kernel.
     """
-    function(*arguments)
+    _handled.get(function, function)(*arguments)
 
 
 @type_callable(call)
@@ -135,7 +143,7 @@ def _type_call(_: Any) -> Any:
 
 @lower_builtin(call, types.Integer, types.BaseTuple)
 def _jump(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    convention, argument_types = context.call_conv, tuple(signature.args[1])
+    convention, argument_types = context.call_conv, tuple(map(types.unliteral, signature.args[1]))
     callee = builder.inttoptr(values[0], convention.get_function_type(types.none, argument_types).as_pointer())
     unpacked = cgutils.unpack_tuple(builder, values[1])
     status, _ = convention.call_function(builder, callee, types.none, argument_types, unpacked)

@@ -25,6 +25,7 @@ SPOT = np.dtype((np.record, np.dtype([("pixel", "u2"), ("n_rays", "u2"), ("rays"
 
 EYE = record(
     # The optics.
+    see="i8",  # the handle of the kernel that fills in its retina, so that no controller is compiled with any
     n_rays="i8",
     radius="f8",  # how far the rays reach; those that hit nothing report twice this
     spacing="f8",  # the mean angle between rays

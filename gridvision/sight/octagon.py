@@ -87,9 +87,21 @@ def _part(end: int, step: int, steps: int) -> int:
     return size if end >= 0 else -size
 
 
+@kernel
+def see_octagon(view: View, exactly: bool) -> None:
+    """Fill in the eye's coarse pixels, and from those, if it is to see `exactly`, its kinds and distances."""
+    eye = view.eye
+    if not eye.pixels_done:
+        eye.pixels_done = True
+        _paint_all(view)
+    if exactly:
+        eye.retina_done = True
+        for ray in range(eye.n_rays):
+            eye.kinds[ray], eye.distances[ray] = eye.pixels[ray] & KIND_MASK, eye.lengths[eye.pixels[ray] >> RANK_SHIFT]
+
+
 @inline
-def see_octagon(view: View) -> None:
-    """Fill in the eye's coarse pixels."""
+def _paint_all(view: View) -> None:
     eye = view.eye
     viewer = view.bodies[eye.body]
     if viewer.blind:
@@ -104,7 +116,7 @@ def see_octagon(view: View) -> None:
             store(eye.pixels, at, load(view.wall_table, walls + at))
             prefetch(view.wall_table, walls + onward * eye.table_width + at)  # for its next look
     else:
-        _trace_walls(eye, view.cells, x, y, eye.pixels)
+        _trace_walls(eye, view.cells, x, y, eye.pixels[:])
     if not view.status.n_listed:
         list_all_that_moves(view)
     kinds, teams, team = view.listed[2], view.listed[3], viewer.team

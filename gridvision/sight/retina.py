@@ -7,14 +7,28 @@ from gridvision.jit.records import Record
 from gridvision.jit.simd import LANES, Vector, bits, load, maximum, minimum, splat, square_root, store, where
 from gridvision.physics.state import Kind, to_world
 from gridvision.physics.terrain import NEVER
-from gridvision.sight.eye import View
+from gridvision.sight.eye import CELLS_SHIFT, MAX_CELLS, View
 from gridvision.sight.masking import is_masked
 from gridvision.sight.rays import to_wall
 
 
 @kernel
-def cast_rays(view: View) -> None:
-    """Fill in the eye's kinds and distances: the walls first, and then each disc over them."""
+def see_rays(view: View, exactly: bool) -> None:
+    """Fill in the eye's kinds and distances, and from those, unless it is to see `exactly`, its coarse pixels."""
+    eye = view.eye
+    if not eye.retina_done:
+        eye.retina_done = True
+        _cast_rays(view)
+    if not exactly:
+        eye.pixels_done = True
+        for ray in range(eye.n_rays):
+            cells = eye.distances[ray] if eye.distances[ray] < MAX_CELLS else float(MAX_CELLS)
+            eye.pixels[ray] = np.int32(np.ceil(cells)) << CELLS_SHIFT | np.int32(eye.kinds[ray])
+
+
+@inline
+def _cast_rays(view: View) -> None:
+    """The walls first, and then each disc over them."""
     eye = view.eye
     viewer = view.bodies[eye.body]
     _meet_walls(view, viewer)
