@@ -7,11 +7,13 @@ that calls it. Here a piece of a kernel stays LLVM code, and is optimised once, 
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, codegen, compiler, ir, typed_passes, untyped_passes
+from numba.core import cgutils, codegen, compiler, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.extending import lower_builtin
 
 from gridvision.jit.builtins import DirectBuiltins
+from gridvision.jit.inference import remembering
+from gridvision.jit.lowering import KernelLowering
 
 # They serve what our kernels do not use: `with`, closures, `isinstance`, and numba's own inlining and unrolling.
 _NEEDLESS = (
@@ -25,6 +27,9 @@ _NEEDLESS = (
     untyped_passes.LiteralUnroll,
     untyped_passes.LiteralPropagationSubPipelinePass,
     typed_passes.InlineOverloads,
+    typed_passes.NopythonRewrites,
+    typed_passes.IRLegalization,
+    typed_passes.NativeLowering,
     typed_passes.DumpParforDiagnostics,
 )
 
@@ -42,11 +47,6 @@ class _Trusting(FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        for node, call in list(state.calltypes.items()):
-            indexes = isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem"
-            if indexes and isinstance(call.args[0], types.Array):
-                del state.calltypes[node]
-                state.calltypes[node] = call.replace(args=(call.args[0], _unsigned(call.args[1]), *call.args[2:]))
         for name, kind in list(state.typemap.items()):
             if getattr(kind, "typing_key", None) == "array.view" and (kind.this.ndim, kind.this.layout) == (1, "C"):
                 del state.typemap[name]
@@ -68,12 +68,6 @@ def _view_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     count, data = builder.udiv(builder.mul(row.nitems, old), new), builder.bitcast(row.data, view.data.type)
     context.populate_array(view, data=data, shape=[count], strides=[new], itemsize=new, meminfo=None)
     return view._getvalue()
-
-
-def _unsigned(index: Any) -> Any:
-    if isinstance(index, types.BaseTuple) and all(isinstance(each, types.Integer) for each in index):
-        return types.BaseTuple.from_types([*map(_unsigned, index)])
-    return types.uintp if isinstance(index, types.Integer) else index
 
 
 class _KernelLibrary(codegen.JITCodeLibrary):
@@ -100,12 +94,14 @@ class KernelCompiler(compiler.CompilerBase):
 
     def define_pipelines(self) -> list[PassManager]:
         state = self.state
+        state.typingctx = remembering(state.typingctx)
         state.library = self.library(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
-        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
         pipeline.add_pass_after(DirectBuiltins, untyped_passes.IRProcessing)
         pipeline.add_pass_after(_Trusting, typed_passes.NopythonRewrites)
+        pipeline.add_pass_after(KernelLowering, typed_passes.NativeLowering)
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
         pipeline.finalize()
         return [pipeline]
 
