@@ -15,6 +15,17 @@ from gridvision.jit.inference import remembering
 
 
 class _Lowering(lowering.Lower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self.short_loop = self.module.add_metadata([self.module.add_metadata(["llvm.loop.unroll.runtime.disable"])])
+        self.short_loop.operands = self.short_loop, *self.short_loop.operands  # LLVM wants it to name itself
+
+    def post_block(self, block: Any) -> None:
+        """Our loops are short. Unrolling one whose length is not known would only add branches."""
+        super().post_block(block)
+        if isinstance(block.terminator, ir.Jump | ir.Branch):
+            self.builder.block.terminator.set_metadata("llvm.loop", self.short_loop)
+
     def lower_binop(self, result: Any, expression: Any, operator: Any) -> Any:
         if expression.static_rhs is not ir.UNDEFINED:  # a constant power
             return super().lower_binop(result, expression, operator)
