@@ -9,30 +9,25 @@ import numpy as np
 from gridvision.jit import simd
 from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record
-from gridvision.jit.simd import LANES, Vector, convert, load, splat, store, where
-from gridvision.physics.state import MAX_KINDS, N_KINDS
+from gridvision.jit.simd import COUNTING, LANES, Vector, convert, load, lookup, splat, store, where
+from gridvision.physics.state import MAX_KINDS
 from gridvision.senses import coarse_retina
 from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, View
 from gridvision.sight.spec import MAX_RAYS
 
 MAX_MASK = 24
 MARGIN = MAX_MASK // 2
-FURTHEST = 99  # the last of the ranges. The others are all below NEAR
-BAND = 16  # a pixel as seen is a byte: kind × BAND + its distance in whole cells, graded
-NEAR, VAST = 10, 15  # the grades of distances from NEAR to FURTHEST, and beyond that
+FURTHEST = 99  # the last of the ranges
 LOFTY = 10_000  # above any processed value
 FLAT = 2  # in place of a processed image whose pixels are all alike
 
 FILTER = {
     "mask_length": "i8",
     "mask_sum": "i8",
-    "n_kinds": "i8",
-    "ranges": ("i2", MAX_KINDS),  # by kind
-    "colours": ("i2", MAX_KINDS),
+    "ranges": ("u1", MAX_KINDS),  # by kind, of which there are as many as lanes
+    "colours": ("i1", MAX_KINDS),
     "taps": ("i2", 2 * MARGIN + 1),  # the mask, its middle at MARGIN
-    # The ranges, colours and taps again, with each number repeated in every lane.
-    "grades": ("u1", (MAX_KINDS, LANES)),
-    "shades": ("i1", (MAX_KINDS, LANES)),
+    # The taps again, with each number repeated in every lane.
     "even": ("i2", (MARGIN + 1) * LANES),  # the sum of the two taps at each distance from the middle
     "odd": ("i2", (MARGIN + 1) * LANES),  # and their difference
     "differential": "?",
@@ -42,7 +37,8 @@ FILTER = {
 IMAGES = {
     "thoughts": "i8",
     "n_pixels": "i8",
-    "seen": ("u1", (2, MAX_RAYS)),  # this thought's retina and the last one's, by turns
+    "kinds": ("u1", (2, MAX_RAYS)),  # this thought's retina and the last one's, by turns
+    "cells": ("u1", (2, MAX_RAYS)),  # its distances, rounded up
     "translated": ("i2", MAX_RAYS + 2 * LANES),  # it begins at LANES, which leaves room for a margin at each end
     "floor": ("i2", MAX_RAYS),  # 0, but -LOFTY past the last pixel, so that the spare lanes never hold the peak
     "processed": ("i2", (2, MAX_RAYS)),  # by the mask, and by the mask reversed
@@ -50,11 +46,7 @@ IMAGES = {
 
 
 @inline
-def splat_fields(rule: Record) -> None:
-    """Finish a filter whose ranges, colours and taps have been set."""
-    for kind in range(rule.n_kinds):
-        store(rule.grades[kind], 0, splat(np.uint8(min(rule.ranges[kind], NEAR))))
-        store(rule.shades[kind], 0, splat(np.int8(rule.colours[kind])))
+def splat_taps(rule: Record) -> None:
     for offset in range(MARGIN + 1):
         right, left = rule.taps[MARGIN + offset], rule.taps[MARGIN - offset]
         store(rule.even, LANES * offset, splat(np.int16(right + left)))
@@ -66,31 +58,30 @@ def take_in(state: Record, view: View) -> None:
     """Store the retina. On the first thought the previous retina is the same."""
     pixels, count = coarse_retina(view)
     state.thoughts, state.n_pixels = state.thoughts + 1, count
-    seen = state.seen[state.thoughts & 1]
+    now = state.thoughts & 1
     for at in range(0, count, LANES):
-        kinds, cells = load(pixels, at) & KIND_MASK, load(pixels, at) >> CELLS_SHIFT
-        store(seen, at, convert(kinds * BAND + where(cells > FURTHEST, VAST, simd.minimum(cells, NEAR)), np.uint8))
+        some = load(pixels, at)
+        store(state.kinds[now], at, convert(some, np.uint8) & KIND_MASK)
+        store(state.cells[now], at, convert(some >> CELLS_SHIFT, np.uint8))
     if state.thoughts == 1:
-        for pixel in range(simd.whole_vectors(count)):
-            state.seen[0, pixel], state.floor[pixel] = seen[pixel], 0 if pixel < count else -LOFTY
+        for at in range(0, count, LANES):
+            store(state.kinds[0], at, load(state.kinds[1], at))
+            store(state.cells[0], at, load(state.cells[1], at))
+            store(state.floor, at, where(load(COUNTING, 0) < count - at, 0, splat(np.int16(-LOFTY))))
 
 
 @inline
 def process(rule: Record, state: Record) -> tuple[int, int]:
     """Translate and convolve the retina. Return the highest value, and which processed image holds it."""
-    now, before = state.seen[state.thoughts & 1], state.seen[~state.thoughts & 1]
-    translated, count = state.translated, state.n_pixels
-    blank, varied = 0 if rule.differential else rule.colours[0], 0
-    if rule.differential:
-        for at in range(0, count, LANES):
-            values = _translate(rule, load(now, at)) - _translate(rule, load(before, at))
-            store(translated, LANES + at, convert(values, np.int16))
-            varied |= simd.bits(values != 0)
-    else:
-        for at in range(0, count, LANES):
-            values = _translate(rule, load(now, at))
-            store(translated, LANES + at, convert(values, np.int16))
-            varied |= simd.bits(values != blank)
+    now, count, translated = state.thoughts & 1, state.n_pixels, state.translated
+    ranges, colours, differential = load(rule.ranges, 0), load(rule.colours, 0), rule.differential
+    empty, blank, varied = splat(rule.colours[0]), 0 if differential else rule.colours[0], 0
+    for at in range(0, count, LANES):
+        values = _translate(ranges, colours, empty, state, now, at)
+        if differential:
+            values = values - _translate(ranges, colours, empty, state, 1 - now, at)
+        store(translated, LANES + at, convert(values, np.int16))
+        varied |= simd.bits(values != blank)
     if rule.mask_length == 0 or (not varied and (rule.ring or blank == 0)):
         return rule.mask_sum * int(blank), FLAT
     _add_margins(translated, count, rule.ring)
@@ -98,17 +89,10 @@ def process(rule: Record, state: Record) -> tuple[int, int]:
 
 
 @inline
-def _translate(rule: Record, seen: Vector) -> Vector:
-    """A pixel's colour: its kind's, if it is within that kind's range, else that of empty.
-
-    Bytes wrap round, so a pixel of a lower kind is out of range too.
-    """
-    values = load(rule.shades[0], 0)
-    for kind in range(1, N_KINDS):  # a loop of a fixed length is unrolled
-        values = where(seen - BAND * kind <= load(rule.grades[kind], 0), load(rule.shades[kind], 0), values)
-    for kind in range(N_KINDS, rule.n_kinds):
-        values = where(seen - BAND * kind <= load(rule.grades[kind], 0), load(rule.shades[kind], 0), values)
-    return values
+def _translate(ranges: Vector, colours: Vector, empty: Vector, state: Record, retina: int, at: int) -> Vector:
+    """A pixel's colour: its kind's, if it is within that kind's range, else that of empty."""
+    kinds = load(state.kinds[retina], at)
+    return where(load(state.cells[retina], at) <= lookup(ranges, kinds), lookup(colours, kinds), empty)
 
 
 @inline

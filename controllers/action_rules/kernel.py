@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from controllers.action_rules.filters import FILTER, FLAT, FURTHEST, IMAGES, MARGIN, process, splat_fields, take_in
+from controllers.action_rules.filters import FILTER, FLAT, FURTHEST, IMAGES, MARGIN, process, splat_taps, take_in
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
@@ -66,6 +66,8 @@ RULE = record(
     target="i8",  # the rule that receives the weight
     threshold="i8",
     action="i8",
+    bit=("i8", 2),  # its own, or 0 if it may not act: while the weapon is not ready, and while it is
+    rivals="i8",  # the bits of the rules with which it competes
     enabled="?",
     apart="?",  # whether it is a shooting rule that competes only with its like
     **FILTER,
@@ -88,14 +90,13 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     if state.thoughts == 1:
         state.direction = ray_toward(view, 0.0)
         state.aim = state.direction
-    waiting = apart = 0  # a bit for each rule that may yet act, and for each that competes apart from the rest
+    waiting, ready = 0, int(state.ready)  # a bit for each rule that may yet act
     for index in range(len(rules)):
         rule, drive = rules[index], drives[index]
         drive.strength = drive.activation + rule.importance
         faded = drive.activation * (1 - rule.decay)
         drive.activation = faded if abs(drive.activation) > FADED else 0.0
-        waiting |= int(_may_act(rule, state)) << index
-        apart |= int(rule.apart) << index
+        waiting |= rule.bit[ready]
     state.winner = state.shooter = NONE
     while waiting:
         index = _strongest(drives, waiting)
@@ -108,9 +109,10 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
             if image != FLAT:
                 ray = _nearest_peak(state.processed[image], peak, ray, state.n_pixels, rule.ring)
             if rule.apart:
-                state.shooter, state.aim, waiting = index, ray, waiting & ~apart
+                state.shooter, state.aim = index, ray
             else:
-                state.winner, state.direction, waiting = index, ray, waiting & apart
+                state.winner, state.direction = index, ray
+            waiting &= ~rule.rivals
     if state.winner != NONE:
         chosen = rules[state.winner].action
         action.turn, action.shoot = bearing(view, state.direction), 1.0 if chosen == RuleAction.SHOOT else 0.0
@@ -119,11 +121,6 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
         effort, (ahead, right) = action.forward, direction(action.turn - bearing(view, state.aim))
         action.forward, action.strafe = effort * ahead, effort * right
         action.turn, action.shoot = bearing(view, state.aim), 1.0
-
-
-@inline
-def _may_act(rule: Record, state: Record) -> bool:
-    return rule.enabled & (state.ready | (rule.action != RuleAction.SHOOT))
 
 
 @inline
@@ -150,11 +147,10 @@ def _nearest_peak(image: np.ndarray, peak: int, start: int, count: int, ring: bo
 @kernel
 def decode(genomes: np.ndarray, ring: bool, n_kinds: int, shoot_apart: bool, params: np.ndarray) -> None:
     for row in range(len(genomes)):
-        rules = params[row].view(RULE)
+        rules, apart = params[row].view(RULE), 0
         for index in range(len(rules)):
             rule, genes = rules[index], genomes[row][index * (genomes.shape[1] // len(rules)) :]
             rule.importance = genes[Gene.IMPORTANCE.value] + 3
-            rule.n_kinds = n_kinds
             for kind in range(N_KINDS):
                 rule.ranges[kind] = RANGES[genes[Gene.RANGES + kind - 1] + 3] if kind else 0
                 rule.colours[kind] = genes[Gene.COLOURS + kind]
@@ -166,7 +162,7 @@ def decode(genomes: np.ndarray, ring: bool, n_kinds: int, shoot_apart: bool, par
             for tap in range(rule.mask_length):
                 rule.taps[MARGIN - rule.mask_length // 2 + tap] = genes[Gene.MASK + tap]
                 rule.mask_sum += genes[Gene.MASK + tap]
-            splat_fields(rule)
+            splat_taps(rule)
             rule.threshold = (genes[Gene.THRESHOLD.value] + 1) * abs(genes[Gene.THRESHOLD.value] + 1)
             rule.decay = (genes[Gene.DECAY.value] + 3) / 10
             rule.weight = 2 * genes[Gene.WEIGHT.value]
@@ -174,6 +170,11 @@ def decode(genomes: np.ndarray, ring: bool, n_kinds: int, shoot_apart: bool, par
             rule.action = RULE_ACTIONS[genes[Gene.ACTION.value] + 3]
             rule.enabled = genes[Gene.ENABLED.value] > -3
             rule.ring, rule.apart = ring, shoot_apart and rule.action == RuleAction.SHOOT
+            rule.bit[1] = int(rule.enabled) << index
+            rule.bit[0] = 0 if rule.action == RuleAction.SHOOT else rule.bit[1]
+            apart |= int(rule.apart) << index
+        for index in range(len(rules)):
+            rules[index].rivals = apart if rules[index].apart else ~apart
 
 
 def genes_per_rule(spec: Spec) -> int:
@@ -197,7 +198,7 @@ def mind(params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
     count, winner = int(state.n_pixels), None if shown == NONE else int(shown)
     if count == 0:
         return ()
-    able = [index for index, rule in enumerate(rules) if _may_act(rule, state)]
+    able = [index for index, rule in enumerate(rules) if rule.bit[int(state.ready)]]
     candidates = [index for index in able if _process(rules[index], state)[0] > rules[index].threshold]
     translated = processed = np.zeros(count, np.int16)
     if winner is not None:

@@ -6,10 +6,8 @@ that calls it. Here a piece of a kernel stays LLVM code, and is optimised once, 
 
 from typing import Any
 
-from numba import types
-from numba.core import cgutils, codegen, compiler, typed_passes, untyped_passes
-from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
-from numba.extending import lower_builtin
+from numba.core import codegen, compiler, typed_passes, untyped_passes
+from numba.core.compiler_machinery import PassManager
 
 from gridvision.jit.builtins import DirectBuiltins
 from gridvision.jit.inference import remembering
@@ -32,42 +30,6 @@ _NEEDLESS = (
     typed_passes.NativeLowering,
     typed_passes.DumpParforDiagnostics,
 )
-
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _Trusting(FunctionPass):
-    """Drop two of numba's tests.
-
-    No index counts from the end but a lone constant, as in `row[-1]`. A row viewed as records holds whole ones.
-    """
-
-    _name = "gridvision_trusting"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for name, kind in list(state.typemap.items()):
-            if getattr(kind, "typing_key", None) == "array.view" and (kind.this.ndim, kind.this.layout) == (1, "C"):
-                del state.typemap[name]
-                state.typemap[name] = _RowView(kind.template, kind.this)
-        return True
-
-
-class _RowView(types.BoundFunction):
-    def get_impl_key(self, signature: Any) -> type:
-        return _RowView
-
-
-@lower_builtin(_RowView, types.Array, types.DTypeSpec)
-def _view_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kinds = signature.args[0], signature.return_type
-    row = context.make_array(kinds[0])(context, builder, values[0])
-    view = context.make_array(kinds[1])(context, builder)
-    old, new = (cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(kind.dtype))) for kind in kinds)
-    count, data = builder.udiv(builder.mul(row.nitems, old), new), builder.bitcast(row.data, view.data.type)
-    context.populate_array(view, data=data, shape=[count], strides=[new], itemsize=new, meminfo=None)
-    return view._getvalue()
 
 
 class _KernelLibrary(codegen.JITCodeLibrary):
@@ -99,7 +61,6 @@ class KernelCompiler(compiler.CompilerBase):
         state.library.enable_object_caching()
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         pipeline.add_pass_after(DirectBuiltins, untyped_passes.IRProcessing)
-        pipeline.add_pass_after(_Trusting, typed_passes.NopythonRewrites)
         pipeline.add_pass_after(KernelLowering, typed_passes.NativeLowering)
         pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
         pipeline.finalize()

@@ -66,6 +66,11 @@ def where(condition: Vector, chosen: Any, otherwise: Vector) -> Vector:
     return np.where(condition, chosen, otherwise).astype(otherwise.dtype)
 
 
+def lookup(table: Vector, places: Vector) -> Vector:
+    """For each lane of `places`, that lane of the table. With bytes it is one instruction."""
+    return table[places]
+
+
 def square_root(reals: Vector) -> Vector:
     return np.sqrt(reals)
 
@@ -160,6 +165,14 @@ class _Call:
             return self.builder.trunc(vector, wanted)
         return self.builder.sext(vector, wanted) if self.signed else self.builder.zext(vector, wanted)
 
+    def lookup(self) -> Any:
+        """LLVM has no such instruction, but knows this pattern."""
+        found, (table, places) = self.values[0], self.values
+        for lane in map(cgutils.int32_t, range(LANES)):
+            place = self.builder.extract_element(places, lane)
+            found = self.builder.insert_element(found, self.builder.extract_element(table, place), lane)
+        return found
+
     def reduce(self, how: str) -> Any:
         vector = self.values[0]
         name, kind = f"llvm.vector.reduce.{how}.v{LANES}{vector.type.element}", vector.type
@@ -245,6 +258,7 @@ def _teach_numba() -> None:
         lambda condition, chosen, otherwise: _alike(chosen, otherwise),
         lambda call: call.builder.select(call.values[0], call.vector(1), call.values[2]),
     )
+    _teach(lookup, [(_VectorType, _VectorType)], lambda table, places: table, _Call.lookup)
     _teach(load, [row], _lanes_of, lambda call: call.builder.load(call.place(), align=1))
     _teach(
         store,

@@ -20,8 +20,9 @@ WIDTH, HEIGHT = 320, 240
 CELLS_SHIFT, RANK_SHIFT, KIND_MASK = 9, 4, 15
 MAX_CELLS = 100  # anything further is shown as this far
 
-# A cell of an octagon: its pixel, with no kind; how many rays pass through it; and the first of those.
-SPOT = np.dtype((np.record, np.dtype([("pixel", "u2"), ("n_rays", "u2"), ("rays", "u1", 3)], align=True)))
+# A cell of an octagon: its pixel, with no kind; and the rays through it, as strokes. A stroke is where a vector of
+# rays begins, and a bit for each of its lanes. No cell needs more than four.
+SPOT = np.dtype((np.record, [("pixel", "u2"), ("n_strokes", "u2"), ("starts", "u1", 4), ("lanes", "u2", 4)]))
 
 EYE = record(
     # The optics.
@@ -66,7 +67,7 @@ EYE = record(
     along_y=("f8", MAX_RAYS),
     pixels_done="?",
     pixels=("u2", MAX_RAYS + HANDFUL),  # the spare ones have no kind
-    found=("u2", HANDFUL),  # the spots in which a handful stand
+    found=("u2", (2, HANDFUL)),  # the spots in which a handful stand, and their kinds
     strips_done="i8",  # a bit for each strip of the picture's columns
     wall_top=("u2", WIDTH + LANES),  # down a column come ceiling, wall, foe and floor; any may have no rows
     foe_top=("u2", WIDTH + LANES),

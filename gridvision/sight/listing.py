@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.kernels import inline
 from gridvision.jit.simd import LANES, splat, store
 from gridvision.physics.state import NOBODY, Kind
 from gridvision.sight.eye import HANDFUL, View
@@ -56,7 +56,7 @@ def _is_crowd(count: int) -> bool:
     return 2 * HANDFUL < count < 2**15  # fewer are not worth sorting, and more cannot be counted in the list's 16 bits
 
 
-@kernel
+@inline
 def _sort_into_bands(listed: np.ndarray, count: int, bands: int) -> None:
     """A counting sort. Each band's place starts at its end, and has reached its start once all are put back."""
     places = listed[STARTS]

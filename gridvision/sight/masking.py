@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record
 from gridvision.physics.maths import wrap
 from gridvision.physics.rng import scramble
@@ -20,7 +20,7 @@ def is_masked(eye: Record, viewer: Record, status: Record, ray: int) -> bool:
     return float(scramble(status.rng_state ^ scramble(look)) >> np.uint64(11)) * 2.0**-53 < eye.noise
 
 
-@kernel
+@inline
 def mask_pixels(eye: Record, viewer: Record, status: Record) -> None:
     for ray in range(eye.n_rays):
         if is_masked(eye, viewer, status, ray):

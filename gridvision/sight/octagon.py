@@ -6,13 +6,27 @@ them. Distances run from the middle of one cell to the middle of another.
 """
 
 import math
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
-from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, prefetch, store
+from gridvision.jit.simd import (
+    LANES,
+    Vector,
+    bits,
+    convert,
+    load,
+    lowest_bit,
+    maximum,
+    minimum,
+    prefetch,
+    splat,
+    store,
+    where,
+)
 from gridvision.physics.state import Kind
 from gridvision.physics.terrain import bars_step, is_wall
 from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
@@ -20,7 +34,8 @@ from gridvision.sight.listing import list_all_that_moves, listed_near
 from gridvision.sight.masking import mask_pixels
 from gridvision.sight.spec import MAX_RADIUS, half_side, rim
 
-UNSEEN = 2**16 - 1 - KIND_MASK  # a pixel that never wins, for the few cells that fall between rays
+UNSEEN = 2**16 - 1  # a pixel that never wins
+LANE_BITS = (1 << np.arange(LANES)).astype(np.uint16)
 BEFRIEND = Kind.FRIEND - Kind.FOE  # added to the kind of a foe or its missile, this gives a friend's
 
 
@@ -39,11 +54,12 @@ def fit_octagon(eye: Record) -> None:
     for square, pixel in pixels.items():
         eye.lengths[pixel >> RANK_SHIFT] = math.sqrt(square)
     eye.empty = pixels[4 * radius * radius]
-    eye.spots["pixel"] = UNSEEN
     for (x, y), rays in through.items():
-        first = next(ray for ray in rays if (ray - 1) % len(cells) not in rays)
-        first_rays = [(first + min(nth, len(rays) - 1)) % len(cells) for nth in range(3)]
-        eye.spots[_spot(x, y)] = pixels[x * x + y * y], len(rays), first_rays
+        strokes: Counter[int] = Counter()
+        for ray in rays:
+            strokes[ray - ray % LANES] += 1 << ray % LANES
+        spare = [0] * (4 - len(strokes))
+        eye.spots[_spot(x, y)] = pixels[x * x + y * y], len(strokes), [*strokes, *spare], [*strokes.values(), *spare]
 
 
 def _pixels_of(squares: set[int]) -> dict[int, int]:
@@ -64,7 +80,7 @@ def fill_table(eye: Record, cells: np.ndarray, table: np.ndarray) -> None:
                 _trace_walls(eye, cells, x, y, table[y * width + x])
 
 
-@kernel
+@inline
 def _trace_walls(eye: Record, cells: np.ndarray, x: int, y: int, pixels: np.ndarray) -> None:
     height, width = cells.shape
     clear = min(cells[y, x].clearance, x + 1, y + 1, width - x, height - y)
@@ -110,37 +126,45 @@ def _paint_all(view: View) -> None:
         return
     x, y = int(viewer.x), int(viewer.y)
     if eye.table_width:
-        walls = eye.table_start + (y * view.cells.shape[1] + x) * eye.table_width
-        onward = (int(viewer.y + 2 * viewer.vy) - y) * view.cells.shape[1] + int(viewer.x + 2 * viewer.vx) - x
-        for at in range(0, eye.n_rays, LANES):
-            store(eye.pixels, at, load(view.wall_table, walls + at))
-            prefetch(view.wall_table, walls + onward * eye.table_width + at)  # for its next look
+        _look_up_walls(view, viewer, x, y)
     else:
         _trace_walls(eye, view.cells, x, y, eye.pixels[:])
     if not view.status.n_listed:
         list_all_that_moves(view)
-    kinds, teams, team = view.listed[2], view.listed[3], viewer.team
     start, stop = listed_near(view, y, int(eye.radius))
-    for first in range(start, stop, HANDFUL):
-        in_reach = _find_spots(view, first, stop, x, y)
+    while start < stop:
+        in_reach = _find_spots(view, start, min(HANDFUL, stop - start), x, y, viewer.team)
         while in_reach:
             nth, in_reach = lowest_bit(in_reach), in_reach & in_reach - 1
-            met = first + nth
-            _paint(eye, eye.spots[eye.found[nth]], kinds[met] + BEFRIEND * (teams[met] == team))
+            _paint(eye.pixels, eye.spots[eye.found[0, nth]], eye.found[1, nth])
+        start += HANDFUL
     if eye.masked:
         mask_pixels(eye, viewer, view.status)
 
 
 @inline
-def _find_spots(view: View, first: int, stop: int, x: int, y: int) -> int:
+def _look_up_walls(view: View, viewer: Record, x: int, y: int) -> None:
+    eye, width = view.eye, view.cells.shape[1]
+    here = eye.table_start + (y * width + x) * eye.table_width
+    ahead = eye.table_start + (int(viewer.y + 2 * viewer.vy) * width + int(viewer.x + 2 * viewer.vx)) * eye.table_width
+    for at in range(0, eye.n_rays, LANES):
+        store(eye.pixels, at, load(view.wall_table, here + at))
+        prefetch(view.wall_table, ahead + at)  # for its next look
+
+
+@inline
+def _find_spots(view: View, first: int, count: int, x: int, y: int, team: int) -> int:
     """Note where a handful of things stand in the octagon round a cell. Return a bit for each that is in it."""
-    eye, in_reach = view.eye, 0
-    for at in range(0, min(HANDFUL, stop - first), LANES):
-        dx, dy = load(view.listed[0], first + at) - x, load(view.listed[1], first + at) - y
-        store(eye.found, at, convert(_spot(dx, dy), np.uint16))
+    eye, listed, in_reach = view.eye, view.listed, 0
+    half, radius = eye.half_side, int(eye.radius)
+    for at in range(0, count, LANES):
+        dx, dy = load(listed[0], first + at) - x, load(listed[1], first + at) - y
+        kinds, teams = load(listed[2], first + at), load(listed[3], first + at)
+        store(eye.found[0], at, convert(_spot(dx, dy), np.uint16))
+        store(eye.found[1], at, convert(where(teams == team, kinds + BEFRIEND, kinds), np.uint16))
         dx, dy = maximum(dx, 0 - dx), maximum(dy, 0 - dy)
-        rings = maximum(maximum(dx, dy), dx + dy - eye.half_side)
-        in_reach |= bits((rings > 0) & (rings <= int(eye.radius))) << at
+        rings = maximum(maximum(dx, dy), dx + dy - half)
+        in_reach |= bits((rings > 0) & (rings <= radius)) << at
     return in_reach
 
 
@@ -151,12 +175,16 @@ def _spot(dx: Any, dy: Any) -> Any:
 
 
 @inline
-def _paint(eye: Record, spot: Record, kind: int) -> None:
-    """Show a thing on the rays through its cell. Few cover more than three, so those are done without asking."""
-    pixel = np.uint16(spot.pixel | kind)
-    one, two, ray = spot.rays[0], spot.rays[1], spot.rays[2]
-    shown = min(eye.pixels[one], pixel), min(eye.pixels[two], pixel), min(eye.pixels[ray], pixel)
-    eye.pixels[one], eye.pixels[two], eye.pixels[ray] = shown
-    for _ in range(3, spot.n_rays):
-        ray = np.uint8(ray + 1 if ray + 1 < eye.n_rays else 0)
-        eye.pixels[ray] = min(eye.pixels[ray], pixel)
+def _paint(pixels: np.ndarray, spot: Record, kind: int) -> None:
+    """Show a thing on the rays through its cell. Few take more than two strokes, so those are made without asking."""
+    pixel = splat(np.uint16(spot.pixel | kind))
+    _stroke(pixels, spot.starts[0], spot.lanes[0], pixel)
+    _stroke(pixels, spot.starts[1], spot.lanes[1], pixel)
+    for stroke in range(2, spot.n_strokes):
+        _stroke(pixels, spot.starts[stroke], spot.lanes[stroke], pixel)
+
+
+@inline
+def _stroke(pixels: np.ndarray, at: int, lanes: int, pixel: Vector) -> None:
+    stencil = where(load(LANE_BITS, 0) & lanes != 0, pixel, splat(np.uint16(UNSEEN)))
+    store(pixels, at, minimum(load(pixels, at), stencil))
