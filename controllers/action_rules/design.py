@@ -25,6 +25,7 @@ from controllers.export.blueprints import Blueprint, fields_of
 from controllers.export.translation.definitions import Noted
 from gridvision import Controller, Design, Genome, Kind, Spec, setting
 from gridvision.controller import floats_in
+from gridvision.jit.records import aligned_zeros
 
 OFF = -3  # the gene of a rule that is not enabled
 
@@ -47,7 +48,7 @@ class ActionRules(Design):
             genome = replace(genome, sample=partial(simple_genome, spec, self.rules), vary=partial(vary, spec))
 
         def decode(genes: np.ndarray) -> np.ndarray:
-            params = np.zeros((len(genes), self.rules * floats_in(RULE)))
+            params = aligned_zeros((len(genes), self.rules * floats_in(RULE)))
             kernel.decode(np.require(genes, np.int32, ["C", "A", "W"]), spec.ring, spec.n_kinds, apart, params)
             return params
 

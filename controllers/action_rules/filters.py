@@ -116,10 +116,11 @@ def _convolve(rule: Record, state: Record) -> tuple[int, int]:
     The two share the mask's even part, and take its odd part with opposite signs, which halves the multiplying.
     """
     image, peaks_forward, peaks_backward = state.translated, splat(np.int16(-LOFTY)), splat(np.int16(-LOFTY))
+    reach = rule.mask_length >> 1
     for at in range(0, state.n_pixels, LANES):
         even = load(state.floor, at) + load(image, LANES + at) * load(rule.even, 0)
         odd = splat(np.int16(0))
-        for offset in range(1, rule.mask_length // 2 + 1):
+        for offset in range(1, reach + 1):
             right, left = load(image, LANES + at + offset), load(image, LANES + at - offset)
             even = even + (right + left) * load(rule.even, LANES * offset)
             odd = odd + (right - left) * load(rule.odd, LANES * offset)

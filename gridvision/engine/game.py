@@ -17,7 +17,7 @@ from gridvision.engine.level import Level
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import blame, blame_compiler, blaming, is_ours, where
 from gridvision.jit.kernels import address, handle, kernel, plain, plain_throughout
-from gridvision.jit.records import Record
+from gridvision.jit.records import Record, aligned_zeros
 from gridvision.jit.references import unpack
 from gridvision.mind import Panel
 from gridvision.physics.state import NOBODY, WorldState
@@ -52,7 +52,8 @@ class Game:
         self.state = unpack(WorldState, storage.world)
         self.state.bodies["blind"] = np.isin(self.state.bodies["role"], blind)
         storage.blank[:] = storage.heap
-        self.memory = np.zeros((len(self.state.bodies), max(each.memory for each in self.controllers)))
+        widest = max(each.memory for each in self.controllers)
+        self.memory = aligned_zeros((len(self.state.bodies), widest + -widest % 8))
         self._view = unpack(View, storage.view)
         self._reset, self._advance = type(self.world).reset, type(self.world).advance
         if plain_world:

@@ -9,7 +9,7 @@ from gridvision.engine.behaviour import TALLY, footprint_floats
 from gridvision.engine.schema import MAX_COUNT, Schema
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.diagnostics import blame, blaming, where
-from gridvision.jit.records import VECTOR_BYTES
+from gridvision.jit.records import VECTOR_BYTES, aligned_zeros
 from gridvision.maps import Map
 from gridvision.physics.state import ACTION, BODY, MISSILE, N_KINDS, NOBODY, STATUS, THING
 from gridvision.physics.terrain import survey
@@ -75,9 +75,11 @@ class Level:
             settings[name] = value
         ground = cells, np.full(cells.size, NOBODY, np.int16), self._places, self._zone_starts
         listed = new_list(len(bodies) + len(missiles) + len(things), len(cells))
+        own_eyes = aligned_zeros(len(eyes), EYE)
+        own_eyes[:] = eyes
         return Storage(
             (status, settings, facts, state, bodies, body_state, actions, missiles, things, *ground),
-            (eyes.copy(), status, bodies, missiles, things, cells, wall_table, listed),
+            (own_eyes, status, bodies, missiles, things, cells, wall_table, listed),
             heap,
             heap.copy(),
             footprints,

@@ -19,8 +19,8 @@ from numba.core.datamodel import models
 from numba.extending import lower_builtin, register_model, type_callable
 
 from gridvision.jit.kernels import inline
+from gridvision.jit.records import LANES
 
-LANES = 16
 COUNTING = np.arange(LANES, dtype=np.int16)  # load it to number the lanes
 
 Vector = np.ndarray

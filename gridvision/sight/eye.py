@@ -21,8 +21,8 @@ CELLS_SHIFT, RANK_SHIFT, KIND_MASK = 9, 4, 15
 MAX_CELLS = 100  # anything further is shown as this far
 
 # A cell of an octagon: its pixel, with no kind; and the rays through it, as strokes. A stroke is where a vector of
-# rays begins, and a bit for each of its lanes. No cell needs more than four.
-SPOT = np.dtype((np.record, [("pixel", "u2"), ("n_strokes", "u2"), ("starts", "u1", 4), ("lanes", "u2", 4)]))
+# rays begins, and which of the eye's stencils picks out its lanes. No cell needs more than four.
+SPOT = np.dtype((np.record, [("pixel", "u2"), ("n_strokes", "u2"), ("strokes", "u1", (4, 2))]))
 
 EYE = record(
     # The optics.
@@ -45,6 +45,7 @@ EYE = record(
     rim=("i1", (MAX_RAYS, 2)),  # an octagon's rim cells
     half_side="i8",
     spots=(SPOT, (2 * MAX_RADIUS + 1) ** 2),
+    stencils=("u2", (256, LANES)),  # 0 in the lanes that a stroke paints, and all ones in the rest
     lengths=("f4", 2**16 >> RANK_SHIFT),  # an octagon's exact distance for each pixel
     empty="u2",  # its pixel for a ray that hits nothing
     table_start="i8",  # where its rows begin in the view's table

@@ -6,7 +6,6 @@ them. Distances run from the middle of one cell to the middle of another.
 """
 
 import math
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import (
     LANES,
-    Vector,
     bits,
     convert,
     load,
@@ -23,7 +21,6 @@ from gridvision.jit.simd import (
     maximum,
     minimum,
     prefetch,
-    splat,
     store,
     where,
 )
@@ -34,8 +31,6 @@ from gridvision.sight.listing import list_all_that_moves, listed_near
 from gridvision.sight.masking import mask_pixels
 from gridvision.sight.spec import MAX_RADIUS, half_side, rim
 
-UNSEEN = 2**16 - 1  # a pixel that never wins
-LANE_BITS = (1 << np.arange(LANES)).astype(np.uint16)
 BEFRIEND = Kind.FRIEND - Kind.FOE  # added to the kind of a foe or its missile, this gives a friend's
 
 
@@ -54,12 +49,14 @@ def fit_octagon(eye: Record) -> None:
     for square, pixel in pixels.items():
         eye.lengths[pixel >> RANK_SHIFT] = math.sqrt(square)
     eye.empty = pixels[4 * radius * radius]
+    stencils: dict[tuple[bool, ...], int] = {(False,) * LANES: 0}
     for (x, y), rays in through.items():
-        strokes: Counter[int] = Counter()
-        for ray in rays:
-            strokes[ray - ray % LANES] += 1 << ray % LANES
-        spare = [0] * (4 - len(strokes))
-        eye.spots[_spot(x, y)] = pixels[x * x + y * y], len(strokes), [*strokes, *spare], [*strokes.values(), *spare]
+        spot, starts = eye.spots[_spot(x, y)], {ray - ray % LANES for ray in rays}
+        spot.pixel, spot.n_strokes = pixels[x * x + y * y], len(starts)
+        for stroke, start in zip(spot.strokes, starts, strict=False):
+            lanes = tuple(ray in rays for ray in range(start, start + LANES))
+            stroke[:] = start, stencils.setdefault(lanes, len(stencils))
+    eye.stencils[: len(stencils)] = np.where([*stencils], 0, 2**16 - 1)
 
 
 def _pixels_of(squares: set[int]) -> dict[int, int]:
@@ -136,7 +133,7 @@ def _paint_all(view: View) -> None:
         in_reach = _find_spots(view, start, min(HANDFUL, stop - start), x, y, viewer.team)
         while in_reach:
             nth, in_reach = lowest_bit(in_reach), in_reach & in_reach - 1
-            _paint(eye.pixels, eye.spots[eye.found[0, nth]], eye.found[1, nth])
+            _paint(eye, eye.spots[eye.found[0, nth]], eye.found[1, nth])
         start += HANDFUL
     if eye.masked:
         mask_pixels(eye, viewer, view.status)
@@ -175,16 +172,16 @@ def _spot(dx: Any, dy: Any) -> Any:
 
 
 @inline
-def _paint(pixels: np.ndarray, spot: Record, kind: int) -> None:
+def _paint(eye: Record, spot: Record, kind: int) -> None:
     """Show a thing on the rays through its cell. Few take more than two strokes, so those are made without asking."""
-    pixel = splat(np.uint16(spot.pixel | kind))
-    _stroke(pixels, spot.starts[0], spot.lanes[0], pixel)
-    _stroke(pixels, spot.starts[1], spot.lanes[1], pixel)
+    pixel = spot.pixel | kind
+    _stroke(eye, spot.strokes[0], pixel)
+    _stroke(eye, spot.strokes[1], pixel)
     for stroke in range(2, spot.n_strokes):
-        _stroke(pixels, spot.starts[stroke], spot.lanes[stroke], pixel)
+        _stroke(eye, spot.strokes[stroke], pixel)
 
 
 @inline
-def _stroke(pixels: np.ndarray, at: int, lanes: int, pixel: Vector) -> None:
-    stencil = where(load(LANE_BITS, 0) & lanes != 0, pixel, splat(np.uint16(UNSEEN)))
-    store(pixels, at, minimum(load(pixels, at), stencil))
+def _stroke(eye: Record, stroke: np.ndarray, pixel: int) -> None:
+    at, stencil = stroke[0], load(eye.stencils[stroke[1]], 0)
+    store(eye.pixels, at, minimum(load(eye.pixels, at), stencil | pixel))

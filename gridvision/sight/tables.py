@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridvision.jit.records import Record
+from gridvision.jit.records import Record, aligned_zeros
 from gridvision.jit.simd import whole_vectors
 from gridvision.sight.octagon import fill_table
 
@@ -13,7 +13,7 @@ def tabulate_walls(eye: Record, cells: np.ndarray) -> np.ndarray:
     """Return a ring's table, or no rows for another eye. Only an octagon's is filled before it looks."""
     width = whole_vectors(int(eye.n_rays))
     wanted = eye.ring and 2 * cells.size * width <= MAX_TABLE_BYTES
-    table = np.zeros((cells.size if wanted else 0, width), np.uint16)
+    table = aligned_zeros((cells.size if wanted else 0, width), np.uint16)
     if wanted and eye.octagon:
         fill_table(eye, cells, table)
     return table
