@@ -130,3 +130,20 @@ def _convolve(rule: Record, state: Record) -> tuple[int, int]:
         peaks_forward, peaks_backward = simd.maximum(peaks_forward, forward), simd.maximum(peaks_backward, backward)
     peak_forward, peak_backward = simd.highest(peaks_forward), simd.highest(peaks_backward)
     return max(peak_forward, peak_backward), int(peak_backward > peak_forward)
+
+
+@inline
+def nearest_peak(image: np.ndarray, peak: int, start: int, count: int, ring: bool) -> int:
+    """The maximal pixel nearest to the last direction; of two as near, the one to the right.
+
+    A pixel's rank is twice its distance, and one more on the left. A retina that is no ring is too far round.
+    """
+    first, round_trip = splat(np.int16(LOFTY)), count if ring else 2 * MAX_RAYS
+    for at in range(0, count, LANES):
+        right = load(COUNTING, 0) + (at - start)
+        right = where(right < 0, right + round_trip, right)
+        ranks = simd.minimum(2 * right, 2 * round_trip + 1 - 2 * right)
+        first = where(load(image, at) == peak, simd.minimum(first, ranks), first)
+    rank = -simd.highest(0 - first)
+    ray = start - (rank >> 1) if rank & 1 else start + (rank >> 1)
+    return ray + count if ray < 0 else ray - count if ray >= count else ray

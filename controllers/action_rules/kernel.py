@@ -9,7 +9,17 @@ from enum import IntEnum
 
 import numpy as np
 
-from controllers.action_rules.filters import FILTER, FLAT, FURTHEST, IMAGES, MARGIN, process, splat_taps, take_in
+from controllers.action_rules.filters import (
+    FILTER,
+    FLAT,
+    FURTHEST,
+    IMAGES,
+    MARGIN,
+    nearest_peak,
+    process,
+    splat_taps,
+    take_in,
+)
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
@@ -107,7 +117,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
             drives[rule.target].activation += rule.weight
             ray = state.aim if rule.apart else state.direction
             if image != FLAT:
-                ray = _nearest_peak(state.processed[image], peak, ray, state.n_pixels, rule.ring)
+                ray = nearest_peak(state.processed[image], peak, ray, state.n_pixels, rule.ring)
             if rule.apart:
                 state.shooter, state.aim = index, ray
             else:
@@ -132,16 +142,6 @@ def _strongest(drives: np.ndarray, waiting: int) -> int:
         stronger = (strength > most) & (waiting >> index & 1 == 1)
         best, most = index if stronger else best, strength if stronger else most
     return best
-
-
-@inline
-def _nearest_peak(image: np.ndarray, peak: int, start: int, count: int, ring: bool) -> int:
-    """The maximal pixel nearest to the last direction; of two as near, the one to the right."""
-    right = left = start
-    while (image[right] != peak) & (image[left] != peak):
-        right = right + 1 if right + 1 < count else 0 if ring else right
-        left = left - 1 if left > 0 else count - 1 if ring else left
-    return right if image[right] == peak else left
 
 
 @kernel
