@@ -30,9 +30,12 @@ def advance(world: WorldState) -> None:
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         if body.health > 0:
+            gv.push(world, body, settings.force[body.role], settings.viscosity[body.role])
+    for index in range(len(world.bodies)):
+        body = world.bodies[index]
+        if body.health > 0:
             if body.thinks & body.ready & (world.actions[index].shoot > 0):
                 _shoot(world, body)
-            gv.push(world, body, settings.force[body.role], settings.viscosity[body.role])
             if not gv.move(world, body):
                 _collide(world, body)
             body.cooldown = max(body.cooldown - 1, 0)
