@@ -39,14 +39,15 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     scale, weights = params[:SCALE_SIZE].view(SCALE)[0], params[SCALE_SIZE:]
     inputs, outputs = memory[: scale.inputs], memory[scale.inputs :]
     ahead, right = velocity(view)
-    for eighth in range(8):
-        inputs[eighth] = 45.0 * eighth
-    inputs[8] = angle_of(ahead, right)
-    _feel_walls(view, inputs[:9], scale.sight)
-    inputs[9], inputs[10], inputs[11] = (ahead / scale.speed, right / scale.speed, length(ahead, right) / scale.speed)
+    course = angle_of(ahead, right)
     found, angle, distance = goal(view) if scale.has_goal else nearest_thing(view, Kind.FOE.value)
     cosine, sine = direction(angle) if found else (0.0, 0.0)
+    inputs[9], inputs[10], inputs[11] = (ahead / scale.speed, right / scale.speed, length(ahead, right) / scale.speed)
     inputs[12], inputs[13], inputs[14], inputs[15] = sine, cosine, distance / (distance + scale.sight), 1.0
+    for eighth in range(8):
+        inputs[eighth] = 45.0 * eighth
+    inputs[8] = course
+    _feel_walls(view, inputs[:9], scale.sight)
     for slot in range(N_INPUTS, len(inputs), 3):
         found, angle, distance = nearest_thing(view, N_KINDS + (slot - N_INPUTS) // 3)
         inputs[slot + 1], inputs[slot] = direction(angle) if found else (0.0, 0.0)
