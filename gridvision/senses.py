@@ -5,17 +5,19 @@ degrees from the body's heading, positive to the right. A blind body sees an emp
 picture and no goal, and still feels its own speed and weapon.
 """
 
-import math
+from typing import Any
 
 import numpy as np
 
-from gridvision.jit.kernels import call, inline, kernel
+from gridvision.jit.kernels import call, floor, inline, kernel
+from gridvision.jit.simd import COUNTING, Vector, convert, load, maximum, splat, where
 from gridvision.physics.maths import angle_of, length, wrap
 from gridvision.physics.rng import next_u64
 from gridvision.physics.state import NOBODY, to_body
 from gridvision.sight.eye import RANK_SHIFT, View
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
+from gridvision.sight.retina import Seen, cast_chosen
 
 
 @inline
@@ -62,11 +64,10 @@ def bearing(view: View, ray: int) -> float:
 def ray_toward(view: View, angle: float) -> int:
     """Return the ray nearest to a bearing. Outside a field of view, that is the ray at its edge."""
     eye = view.eye
-    count, angle = eye.n_rays, wrap(angle)
+    count, ray = eye.n_rays, int(_rays_round(view, angle))
     if not eye.ring:
-        return min(max(math.floor((angle - eye.angles[0]) / eye.spacing + 0.5), 0), count - 1)
-    angle += view.bodies[eye.body].heading
-    ray = math.floor((wrap(angle - eye.angles[0] - 180) + 180) / eye.spacing + 0.5)
+        return min(max(ray, 0), count - 1)
+    angle = wrap(angle) + view.bodies[eye.body].heading
     ray = ray if 0 <= ray < count else 0
     if eye.octagon:  # its rays are not evenly spread
         for step in (1, count - 1):
@@ -75,20 +76,37 @@ def ray_toward(view: View, angle: float) -> int:
     return ray
 
 
+@inline
+def _rays_round(view: View, angle: Any) -> Any:
+    """How many rays, were they evenly spread, lie between the first and a bearing. It works on lanes as well."""
+    eye, angle = view.eye, wrap(angle)
+    if eye.ring:
+        return floor((wrap(angle + view.bodies[eye.body].heading - eye.angles[0] - 180) + 180) / eye.spacing + 0.5)
+    return floor((angle - eye.angles[0]) / eye.spacing + 0.5)
+
+
 @kernel
 def look(view: View, angle: float) -> tuple[int, float]:
     """Return the kind and distance on the ray nearest to a bearing, casting no other ray."""
-    return along_ray(view, ray_toward(view, angle))
-
-
-@inline
-def along_ray(view: View, ray: int) -> tuple[int, float]:
-    """The same for a ray by its number."""
-    eye = view.eye
+    eye, ray = view.eye, ray_toward(view, angle)
     if eye.retina_done or eye.octagon or view.bodies[eye.body].blind:
         kinds, distances = retina(view)
         return int(kinds[ray]), distances[ray]
     return cast_ray(view, ray)
+
+
+@inline
+def looks(view: View, angles: Vector, count: int) -> Seen:
+    """The same for the bearings in the first few lanes."""
+    eye = view.eye
+    if eye.octagon:
+        kinds, distances = splat(np.uint8(0)), splat(0.0)
+        for lane in range(count):
+            (kind, distance), here = look(view, angles[lane]), load(COUNTING, 0) == lane
+            kinds, distances = where(here, kind, kinds), where(here, distance, distances)
+        return kinds, distances
+    rays = maximum(convert(_rays_round(view, angles), np.int32), 0)
+    return cast_chosen(view, where(rays >= eye.n_rays, 0 if eye.ring else eye.n_rays - 1, rays), count)
 
 
 @inline

@@ -11,12 +11,13 @@ import numpy as np
 
 from controllers.scripted import nearest_thing
 from gridvision.controller import floats_in
-from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.kernels import kernel
 from gridvision.jit.records import Record, record
+from gridvision.jit.simd import COUNTING, load, maximum, splat, store, where
 from gridvision.mind import Bars, Panel
 from gridvision.physics.maths import angle_of, direction, length, tanh
 from gridvision.physics.state import N_KINDS, Kind
-from gridvision.senses import along_ray, goal, ray_toward, velocity
+from gridvision.senses import goal, looks, velocity
 from gridvision.sight.eye import View
 from gridvision.sight.spec import Spec
 
@@ -28,6 +29,7 @@ INPUTS = (
 N_INPUTS = len(INPUTS)
 OUTPUTS = ("thrust", "turn", "shoot")
 FASTEST_TURN = 15.0
+_EIGHTHS = 45.0 * COUNTING
 
 # The params are this, then each output's weights. The memory is the inputs, then the outputs.
 SCALE = record(sight="f8", speed="f8", inputs="i8", has_goal="?")
@@ -42,12 +44,10 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     course = angle_of(ahead, right)
     found, angle, distance = goal(view) if scale.has_goal else nearest_thing(view, Kind.FOE.value)
     cosine, sine = direction(angle) if found else (0.0, 0.0)
+    kinds, distances = looks(view, where(load(COUNTING, 0) == 8, course, load(_EIGHTHS, 0)), 9)
+    store(inputs, 0, where(kinds == Kind.OBSTACLE.value, maximum(1 - distances / scale.sight, 0.0), splat(0.0)))
     inputs[9], inputs[10], inputs[11] = (ahead / scale.speed, right / scale.speed, length(ahead, right) / scale.speed)
     inputs[12], inputs[13], inputs[14], inputs[15] = sine, cosine, distance / (distance + scale.sight), 1.0
-    for eighth in range(8):
-        inputs[eighth] = 45.0 * eighth
-    inputs[8] = course
-    _feel_walls(view, inputs[:9], scale.sight)
     for slot in range(N_INPUTS, len(inputs), 3):
         found, angle, distance = nearest_thing(view, N_KINDS + (slot - N_INPUTS) // 3)
         inputs[slot + 1], inputs[slot] = direction(angle) if found else (0.0, 0.0)
@@ -60,16 +60,6 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     action.forward = 1.0 if outputs[0] >= 0 else 0.0
     action.turn = FASTEST_TURN * tanh(outputs[1])
     action.shoot = outputs[2] if len(outputs) > 2 else 0.0
-
-
-@inline
-def _feel_walls(view: View, row: np.ndarray, sight: float) -> None:
-    """Replace each bearing with how close a wall is along it: 1 when touching, 0 when out of sight."""
-    for slot in range(len(row)):
-        row[slot] = ray_toward(view, row[slot])
-    for slot in range(len(row)):
-        kind, distance = along_ray(view, int(row[slot]))
-        row[slot] = max(1 - distance / sight, 0.0) * (kind == Kind.OBSTACLE)
 
 
 def weights_of(bits: np.ndarray) -> np.ndarray:

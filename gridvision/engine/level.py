@@ -100,9 +100,8 @@ class Level:
             fit_map(eye, self.map.walls)
             if spec.octagon:
                 fit_octagon(eye)
-            table = tabulate_walls(eye, cells)
-            eye.table_start, eye.table_width = sum(map(len, tables)), table.shape[1] if len(table) else 0
-            tables.append(table.ravel())
+            eye.table_start = sum(map(len, tables))
+            tables.append(tabulate_walls(eye, cells).ravel())
         return cells, eyes, np.concatenate(tables) if len(tables) > 1 else tables[0]
 
     def _zones(self) -> list[np.ndarray]:

@@ -5,7 +5,6 @@ numba's runtime: they cannot allocate, and pay nothing to count references to ar
 """
 
 import gc
-import math
 from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -113,13 +112,13 @@ def handle(function: Any, *example: object) -> int:
 
 
 def floor(value: float) -> float:
-    """Round down. In a kernel, `math.floor` would take the slow way round, through an integer."""
-    return float(math.floor(value))
+    """Round down a number, or lanes. In a kernel, `math.floor` would take the slow way round, through an integer."""
+    return value // 1.0
 
 
 @type_callable(floor)
 def _type_floor(_: Any) -> Any:
-    return lambda value: types.float64
+    return lambda value: types.float64 if isinstance(value, types.Number) else None
 
 
 @lower_builtin(floor, types.Number)

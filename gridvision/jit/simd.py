@@ -3,8 +3,9 @@
 In plain Python, lanes are a NumPy array. In a kernel they are one of LLVM's vectors, which it turns into whatever
 the processor has, with equal results. Left to itself, it vectorises only long loops, and ours are a few vectors long.
 
-`+ - * / << >> & |` and comparisons work on lanes, which must not hold NaN. In a kernel a scalar beside them takes their
-type, where NumPy might widen them. `load` and `store` are checked only where other indices are.
+`+ - * / << >> & |` and comparisons work on lanes, which must not hold NaN, and `abs` and `floor` on lanes of reals. In a
+kernel a scalar beside them takes their type, where NumPy might widen them. `load` and `store` are checked only where
+other indices are.
 """
 
 import operator
@@ -18,7 +19,7 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import lower_builtin, register_model, type_callable
 
-from gridvision.jit.kernels import inline
+from gridvision.jit.kernels import floor, inline
 from gridvision.jit.records import LANES
 
 COUNTING = np.arange(LANES, dtype=np.int16)  # load it to number the lanes
@@ -50,7 +51,7 @@ def splat(value: Any) -> Vector:
 
 
 def convert(lanes: Vector, kind: type) -> Vector:
-    """To a type of whole numbers. Reals lose their fractions, and must fit it even if it were signed."""
+    """To or from a type of whole numbers. Reals lose their fractions, and must fit it even if it were signed."""
     return lanes.astype(kind)
 
 
@@ -161,6 +162,8 @@ class _Call:
         vector, wanted = self.values[0], self.context.get_value_type(self.result)
         if self.real:
             return self.builder.fptosi(vector, wanted)
+        if isinstance(self.result.element, types.Float):
+            return self.builder.sitofp(vector, wanted) if self.signed else self.builder.uitofp(vector, wanted)
         if self.result.element.bitwidth <= self.element.bitwidth:
             return self.builder.trunc(vector, wanted)
         return self.builder.sext(vector, wanted) if self.signed else self.builder.zext(vector, wanted)
@@ -179,8 +182,8 @@ class _Call:
         function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind.element, [kind]), name)
         return self.context.cast(self.builder, self.builder.call(function, [vector]), self.element, types.int64)
 
-    def square_root(self) -> Any:
-        kind, name = self.values[0].type, f"llvm.sqrt.v{LANES}f{self.element.bitwidth}"
+    def apply(self, how: str) -> Any:
+        kind, name = self.values[0].type, f"llvm.{how}.v{LANES}f{self.element.bitwidth}"
         function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind, [kind]), name)
         return self.builder.call(function, self.values)
 
@@ -246,7 +249,8 @@ def _teach_numba() -> None:
     for name, methods in (arithmetic | {"and_": ("and_",), "or_": ("or_",)}).items():
         _teach(getattr(operator, name), pairs, _alike, operator.methodcaller("combine", *methods))
     _teach(operator.truediv, pairs, _reals, lambda call: call.combine("", "fdiv"))
-    _teach(square_root, lanes, lambda reals: _reals(reals, reals), _Call.square_root)
+    for function, how in {square_root: "sqrt", floor: "floor", abs: "fabs"}.items():
+        _teach(function, lanes, lambda reals: _reals(reals, reals), operator.methodcaller("apply", how))
     _teach(operator.rshift, pairs, _alike, lambda call: call.combine("ashr" if call.signed else "lshr"))
     for name, sign in {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}.items():
         _teach(getattr(operator, name), pairs, _truths, operator.methodcaller("compare", sign))
@@ -259,6 +263,12 @@ def _teach_numba() -> None:
         lambda call: call.builder.select(call.values[0], call.vector(1), call.values[2]),
     )
     _teach(lookup, [(_VectorType, _VectorType)], lambda table, places: table, _Call.lookup)
+    _teach(
+        operator.getitem,
+        [(_VectorType, types.Integer)],
+        lambda lanes, lane: lanes.element if isinstance(lanes, _VectorType) else None,
+        lambda call: call.builder.extract_element(*call.values),
+    )
     _teach(load, [row], _lanes_of, lambda call: call.builder.load(call.place(), align=1))
     _teach(
         store,

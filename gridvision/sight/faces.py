@@ -20,16 +20,20 @@ MARGIN = 1e-6  # far more than rounding can move a ray
 
 
 @inline
-def distance_to_face(view: View, viewer: Record, ray: int) -> float:
-    """Return what `cast` would: the length of a ray, or more than the eye's radius."""
-    eye, column, row = view.eye, int(viewer.x), int(viewer.y)
-    at = eye.table_start + (row * view.cells.shape[1] + column) * eye.table_width + ray
-    face = int(view.wall_table[at]) - FIRST
+def first_entry(view: View, viewer: Record) -> int:
+    """Where the table's row for a viewer's cell begins."""
+    return view.eye.table_start + (int(viewer.y) * view.cells.shape[1] + int(viewer.x)) * view.eye.table_width
+
+
+@inline
+def to_wall(view: View, viewer: Record, ray: int, dx: float, dy: float) -> float:
+    """How far a ray, which points along (dx, dy) on the map, goes before it meets a wall; or more than it reaches."""
+    eye, entries = view.eye, view.wall_table[first_entry(view, viewer) :]
+    face = int(entries[ray]) - FIRST
     if face >= 0:
         return abs(((face >> 1) - (viewer.x, viewer.y)[face & 1]) * eye.per[ray, face & 1])
-    dx, dy = eye.ray_x[ray], eye.ray_y[ray]
-    if view.wall_table[at] == UNKNOWN:
-        view.wall_table[at] = _entry(view.cells, column + 0.5, row + 0.5, dx, dy, eye.radius + 2)
+    if entries[ray] == UNKNOWN:
+        entries[ray] = _entry(view.cells, int(viewer.x) + 0.5, int(viewer.y) + 0.5, dx, dy, eye.radius + 2)
     return cast(view.cells, viewer.x, viewer.y, dx, dy, eye.radius)[0]
 
 

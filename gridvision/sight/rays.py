@@ -3,11 +3,9 @@
 import math
 
 from gridvision.jit.kernels import inline
-from gridvision.jit.records import Record
 from gridvision.physics.state import Kind, to_world
-from gridvision.physics.terrain import cast
 from gridvision.sight.eye import View
-from gridvision.sight.faces import distance_to_face
+from gridvision.sight.faces import to_wall
 from gridvision.sight.masking import is_masked
 
 
@@ -41,14 +39,6 @@ def cast_ray(view: View, ray: int) -> tuple[int, float]:
             if distance < nearest:
                 nearest, kind = distance, int(thing.kind)
     return (kind, nearest) if nearest <= eye.radius else (Kind.EMPTY.value, 2 * eye.radius)
-
-
-@inline
-def to_wall(view: View, viewer: Record, ray: int, dx: float, dy: float) -> float:
-    """How far a ray, which points along (dx, dy) on the map, goes before it meets a wall; or more than it reaches."""
-    if view.eye.table_width:
-        return distance_to_face(view, viewer, ray)
-    return cast(view.cells, viewer.x, viewer.y, dx, dy, view.eye.radius)[0]
 
 
 @inline

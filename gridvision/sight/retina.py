@@ -1,15 +1,34 @@
-"""A whole retina in continuous space, sixteen rays at a time. Each shows just what `rays.cast_ray` gives."""
+"""Rays in continuous space, sixteen at a time: a whole retina, or a chosen few. Each shows what `cast_ray` gives."""
 
 import numpy as np
 
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
-from gridvision.jit.simd import LANES, Vector, bits, load, maximum, minimum, splat, square_root, store, where
+from gridvision.jit.simd import (
+    COUNTING,
+    LANES,
+    Vector,
+    bits,
+    convert,
+    load,
+    lowest_bit,
+    maximum,
+    minimum,
+    splat,
+    square_root,
+    store,
+    where,
+)
 from gridvision.physics.state import Kind, to_world
 from gridvision.physics.terrain import NEVER
 from gridvision.sight.eye import CELLS_SHIFT, MAX_CELLS, View
+from gridvision.sight.faces import FIRST, first_entry, to_wall
 from gridvision.sight.masking import is_masked
-from gridvision.sight.rays import to_wall
+from gridvision.sight.spec import MAX_RAYS
+
+_EVERY_RAY = np.arange(MAX_RAYS, dtype=np.int32)
+
+Seen = tuple[Vector, Vector]  # kinds and distances
 
 
 @kernel
@@ -18,7 +37,12 @@ def see_rays(view: View, exactly: bool) -> None:
     eye = view.eye
     if not eye.retina_done:
         eye.retina_done = True
-        _cast_rays(view)
+        entries = view.wall_table[first_entry(view, view.bodies[eye.body]) :]
+        for at in range(0, eye.n_rays, LANES):
+            rays = _EVERY_RAY[at : min(at + LANES, eye.n_rays)]
+            kinds, distances = _cast(view, rays, load(eye.ray_x, at), load(eye.ray_y, at), load(entries, at))
+            store(eye.kinds, at, kinds)
+            store(eye.distances, at, distances)
     if not exactly:
         eye.pixels_done = True
         for ray in range(eye.n_rays):
@@ -27,67 +51,75 @@ def see_rays(view: View, exactly: bool) -> None:
 
 
 @inline
-def _cast_rays(view: View) -> None:
+def cast_chosen(view: View, rays: Vector, count: int) -> Seen:
+    """Cast the rays whose numbers are in the first few lanes."""
+    eye = view.eye
+    entries = view.wall_table[first_entry(view, view.bodies[eye.body]) :]
+    store(eye.chosen, 0, rays)
+    for lane in range(count):
+        ray = eye.chosen[lane]
+        eye.chosen_x[lane], eye.chosen_y[lane], eye.chosen_entries[lane] = eye.ray_x[ray], eye.ray_y[ray], entries[ray]
+    return _cast(view, eye.chosen[:count], load(eye.chosen_x, 0), load(eye.chosen_y, 0), load(eye.chosen_entries, 0))
+
+
+@inline
+def _cast(view: View, rays: np.ndarray, dx: Vector, dy: Vector, entries: Vector) -> Seen:
     """The walls first, and then each disc over them."""
     eye = view.eye
     viewer = view.bodies[eye.body]
-    _meet_walls(view, viewer)
+    if not eye.ring:
+        dx, dy = to_world(viewer, dx, dy)  # type: ignore[arg-type, assignment]  # it turns lanes as well
+    seen = splat(np.uint8(Kind.OBSTACLE.value)), _meet_walls(view, viewer, rays, dx, dy, entries)
     for index in range(len(view.bodies)):
         body = view.bodies[index]
         if body.health > 0 and index != eye.body:
             kind = Kind.FRIEND.value if body.team == viewer.team else Kind.FOE.value
-            _meet_disc(eye, body.x - viewer.x, body.y - viewer.y, body.radius, kind)
+            seen = _meet_disc(seen, dx, dy, body.x - viewer.x, body.y - viewer.y, body.radius, kind)
     for index in range(view.status.n_missiles if eye.missile_radius else 0):
         missile = view.missiles[index]
         kind = Kind.FRIEND_MISSILE.value if missile.team == viewer.team else Kind.FOE_MISSILE.value
-        _meet_disc(eye, missile.x - viewer.x, missile.y - viewer.y, eye.missile_radius, kind)
+        seen = _meet_disc(seen, dx, dy, missile.x - viewer.x, missile.y - viewer.y, eye.missile_radius, kind)
     for index in range(len(view.things)):
         thing = view.things[index]
         if thing.present:
-            _meet_disc(eye, thing.x - viewer.x, thing.y - viewer.y, thing.radius, int(thing.kind))
-    for ray in range(eye.n_rays if eye.masked or viewer.blind else 0):
-        if viewer.blind or is_masked(eye, viewer, view.status, ray):
-            eye.distances[ray] = NEVER
-    for at in range(0, eye.n_rays, LANES):
-        _show(eye, at, load(eye.distances, at) > eye.radius, Kind.EMPTY.value, splat(2 * eye.radius))
+            seen = _meet_disc(seen, dx, dy, thing.x - viewer.x, thing.y - viewer.y, thing.radius, int(thing.kind))
+    empty = seen[1] > eye.radius
+    for lane in range(len(rays) if eye.masked or viewer.blind else 0):
+        if viewer.blind or is_masked(eye, viewer, view.status, int(rays[lane])):
+            empty = empty | (load(COUNTING, 0) == lane)
+    return where(empty, Kind.EMPTY.value, seen[0]), where(empty, 2 * eye.radius, seen[1])
 
 
 @inline
-def _meet_walls(view: View, viewer: Record) -> None:
+def _meet_walls(view: View, viewer: Record, rays: np.ndarray, dx: Vector, dy: Vector, entries: Vector) -> Vector:
     """In a plain rectangular room, a ray ends at the nearer of the two sides that it heads for."""
-    eye, x, y = view.eye, viewer.x, viewer.y
+    x, y = viewer.x, viewer.y
     box = view.cells[int(y), int(x)]
-    for at in range(0, eye.n_rays, LANES):
-        dx, dy = load(eye.ray_x, at), load(eye.ray_y, at)
-        if not eye.ring:
-            dx, dy = to_world(viewer, dx, dy)  # type: ignore[arg-type, assignment]  # it turns lanes as well
-        store(eye.along_x, at, dx)
-        store(eye.along_y, at, dy)
-        store(eye.kinds, at, splat(np.uint8(Kind.OBSTACLE.value)))
-        to_x, to_y = _to_side(box.left - x, box.right - x, dx), _to_side(box.top - y, box.bottom - y, dy)
-        store(eye.distances, at, minimum(to_x, to_y))
-    for ray in range(0 if box.shut else eye.n_rays):
-        eye.distances[ray] = to_wall(view, viewer, ray, eye.along_x[ray], eye.along_y[ray])
+    if box.shut:
+        to_x = where(dx >= 0, box.right - x, splat(box.left - x)) * _one_over(dx)
+        return minimum(to_x, where(dy >= 0, box.bottom - y, splat(box.top - y)) * _one_over(dy))
+    faces = convert(entries, np.int32) - FIRST
+    across = faces & 1 == 1
+    lengths = abs((convert(faces >> 1, np.float64) - where(across, y, splat(x))) * _one_over(where(across, dy, dx)))
+    unknown = bits(faces < 0) & (1 << len(rays)) - 1
+    while unknown:
+        lane, unknown = lowest_bit(unknown), unknown & unknown - 1
+        length = to_wall(view, viewer, int(rays[lane]), dx[lane], dy[lane])
+        lengths = where(load(COUNTING, 0) == lane, length, lengths)
+    return lengths
 
 
 @inline
-def _to_side(low: float, high: float, speed: Vector) -> Vector:
-    never_still = where(speed >= 0, maximum(speed, 1 / NEVER), minimum(speed, -1 / NEVER))
-    return where(speed >= 0, high, splat(low)) * (1 / never_still)
+def _one_over(speed: Vector) -> Vector:
+    return 1 / where(speed >= 0, maximum(speed, 1 / NEVER), minimum(speed, -1 / NEVER))
 
 
 @inline
-def _meet_disc(eye: Record, x: float, y: float, radius: float, kind: int) -> None:
-    for at in range(0, eye.n_rays, LANES):
-        dx, dy = load(eye.along_x, at), load(eye.along_y, at)
-        along, aside = x * dx + y * dy, y * dx - x * dy
-        met = (along > 0) & (aside < radius) & (aside > -radius)
-        if bits(met):
-            distances = maximum(along - square_root(maximum(radius * radius - aside * aside, 0.0)), 0.0)
-            _show(eye, at, met & (distances < load(eye.distances, at)), kind, distances)
-
-
-@inline
-def _show(eye: Record, at: int, rays: Vector, kind: int, distances: Vector) -> None:
-    store(eye.kinds, at, where(rays, kind, load(eye.kinds, at)))
-    store(eye.distances, at, where(rays, distances, load(eye.distances, at)))
+def _meet_disc(seen: Seen, dx: Vector, dy: Vector, x: float, y: float, radius: float, kind: int) -> Seen:
+    along, aside = x * dx + y * dy, y * dx - x * dy
+    met = (along > 0) & (abs(aside) < radius)
+    if not bits(met):
+        return seen
+    distances = maximum(along - square_root(maximum(radius * radius - aside * aside, 0.0)), 0.0)
+    nearer = met & (distances < seen[1])
+    return where(nearer, kind, seen[0]), where(nearer, distances, seen[1])

@@ -4,16 +4,18 @@ import numpy as np
 
 from gridvision.jit.records import Record, aligned_zeros
 from gridvision.jit.simd import whole_vectors
+from gridvision.sight.faces import VARIOUS
 from gridvision.sight.octagon import fill_table
 
 MAX_TABLE_BYTES = 128 * 2**20  # on a map that would need more, walls are traced at each look
 
 
 def tabulate_walls(eye: Record, cells: np.ndarray) -> np.ndarray:
-    """Return a ring's table, or no rows for another eye. Only an octagon's is filled before it looks."""
+    """Return a ring's table. Only an octagon's is filled before it looks. With no table, one row serves all cells."""
     width = whole_vectors(int(eye.n_rays))
-    wanted = eye.ring and 2 * cells.size * width <= MAX_TABLE_BYTES
-    table = aligned_zeros((cells.size if wanted else 0, width), np.uint16)
-    if wanted and eye.octagon:
+    if not eye.ring or 2 * cells.size * width > MAX_TABLE_BYTES:
+        return np.full((1, width), VARIOUS, np.uint16)
+    eye.table_width, table = width, aligned_zeros((cells.size, width), np.uint16)
+    if eye.octagon:
         fill_table(eye, cells, table)
     return table
