@@ -41,20 +41,21 @@ def to_wall(view: View, viewer: Record, ray: int, dx: float, dy: float) -> float
 def _entry(cells: np.ndarray, x: float, y: float, dx: float, dy: float, reach: float) -> int:
     """Cast from the middle of a cell, and from just outside its two outermost corners. No wall fits between those."""
     out_x, out_y = math.copysign(0.5 + MARGIN, dx), math.copysign(0.5 + MARGIN, -dy)
-    face, low, high = -1, math.inf, -math.inf
+    face, alike, nearest, low, high = -1, True, math.inf, math.inf, -math.inf
     for side in range(-1, 2):
         from_x, from_y = x + side * out_x, y + side * out_y
         if is_wall(cells, math.floor(from_x), math.floor(from_y)):
             return VARIOUS
-        along, met = cast(cells, from_x, from_y, dx, dy, reach)
-        met = met if along <= reach else DISTANT
-        if face not in (-1, met):
-            return VARIOUS
-        face, place = met, from_x + along * dx if met & 1 else from_y + along * dy
+        along, met = cast(cells, from_x, from_y, dx, dy, math.inf)
+        face, alike, nearest = met, alike and face in (-1, met), min(nearest, along)
+        place = from_x + along * dx if met & 1 else from_y + along * dy
         low, high = min(low, place), max(high, place)
-    if face != DISTANT:  # the wall must also be unbroken from one ray's end to another's
-        rank = (face >> 1) - ((dy if face & 1 else dx) < 0)
-        for cell in range(int(low), int(high) + 1):
-            if not (is_wall(cells, cell, rank) if face & 1 else is_wall(cells, rank, cell)):
-                return VARIOUS
+    if nearest > reach:
+        return FIRST + DISTANT
+    if not alike:
+        return VARIOUS
+    rank = (face >> 1) - ((dy if face & 1 else dx) < 0)
+    for cell in range(int(low), int(high) + 1):  # the wall must also be unbroken from one ray's end to another's
+        if not (is_wall(cells, cell, rank) if face & 1 else is_wall(cells, rank, cell)):
+            return VARIOUS
     return FIRST + face
