@@ -80,8 +80,7 @@ def _layer(sources: np.ndarray, weights: np.ndarray, results: np.ndarray, units:
     for at in range(0, count, LANES):
         total = load(weights, len(sources) * count + at)  # the biases
         for source in range(len(sources)):
-            if sources[source] != 0:
-                total = total + sources[source] * load(weights, source * count + at)
+            total = total + sources[source] * load(weights, source * count + at)
         total = minimum(maximum(total, -TANH_LIMIT), TANH_LIMIT)
         store(results, at, tanh_within(total))  # type: ignore[arg-type]  # it works on lanes as well
     for unit in range(count):
