@@ -70,9 +70,7 @@ def means_of_band(view: View, channel: int, edges: np.ndarray, top: int, height:
         at, right, sums = edges[block], edges[block + 1], splat(np.uint32(0))
         while right - at > LANES:
             at, sums = at + LANES, sums + convert(load(eye.sums, at), np.uint32)
-        means[block] = total(sums + _first(load(eye.sums, at), right - at))
-    for block in range(len(edges) - 1):
-        means[block] /= 255 * (edges[block + 1] - edges[block]) * height
+        means[block] = total(sums + _first(load(eye.sums, at), right - at)) / (255 * (right - edges[block]) * height)
 
 
 @inline
@@ -82,13 +80,10 @@ def _sum_down(eye: Record, channel: int, at: int, top: int, bottom: int) -> Vect
     wall_top = minimum(maximum(load(eye.wall_top, at), top), bottom)
     foe_top = minimum(maximum(load(eye.foe_top, at), top), bottom)
     floor_top = minimum(maximum(load(eye.floor_top, at), top), bottom)
+    ceiling, foe, floor = splat(shades[CEILING]), splat(shades[FOE]), splat(shades[FLOOR])
     wall = where(load(eye.shaded, at) == 0, shades[WALL], splat(shades[SHADED_WALL]))
-    return (
-        shades[CEILING] * (wall_top - np.uint16(top))
-        + wall * (foe_top - wall_top)
-        + shades[FOE] * (floor_top - foe_top)
-        + shades[FLOOR] * (np.uint16(bottom) - floor_top)
-    )
+    ends = floor * np.uint16(bottom) - ceiling * np.uint16(top)
+    return ends + (ceiling - wall) * wall_top + (wall - foe) * foe_top + (foe - floor) * floor_top
 
 
 @inline
@@ -141,13 +136,12 @@ def _work_out_strips(eye: Record, bodies: np.ndarray, cells: np.ndarray, strips:
         nearness, across = find_walls(eye, cells, viewer, _SLOPES[at:])
         store(eye.nearness, at, nearness)
         store(eye.shaded, at, where(across, 1, splat(np.uint16(0))))
-    waiting = strips
+    waiting, head, foot = strips, eye.eye_height - eye.wall_height, eye.eye_height
     while waiting:
         at, waiting = LANES * lowest_bit(waiting), waiting & waiting - 1
         if sees:
             nearness = load(eye.nearness, at)
-            head, foot = (eye.eye_height - eye.wall_height) * nearness, eye.eye_height * nearness
-            _raise_walls(eye, at, _rows(head), _rows(foot))
+            _raise_walls(eye, at, _rows(head * nearness), _rows(foot * nearness))
         else:  # a plain wall, from top to bottom
             _raise_walls(eye, at, splat(np.uint16(0)), splat(np.uint16(HEIGHT)))
             store(eye.shaded, at, splat(np.uint16(0)))
