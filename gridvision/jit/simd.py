@@ -22,27 +22,33 @@ from numba.extending import lower_builtin, register_model, type_callable
 from gridvision.jit.kernels import floor, inline
 from gridvision.jit.records import LANES
 
+WIDE = 8 * LANES
 COUNTING = np.arange(LANES, dtype=np.int16)  # load it to number the lanes
 
 Vector = np.ndarray
 
 
 def load(row: np.ndarray, at: Any) -> Vector:
-    return row[_span(row, at)].copy()
+    return row[_span(row, at, LANES)].copy()
+
+
+def load_wide(row: np.ndarray, at: Any) -> Vector:
+    """Several vectors as one, which a loop can keep in registers."""
+    return row[_span(row, at, WIDE)].copy()
 
 
 def store(row: np.ndarray, at: Any, lanes: Vector) -> None:
-    row[_span(row, at)] = lanes
+    row[_span(row, at, len(lanes))] = lanes
 
 
 def prefetch(row: np.ndarray, at: Any) -> None:
     """A hint that the lanes there will soon be loaded. It may point anywhere."""
 
 
-def _span(row: np.ndarray, at: int) -> slice:
-    if not 0 <= at <= len(row) - LANES:
+def _span(row: np.ndarray, at: int, count: int) -> slice:
+    if not 0 <= at <= len(row) - count:
         raise IndexError("index is out of bounds")
-    return slice(int(at), int(at) + LANES)
+    return slice(int(at), int(at) + count)
 
 
 def splat(value: Any) -> Vector:
@@ -108,15 +114,15 @@ def whole_vectors(count: int) -> int:
 
 
 class _VectorType(types.Type):
-    def __init__(self, element: Any) -> None:
-        self.element = element
-        super().__init__(f"Vector({element})")
+    def __init__(self, element: Any, count: int = LANES) -> None:
+        self.element, self.count = element, count
+        super().__init__(f"Vector({element}, {count})")
 
 
 @register_model(_VectorType)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _VectorType) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.element).get_value_type(), LANES))
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.element).get_value_type(), kind.count))
 
 
 class _Call:
@@ -125,7 +131,8 @@ class _Call:
     def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
         self.context, self.builder, self.values = context, builder, values
         self.kinds, self.result = signature.args, signature.return_type
-        self.element: Any = getattr(_last_lanes(*self.kinds, otherwise=self.result), "element", None)
+        self.lanes = _last_lanes(*self.kinds, otherwise=self.result)
+        self.element: Any = getattr(self.lanes, "element", None)
         self.real, self.signed = isinstance(self.element, types.Float), getattr(self.element, "signed", False)
 
     def vector(self, index: int) -> Any:
@@ -134,18 +141,19 @@ class _Call:
         if isinstance(kind, _VectorType):
             return value
         value = self.context.cast(self.builder, value, kind, self.element)
-        blank = ir.VectorType(value.type, LANES)(ir.Undefined)
+        count = self.lanes.count
+        blank = ir.VectorType(value.type, count)(ir.Undefined)
         first = self.builder.insert_element(blank, value, cgutils.int32_t(0))
-        return self.builder.shuffle_vector(first, blank, ir.VectorType(cgutils.int32_t, LANES)([0] * LANES))
+        return self.builder.shuffle_vector(first, blank, ir.VectorType(cgutils.int32_t, count)([0] * count))
 
     def place(self) -> Any:
         """The address of the lanes in the first argument, from the index that is the second."""
         row = self.context.make_array(self.kinds[0])(self.context, self.builder, self.values[0])
         at = self.context.cast(self.builder, self.values[1], self.kinds[1], types.intp)
         if self.context.enable_boundscheck:
-            starts = self.builder.sub(row.nitems, at.type(LANES - 1))
+            starts = self.builder.sub(row.nitems, at.type(self.lanes.count - 1))
             cgutils.do_boundscheck(self.context, self.builder, at, starts)
-        vector = self.context.get_value_type(_VectorType(self.kinds[0].dtype))
+        vector = self.context.get_value_type(self.lanes)
         return self.builder.bitcast(self.builder.gep(row.data, [at]), vector.as_pointer())
 
     def combine(self, whole: str, real: str = "") -> Any:
@@ -203,6 +211,9 @@ class _Call:
         self.builder.call(hint, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, into the nearest cache, as data
         return self.context.get_dummy_value()
 
+    def load(self) -> Any:
+        return self.builder.load(self.place(), align=1)
+
     def store(self) -> Any:
         self.builder.store(self.values[2], self.place(), align=1)
         return self.context.get_dummy_value()
@@ -231,11 +242,11 @@ def _reals(left: Any, right: Any) -> Any:
 
 
 def _truths(left: Any, right: Any) -> Any:
-    return _alike(left, right) and _VectorType(types.boolean)
+    return _alike(left, right) and _VectorType(types.boolean, _last_lanes(left, right).count)
 
 
-def _lanes_of(row: Any, at: Any) -> Any:
-    return _VectorType(row.dtype) if row.ndim == 1 and row.is_contig else None
+def _lanes_of(row: Any, count: int) -> Any:
+    return _VectorType(row.dtype, count) if row.ndim == 1 and row.is_contig else None
 
 
 def _number(value: Any) -> Any:
@@ -269,11 +280,12 @@ def _teach_numba() -> None:
         lambda lanes, lane: lanes.element if isinstance(lanes, _VectorType) else None,
         lambda call: call.builder.extract_element(*call.values),
     )
-    _teach(load, [row], _lanes_of, lambda call: call.builder.load(call.place(), align=1))
+    _teach(load, [row], lambda row, at: _lanes_of(row, LANES), _Call.load)
+    _teach(load_wide, [row], lambda row, at: _lanes_of(row, WIDE), _Call.load)
     _teach(
         store,
         [(*row, _VectorType)],
-        lambda row, at, lanes: types.none if _lanes_of(row, at) == lanes else None,
+        lambda row, at, lanes: types.none if _lanes_of(row, lanes.count) == lanes else None,
         _Call.store,
     )
     _teach(prefetch, [row], lambda row, at: types.none, _Call.prefetch)

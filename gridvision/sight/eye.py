@@ -7,7 +7,7 @@ import numpy as np
 from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record, record
 from gridvision.jit.references import passed_by_reference, with_first
-from gridvision.jit.simd import LANES
+from gridvision.jit.simd import LANES, WIDE
 from gridvision.physics.maths import direction
 from gridvision.physics.terrain import one_over
 from gridvision.sight.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
@@ -20,9 +20,8 @@ WIDTH, HEIGHT = 320, 240
 CELLS_SHIFT, RANK_SHIFT, KIND_MASK = 9, 4, 15
 MAX_CELLS = 100  # anything further is shown as this far
 
-# A cell of an octagon: its pixel, with no kind; and the rays through it, as strokes. A stroke is where a vector of
-# rays begins, and which of the eye's stencils picks out its lanes. No cell needs more than four.
-SPOT = np.dtype((np.record, [("pixel", "u2"), ("n_strokes", "u2"), ("strokes", "u1", (4, 2))]))
+# A cell of an octagon: its pixel, with no kind; and where the stencil begins that picks out the rays through it.
+SPOT = np.dtype((np.record, [("pixel", "u2"), ("stencil", "u2")]))
 
 EYE = record(
     # The optics.
@@ -45,7 +44,7 @@ EYE = record(
     rim=("i1", (MAX_RAYS, 2)),  # an octagon's rim cells
     half_side="i8",
     spots=(SPOT, (2 * MAX_RADIUS + 1) ** 2),
-    stencils=("u2", (256, LANES)),  # 0 in the lanes that a stroke paints, and all ones in the rest
+    stencils=("u2", 2**14),  # 0 for the rays that are painted, and all ones for the rest
     lengths=("f4", 2**16 >> RANK_SHIFT),  # an octagon's exact distance for each pixel
     empty="u2",  # its pixel for a ray that hits nothing
     table_start="i8",  # where its rows begin in the view's table
@@ -69,7 +68,7 @@ EYE = record(
     chosen_y=("f8", LANES),
     chosen_entries=("u2", LANES),
     pixels_done="?",
-    pixels=("u2", MAX_RAYS + HANDFUL),  # the spare ones have no kind
+    pixels=("u2", MAX_RAYS + WIDE),  # the spare ones have no kind
     found=("u2", (2, HANDFUL)),  # the spots in which a handful stand, and their kinds
     strips_done="i8",  # a bit for each strip of the picture's columns
     wall_top=("u2", WIDTH + LANES),  # down a column come ceiling, wall, foe and floor; any may have no rows

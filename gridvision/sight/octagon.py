@@ -14,9 +14,11 @@ from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import (
     LANES,
+    WIDE,
     bits,
     convert,
     load,
+    load_wide,
     lowest_bit,
     maximum,
     minimum,
@@ -49,14 +51,12 @@ def fit_octagon(eye: Record) -> None:
     for square, pixel in pixels.items():
         eye.lengths[pixel >> RANK_SHIFT] = math.sqrt(square)
     eye.empty = pixels[4 * radius * radius]
-    stencils: dict[tuple[bool, ...], int] = {(False,) * LANES: 0}
+    count, widths = len(cells), sorted({0, *map(len, through.values())})
+    arcs = np.arange(2 * count + WIDE) % count < np.c_[widths]  # one for each width, to be slid round into place
+    eye.stencils[: arcs.size] = np.where(arcs, 0, 2**16 - 1).ravel()
     for (x, y), rays in through.items():
-        spot, starts = eye.spots[_spot(x, y)], {ray - ray % LANES for ray in rays}
-        spot.pixel, spot.n_strokes = pixels[x * x + y * y], len(starts)
-        for stroke, start in zip(spot.strokes, starts, strict=False):
-            lanes = tuple(ray in rays for ray in range(start, start + LANES))
-            stroke[:] = start, stencils.setdefault(lanes, len(stencils))
-    eye.stencils[: len(stencils)] = np.where([*stencils], 0, 2**16 - 1)
+        (first,) = (ray for ray in rays if (ray - 1) % count not in rays)
+        eye.spots[_spot(x, y)] = pixels[x * x + y * y], widths.index(len(rays)) * arcs.shape[1] + count - first
 
 
 def _pixels_of(squares: set[int]) -> dict[int, int]:
@@ -131,9 +131,7 @@ def _paint_all(view: View) -> None:
     start, stop = listed_near(view, y, int(eye.radius))
     while start < stop:
         in_reach = _find_spots(view, start, min(HANDFUL, stop - start), x, y, viewer.team)
-        while in_reach:
-            nth, in_reach = lowest_bit(in_reach), in_reach & in_reach - 1
-            _paint(eye, eye.spots[eye.found[0, nth]], eye.found[1, nth])
+        _paint(eye, in_reach)
         start += HANDFUL
     if eye.masked:
         mask_pixels(eye, viewer, view.status)
@@ -172,16 +170,12 @@ def _spot(dx: Any, dy: Any) -> Any:
 
 
 @inline
-def _paint(eye: Record, spot: Record, kind: int) -> None:
-    """Show a thing on the rays through its cell. Few take more than two strokes, so those are made without asking."""
-    pixel = spot.pixel | kind
-    _stroke(eye, spot.strokes[0], pixel)
-    _stroke(eye, spot.strokes[1], pixel)
-    for stroke in range(2, spot.n_strokes):
-        _stroke(eye, spot.strokes[stroke], pixel)
-
-
-@inline
-def _stroke(eye: Record, stroke: np.ndarray, pixel: int) -> None:
-    at, stencil = stroke[0], load(eye.stencils[stroke[1]], 0)
-    store(eye.pixels, at, minimum(load(eye.pixels, at), stencil | pixel))
+def _paint(eye: Record, in_reach: int) -> None:
+    """Show each thing that was found in reach on the rays through its cell."""
+    for at in range(0, eye.n_rays, WIDE):
+        pixels, waiting = load_wide(eye.pixels, at), in_reach
+        while waiting:
+            nth, waiting = lowest_bit(waiting), waiting & waiting - 1
+            spot = eye.spots[eye.found[0, nth]]
+            pixels = minimum(pixels, load_wide(eye.stencils, spot.stencil + at) | (spot.pixel | eye.found[1, nth]))
+        store(eye.pixels, at, pixels)
