@@ -34,6 +34,7 @@ from gridvision.sight.spec import Spec
 MAX_RULES = 62
 FADED = 1e-6  # an activation this small has decayed to zero
 NONE = -1
+_BARRED = np.array([-math.inf, 0.0])
 
 
 class Gene(IntEnum):
@@ -138,9 +139,8 @@ def _strongest(drives: np.ndarray, waiting: int) -> int:
     """The strongest of the rules whose bits are set; of equals, the first."""
     best, most = 0, -math.inf
     for index in range(len(drives)):
-        strength = drives[index].strength
-        stronger = (strength > most) & (waiting >> index & 1 == 1)
-        best, most = index if stronger else best, strength if stronger else most
+        strength = drives[index].strength + _BARRED[waiting >> index & 1]
+        best, most = index if strength > most else best, max(most, strength)
     return best
 
 
