@@ -1,26 +1,32 @@
-"""This checkout beside another: each preset's steps a second, and a cold start. The two take turns on one core."""
+"""This checkout beside another: each preset's steps a second, and a cold start. The two take turns."""
 
 import argparse
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from machine import describe
 
 HERE = Path(__file__).parents[1]
 
-# It plays a preset's champions for a moment whenever it is sent the preset's name.
+# It plays a preset's champions for a moment whenever it is sent the preset's name. Loading them costs as much for
+# two episodes as for many, so it drops out of the difference.
 PLAYER = """
 import sys, time
 import scenarios
 
-for line in sys.stdin:
-    agent, *rival = [name for name in scenarios.bundled_agents() if name.startswith(line.strip() + "/")]
+def play(agent, rival, episodes):
     began = time.process_time()
-    score = scenarios.score(agent, against=rival[0] if rival else None, episodes=600, workers=1)
-    print(score.facts["steps"].sum() / (time.process_time() - began), flush=True)
+    score = scenarios.score(agent, against=rival, episodes=episodes, workers=1)
+    return score.facts["steps"].sum(), time.process_time() - began
+
+for line in sys.stdin:
+    agent, rival, *_ = *(name for name in scenarios.bundled_agents() if name.startswith(line.strip() + "/")), None
+    (few, soon), (many, later) = play(agent, rival, 2), play(agent, rival, 1000)
+    print((many - few) / (later - soon), flush=True)
 """
 
 
@@ -44,9 +50,7 @@ def main() -> None:
         player.communicate()
     if starts := [[cold_start(each) for each in checkouts] for _ in range(options.cold)]:
         here, there = map(min, zip(*starts, strict=True))
-        print(
-            f"\nGeneration 0 of `evolve arena` from an empty cache: {here:.1f} s of CPU here, and {there:.1f} s there."
-        )
+        print(f"\nThe first generation of `evolve arena`, from an empty cache: {here:.1f} s here, {there:.1f} s there.")
 
 
 def presets_of(checkout: Path) -> set[str]:
@@ -59,23 +63,18 @@ def ask(player: subprocess.Popen, preset: str) -> float:
 
 
 def cold_start(checkout: Path) -> float:
+    """The seconds, by the clock on the wall, until a run's log has its first row."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [
-            sys.executable,
-            "-m",
-            "gridvision_cli",
-            "evolve",
-            "arena",
-            "--generations",
-            "0",
-            "--out",
-            f"{folder}/run",
-        ]
-        before = os.times()
-        subprocess.run(
-            command, cwd=checkout, env=os.environ | {"GRIDVISION_CACHE": folder}, check=True, capture_output=True
-        )
-        return os.times().children_user - before.children_user
+        command = [sys.executable, "-m", "gridvision_cli", "evolve", "arena", "--out", f"{folder}/run"]
+        log, began = Path(folder, "run", "log.csv"), time.perf_counter()
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, cwd=checkout, env=os.environ | {"GRIDVISION_CACHE": folder}, **quiet) as run:
+            while not (log.exists() and log.read_bytes().count(b"\n") > 1):
+                if run.poll() is not None:
+                    raise SystemExit(f"`evolve arena` failed in {checkout}.")
+                time.sleep(0.02)
+            run.kill()
+            return time.perf_counter() - began
 
 
 if __name__ == "__main__":
