@@ -63,16 +63,14 @@ def ask(player: subprocess.Popen, preset: str) -> float:
 
 
 def cold_start(checkout: Path) -> float:
-    """The seconds, by the clock on the wall, until a run's log has its first row."""
+    """The seconds, by the clock on the wall, until the command reports on generation 0."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "gridvision_cli", "evolve", "arena", "--out", f"{folder}/run"]
-        log, began = Path(folder, "run", "log.csv"), time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(command, cwd=checkout, env=os.environ | {"GRIDVISION_CACHE": folder}, **quiet) as run:
-            while not (log.exists() and log.read_bytes().count(b"\n") > 1):
-                if run.poll() is not None:
-                    raise SystemExit(f"`evolve arena` failed in {checkout}.")
-                time.sleep(0.02)
+        options = {"cwd": checkout, "env": os.environ | {"GRIDVISION_CACHE": folder}, "stderr": subprocess.PIPE}
+        began = time.perf_counter()
+        with subprocess.Popen(command, **options) as run:
+            if not any(b"generation 0" in line for line in run.stderr):
+                raise SystemExit(f"`evolve arena` failed in {checkout}.")
             run.kill()
             return time.perf_counter() - began
 

@@ -13,7 +13,7 @@ class _Remembering(typing.Context):
     __slots__ = ("answers",)
 
     def __init__(self, usual: typing.Context) -> None:
-        self.__dict__ = usual.__dict__
+        self.__dict__ = usual.__dict__  # type: ignore[misc]  # its base has one
         self.answers: dict[tuple[Any, ...], Any] = {}
 
     def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:

@@ -3,8 +3,8 @@
 In plain Python, lanes are a NumPy array. In a kernel they are one of LLVM's vectors, which it turns into whatever
 the processor has, with equal results. Left to itself, it vectorises only long loops, and ours are a few vectors long.
 
-`+ - * / << >> & |` and comparisons work on lanes, which must not hold NaN, and `abs` and `floor` on lanes of reals. In a
-kernel a scalar beside them takes their type, where NumPy might widen them. `load` and `store` are checked only where
+`+ - * / << >> & |` and comparisons work on lanes, which must not hold NaN, and `abs` and `floor` on lanes of reals. In
+a kernel a scalar beside them takes their type, where NumPy might widen them. `load` and `store` are checked only where
 other indices are.
 """
 

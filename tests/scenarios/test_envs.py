@@ -55,12 +55,12 @@ class Senses:
         return np.abs((seen[:-7].reshape(3, -1)[2] - angle + 180) % 360 - 180).argmin()
 
     @staticmethod
-    def along_ray(seen, ray):
-        return tuple(row[ray] for row in Senses.retina(seen))
+    def look(seen, angle):
+        return tuple(row[Senses.ray_toward(seen, angle)] for row in Senses.retina(seen))
 
     @staticmethod
-    def look(seen, angle):
-        return Senses.along_ray(seen, Senses.ray_toward(seen, angle))
+    def looks(seen, angles, count):
+        return tuple(map(np.array, zip(*(Senses.look(seen, angle) for angle in angles), strict=True)))
 
     @staticmethod
     def velocity(seen):
