@@ -5,13 +5,14 @@ and leaves tests that our kernels do not need. Here only a lone constant, as in 
 starts within its row; and a row that is viewed as records holds whole ones.
 """
 
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, ir, lowering, typed_passes
 from numba.core.compiler_machinery import register_pass
+from numba.core.registry import cpu_target
 
 from gridvision.jit.inference import remembering
 
@@ -44,8 +45,8 @@ class _Lowering(lowering.Lower):
                 return cgutils.pack_array(self.builder, self._open(kind, subject)[1], _whole)
             case "call", types.BoundFunction(typing_key="array.view") if _is_row(kind.this):
                 data, (count,) = self._open(kind.this, subject)
-                size = self.builder.mul(count, self._item_size(kind.this))
-                return self._array(result, data, [self.builder.udiv(size, self._item_size(result))])
+                size = self.builder.mul(count, _item_size(kind.this))
+                return self._array(result, data, [self.builder.udiv(size, _item_size(result))])
             case "getiter", types.range_state64_type:
                 start, stop, step = cgutils.unpack_tuple(self.builder, self.loadvar(subject.name))
                 place = cgutils.alloca_once_value(self.builder, start)
@@ -106,7 +107,7 @@ class _Lowering(lowering.Lower):
         return model.get(self.builder, fields, "data"), shape
 
     def _array(self, kind: Any, data: Any, shape: list[Any]) -> Any:
-        builder, size = self.builder, self._item_size(kind)
+        builder, size = self.builder, _item_size(kind)
         strides = [reduce(builder.mul, shape[axis + 1 :], size) for axis in range(len(shape))]
         fields = {
             "data": builder.bitcast(data, self.context.get_data_type(kind.dtype).as_pointer()),
@@ -116,9 +117,6 @@ class _Lowering(lowering.Lower):
             "strides": cgutils.pack_array(builder, strides),
         }
         return self._fields(kind, fields)
-
-    def _item_size(self, kind: Any) -> Any:
-        return _whole(self.context.get_abi_sizeof(self.context.get_data_type(kind.dtype)))
 
     def _next_in_range(self, pair: Any, place: Any, stop: Any, step: Any) -> Any:
         builder = self.builder
@@ -134,6 +132,13 @@ class _Lowering(lowering.Lower):
         for name, value in fields.items():
             built = model.set(self.builder, built, value, name)
         return built
+
+
+@cache
+def _item_size(array: Any) -> Any:
+    """To find this, LLVM parses a module."""
+    context = cpu_target.target_context
+    return _whole(context.get_abi_sizeof(context.get_data_type(array.dtype)))
 
 
 def _is_row(kind: Any) -> bool:
