@@ -1,5 +1,6 @@
 """Put the commands together, and turn a user's mistake or a stop into one message."""
 
+import gc
 import runpy
 from pathlib import Path
 from typing import Annotated
@@ -37,6 +38,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # or importing numba and SciPy would set off many searches for cycles, in vain
     prepare()
     _refuse_hidden_packages()
     try:
