@@ -22,19 +22,14 @@ from numba.extending import lower_builtin, register_model, type_callable
 from gridvision.jit.kernels import floor, inline
 from gridvision.jit.records import LANES
 
-WIDE = 8 * LANES
 COUNTING = np.arange(LANES, dtype=np.int16)  # load it to number the lanes
 
 Vector = np.ndarray
 
 
-def load(row: np.ndarray, at: Any) -> Vector:
-    return row[_span(row, at, LANES)].copy()
-
-
-def load_wide(row: np.ndarray, at: Any) -> Vector:
-    """Several vectors as one, which a loop can keep in registers."""
-    return row[_span(row, at, WIDE)].copy()
+def load(row: np.ndarray, at: Any, count: int = LANES) -> Vector:
+    """More lanes are worked on as several vectors. Their count must be a constant power of two."""
+    return row[_span(row, at, count)].copy()
 
 
 def store(row: np.ndarray, at: Any, lanes: Vector) -> None:
@@ -196,7 +191,7 @@ class _Call:
         return self.builder.call(function, self.values)
 
     def bits(self) -> Any:
-        return self.builder.zext(self.builder.bitcast(self.values[0], ir.IntType(LANES)), ir.IntType(64))
+        return self.builder.zext(self.builder.bitcast(self.values[0], ir.IntType(self.lanes.count)), ir.IntType(64))
 
     def zeros(self, method: str) -> Any:
         """Count the zeros at one end of a number."""
@@ -249,6 +244,12 @@ def _lanes_of(row: Any, count: int) -> Any:
     return _VectorType(row.dtype, count) if row.ndim == 1 and row.is_contig else None
 
 
+def _loaded(row: Any, at: Any, count: Any = None) -> Any:
+    if count is None:
+        return _lanes_of(row, LANES)
+    return _lanes_of(row, count.literal_value) if isinstance(count, types.IntegerLiteral) else None
+
+
 def _number(value: Any) -> Any:
     return types.int64
 
@@ -280,8 +281,7 @@ def _teach_numba() -> None:
         lambda lanes, lane: lanes.element if isinstance(lanes, _VectorType) else None,
         lambda call: call.builder.extract_element(*call.values),
     )
-    _teach(load, [row], lambda row, at: _lanes_of(row, LANES), _Call.load)
-    _teach(load_wide, [row], lambda row, at: _lanes_of(row, WIDE), _Call.load)
+    _teach(load, [row, (*row, types.IntegerLiteral)], _loaded, _Call.load)
     _teach(
         store,
         [(*row, _VectorType)],
@@ -290,7 +290,7 @@ def _teach_numba() -> None:
     )
     _teach(prefetch, [row], lambda row, at: types.none, _Call.prefetch)
     _teach(splat, [(types.Any,)], lambda value: _VectorType(types.unliteral(value)), lambda call: call.vector(0))
-    _teach(convert, [(_VectorType, types.NumberClass)], lambda lanes, kind: _VectorType(kind.dtype), _Call.convert)
+    _teach(convert, [(_VectorType, types.NumberClass)], lambda lanes, kind: _VectorType(kind.dtype, lanes.count), _Call.convert)
     _teach(highest, lanes, _number, lambda call: call.reduce("smax" if call.signed else "umax"))
     _teach(total, lanes, _number, lambda call: call.reduce("add"))
     _teach(bits, lanes, _number, _Call.bits)

@@ -7,12 +7,13 @@ import numpy as np
 from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record, record
 from gridvision.jit.references import passed_by_reference, with_first
-from gridvision.jit.simd import LANES, WIDE
+from gridvision.jit.simd import LANES
 from gridvision.physics.maths import direction
 from gridvision.physics.terrain import one_over
 from gridvision.sight.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
 
 HANDFUL = 3 * LANES  # so many rays, or moving things, are looked through at once
+BRUSH = 8 * LANES  # and so many of an octagon's rays are painted at once
 WIDTH, HEIGHT = 320, 240
 
 # A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
@@ -68,13 +69,13 @@ EYE = record(
     chosen_y=("f8", LANES),
     chosen_entries=("u2", LANES),
     pixels_done="?",
-    pixels=("u2", MAX_RAYS + WIDE),  # the spare ones have no kind
+    pixels=("u2", MAX_RAYS + BRUSH),  # the spare ones have no kind
     found=("u2", (2, HANDFUL)),  # the spots in which a handful stand, and their kinds
     strips_done="i8",  # a bit for each strip of the picture's columns
     wall_top=("u2", WIDTH + LANES),  # down a column come ceiling, wall, foe and floor; any may have no rows
     foe_top=("u2", WIDTH + LANES),
     floor_top=("u2", WIDTH + LANES),
-    shaded=("u2", WIDTH + LANES),  # above 0 where the wall runs across the map
+    shaded=("u2", WIDTH + LANES),  # all ones where the wall runs across the map
     nearness=("f8", WIDTH),  # one over the wall's depth
     box=("f8", 4),  # one over the distance to each side of a rectangle beyond which nothing is seen
     shut="?",  # whether there is no wall inside it

@@ -14,11 +14,9 @@ from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import (
     LANES,
-    WIDE,
     bits,
     convert,
     load,
-    load_wide,
     lowest_bit,
     maximum,
     minimum,
@@ -28,7 +26,7 @@ from gridvision.jit.simd import (
 )
 from gridvision.physics.state import Kind
 from gridvision.physics.terrain import bars_step, is_wall
-from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
+from gridvision.sight.eye import BRUSH, CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
 from gridvision.sight.listing import list_all_that_moves, listed_near
 from gridvision.sight.masking import mask_pixels
 from gridvision.sight.spec import MAX_RADIUS, half_side, rim
@@ -52,7 +50,7 @@ def fit_octagon(eye: Record) -> None:
         eye.lengths[pixel >> RANK_SHIFT] = math.sqrt(square)
     eye.empty = pixels[4 * radius * radius]
     count, widths = len(cells), sorted({0, *map(len, through.values())})
-    arcs = np.arange(2 * count + WIDE) % count < np.c_[widths]  # one for each width, to be slid round into place
+    arcs = np.arange(2 * count + BRUSH) % count < np.c_[widths]  # one for each width, to be slid round into place
     eye.stencils[: arcs.size] = np.where(arcs, 0, 2**16 - 1).ravel()
     for (x, y), rays in through.items():
         (first,) = (ray for ray in rays if (ray - 1) % count not in rays)
@@ -172,10 +170,10 @@ def _spot(dx: Any, dy: Any) -> Any:
 @inline
 def _paint(eye: Record, in_reach: int) -> None:
     """Show each thing that was found in reach on the rays through its cell."""
-    for at in range(0, eye.n_rays, WIDE):
-        pixels, waiting = load_wide(eye.pixels, at), in_reach
+    for at in range(0, eye.n_rays, BRUSH):
+        pixels, waiting = load(eye.pixels, at, BRUSH), in_reach
         while waiting:
             nth, waiting = lowest_bit(waiting), waiting & waiting - 1
             spot = eye.spots[eye.found[0, nth]]
-            pixels = minimum(pixels, load_wide(eye.stencils, spot.stencil + at) | (spot.pixel | eye.found[1, nth]))
+            pixels = minimum(pixels, load(eye.stencils, spot.stencil + at, BRUSH) | (spot.pixel | eye.found[1, nth]))
         store(eye.pixels, at, pixels)

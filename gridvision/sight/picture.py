@@ -30,6 +30,7 @@ from gridvision.sight.depth import find_box, find_walls
 from gridvision.sight.eye import HEIGHT, WIDTH, View
 
 FOCAL_LENGTH = 160.0
+_FIFTH = WIDTH // 5  # a band is summed so many columns at a time
 _SLOPES = (np.arange(WIDTH) + 0.5 - WIDTH / 2) * (1 / FOCAL_LENGTH)  # of each column's line of sight
 
 
@@ -53,9 +54,10 @@ def mean_of_block(view: View, channel: int, x: int, y: int, width: int, height: 
     if left >= right or top >= bottom:
         return 0.0
     _work_out_columns(view, left, right)
-    sums = splat(np.uint32(0))
+    eye, sums = view.eye, splat(np.uint32(0))
     for at in range(left, right, LANES):
-        sums = sums + _first(_sum_down(view.eye, channel, at, top, bottom), right - at)
+        tops = load(eye.wall_top, at), load(eye.foe_top, at), load(eye.floor_top, at)
+        sums = sums + _first(_sum_down(tops, load(eye.shaded, at), channel, top, bottom), right - at)
     return total(sums) / (255 * (right - left) * (bottom - top))
 
 
@@ -64,8 +66,9 @@ def means_of_band(view: View, channel: int, edges: np.ndarray, top: int, height:
     """The same for a row of blocks side by side. Their edges rise from 0 to the frame's width."""
     _work_out_columns(view, 0, WIDTH)
     eye = view.eye
-    for at in range(0, WIDTH, LANES):
-        store(eye.sums, at, _sum_down(eye, channel, at, top, top + height))
+    for at in range(0, WIDTH, _FIFTH):
+        tops = load(eye.wall_top, at, _FIFTH), load(eye.foe_top, at, _FIFTH), load(eye.floor_top, at, _FIFTH)
+        store(eye.sums, at, _sum_down(tops, load(eye.shaded, at, _FIFTH), channel, top, top + height))
     for block in range(len(edges) - 1):
         at, right, sums = edges[block], edges[block + 1], splat(np.uint32(0))
         while right - at > LANES:
@@ -74,16 +77,19 @@ def means_of_band(view: View, channel: int, edges: np.ndarray, top: int, height:
 
 
 @inline
-def _sum_down(eye: Record, channel: int, at: int, top: int, bottom: int) -> Vector:
-    """The sum of some rows, in each of sixteen columns."""
+def _sum_down(tops: tuple[Vector, Vector, Vector], shaded: Vector, channel: int, top: int, bottom: int) -> Vector:
+    """The sum of some rows, in each of some columns."""
     shades = PALETTE[:, channel]
-    wall_top = minimum(maximum(load(eye.wall_top, at), top), bottom)
-    foe_top = minimum(maximum(load(eye.foe_top, at), top), bottom)
-    floor_top = minimum(maximum(load(eye.floor_top, at), top), bottom)
-    ceiling, foe, floor = splat(shades[CEILING]), splat(shades[FOE]), splat(shades[FLOOR])
-    wall = where(load(eye.shaded, at) == 0, shades[WALL], splat(shades[SHADED_WALL]))
-    ends = floor * np.uint16(bottom) - ceiling * np.uint16(top)
-    return ends + (ceiling - wall) * wall_top + (wall - foe) * foe_top + (foe - floor) * floor_top
+    wall_top = minimum(maximum(tops[0], top), bottom)
+    foe_top = minimum(maximum(tops[1], top), bottom)
+    floor_top = minimum(maximum(tops[2], top), bottom)
+    wall = shades[WALL] - (shaded & shades[WALL] - shades[SHADED_WALL])
+    return (
+        shades[CEILING] * (wall_top - np.uint16(top))
+        + wall * (foe_top - wall_top)
+        + shades[FOE] * (floor_top - foe_top)
+        + shades[FLOOR] * (np.uint16(bottom) - floor_top)
+    )
 
 
 @inline
@@ -135,7 +141,7 @@ def _work_out_strips(eye: Record, bodies: np.ndarray, cells: np.ndarray, strips:
         at, waiting = LANES * lowest_bit(waiting), waiting & waiting - 1
         nearness, across = find_walls(eye, cells, viewer, _SLOPES[at:])
         store(eye.nearness, at, nearness)
-        store(eye.shaded, at, where(across, 1, splat(np.uint16(0))))
+        store(eye.shaded, at, where(across, 2**16 - 1, splat(np.uint16(0))))
     waiting, head, foot = strips, eye.eye_height - eye.wall_height, eye.eye_height
     while waiting:
         at, waiting = LANES * lowest_bit(waiting), waiting & waiting - 1
