@@ -13,7 +13,8 @@ from gridvision.jit.builtins import DirectBuiltins
 from gridvision.jit.inference import remembering
 from gridvision.jit.lowering import KernelLowering
 
-# They serve what our kernels do not use: `with`, closures, `isinstance`, and numba's own inlining and unrolling.
+# They serve what our kernels do not use: `with`, closures, `isinstance`, array expressions, and numba's own inlining
+# and unrolling. Its lowering gives way to ours.
 _NEEDLESS = (
     untyped_passes.WithLifting,
     untyped_passes.InlineClosureLikes,

@@ -15,12 +15,11 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.datamodel import models
-from numba.extending import lower_builtin, register_model, type_callable
+from numba.extending import lower_builtin, type_callable
 
 from gridvision.jit.kernels import floor, inline
 from gridvision.jit.records import LANES
+from gridvision.jit.vectors import Call, VectorType, last_lanes
 
 COUNTING = np.arange(LANES, dtype=np.int16)  # load it to number the lanes
 
@@ -108,127 +107,17 @@ def whole_vectors(count: int) -> int:
 # All that follows teaches numba the functions above.
 
 
-class _VectorType(types.Type):
-    def __init__(self, element: Any, count: int = LANES) -> None:
-        self.element, self.count = element, count
-        super().__init__(f"Vector({element}, {count})")
-
-
-@register_model(_VectorType)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _VectorType) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.element).get_value_type(), kind.count))
-
-
-class _Call:
-    """One call in a kernel, as its machine code is written."""
-
-    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
-        self.context, self.builder, self.values = context, builder, values
-        self.kinds, self.result = signature.args, signature.return_type
-        self.lanes = _last_lanes(*self.kinds, otherwise=self.result)
-        self.element: Any = getattr(self.lanes, "element", None)
-        self.real, self.signed = isinstance(self.element, types.Float), getattr(self.element, "signed", False)
-
-    def vector(self, index: int) -> Any:
-        """An argument as a vector, though it be a scalar."""
-        kind, value = self.kinds[index], self.values[index]
-        if isinstance(kind, _VectorType):
-            return value
-        value = self.context.cast(self.builder, value, kind, self.element)
-        count = self.lanes.count
-        blank = ir.VectorType(value.type, count)(ir.Undefined)
-        first = self.builder.insert_element(blank, value, cgutils.int32_t(0))
-        return self.builder.shuffle_vector(first, blank, ir.VectorType(cgutils.int32_t, count)([0] * count))
-
-    def place(self) -> Any:
-        """The address of the lanes in the first argument, from the index that is the second."""
-        row = self.context.make_array(self.kinds[0])(self.context, self.builder, self.values[0])
-        at = self.context.cast(self.builder, self.values[1], self.kinds[1], types.intp)
-        if self.context.enable_boundscheck:
-            starts = self.builder.sub(row.nitems, at.type(self.lanes.count - 1))
-            cgutils.do_boundscheck(self.context, self.builder, at, starts)
-        vector = self.context.get_value_type(self.lanes)
-        return self.builder.bitcast(self.builder.gep(row.data, [at]), vector.as_pointer())
-
-    def combine(self, whole: str, real: str = "") -> Any:
-        return getattr(self.builder, real if self.real else whole)(self.vector(0), self.vector(1))
-
-    def compare(self, sign: str) -> Any:
-        method = "fcmp_ordered" if self.real else "icmp_signed" if self.signed else "icmp_unsigned"
-        return getattr(self.builder, method)(sign, self.vector(0), self.vector(1))
-
-    def prefer(self, sign: str) -> Any:
-        return self.builder.select(self.compare(sign), self.vector(0), self.vector(1))
-
-    def convert(self) -> Any:
-        vector, wanted = self.values[0], self.context.get_value_type(self.result)
-        if self.real:
-            return self.builder.fptosi(vector, wanted)
-        if isinstance(self.result.element, types.Float):
-            return self.builder.sitofp(vector, wanted) if self.signed else self.builder.uitofp(vector, wanted)
-        if self.result.element.bitwidth <= self.element.bitwidth:
-            return self.builder.trunc(vector, wanted)
-        return self.builder.sext(vector, wanted) if self.signed else self.builder.zext(vector, wanted)
-
-    def lookup(self) -> Any:
-        """LLVM has no such instruction, but knows this pattern."""
-        found, (table, places) = self.values[0], self.values
-        for lane in map(cgutils.int32_t, range(LANES)):
-            place = self.builder.extract_element(places, lane)
-            found = self.builder.insert_element(found, self.builder.extract_element(table, place), lane)
-        return found
-
-    def reduce(self, how: str) -> Any:
-        vector = self.values[0]
-        name, kind = f"llvm.vector.reduce.{how}.v{LANES}{vector.type.element}", vector.type
-        function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind.element, [kind]), name)
-        return self.context.cast(self.builder, self.builder.call(function, [vector]), self.element, types.int64)
-
-    def apply(self, how: str) -> Any:
-        kind, name = self.values[0].type, f"llvm.{how}.v{LANES}f{self.element.bitwidth}"
-        function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind, [kind]), name)
-        return self.builder.call(function, self.values)
-
-    def bits(self) -> Any:
-        return self.builder.zext(self.builder.bitcast(self.values[0], ir.IntType(self.lanes.count)), ir.IntType(64))
-
-    def zeros(self, method: str) -> Any:
-        """Count the zeros at one end of a number."""
-        number = self.context.cast(self.builder, self.values[0], self.kinds[0], types.int64)
-        return getattr(self.builder, method)(number, cgutils.true_bit)
-
-    def prefetch(self) -> Any:
-        row = self.context.make_array(self.kinds[0])(self.context, self.builder, self.values[0])
-        place = self.builder.bitcast(self.builder.gep(row.data, [self.values[1]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
-        hint = cgutils.get_or_insert_function(self.builder.module, kind, "llvm.prefetch.p0")
-        self.builder.call(hint, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read, into the nearest cache, as data
-        return self.context.get_dummy_value()
-
-    def load(self) -> Any:
-        return self.builder.load(self.place(), align=1)
-
-    def store(self) -> Any:
-        self.builder.store(self.values[2], self.place(), align=1)
-        return self.context.get_dummy_value()
-
-
-def _last_lanes(*kinds: Any, otherwise: Any = None) -> Any:
-    return next((kind for kind in reversed(kinds) if isinstance(kind, _VectorType)), otherwise)
-
-
 def _teach(function: Any, forms: list[tuple[Any, ...]], result: Callable[..., Any], emit: Any) -> None:
     """Give the arguments' possible types, the result's type as a function of them, and the machine code."""
     type_callable(function)(lambda _: result)
     for form in forms:
-        lower_builtin(function, *form)(lambda *call: emit(_Call(*call)))
+        lower_builtin(function, *form)(lambda *call: emit(Call(*call)))
 
 
 def _alike(left: Any, right: Any) -> Any:
     """The type of two operands, if at least one is lanes and the other is a scalar or the same."""
-    kind = _last_lanes(left, right)
-    return kind if _last_lanes(right, left) == kind else None
+    kind = last_lanes(left, right)
+    return kind if last_lanes(right, left) == kind else None
 
 
 def _reals(left: Any, right: Any) -> Any:
@@ -237,11 +126,11 @@ def _reals(left: Any, right: Any) -> Any:
 
 
 def _truths(left: Any, right: Any) -> Any:
-    return _alike(left, right) and _VectorType(types.boolean, _last_lanes(left, right).count)
+    return _alike(left, right) and VectorType(types.boolean, last_lanes(left, right).count)
 
 
 def _lanes_of(row: Any, count: int) -> Any:
-    return _VectorType(row.dtype, count) if row.ndim == 1 and row.is_contig else None
+    return VectorType(row.dtype, count) if row.ndim == 1 and row.is_contig else None
 
 
 def _loaded(row: Any, at: Any, count: Any = None) -> Any:
@@ -250,13 +139,17 @@ def _loaded(row: Any, at: Any, count: Any = None) -> Any:
     return _lanes_of(row, count.literal_value) if isinstance(count, types.IntegerLiteral) else None
 
 
+def _element(lanes: Any, lane: Any) -> Any:
+    return lanes.element if isinstance(lanes, VectorType) else None
+
+
 def _number(value: Any) -> Any:
     return types.int64
 
 
 def _teach_numba() -> None:
-    lanes, row = [(_VectorType,)], (types.Array, types.Integer)
-    pairs = [(_VectorType, _VectorType), (_VectorType, types.Number), (types.Number, _VectorType)]
+    lanes, row = [(VectorType,)], (types.Array, types.Integer)
+    pairs = [(VectorType, VectorType), (VectorType, types.Number), (types.Number, VectorType)]
     arithmetic = {"add": ("add", "fadd"), "sub": ("sub", "fsub"), "mul": ("mul", "fmul"), "lshift": ("shl",)}
     for name, methods in (arithmetic | {"and_": ("and_",), "or_": ("or_",)}).items():
         _teach(getattr(operator, name), pairs, _alike, operator.methodcaller("combine", *methods))
@@ -270,30 +163,30 @@ def _teach_numba() -> None:
     _teach(maximum, pairs, _alike, lambda call: call.prefer(">"))
     _teach(
         where,
-        [(_VectorType, types.Any, _VectorType)],
+        [(VectorType, types.Any, VectorType)],
         lambda condition, chosen, otherwise: _alike(chosen, otherwise),
         lambda call: call.builder.select(call.values[0], call.vector(1), call.values[2]),
     )
-    _teach(lookup, [(_VectorType, _VectorType)], lambda table, places: table, _Call.lookup)
-    _teach(
-        operator.getitem,
-        [(_VectorType, types.Integer)],
-        lambda lanes, lane: lanes.element if isinstance(lanes, _VectorType) else None,
-        lambda call: call.builder.extract_element(*call.values),
-    )
-    _teach(load, [row, (*row, types.IntegerLiteral)], _loaded, _Call.load)
+    _teach(lookup, [(VectorType, VectorType)], lambda table, places: table, Call.lookup)
+    _teach(operator.getitem, [(VectorType, types.Integer)], _element, Call.extract)
+    _teach(load, [row, (*row, types.IntegerLiteral)], _loaded, Call.load)
     _teach(
         store,
-        [(*row, _VectorType)],
+        [(*row, VectorType)],
         lambda row, at, lanes: types.none if _lanes_of(row, lanes.count) == lanes else None,
-        _Call.store,
+        Call.store,
     )
-    _teach(prefetch, [row], lambda row, at: types.none, _Call.prefetch)
-    _teach(splat, [(types.Any,)], lambda value: _VectorType(types.unliteral(value)), lambda call: call.vector(0))
-    _teach(convert, [(_VectorType, types.NumberClass)], lambda lanes, kind: _VectorType(kind.dtype, lanes.count), _Call.convert)
+    _teach(prefetch, [row], lambda row, at: types.none, Call.prefetch)
+    _teach(splat, [(types.Any,)], lambda value: VectorType(types.unliteral(value)), lambda call: call.vector(0))
+    _teach(
+        convert,
+        [(VectorType, types.NumberClass)],
+        lambda lanes, kind: VectorType(kind.dtype, lanes.count),
+        Call.convert,
+    )
     _teach(highest, lanes, _number, lambda call: call.reduce("smax" if call.signed else "umax"))
     _teach(total, lanes, _number, lambda call: call.reduce("add"))
-    _teach(bits, lanes, _number, _Call.bits)
+    _teach(bits, lanes, _number, Call.bits)
     _teach(lowest_bit, [(types.Integer,)], _number, lambda call: call.zeros("cttz"))
     _teach(
         highest_bit,

@@ -12,18 +12,7 @@ import numpy as np
 
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
-from gridvision.jit.simd import (
-    LANES,
-    bits,
-    convert,
-    load,
-    lowest_bit,
-    maximum,
-    minimum,
-    prefetch,
-    store,
-    where,
-)
+from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, minimum, prefetch, store, where
 from gridvision.physics.state import Kind
 from gridvision.physics.terrain import bars_step, is_wall
 from gridvision.sight.eye import BRUSH, CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
@@ -49,8 +38,9 @@ def fit_octagon(eye: Record) -> None:
     for square, pixel in pixels.items():
         eye.lengths[pixel >> RANK_SHIFT] = math.sqrt(square)
     eye.empty = pixels[4 * radius * radius]
+    # A cell's rays are an arc. There is a stencil for each width of arc, and a cell slides it round into place.
     count, widths = len(cells), sorted({0, *map(len, through.values())})
-    arcs = np.arange(2 * count + BRUSH) % count < np.c_[widths]  # one for each width, to be slid round into place
+    arcs = np.arange(2 * count + BRUSH) % count < np.c_[widths]
     eye.stencils[: arcs.size] = np.where(arcs, 0, 2**16 - 1).ravel()
     for (x, y), rays in through.items():
         (first,) = (ray for ray in rays if (ray - 1) % count not in rays)
@@ -174,6 +164,6 @@ def _paint(eye: Record, in_reach: int) -> None:
         pixels, waiting = load(eye.pixels, at, BRUSH), in_reach
         while waiting:
             nth, waiting = lowest_bit(waiting), waiting & waiting - 1
-            spot = eye.spots[eye.found[0, nth]]
-            pixels = minimum(pixels, load(eye.stencils, spot.stencil + at, BRUSH) | (spot.pixel | eye.found[1, nth]))
+            spot, kind = eye.spots[eye.found[0, nth]], eye.found[1, nth]
+            pixels = minimum(pixels, load(eye.stencils, spot.stencil + at, BRUSH) | (spot.pixel | kind))
         store(eye.pixels, at, pixels)

@@ -11,7 +11,10 @@ MAX_TABLE_BYTES = 128 * 2**20  # on a map that would need more, walls are traced
 
 
 def tabulate_walls(eye: Record, cells: np.ndarray) -> np.ndarray:
-    """Return a ring's table. Only an octagon's is filled before it looks. With no table, one row serves all cells."""
+    """Return an eye's table, and tell the eye its width. Only an octagon's is filled before it looks.
+
+    An eye that turns, or whose map is too large, gets one row for all cells, which remembers nothing.
+    """
     width = whole_vectors(int(eye.n_rays))
     if not eye.ring or 2 * cells.size * width > MAX_TABLE_BYTES:
         return np.full((1, width), VARIOUS, np.uint16)

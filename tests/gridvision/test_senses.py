@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from gridvision import Kind, bearing, goal, grey, look, noise, retina, velocity, weapon_ready
-from gridvision.senses import ray_toward
+from gridvision.jit.simd import LANES
+from gridvision.senses import looks, ray_toward
 from gridvision.worlds import WORLDS, Room, Xpilot
 from tests.staging import arena, open_map, put, random_map, run, start
 from tests.twins import first_wall, turn_between, unit
@@ -52,6 +53,18 @@ def test_look_gives_the_ray_of_the_retina_that_is_nearest_to_a_bearing(world, de
         nearest = np.argmin([abs(turn_between(angle, each)) for each in bearings])
         assert ray_toward(game.view(0), angle) == nearest
         assert look(game.view(0), angle) == (kinds[nearest], distances[nearest])
+
+
+@every_world
+@pytest.mark.parametrize("density", [0, 0.2])
+@pytest.mark.parametrize("blind", [[], [0]])
+def test_several_looks_at_once_give_what_each_gives_alone(world, density, blind):
+    rng = np.random.default_rng(2)
+    for seed in range(6):
+        view = start(world, random_map(rng, 8, 8, density), seed=seed, blind=blind).view(0)
+        angles, count = rng.uniform(-400, 400, LANES), rng.integers(1, LANES + 1)
+        together = [*zip(*looks(view, angles, count), strict=True)][:count]
+        assert together == [look(view, angle) for angle in angles[:count]]
 
 
 @pytest.mark.parametrize("kind", ["arena", "xpilot"])

@@ -11,8 +11,8 @@ import pytest
 
 import gridvision
 from gridvision.jit import cache, kernels
-from gridvision.jit.kernels import kernel
-from gridvision.jit.records import record
+from gridvision.jit.kernels import call, handle, kernel
+from gridvision.jit.records import CACHE_LINE, aligned_zeros, record
 
 CALLEE = "from gridvision.jit.kernels import inline\n\n@inline\ndef number():\n    return {}\n"
 CALLER = """
@@ -74,6 +74,27 @@ def test_floats_can_be_viewed_as_records():
     floats = np.zeros(2 * layout.itemsize // 8)
     floats.view(layout)[1].value = 2.5
     assert floats.tolist() == [0, 0, 0, 0, 2.5, 0]
+
+
+@pytest.mark.parametrize("shape", [1, 13, (3, 5)])
+def test_aligned_zeros_begin_on_a_line_of_the_cache(shape):
+    zeros = aligned_zeros(shape, np.uint16)
+    assert zeros.ctypes.data % CACHE_LINE == 0
+    assert np.array_equal(zeros, np.zeros(shape))
+
+
+def test_a_handle_reaches_its_kernel_from_compiled_code_and_from_plain():
+    @kernel
+    def count(row):
+        row[0] += 1
+
+    def reach(number, row):
+        call(number, (row,))
+
+    row = np.zeros(1)
+    for caller in (reach, kernel(reach)):
+        caller(handle(count, row), row)
+    assert row[0] == 2
 
 
 def double(number):

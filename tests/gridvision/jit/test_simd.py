@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from gridvision import compiled
+from gridvision.jit.kernels import floor
 from gridvision.jit.simd import (
     LANES,
     bits,
@@ -11,6 +12,7 @@ from gridvision.jit.simd import (
     highest,
     highest_bit,
     load,
+    lookup,
     lowest_bit,
     maximum,
     minimum,
@@ -42,6 +44,23 @@ def with_reals(row, out):
     store(out[1], 0, square_root(maximum(one, 0.0) / 3))
 
 
+def with_rounding(row, out):
+    one = load(row, 1) / 7
+    store(out[0], 0, floor(one) + abs(one))
+    store(out[1], 0, convert(convert(one, np.int32), np.float64))
+    return one[3], one[int(row[0]) & 15]
+
+
+def with_a_table(row, out):
+    store(out[0], 0, lookup(load(row, 1), load(row, LANES + 2) & 15))
+
+
+def with_more_lanes(row, out):
+    many = load(row, 1, 32)
+    store(out.ravel(), 0, where(many > 5, 1, minimum(many, load(row, 2, 32)) + 2))
+    return bits(many < 0)
+
+
 @pytest.mark.parametrize(
     ("function", "kind"),
     [
@@ -49,6 +68,9 @@ def with_reals(row, out):
         (with_any_numbers, np.uint8),
         (with_whole_numbers, np.int16),
         (with_reals, np.float64),
+        (with_rounding, np.float64),
+        (with_a_table, np.uint8),
+        (with_more_lanes, np.int16),
     ],
 )
 def test_compiled_lanes_give_what_numpy_gives(function, kind):

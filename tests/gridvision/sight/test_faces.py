@@ -31,4 +31,4 @@ def test_remembered_faces_give_the_distances_of_rays_that_are_cast(monkeypatch, 
             assert look(tabled.view(0), angle) == look(traced.view(0), angle)  # in an empty room, only this is tabled
             np.testing.assert_array_equal(retina(tabled.view(0)), retina(traced.view(0)))
     assert (tabled.view(0).wall_table >= faces.FIRST).any()
-    assert not len(traced.view(0).wall_table)
+    assert (traced.view(0).wall_table == faces.VARIOUS).all()

@@ -78,9 +78,15 @@ def test_the_retina_equals_a_walk_along_each_ray(monkeypatch, table, sight, side
     for _ in range(1 + 24 // sight):
         scene = random_scene(rng, side, density)
         game = staged(*scene, sight)
-        assert bool(len(game.view(0).wall_table)) == (table == "tabled")
+        assert bool(game.view(0).eye.table_width) == (table == "tabled")
         for viewer in (0, 3, 6):
             assert seen(game, viewer) == slow_retina(*scene, viewer, sight)
+
+
+def test_an_octagon_of_any_size_shows_the_things_round_it():
+    for sight in range(1, MAX_RADIUS + 1):
+        scene = random_scene(np.random.default_rng(sight), 8 + sight // 2, 0)
+        assert seen(staged(*scene, sight), 0) == slow_retina(*scene, 0, sight)
 
 
 @pytest.mark.parametrize(
