@@ -52,8 +52,7 @@ class Game:
         self.state = unpack(WorldState, storage.world)
         self.state.bodies["blind"] = np.isin(self.state.bodies["role"], blind)
         storage.blank[:] = storage.heap
-        widest = max(each.memory for each in self.controllers)
-        self.memory = aligned_zeros((len(self.state.bodies), widest + -widest % 8))
+        self.memory = aligned_zeros((len(self.state.bodies), max(each.memory for each in self.controllers)))
         self._view = unpack(View, storage.view)
         self._reset, self._advance = type(self.world).reset, type(self.world).advance
         if plain_world:
