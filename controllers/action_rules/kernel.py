@@ -34,7 +34,7 @@ from gridvision.sight.spec import Spec
 MAX_RULES = 62
 FADED = 1e-6  # an activation this small has decayed to zero
 NONE = -1
-_BARRED = np.array([-math.inf, 0.0])
+_BARRED = np.array([-math.inf, 0.0])  # added to a rule's strength, as its bit is clear or set
 
 
 class Gene(IntEnum):

@@ -11,9 +11,9 @@ import numpy as np
 
 from controllers.scripted import nearest_thing
 from gridvision.controller import floats_in
-from gridvision.jit.kernels import kernel
+from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
-from gridvision.jit.simd import COUNTING, load, maximum, splat, store, where
+from gridvision.jit.simd import COUNTING, Vector, load, maximum, splat, store, where
 from gridvision.mind import Bars, Panel
 from gridvision.physics.maths import angle_of, direction, length, tanh
 from gridvision.physics.state import N_KINDS, Kind
@@ -44,8 +44,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     course = angle_of(ahead, right)
     found, angle, distance = goal(view) if scale.has_goal else nearest_thing(view, Kind.FOE.value)
     cosine, sine = direction(angle) if found else (0.0, 0.0)
-    kinds, distances = looks(view, where(load(COUNTING, 0) == 8, course, load(_EIGHTHS, 0)), 9)
-    store(inputs, 0, where(kinds == Kind.OBSTACLE.value, maximum(1 - distances / scale.sight, 0.0), splat(0.0)))
+    store(inputs, 0, _feel_walls(view, course, scale.sight))  # its spare lanes are the inputs that follow
     inputs[9], inputs[10], inputs[11] = (ahead / scale.speed, right / scale.speed, length(ahead, right) / scale.speed)
     inputs[12], inputs[13], inputs[14], inputs[15] = sine, cosine, distance / (distance + scale.sight), 1.0
     for slot in range(N_INPUTS, len(inputs), 3):
@@ -60,6 +59,13 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     action.forward = 1.0 if outputs[0] >= 0 else 0.0
     action.turn = FASTEST_TURN * tanh(outputs[1])
     action.shoot = outputs[2] if len(outputs) > 2 else 0.0
+
+
+@inline
+def _feel_walls(view: View, course: float, sight: float) -> Vector:
+    """How close a wall is at each eighth of a turn, and then on the course: 1 when touching, 0 when out of sight."""
+    kinds, distances = looks(view, where(load(COUNTING, 0) == 8, course, load(_EIGHTHS, 0)), 9)
+    return where(kinds == Kind.OBSTACLE.value, maximum(1 - distances / sight, 0.0), splat(0.0))
 
 
 def weights_of(bits: np.ndarray) -> np.ndarray:
