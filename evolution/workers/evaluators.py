@@ -8,7 +8,7 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from itertools import pairwise
+from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
@@ -78,8 +78,20 @@ class Pace:
         return max(1, int(seconds / self.seconds))
 
 
+@dataclass
+class _Share:
+    """A job from which threads take parts in turn."""
+
+    job: Job
+    taken: int = 0  # episodes
+    parts: list[Future[np.ndarray]] = field(default_factory=list)
+
+
 class Threads:
-    """Threads are enough, because kernels release the GIL."""
+    """Threads are enough, because kernels release the GIL.
+
+    Parts shrink as the work in hand runs out, so that all threads end a generation together: guided self-scheduling.
+    """
 
     def __init__(self, workers: int | None = None) -> None:
         self.workers = workers or usable_cores()
@@ -87,17 +99,14 @@ class Threads:
         self._closed = False
         self._busy: set[int] = set()  # the threads that are running a job
         self._pace = Pace()
-        self._latest: tuple[Future[np.ndarray], ...] = ()  # replaced whole, since any thread may submit
+        self._in_hand = 0  # episodes that no thread has taken yet
+        self._lock = threading.Lock()
 
     def submit(self, job: Job) -> Future[np.ndarray]:
-        count = len(job)
-        in_hand = [future for future in self._latest if not future.done()]
-        sharers = self.workers if len(in_hand) < 2 else -(-self.workers // 2)  # with work in hand, cut it less
-        parts = max(1, min(sharers, count, int(count * self._pace.seconds / SHORTEST_PART)))
-        bounds = [count * part // parts for part in range(parts + 1)]
-        whole = joined([self._pool.submit(self._run, job, *part) for part in pairwise(bounds)])
-        self._latest = (*in_hand[-1:], whole)
-        return whole
+        share, sharers = _Share(job), min(self.workers, len(job) // self._pace.episodes_in(SHORTEST_PART))
+        with self._lock:
+            self._in_hand += len(job)
+        return _joined(share.parts, [self._pool.submit(self._help_with, share) for _ in range(max(sharers, 1))])
 
     def call(self, function: Callable[[], Result]) -> Future[Result]:
         return self._pool.submit(function)
@@ -117,21 +126,44 @@ class Threads:
             if thread in self._busy and any(map(is_their_file, files)):
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
 
-    def _run(self, job: Job, start: int, stop: int) -> np.ndarray:
-        results = []
-        while start < stop:
-            if self._closed:
-                raise CancelledError
-            count = min(stop - start, self._pace.episodes_in(LONGEST_CALL))
-            began = time.perf_counter()
-            self._busy.add(threading.get_ident())
+    def _help_with(self, share: _Share) -> None:
+        while not self._closed:
+            with self._lock:
+                start, left = share.taken, len(share.job) - share.taken
+                if not left:
+                    return
+                count = self._take(share, self._size_of_part(left))
+                share.parts.append(part := Future[np.ndarray]())
             try:
-                results.append(job.part(start, start + count).run())
-            finally:
-                self._busy.discard(threading.get_ident())
-            self._pace.note(count, time.perf_counter() - began)
-            start += count
-        return np.concatenate(results)
+                part.set_result(self._run(share.job, start, count))
+            except BaseException as error:
+                part.set_exception(error)
+                with self._lock:
+                    self._take(share, len(share.job) - share.taken)  # the rest is of no use
+                return
+        if share.taken < len(share.job):
+            raise CancelledError
+
+    def _size_of_part(self, left: int) -> int:
+        """A fair share of the work in hand, unless that would leave a scrap of the job."""
+        least, most = map(self._pace.episodes_in, (SHORTEST_PART, LONGEST_CALL))
+        fair = max(self._in_hand // self.workers, least)
+        return min(left if left < fair + least else fair, most)
+
+    def _take(self, share: _Share, count: int) -> int:
+        share.taken += count
+        self._in_hand -= count
+        return count
+
+    def _run(self, job: Job, start: int, count: int) -> np.ndarray:
+        began = time.perf_counter()
+        self._busy.add(threading.get_ident())
+        try:
+            outcomes = job.part(start, start + count).run()
+        finally:
+            self._busy.discard(threading.get_ident())
+        self._pace.note(count, time.perf_counter() - began)
+        return outcomes
 
 
 def outcome_of(request: bytes) -> bytes:
@@ -150,22 +182,23 @@ def result_of(outcome: bytes) -> Any:
     return result
 
 
-def joined(parts: list[Future[np.ndarray]]) -> Future[np.ndarray]:
-    """Return a future for the parts' results, end to end, or for the error of the first that failed."""
-    if len(parts) == 1:
-        return parts[0]
+def _joined(parts: list[Future[np.ndarray]], helpers: list[Future[None]]) -> Future[np.ndarray]:
+    """Once the helpers are done, give the parts' results, end to end, or the error of the first that failed."""
     whole: Future[np.ndarray] = Future()
     lock = threading.Lock()
 
     def finish(_: object) -> None:
         with lock:
-            if not whole.done() and all(part.done() for part in parts):
+            if not whole.done() and all(helper.done() for helper in helpers):
                 try:
-                    whole.set_result(np.concatenate([part.result() for part in parts]))
+                    results = [part.result() for part in parts]
+                    for helper in helpers:
+                        helper.result()
+                    whole.set_result(np.concatenate(results))
                 except BaseException as error:
                     whole.set_exception(error)
-                parts.clear()  # they refer to this function, and would otherwise wait for the collector
+                helpers.clear()  # they refer to this function, and would otherwise wait for the collector
 
-    for part in list(parts):
-        part.add_done_callback(finish)
+    for helper in list(helpers):
+        helper.add_done_callback(finish)
     return whole

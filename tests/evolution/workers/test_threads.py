@@ -41,6 +41,15 @@ def test_one_job_is_shared_among_the_workers():
         assert threads.submit(Squares(np.arange(3), lambda _: meeting.wait())).result().tolist() == [0, 1, 4]
 
 
+def test_parts_shrink_as_the_work_runs_out(monkeypatch):
+    monkeypatch.setattr("evolution.workers.evaluators.SHORTEST_PART", 0)
+    sizes = {}
+    with closing(Threads(2)) as threads:
+        threads.submit(Squares(np.arange(1000), lambda numbers: sizes.update({numbers[0]: len(numbers)}))).result()
+    assert sum(sizes.values()) == 1000
+    assert max(sizes.values()) > 10 * sizes[999]
+
+
 def test_the_first_episode_that_fails_gives_the_error():
     def fail(numbers):
         if numbers.max() >= 2:
