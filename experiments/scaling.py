@@ -24,6 +24,7 @@ from scenarios.storage.lineups import lineup
 # The arena's games are cut short, which leaves the bookkeeping nowhere to hide.
 RUNS = {"xpilot": {}, "arena": {"world.ticks": 20}}
 MAPS = [("arena", "arena"), ("room", "room"), ("room", "pillars"), ("xpilot", "xpilot"), ("xpilot", "xpilot-rocks")]
+TURNS = 25  # after one that sets the games up
 UNDYING = {"world.animal_health": 1_000_000, "world.avatar_health": 1_000_000}  # so that a crowd stays a crowd
 
 
@@ -33,7 +34,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--presets", nargs="+", choices=list(RUNS), default=list(RUNS), help="for the runs")
     parser.add_argument("--generations", type=int, help="in place of the presets' own")
     parser.add_argument("--population", type=int, help="in place of the presets' own")
-    parser.add_argument("--seconds", type=float, default=0.2, help="in each of five timings of a step")
+    parser.add_argument("--seconds", type=float, default=0.1, help=f"in each of {TURNS} timings of a step")
     options = parser.parse_args(arguments)
     with tempfile.TemporaryDirectory() as folder:
         if "runs" in options.parts:
@@ -159,9 +160,9 @@ def tiled(preset: str, name: str, stretch: float, folder: Path) -> Path:
 
 
 def step_costs(games: list[scenarios.Scenario], seconds: float) -> np.ndarray:
-    """The CPU time of a step in each game: the median of five turns, after one that sets the game up."""
-    turns = [[step_cost(game, seconds if turn else 0) for game in games] for turn in range(6)]
-    return np.median(turns[1:], axis=0)
+    """The CPU time of a step in each game. They take turns, and each is set against the first in the same turn."""
+    turns = np.array([[step_cost(game, seconds if turn else 0) for game in games] for turn in range(TURNS + 1)][1:])
+    return np.median(turns[:, 0]) * np.median(turns / turns[:, :1], axis=0)
 
 
 def step_cost(game: scenarios.Scenario, seconds: float) -> float:

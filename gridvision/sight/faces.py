@@ -17,6 +17,7 @@ from gridvision.sight.eye import View
 UNKNOWN, VARIOUS, FIRST = 0, 1, 2  # the entries. From FIRST on, they are the faces as `cast` numbers them
 DISTANT = 2**15  # a face beyond any map, for a ray that meets no wall within reach
 MARGIN = 1e-6  # far more than rounding can move a ray
+OVERSHOOT = 3.0  # cells, so that a face which is only partly in reach is found all the same
 
 
 @inline
@@ -46,8 +47,9 @@ def _entry(cells: np.ndarray, x: float, y: float, dx: float, dy: float, reach: f
         from_x, from_y = x + side * out_x, y + side * out_y
         if is_wall(cells, math.floor(from_x), math.floor(from_y)):
             return VARIOUS
-        along, met = cast(cells, from_x, from_y, dx, dy, math.inf)
-        face, alike, nearest = met, alike and face in (-1, met), min(nearest, along)
+        along, met = cast(cells, from_x, from_y, dx, dy, reach + OVERSHOOT)
+        alike &= along <= reach + OVERSHOOT and face in (-1, met)
+        face, nearest = met, min(nearest, along)
         place = from_x + along * dx if met & 1 else from_y + along * dy
         low, high = min(low, place), max(high, place)
     if nearest > reach:
