@@ -11,6 +11,7 @@ from controllers.elman import exported
 from controllers.elman.kernel import (
     BAND_TOP,
     BLOCK_HEIGHT,
+    BOTH_ROWS,
     COLUMNS,
     FASTEST_TURN,
     GRADUATED,
@@ -49,7 +50,10 @@ class Elman(Design):
 
     def build(self, spec: Spec) -> Controller:
         sector = np.minimum(np.searchsorted(self.edges, np.arange(WIDTH + 1), side="right") - 1, COLUMNS - 1)
-        shape = as_floats(SHAPE, n_inputs(spec), self.hidden, min(spec.max_turn, FASTEST_TURN), self.edges, sector)
+        white = np.ones(BOTH_ROWS)
+        white[: 2 * COLUMNS] = np.tile(255 * BLOCK_HEIGHT * np.diff(self.edges), 2)
+        turn = min(spec.max_turn, FASTEST_TURN)
+        shape = as_floats(SHAPE, n_inputs(spec), self.hidden, turn, self.edges, white, sector)
         return Controller(
             act_on_picture if spec.picture else act_on_retina,
             Genome("reals", (n_inputs(spec) + self.hidden + 1) * self.hidden + (self.hidden + 1) * len(OUTPUTS)),

@@ -15,10 +15,11 @@ from gridvision.physics.maths import TANH_LIMIT, tanh_within
 from gridvision.physics.state import N_KINDS, Kind
 from gridvision.senses import bearing, retina
 from gridvision.sight.eye import WIDTH, View
-from gridvision.sight.picture import Channel, means_of_band
+from gridvision.sight.picture import Channel, totals_of_band
 from gridvision.sight.spec import Spec
 
 COLUMNS = 14
+BOTH_ROWS = 2 * LANES  # the lanes that hold two rows of them
 OUTPUTS = ("forward", "strafe", "turn", "shoot")
 BAND_TOP, BLOCK_HEIGHT = 100, 20
 GRADUATED = (4, 5, 9, 15, 25, 39, 63)  # widths, from the middle outward
@@ -26,7 +27,14 @@ FASTEST_TURN = 30.0  # where a world allows more, so wide an output could not ai
 
 # The params are this, then the hidden layer's weights and the output layer's, a row for each source and the
 # bias last, and then LANES to spare. The memory is the inputs, the hidden units, the outputs, and room for a layer.
-SHAPE = record(inputs="i8", hidden="i8", turn="f8", edges=("i8", COLUMNS + 1), sector=("u1", WIDTH + 1))
+SHAPE = record(
+    inputs="i8",
+    hidden="i8",
+    turn="f8",
+    edges=("i8", COLUMNS + 1),
+    white=("f8", BOTH_ROWS),  # what each block's pixels would add up to if they were white; then ones
+    sector=("u1", WIDTH + 1),
+)
 SHAPE_SIZE = floats_in(SHAPE)
 
 
@@ -41,10 +49,11 @@ def n_inputs(spec: Spec) -> int:
 
 @kernel
 def act_on_picture(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    edges = params[:SHAPE_SIZE].view(SHAPE)[0].edges
+    shape = params[:SHAPE_SIZE].view(SHAPE)[0]
     for row in range(2):
         top = BAND_TOP + row * BLOCK_HEIGHT
-        means_of_band(view, Channel.GREY.value, edges, top, BLOCK_HEIGHT, memory[row * COLUMNS :])
+        totals_of_band(view, Channel.GREY.value, shape.edges, top, BLOCK_HEIGHT, memory[row * COLUMNS :])
+    store(memory, 0, load(memory, 0, BOTH_ROWS) / load(shape.white, 0, BOTH_ROWS))
     _think(params, memory, action)
 
 

@@ -62,8 +62,8 @@ def mean_of_block(view: View, channel: int, x: int, y: int, width: int, height: 
 
 
 @inline
-def means_of_band(view: View, channel: int, edges: np.ndarray, top: int, height: int, means: np.ndarray) -> None:
-    """The same for a row of blocks side by side. Their edges rise from 0 to the frame's width."""
+def totals_of_band(view: View, channel: int, edges: np.ndarray, top: int, height: int, totals: np.ndarray) -> None:
+    """Add up the pixels, each from 0 to 255, of blocks side by side. Their edges rise from 0 to the frame's width."""
     _work_out_columns(view, 0, WIDTH)
     eye = view.eye
     for at in range(0, WIDTH, _FIFTH):
@@ -73,7 +73,7 @@ def means_of_band(view: View, channel: int, edges: np.ndarray, top: int, height:
         at, right, sums = edges[block], edges[block + 1], splat(np.uint32(0))
         while right - at > LANES:
             at, sums = at + LANES, sums + convert(load(eye.sums, at), np.uint32)
-        means[block] = total(sums + _first(load(eye.sums, at), right - at)) / (255 * (right - edges[block]) * height)
+        totals[block] = total(sums + _first(load(eye.sums, at), right - at))
 
 
 @inline
