@@ -4,12 +4,15 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import scenarios
+from gridvision_cli.entry import app
 
 FIXTURES = Path(__file__).with_name("fixtures")
-FORMAT_1 = FIXTURES / "format-1"
+FORMAT_1, FORMAT_2 = FIXTURES / "format-1", FIXTURES / "format-2"
 SCORES = {
     f"{path.parent.name}/{agent}": score
     for path in sorted(FIXTURES.glob("*/scores.json"))
@@ -59,3 +62,24 @@ def test_a_study_takes_another_replicate(tmp_path):
     old, new = scenarios.study(FORMAT_1 / "study.toml", copy, replicates=2, workers=1).replicates()
     assert old.run.result == scenarios.Run(FORMAT_1 / "study" / "hall" / "1").result
     assert new.run.generation == 2
+
+
+def test_a_lineage_opens_and_grows_as_it_would_have(tmp_path):
+    copy = shutil.copytree(FORMAT_2 / "xpilot-lineage", tmp_path / "run")
+    longer = np.load(FORMAT_2 / "longer" / "xpilot-lineage.npy")
+    assert scenarios.Run(copy).individuals()["fitness"].tolist() == longer["fitness"][:12].tolist()
+    scenarios.resume(copy, generations=4, workers=1)
+    assert np.load(copy / "lineage" / "ship.npy").tobytes() == longer.tobytes()
+
+
+def test_a_roster_is_exported_whole(tmp_path):
+    scenarios.export(FORMAT_2 / "roster", to="python", out=tmp_path)
+    exported = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("*.py")).lower()
+    assert "tier_1" in exported and "style_1" in exported
+
+
+def test_saved_changes_play_the_same_game(tmp_path):
+    folder = FORMAT_2 / "what-if"
+    words = ["watch", f"{folder}/original/scenario.toml", "--changes", f"{folder}/changes.json", "--tick", "60"]
+    printed = CliRunner().invoke(app, [*words, "--out", str(tmp_path / "end.png"), "--size", "160x120"]).stdout
+    assert "of seed 3" in printed and "fitness 25" in printed
