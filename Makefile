@@ -27,7 +27,7 @@ docs: .venv/has-docs
 
 # The tests of the compiler and the kernels, under the lowest and then the highest numba that pyproject.toml allows.
 compilers: LOWEST := $(shell sed -n 's/.*"numba>=\([0-9.]*\),.*/\1/p' pyproject.toml)
-compilers: COMPILED := tests/gridvision tests/controllers tests/scenarios/settings/test_plugins.py tests/scenarios/test_own_world*.py
+compilers: COMPILED := tests/gridvision tests/controllers tests/scenarios/plugins/test_loading.py tests/scenarios/test_own_world*.py
 compilers:
 	$(PYTHON) -m venv .venv-numba
 	for numba in numba==$(LOWEST) numba; do \

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scenarios.settings import plugins
+from scenarios.plugins import trust_store
 
 SMALL = {"world.ticks": 8, "evolution.population": 4, "evolution.brood": 2, "evolution.warm_up": 1}
 
@@ -20,5 +20,5 @@ def controller(line, head=""):
 
 
 def move_to_another_machine(monkeypatch, cache):
-    monkeypatch.setattr(plugins, "cache_home", lambda: cache)
-    monkeypatch.setattr(plugins, "_trusted", {})
+    monkeypatch.setattr(trust_store, "cache_home", lambda: cache)
+    monkeypatch.setattr(trust_store, "_trusted", {})

@@ -21,8 +21,8 @@ import scenarios
 from gridvision.settings import Settings
 from gridvision_cli.entry import app
 from scenarios.analysis import measuring
+from scenarios.plugins import trust_store
 from scenarios.rosters import casting
-from scenarios.settings import plugins
 from tests.manual import PAGES, ROOT, blocks
 from viewer import evolving, live
 from viewer.windows import watch as watching
@@ -79,7 +79,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.syspath_prepend(folder)
-    monkeypatch.setattr(plugins, "cache_home", lambda: tmp_path)  # where trust is recorded
+    monkeypatch.setattr(trust_store, "cache_home", lambda: tmp_path)  # where trust is recorded
 
 
 def run(line):

@@ -10,9 +10,9 @@ from pathlib import Path
 from gridvision.errors import GridvisionError
 from gridvision.files import reason, write_text
 from scenarios import Agent, Scenario
+from scenarios.plugins.provenance import SETTINGS, is_run
 from scenarios.runs.folders import write_files, write_settings
 from scenarios.settings.documents import to_json
-from scenarios.settings.provenance import SETTINGS, is_run
 from viewer.changes import Blindfold, Change, MoveBody, SetSetting, as_table
 from viewer.handover import begin_alike
 from viewer.replay import Replay

@@ -9,8 +9,8 @@ from gridvision.jit.diagnostics import is_ours
 from scenarios.checks.algorithms import check_algorithm
 from scenarios.checks.controllers import check_controller
 from scenarios.checks.worlds import check_world
-from scenarios.settings import plugins
-from scenarios.settings.sources import Source
+from scenarios.plugins.loading import load_attribute, load_module
+from scenarios.plugins.sources import Source
 
 _CHECKS: dict[type, Callable[[Any, str], str]] = {
     Controller: check_controller,
@@ -29,9 +29,9 @@ def check_object(found: object, name: str) -> str:
 def check_code(source: Source, attribute: str | None) -> str:
     """Check one thing that a file defines, or else all of them."""
     if attribute:
-        found = {attribute: plugins.load(source, attribute)}
+        found = {attribute: load_attribute(source, attribute)}
     else:
-        module = plugins.run(source)
+        module = load_module(source)
         named = {name: each for name, each in vars(module).items() if _check_for(each) and not name.startswith("_")}
         theirs = {name: each for name, each in named.items() if not (isinstance(each, type) and is_ours(each))}
         classes = {name: each.__module__ for name, each in theirs.items() if isinstance(each, type)}

@@ -16,7 +16,7 @@ from scenarios.behaviour.course import Course, load_course
 from scenarios.checks.code import check_code, check_object
 from scenarios.checks.maps import check_map
 from scenarios.checks.worlds import audit_world
-from scenarios.settings import plugins
+from scenarios.plugins.loading import split_reference
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import parse_table
 from scenarios.settings.layers import MAPS, Layer, is_file
@@ -44,7 +44,7 @@ def check(what: str | Path | Controller | Design | World | Algorithm | type) -> 
     if not isinstance(what, str | Path):
         return check_object(what, type(what).__name__ if not isinstance(what, type) else what.__name__)
     name, path = str(what), Path(what)
-    if reference := plugins.split_reference(name) or plugins.split_reference(f"{name}:"):
+    if reference := split_reference(name) or split_reference(f"{name}:"):
         return check_code(Layer({}, name, asked=True).fetch_code(reference[0]), reference[1])
     if not is_study(path) and (grid := find_map(name)):
         return check_map(grid)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from scenarios.settings import plugins
+from scenarios.plugins.trust_store import is_trusted, trust
 from scenarios.settings.scenario import Scenario
 
 
@@ -32,7 +32,7 @@ class _Pickled:
 
 @lru_cache(maxsize=64)
 def _pack(scenario: Scenario) -> bytes:
-    trusted = [source for source in scenario.files.values() if plugins.is_trusted(source)]
+    trusted = [source for source in scenario.files.values() if is_trusted(source)]
     return zlib.compress(pickle.dumps((pickle.dumps(scenario), trusted)))
 
 
@@ -40,5 +40,5 @@ def _pack(scenario: Scenario) -> bytes:
 def _unpack(packed: bytes) -> Scenario:
     scenario, trusted = pickle.loads(zlib.decompress(packed))
     for source in trusted:
-        plugins.trust(source, lasting=False)
+        trust(source, lasting=False)
     return pickle.loads(scenario)

@@ -12,11 +12,11 @@ from filelock import FileLock, Timeout
 
 from gridvision.errors import GridvisionError
 from gridvision.files import reason, write_text
+from scenarios.plugins.sources import Source, unbundled
+from scenarios.plugins.trust_store import tag_of
 from scenarios.runs.notices import software
-from scenarios.settings import plugins
 from scenarios.settings.documents import to_json
 from scenarios.settings.scenario import Scenario
-from scenarios.settings.sources import Source, unbundled
 from scenarios.storage.archives import save_archive
 from scenarios.storage.runs import FORMAT, MANIFEST, SETTINGS, Run
 
@@ -74,7 +74,7 @@ def refuse_if_used(folder: Path) -> None:
 def create_run(folder: Path, scenario: Scenario, founders: Founders = ()) -> Run:
     """Write a new run's settings into a folder that is held. It becomes a run with the last of them."""
     refuse_if_used(folder)
-    origins = {name: plugins.tag_of(source) for name, source in scenario.files.items() if name.startswith("code/")}
+    origins = {name: tag_of(source) for name, source in scenario.files.items() if name.startswith("code/")}
     manifest = {
         "format": FORMAT,
         "roles": scenario.evolving,

@@ -16,12 +16,12 @@ from evolution.algorithms.individual import EvolutionError
 from evolution.search import Search
 from evolution.workers.evaluators import ClusterError, FatalWork
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.files import write_text
+from gridvision.files import is_file, write_text
 from scenarios.evaluation.jobs import Workers, open_workers
+from scenarios.plugins.reloading import reload_code
 from scenarios.runs.assembly import new_search
-from scenarios.runs.folders import create_run, locked, new_folder, refuse_if_used, write_settings
+from scenarios.runs.folders import create_run, locked, new_folder, refuse_if_used, write_files, write_settings
 from scenarios.runs.founders import founders_from
-from scenarios.runs.mending import take_mended_code
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.runs.recorder import Recorder
@@ -107,7 +107,8 @@ def resume(
     folder = (run if isinstance(run, Run) else Run(run)).path
     with open_workers(workers, cluster) as pool, locked(folder), deferring_signals(folder) as pool.check:
         run = Run(folder)
-        take_mended_code(run)
+        if is_file(folder / FAILURE):  # a run keeps to its own copy of the code, unless it failed there
+            write_files(folder, reload_code(folder))
         longer = {} if generations is None else {"evolution.generations": generations}
         run.scenario = resolve([*layers_of(SETTINGS, folder), overriding(longer, "--generations")])
         Notices().compare_software(run, software())

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
-from scenarios.settings.modules import SOURCE
+from scenarios.plugins.modules import SOURCE
 
 GRACE = 0.6  # seconds for which a user's fitness, operator or algorithm may keep a request waiting
 

@@ -9,9 +9,9 @@ from gridvision.errors import GridvisionError, PluginError, SettingError, brief,
 from gridvision.files import MAX_BYTES
 from gridvision.jit.diagnostics import where_declared
 from gridvision.world import BEHAVIOUR_FACTS
+from scenarios.plugins.sources import unbundled
 from scenarios.settings.operators import check_operators
 from scenarios.settings.scenario import Scenario
-from scenarios.settings.sources import unbundled
 
 MAX_POPULATION_BYTES = 4 * 2**30
 MAX_BROODS = 10_000  # out at once

@@ -12,13 +12,13 @@ from evolution.algorithms.breeder import OPERATORS
 from gridvision.errors import GridvisionError, brief, suggest, within
 from gridvision.files import is_file, locate, read_text
 from gridvision.settings import canonical
-from scenarios.settings import plugins
-from scenarios.settings.capture import is_code, name_of
+from scenarios.plugins.capture import is_code, name_of
+from scenarios.plugins.provenance import grants_trust, read_code
+from scenarios.plugins.sources import Source
+from scenarios.plugins.trust_store import trust
 from scenarios.settings.documents import Table, check_format, read_table
 from scenarios.settings.levels import fetch_level
-from scenarios.settings.provenance import asks, read_code
 from scenarios.settings.scenario import FORMAT, Scenario
-from scenarios.settings.sources import Source
 
 PRESETS = Path(__file__).parents[1] / "data" / "presets"
 MAPS = Path(__file__).parents[1] / "data" / "maps"
@@ -59,7 +59,7 @@ class Layer:
 
     def fetch_code(self, name: str) -> Source:
         if name in self.captured:
-            plugins.trust(self.captured[name])
+            trust(self.captured[name])
         elif self.carried is None and is_file(path := locate(name, self.folder)):
             return read_code(path, self.asked)
         return self.fetch(name)
@@ -85,7 +85,7 @@ def layers_of(name: str | Path, folder: Path = Path(), asked: bool = True, chain
     if len(chain) >= MAX_EXTENDS:
         raise GridvisionError(f"{label}: is past the limit of {MAX_EXTENDS} files that extend one another.")
     table = {"name": path.stem, "description": ""} | read_table(path)
-    layer = Layer(table, label, path.parent, asked=asked and asks(path), is_preset=path.parent == PRESETS)
+    layer = Layer(table, label, path.parent, asked=asked and grants_trust(path), is_preset=path.parent == PRESETS)
     return with_its_bases(layer, (*chain, path.resolve()))
 
 

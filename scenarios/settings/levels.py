@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gridvision.jit.cache import log
 from gridvision.maps.levels import read_level, split_part
-from scenarios.settings.sources import Source
+from scenarios.plugins.sources import Source
 
 
 def fetch_level(path: Path) -> Source | None:

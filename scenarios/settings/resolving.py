@@ -19,14 +19,14 @@ from gridvision.settings import Settings, canonical, setting
 from gridvision.world import BEHAVIOUR_FACTS, World
 from gridvision.worlds import WORLDS
 from gridvision.worlds.arena.world import ArenaRole
-from scenarios.settings import plugins
+from scenarios.plugins.loading import load_attribute, split_reference
+from scenarios.plugins.sources import Source
 from scenarios.settings.documents import Table
 from scenarios.settings.feasibility import check_evolution
 from scenarios.settings.fields import is_parts, read_fields
 from scenarios.settings.layers import Key, Layer
 from scenarios.settings.merging import MergedSettings
 from scenarios.settings.scenario import Role, Scenario
-from scenarios.settings.sources import Source
 
 MAX_SEED = 2**63 - 1
 
@@ -122,7 +122,7 @@ class _Resolver:
 
     def _extension(self, key: Key, name: Any, choices: Mapping[str, type[Choice]], base: type[Choice]) -> type[Choice]:
         """The class of a world or an algorithm: one of ours, or the user's own."""
-        if not plugins.split_reference(name):
+        if not split_reference(name):
             return _choose(".".join(key), name, choices)
         self.references[key[0]] = reference = self._keep_code(key, name)
         found = self._load(reference)
@@ -169,7 +169,7 @@ class _Resolver:
         """Its name, and its design. A user's is loaded only if the role may have named fields to read."""
         key, table = ("roles", role, "controller"), self.merged.table("roles", role)
         name = table.get("controller", "scripted")
-        if not plugins.split_reference(name):
+        if not split_reference(name):
             return canonical(str(name)), _choose(".".join(key), name, DESIGNS)
         reference = self._keep_code(key, name)
         found = self._load(reference) if self.merged.below(*key[:2]) or any(map(is_parts, table.values())) else None
@@ -197,7 +197,7 @@ class _Resolver:
 
     def _load(self, reference: str) -> Any:
         file, _, attribute = reference.rpartition(":")
-        return plugins.load(self.files[file], attribute)
+        return load_attribute(self.files[file], attribute)
 
     def _operator(self, key: str, value: str | Table) -> str | Table:
         if isinstance(value, dict):
@@ -207,14 +207,14 @@ class _Resolver:
             if odd := [argument for argument in value if not _can_be_saved(value[argument])]:
                 raise SettingError(f"evolution.{key}", f"{odd[0]} must be made of finite numbers, text, true or false.")
             return value | {"name": name}
-        if plugins.split_reference(value):
+        if split_reference(value):
             return self._keep_code(("evolution", key), value)
         if deap := re.fullmatch(r"deap\.tools[.:](\w+)", value.strip()):
             return f"deap.tools:{deap[1]}"
         return _choose(f"evolution.{key}", value, {name: name for name in OPERATORS[key]})
 
     def _keep_code(self, key: Key, reference: Any) -> str:
-        parts = plugins.split_reference(reference)
+        parts = split_reference(reference)
         if parts is None:
             raise SettingError(".".join(key), f"must be file.py:attribute, but is {brief(reference)}.")
         return f"{self._keep('code', key, self.merged.layers[key].fetch_code, parts[0])}:{parts[1]}"

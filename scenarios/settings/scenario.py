@@ -18,11 +18,11 @@ from gridvision.errors import PluginError, SettingError, within
 from gridvision.jit.diagnostics import blaming, is_ours
 from gridvision.maps import Map, parse_map
 from gridvision.world import BEHAVIOUR_FACTS, Facts, World
-from scenarios.settings import plugins
+from scenarios.plugins.loading import load_attribute, split_reference
+from scenarios.plugins.sources import Source
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table
 from scenarios.settings.fitness import fitness_by, headlines_by
-from scenarios.settings.sources import Source
 
 FORMAT = 1
 
@@ -73,8 +73,8 @@ class Scenario:
 
     def plugin(self, reference: str) -> Any:
         """Return what `file.py:attribute` names."""
-        file, attribute = plugins.split_reference(reference) or (reference, "")
-        return plugins.load(self.files[file], attribute)
+        file, attribute = split_reference(reference) or (reference, "")
+        return load_attribute(self.files[file], attribute)
 
     @cached_property
     def levels(self) -> tuple[Level, ...]:

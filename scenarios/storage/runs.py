@@ -9,13 +9,13 @@ from typing import NamedTuple
 from evolution import Generation
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import read_text
+from scenarios.plugins.provenance import MANIFEST, SETTINGS, code_of_run, is_run
+from scenarios.plugins.sources import Source
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table, read_table, read_versioned
 from scenarios.settings.layers import is_file, layers_of
-from scenarios.settings.provenance import MANIFEST, SETTINGS, code_of_run, is_run
 from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
-from scenarios.settings.sources import Source
 from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.columns import Columns, joined
 from scenarios.storage.history import History

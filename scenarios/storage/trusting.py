@@ -1,4 +1,4 @@
-"""Allowing the Python that a file or a folder holds or names. The rule itself is in `settings.plugins`."""
+"""Allowing the Python that a file or a folder holds or names. The rule itself is in `scenarios.plugins`."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,11 +7,12 @@ from typing import Any
 
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, locate
-from scenarios.settings import plugins
+from scenarios.plugins.loading import split_reference
+from scenarios.plugins.provenance import code_of_run, files_of_agent, read_code
+from scenarios.plugins.sources import Source
+from scenarios.plugins.trust_store import trust_copy
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import read_table
-from scenarios.settings.provenance import code_of_run, files_of_agent, read_code
-from scenarios.settings.sources import Source
 from scenarios.storage.rosters import is_roster, picks_of
 from scenarios.storage.runs import named_in_run
 from scenarios.storage.studies import Study, is_study
@@ -22,9 +23,9 @@ _LEADING_ON = ("extends", "scenario", "agent")  # the keys that name another fil
 @checked
 def trust(what: str | Path) -> None:
     """Allow the Python in a run, a study, an agent or a scenario to run on this machine. Read it first."""
-    file, _ = plugins.split_reference(str(what)) or (what, "")
+    file, _ = split_reference(str(what)) or (what, "")
     for source in _code_in(Path(file), set()):
-        plugins.trust_copy(source)
+        trust_copy(source)
 
 
 def _code_in(path: Path, seen: set[Path]) -> Iterator[Source]:
@@ -55,7 +56,7 @@ def _files_named(key: str, value: Any) -> Iterator[str]:
     if isinstance(value, dict | list):
         for inner in value.items() if isinstance(value, dict) else ((key, each) for each in value):
             yield from _files_named(*inner)
-    elif reference := plugins.split_reference(value):
+    elif reference := split_reference(value):
         yield reference[0]
     elif isinstance(value, str) and key.rpartition(".")[2] in _LEADING_ON:
         yield value

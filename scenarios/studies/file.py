@@ -7,10 +7,10 @@ from typing import Any
 
 from gridvision.errors import GridvisionError, SettingError, brief, suggest
 from gridvision.settings import canonical
+from scenarios.plugins.provenance import grants_trust
 from scenarios.settings.documents import Table, check_format, read_table
 from scenarios.settings.feasibility import check_evolvable
 from scenarios.settings.layers import Layer, Overrides, is_file, layers_of, overriding
-from scenarios.settings.provenance import asks
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.loading import load_layers
 from scenarios.storage.studies import FORMAT, MAX_CONDITIONS, Level, Outline
@@ -48,7 +48,7 @@ def load_study(file: str | Path, settings: Overrides | None = None, replicates: 
         if unknown := next((key for key in table if key not in _KEYS), None):
             raise SettingError(unknown, f"is not a key of a study. {_hint(unknown)}")
         outline = Outline.read({key: table[key] for key in Outline.model_fields if key in table}, "")
-        shared = overriding(_table("settings", table.get("settings", {})), "settings", path.parent, asks(path))
+        shared = overriding(_table("settings", table.get("settings", {})), "settings", path.parent, grants_trust(path))
         conditions: dict[str, Scenario] = {}
         factors: dict[str, dict[str, Level]] = {}
         for name, own, levels in _crossed(table, settings or {}):

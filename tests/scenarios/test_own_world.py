@@ -14,7 +14,7 @@ import scenarios
 import viewer
 from gridvision import GridvisionError, Kind, look, retina
 from scenarios.envs import gym_env, parallel_env
-from scenarios.settings import plugins
+from scenarios.plugins import trust_store
 from tests.staging import put
 from tests.tiny_runs import outcome
 from tests.worlds import PLAIN, TEXT, coins
@@ -109,8 +109,8 @@ def test_a_scenario_travels_as_text(run):
 
 def test_a_strangers_world_runs_only_once_it_is_trusted(run, tmp_path, monkeypatch):
     for what in (run.path / "red.json", run.path / "red"):
-        monkeypatch.setattr(plugins, "_trusted", {})
-        monkeypatch.setattr(plugins, "cache_home", lambda: None)
+        monkeypatch.setattr(trust_store, "_trusted", {})
+        monkeypatch.setattr(trust_store, "cache_home", lambda: None)
         with pytest.raises(GridvisionError, match="--trust"):
             scenarios.load_agent(what)
         scenarios.trust(what)

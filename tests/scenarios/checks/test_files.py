@@ -9,7 +9,7 @@ import scenarios
 from gridvision import Controller, Genome, GridvisionError
 from gridvision_cli.entry import app
 from scenarios import check
-from scenarios.settings import plugins
+from scenarios.plugins import trust_store
 
 HEAD = "import random\nimport numpy as np\nimport gridvision\nkept = np.zeros(1)\n"  # act is defined on line 5
 
@@ -17,7 +17,7 @@ HEAD = "import random\nimport numpy as np\nimport gridvision\nkept = np.zeros(1)
 @pytest.fixture(autouse=True)
 def _own_folder_and_short_games(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(plugins, "cache_home", lambda: tmp_path / "home")
+    monkeypatch.setattr(trust_store, "cache_home", lambda: tmp_path / "home")
     monkeypatch.setattr("scenarios.checks.controllers.TICKS", 6)
 
 

@@ -146,7 +146,7 @@ def test_an_example_runs_alike_on_threads_on_a_cluster_and_in_two_sittings(examp
 
 
 def test_a_users_map_and_code_are_sent_to_the_workers(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("scenarios.settings.plugins.cache_home", lambda: None)  # so that no record of trust is shared
+    monkeypatch.setattr("scenarios.plugins.trust_store.cache_home", lambda: None)  # so that no trust is shared
     scenario = own_scenario(tmp_path, "controls.py:controls")
     for name in ("controls.py", "mine.txt"):
         (tmp_path / name).unlink()

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import blame
-from scenarios.settings.sources import RESERVED, Source
+from scenarios.plugins.sources import RESERVED, Source
 
 SOURCE = "_gridvision_source"  # the global in which each module holds its text
 
@@ -40,7 +40,7 @@ def source_of(module: object) -> Source | None:
 
 
 def make_module(source: Source, name: str) -> ModuleType:
-    """Run a text. Only `plugins.run` calls this, once it has found that the text may run."""
+    """Run a text. Only `load_module` calls this, once it has found that the text may run."""
     importer = _Importer(source, f"{name}_imports")
     if source.imports:
         sys.meta_path.insert(0, importer)

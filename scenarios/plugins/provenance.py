@@ -1,21 +1,22 @@
 """Whose a file is: the user's own, or part of a run or a study, which may have come from anybody."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, read_text
-from scenarios.settings import plugins
-from scenarios.settings.documents import read_table
-from scenarios.settings.sources import Source, bundled, read_python
+from scenarios.plugins.sources import Source, bundled, read_python
+from scenarios.plugins.trust_store import named_at, trust
 
 SETTINGS, MANIFEST, STUDY_MANIFEST = "scenario.toml", "run.json", "study.json"
 
 
-def asks(file: Path) -> bool:
+def grants_trust(file: Path) -> bool:
     """Whether to name this file is to ask for its Python to run. Every file on the way to some code must.
 
     One that is not called .toml or .py looks like data. An agent's file is never asked about, and never does.
@@ -34,8 +35,8 @@ def read_code(path: Path, asked: bool) -> Source:
     if is_run(run := path.parent.parent) and (copy := code_of_run(run).get(f"{path.parent.name}/{path.name}")):
         return at_home(copy, origin_tags(run).get(f"code/{path.name}"))
     source = read_python(path)
-    if asked and all(asks(Path(each.origin)) for each in (source, *dict(source.imports).values())):
-        plugins.trust(source)
+    if asked and all(grants_trust(Path(each.origin)) for each in (source, *dict(source.imports).values())):
+        trust(source)
     return source
 
 
@@ -55,16 +56,15 @@ def files_of_agent(path: Path, texts: Mapping[str, str]) -> dict[str, Source]:
 
 def origin_tags(run: Path) -> dict[str, str]:
     """For each Python file of a run, the tag of the place that it came from."""
-    with suppress(GridvisionError):
-        if is_run(run) and isinstance(tags := read_table(run / MANIFEST).get("origins"), dict):
-            return {name: tag for name, tag in tags.items() if isinstance(tag, str) and re.fullmatch("[0-9a-f]+", tag)}
+    if is_run(run) and isinstance(tags := _entry(run / MANIFEST, "origins"), dict):
+        return {name: tag for name, tag in tags.items() if isinstance(tag, str) and re.fullmatch("[0-9a-f]+", tag)}
     return {}
 
 
 def original_of(copy: Source, tag: str | None) -> Source | None:
     """What the user's file now holds, if a copy was made of it."""
     with suppress(GridvisionError):
-        if origin := plugins.named_at(copy, tag):
+        if origin := named_at(copy, tag):
             return read_python(Path(origin))
     return None
 
@@ -77,6 +77,11 @@ def at_home(copy: Source, tag: str | None) -> Source:
 
 def _holds_study(folder: Path) -> bool:
     """A file of that name may be another program's, or a study's file in JSON."""
-    with suppress(GridvisionError):
-        return is_file(file := folder / STUDY_MANIFEST) and isinstance(read_table(file).get("conditions"), list)
-    return False
+    return is_file(file := folder / STUDY_MANIFEST) and isinstance(_entry(file, "conditions"), list)
+
+
+def _entry(manifest: Path, key: str) -> Any:
+    """None if the file is damaged, which whoever opens the run or the study will say."""
+    with suppress(GridvisionError, ValueError, RecursionError, AttributeError):
+        return json.loads(read_text(manifest)).get(key)
+    return None

@@ -30,8 +30,8 @@ from gridvision.jit.diagnostics import is_their_file
 from gridvision.jit.kernels import plain
 from gridvision.settings import Settings
 from gridvision.worlds import WORLDS
-from scenarios.settings.modules import Piece, remember_pieces, source_of
-from scenarios.settings.sources import Source, read_python, with_imports
+from scenarios.plugins.modules import Piece, remember_pieces, source_of
+from scenarios.plugins.sources import Source, read_python, with_imports
 
 CURE = "Put it in a .py file, and name it as file.py:attribute."
 

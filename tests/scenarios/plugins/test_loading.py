@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 import scenarios
 from gridvision import GridvisionError
-from scenarios.settings import plugins
+from scenarios.plugins import trust_store
 
 SMALL = {"world.ticks": 8, "evolution.population": 4, "evolution.brood": 2, "evolution.in_flight": 2}
 
@@ -41,8 +41,8 @@ EVERY_SENSE = """
 @pytest.fixture(autouse=True)
 def _own_folder_and_trust(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(plugins, "cache_home", lambda: tmp_path / "home")
-    monkeypatch.setattr(plugins, "_trusted", {})
+    monkeypatch.setattr(trust_store, "cache_home", lambda: tmp_path / "home")
+    monkeypatch.setattr(trust_store, "_trusted", {})
 
 
 @pytest.fixture
@@ -202,8 +202,8 @@ def test_a_run_keeps_its_own_copy_which_runs_only_once_it_is_trusted(write, tmp_
     path.unlink()
     fitness = scenarios.score("run/ship", episodes=3).fitness
     for name in ("run", "run/ship.json"):
-        monkeypatch.setattr(plugins, "cache_home", lambda name=name: tmp_path / "elsewhere" / name)
-        monkeypatch.setattr(plugins, "_trusted", {})
+        monkeypatch.setattr(trust_store, "cache_home", lambda name=name: tmp_path / "elsewhere" / name)
+        monkeypatch.setattr(trust_store, "_trusted", {})
         for use in (scenarios.score, scenarios.check, lambda _: scenarios.resume(run)):
             with pytest.raises(GridvisionError, match="has not been run here before"):
                 use(name)
