@@ -52,12 +52,12 @@ MEMBERS = {
     "scenarios.Agent": ["controller", "genes", "of", "save"],
     "scenarios.Run": ["champion", "generation", "individuals", "log", "result", "roles", "scenario"],
     "scenarios.Scenario": ["controllers", "evolving", "start"],
-    "scenarios.Score": ["fitness", "interval", "summary"],
+    "scenarios.Score": ["fitness", "interval", "wins", "draws", "losses", "contact", "summary"],
     "scenarios.Study": ["replicates", "scores"],
 }
 # Users pass these on and annotate with them, but never make one.
 OPAQUE = [f"gridvision.{name}" for name in ("Facts", "Map", "MapNames", "Record", "View", "WorldState")]
-ENGINES_OWN = ["acting", "blind", "cell", "eye", "n_listed", "rng_state"]
+ENGINES_OWN = ["acting", "blind", "cell", "eye", "n_listed", "rng_state", "seers"]
 
 
 def signature(function):

@@ -4,6 +4,8 @@ import scenarios
 
 TINY = {"world.ticks": 40, "evolution.population": 4, "evolution.brood": 2, "evolution.in_flight": 4}
 TINY_FLAGS = [word for key, value in TINY.items() for word in ("--set", f"{key}={value}")]
+# A map whose two start zones are out of each other's sight, and far apart.
+BEND = "\n".join(["#" * 60, "#SSSSSSS" + "." * 51 + "#", "#" * 58 + ".#", "#EEEEEEE" + "." * 51 + "#", "#" * 60])
 
 
 def tiny_run(out, preset="xpilot", settings=None, **options):

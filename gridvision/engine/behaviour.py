@@ -23,10 +23,19 @@ def footprint_floats(n_bodies: int, n_cells: int) -> int:
 
 
 @kernel
+def note_contact(heap: np.ndarray, view: View, action: Record) -> None:
+    """Note only whether a body's role has had a foe in sight. After the first sighting, it looks no more."""
+    role = int(view.bodies[view.eye.body].role)
+    if not view.status.seers >> role & 1:
+        view.status.seers |= _sees_foe(view) << role
+
+
+@kernel
 def note_thought(heap: np.ndarray, view: View, action: Record) -> None:
     """Count what a body saw and chose."""
     body = view.bodies[view.eye.body]
     tally, sees_foe = _tally(heap, body.role), _sees_foe(view)
+    view.status.seers |= sees_foe << int(body.role)
     tally.thoughts += 1
     tally.foe_in_sight += (sees_foe - tally.foe_in_sight) / tally.thoughts
     tally.blind_shots += weapon_ready(view) and action.shoot > 0 and not sees_foe

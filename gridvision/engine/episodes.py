@@ -30,7 +30,7 @@ class Callbacks(NamedTuple):
     reset: Any
     advance: Any
     inspect: Any  # `inspect_state`, or 0 for a world that needs no watching
-    note_thought: Any  # these two count behaviour, and are 0 unless the world asks for that
+    note_thought: Any  # these two count behaviour, and are 0 unless that is asked for
     note_moves: Any
     acts: tuple[Any, ...]  # by role
     memory_sizes: tuple[int, ...]
@@ -64,7 +64,9 @@ def play_batch(
         outcome = outcomes[episode]
         for fact in range(callbacks.n_facts):
             outcome[fact] = callbacks.heap[fact]
-        outcome[-2], outcome[-1] = world.status.tick, world.status.steps
+        outcome[callbacks.n_facts], outcome[callbacks.n_facts + 1] = world.status.tick, world.status.steps
+        if len(outcome) > callbacks.n_facts + 2:
+            outcome[callbacks.n_facts + 2] = world.status.seers
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridvision.controller import Controller
 from gridvision.engine import episodes
-from gridvision.engine.behaviour import note_moves, note_thought
+from gridvision.engine.behaviour import note_contact, note_moves, note_thought
 from gridvision.engine.episodes import Callbacks, NotANumberError
 from gridvision.engine.faults import LineWatch, blame_action, guarded, guarded_world, read_only
 from gridvision.engine.inspection import inspect_state
@@ -57,7 +57,7 @@ class Game:
         self._reset, self._advance = type(self.world).reset, type(self.world).advance
         if plain_world:
             self._reset, self._advance = plain_throughout(self._reset), plain_throughout(self._advance)
-        self._plain = self._callbacks(lambda function: function)
+        self._notes_contact = False
         self._compile()
         self._params: episodes.Params = ()
         self._picks, self._seed = np.zeros(len(self.controllers), np.int64), 0
@@ -66,21 +66,29 @@ class Game:
     def compiled(self) -> bool:
         return self._thinks_compiled and self._advances_compiled
 
-    def play(self, params: Sequence[np.ndarray], picks: np.ndarray, seeds: np.ndarray) -> np.ndarray:
-        """Return an outcome for each seed, played by rows `picks[episode]` of each role's params."""
-        outcomes = np.zeros((len(seeds), self.level.schema.outcome_size))
+    def play(
+        self, params: Sequence[np.ndarray], picks: np.ndarray, seeds: np.ndarray, contact: bool = False
+    ) -> np.ndarray:
+        """Return an outcome for each seed, played by rows `picks[episode]` of each role's params.
+
+        With `contact`, each ends in one more number, which has a bit for each role that ever had a foe in sight.
+        """
+        if contact != self._notes_contact:
+            self._notes_contact = contact
+            self._compile()
+        outcomes = np.zeros((len(seeds), self.level.schema.outcome_size + contact))
         picks, seeds = np.require(picks, np.int64, ["C", "A", "W"]), np.require(seeds, np.uint64, ["C", "A", "W"])
         if not self.compiled:
             for outcome, rows, seed in zip(outcomes, picks, seeds.tolist(), strict=True):
                 self.begin([each[row] for each, row in zip(params, rows, strict=True)], seed)
                 while not self.over:
                     self.step()
-                outcome[:] = self._outcome()
+                outcome[:] = np.append(self._outcome(), self.state.status.seers)[: len(outcome)]
             return outcomes
         try:
             episodes.play_batch(self._fast, *self.storage[:2], tuple(params), picks, seeds, outcomes)
         except Exception as error:
-            failed = int(np.argmin(outcomes[:, -2] > 0))
+            failed = int(np.argmin(outcomes[:, self._plain.n_facts] > 0))
             self._params = tuple(each[row : row + 1] for each, row in zip(params, picks[failed], strict=True))
             self._seed = int(seeds[failed])
             self._explain(error)
@@ -156,7 +164,7 @@ class Game:
             reset=guarded_world(form(self._reset), schema.fields()),
             advance=guarded_world(form(self._advance), schema.fields()),
             inspect=0 if is_ours(self._reset) and is_ours(self._advance) else inspect_state,
-            note_thought=note_thought if self.world.behaviour else 0,
+            note_thought=note_thought if self.world.behaviour else note_contact if self._notes_contact else 0,
             note_moves=note_moves if self.world.behaviour else 0,
             acts=tuple(guarded(form(each.act)) for each in self.controllers),
             memory_sizes=tuple(each.memory for each in self.controllers),
@@ -170,6 +178,7 @@ class Game:
         )
 
     def _compile(self) -> None:
+        self._plain = self._callbacks(lambda function: function)
         state, view, floats, fields = self.state, self._view, np.zeros(0), self.level.schema.fields()
         for eye in self.storage.view[0]:
             eye.see = handle(see_octagon if eye.octagon else see_rays, view, True)
@@ -181,11 +190,10 @@ class Game:
         inspect = self._plain.inspect and _address(inspect_state, (state, floats, 0))
         self._thinks_compiled, self._advances_compiled = all(acts), bool(reset and advance)
         fast = self._plain._replace(reset=reset, advance=advance, inspect=inspect, acts=acts)
-        if self.world.behaviour:
-            fast = fast._replace(
-                note_thought=_address(note_thought, (floats, view, state.actions[0])),
-                note_moves=_address(note_moves, (floats, floats, state.bodies, 0, 0)),
-            )
+        fast = fast._replace(
+            note_thought=fast.note_thought and _address(fast.note_thought, (floats, view, state.actions[0])),
+            note_moves=fast.note_moves and _address(note_moves, (floats, floats, state.bodies, 0, 0)),
+        )
         self._fast = fast[:]
 
     def _begin(self) -> None:

@@ -65,6 +65,7 @@ STATUS = record(
     goal="i8",  # the body that is the goal, or NOBODY
     acting="i8",  # the body whose controller is running, or NOBODY while the world is
     n_listed="i8",  # for octagons: how much of their list of all that moves is up to date
+    seers="i8",  # a bit for each role that has had a foe in sight, if that is being noted
     over="?",
 )
 

@@ -18,7 +18,7 @@ from scenarios.settings.arguments import whole_number
 from scenarios.settings.scenario import Scenario
 
 MAX_WORKERS = 1024
-PATIENCE = 0.1  # seconds between looks at whether to stop
+POLL_INTERVAL = 0.1  # seconds between looks at whether to stop
 # Seconds in which the thread that woke us may start its next job. If we took the GIL first, its core would stand idle.
 HEAD_START = 0.0006
 
@@ -34,6 +34,7 @@ class Job(Portable):
     picks: Mapping[str, np.ndarray] = field(default_factory=dict)  # which of those rows plays each episode
     difficulty: float = 1.0
     blind: tuple[str, ...] = ()
+    notes_contact: bool = False  # which takes time, so evolution does without
 
     def __len__(self) -> int:
         return len(self.seeds)
@@ -54,16 +55,22 @@ class Job(Portable):
         for index, role in enumerate(scenario.roles):
             picks[:, index] = self.picks.get(role, 0)
         if len(scenario.levels) == 1:
-            return self._game(0).play(params, picks, self.seeds)
-        outcomes = np.empty((len(self), scenario.levels[0].schema.outcome_size))
+            return self._game(0).play(params, picks, self.seeds, self.notes_contact)
+        outcomes = np.empty((len(self), scenario.levels[0].schema.outcome_size + self.notes_contact))
         levels = self.seeds % len(scenario.levels)
         for level in sorted(set(levels.tolist())):
             here = levels == level
-            outcomes[here] = self._game(level).play(params, picks[here], self.seeds[here])
+            outcomes[here] = self._game(level).play(params, picks[here], self.seeds[here], self.notes_contact)
         return outcomes
 
     def facts(self, outcomes: np.ndarray) -> Facts:
         return self.scenario.levels[0].schema.name_facts(outcomes)
+
+    def contact(self, outcomes: np.ndarray, role: str) -> np.ndarray:
+        """Whether any of a role's team had a foe in sight in each episode, for a job that `notes_contact`."""
+        foes = self.scenario.foes_of(role)
+        team = sum(1 << index for index, each in enumerate(self.scenario.world.roles) if each not in foes)
+        return outcomes[:, -1].astype(int) & team > 0
 
     def _game(self, level: int) -> Game:
         game, world = self.scenario.spare_game(level, self.blind), self.scenario.world
@@ -109,12 +116,17 @@ class Workers:
                 if future.done():
                     return future
             began = time.perf_counter()
-            wait(futures, PATIENCE, FIRST_COMPLETED)
+            wait(futures, POLL_INTERVAL, FIRST_COMPLETED)
             if time.perf_counter() - began > 4 * HEAD_START:
                 time.sleep(HEAD_START)
 
     def play(self, job: Job) -> Facts:
         return job.facts(self.wait(self.submit(job)).result())
+
+    def play_for_contact(self, job: Job, role: str) -> tuple[Facts, np.ndarray]:
+        """Also return whether a role's team ever had a foe in sight, in each episode."""
+        outcomes = self.wait(self.submit(replace(job, notes_contact=True))).result()
+        return job.facts(outcomes), job.contact(outcomes, role)
 
 
 def check_workers(workers: int | None) -> None:

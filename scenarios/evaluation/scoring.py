@@ -1,7 +1,7 @@
 """How good an agent is, on seeds that it has never met."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -30,6 +30,7 @@ class Score:
     fitnesses: np.ndarray
     headlines: Facts  # such as `win_rate` in the arena, `kills` in the room and `reached` in Xpilot
     facts: Facts
+    outcomes: Facts = field(default_factory=dict)  # 1 or 0 for whichever of wins, draws, losses and contact apply
 
     @property
     def fitness(self) -> float:
@@ -42,6 +43,31 @@ class Score:
         mean = estimate(self.fitnesses)
         return (mean.low, mean.high) if len(self.fitnesses) > 1 else None
 
+    @property
+    def wins(self) -> float | None:
+        """The share of the episodes that were won. None in a world that has no `win_rate`."""
+        return self.means().get("wins")
+
+    @property
+    def draws(self) -> float | None:
+        """The share that were drawn, each of which counts half in `win_rate`."""
+        return self.means().get("draws")
+
+    @property
+    def losses(self) -> float | None:
+        """The share that were lost."""
+        return self.means().get("losses")
+
+    @property
+    def contact(self) -> float | None:
+        """The share in which the role's team ever had a foe in sight. None in a world of one team."""
+        return self.means().get("contact")
+
+    def means(self) -> dict[str, float]:
+        """The mean of each headline, and then of each outcome whose name no headline has."""
+        ours = {name: values for name, values in self.outcomes.items() if name not in self.headlines}
+        return {name: float(values.mean()) for name, values in {**self.headlines, **ours}.items()}
+
     def summary(self) -> Table:
         """The means, as `score --json` prints them. `steps` is living bodies × ticks, summed."""
         return {
@@ -50,7 +76,7 @@ class Score:
             "fitness": self.fitness,
             "interval": self.interval and list(self.interval),
             "steps": int(self.facts["steps"].sum()),
-            **{name: float(values.mean()) for name, values in self.headlines.items()},
+            **self.means(),
             "ticks": float(self.facts["ticks"].mean()),
         }
 
@@ -84,8 +110,17 @@ def fresh_seeds(scenario: Scenario, seed: int, count: int, stream: Stream = Stre
 
 def score_role(scenario: Scenario, role: str, seeds: np.ndarray, pool: Workers, blind: bool = False) -> Score:
     """Score one role of a scenario in which every role has a player."""
-    facts = pool.play(Job(scenario, seeds, blind=(role,) if blind else ()))
-    return Score(role, seeds, scenario.fitness(facts, role), scenario.headlines(facts, role), facts)
+    facts, contact = pool.play_for_contact(Job(scenario, seeds, blind=(role,) if blind else ()), role)
+    headlines = scenario.headlines(facts, role)
+    outcomes = split_results(headlines["win_rate"]) if "win_rate" in headlines else {}
+    if len(set(np.take(scenario.world.role_teams(), scenario.world.body_roles()))) > 1:
+        outcomes["contact"] = contact * 1.0
+    return Score(role, seeds, scenario.fitness(facts, role), headlines, facts, outcomes)
+
+
+def split_results(results: np.ndarray) -> dict[str, np.ndarray]:
+    """Turn results of 1, 0.5 and 0 into a 1 or a 0 for each of wins, draws and losses."""
+    return {"wins": (results > 0.5) * 1.0, "draws": (results == 0.5) * 1.0, "losses": (results < 0.5) * 1.0}
 
 
 def score_genomes(

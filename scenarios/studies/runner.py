@@ -20,7 +20,7 @@ from evolution.workers.processes import Processes
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import write_text
 from scenarios.evaluation.clusters import connect
-from scenarios.evaluation.jobs import MAX_WORKERS, PATIENCE, Workers, check_workers
+from scenarios.evaluation.jobs import MAX_WORKERS, POLL_INTERVAL, Workers, check_workers
 from scenarios.runs.fingerprints import changes_between
 from scenarios.runs.folders import create_run, locked, write_files
 from scenarios.runs.loop import SAVE_EVERY, reopen, share_saved
@@ -122,7 +122,7 @@ class StudyRunner:
                     while waiting and len(active) <= self.evaluator.workers:  # one to spare, while others are saved
                         replicate = waiting.popleft()
                         active[pool.submit(self._attempt, replicate)] = replicate.path
-                    for future in wait(active, PATIENCE, FIRST_COMPLETED).done:
+                    for future in wait(active, POLL_INTERVAL, FIRST_COMPLETED).done:
                         del active[future]
                         finished, failed = finished + future.result(), failed + (not future.result())
                     partly = sum(

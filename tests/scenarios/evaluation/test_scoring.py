@@ -3,8 +3,10 @@ import pytest
 
 from gridvision import GridvisionError
 from scenarios import Agent, Score, evaluate, load_scenario, score
+from scenarios.evaluation.jobs import Job, open_workers
 from scenarios.storage.lineups import matchup
 from tests.staging import fact
+from tests.tiny_runs import BEND
 
 
 def player(preset, role, controller="scripted", **settings):
@@ -53,6 +55,45 @@ def test_a_draw_counts_half_and_steps_are_living_bodies_times_ticks():
     idlers = player("arena", "animals", "idle", ticks=10), player("arena", "avatar", "idle")
     summary = score(idlers[0], against=idlers[1], episodes=3).summary()
     assert (summary["win_rate"], summary["fitness"], summary["steps"]) == (0.5, 5, 3 * 7 * 10)
+
+
+def test_sides_that_never_meet_draw_without_contact(tmp_path):
+    (tmp_path / "bend.txt").write_text(BEND, encoding="utf-8")
+    animals = player("arena", "animals", "idle", ticks=10, map=str(tmp_path / "bend.txt"))
+    found = score(animals, against=player("arena", "avatar", "idle"), episodes=3)
+    assert (found.wins, found.draws, found.losses, found.contact) == (0, 1, 0, 0)
+    assert [found.summary()[name] for name in ("win_rate", "wins", "draws", "losses", "contact")] == [0.5, 0, 1, 0, 0]
+
+
+@pytest.mark.parametrize("preset", ["arena", "room"])
+def test_contact_is_a_foe_ever_in_sight_and_noting_it_changes_no_game(preset):
+    role = load_scenario(preset).world.roles[-1]
+    agent = player(preset, role, "idle", ticks=30)
+    usual, counted = (score(agent, episodes=40, settings={"world.behaviour": each}) for each in (False, True))
+    seen = counted.facts[f"{role}_foe_in_sight"] > 0
+    assert 0 < usual.contact < 1
+    assert usual.outcomes["contact"].tolist() == counted.outcomes["contact"].tolist() == seen.tolist()
+    with open_workers(1) as pool:
+        unwatched = pool.play(Job(matchup(agent)[0], usual.seeds))
+    np.testing.assert_equal(usual.facts, unwatched)
+
+
+def test_a_teammates_sighting_is_contact():
+    squad = {"world.roles.spotter": {"team": "animals", "count": 1, "sight": 40, "start": "anywhere"}}
+    settings = squad | {"world.map": "room", "world.ticks": 5, "roles.animals.controller": "idle"}
+    animals = Agent(load_scenario("arena", settings | {"roles.spotter.controller": "idle"}), "animals")
+    assert score(animals, episodes=4, blind=True).contact > 0 == score("arena/animals", episodes=4, blind=True).contact
+
+
+def test_wins_draws_and_losses_make_up_the_win_rate(avatar):
+    found = score(avatar, episodes=30)
+    assert found.wins + found.draws + found.losses == pytest.approx(1)
+    assert found.wins + found.draws / 2 == pytest.approx(found.summary()["win_rate"])
+
+
+def test_a_headline_keeps_its_name():
+    found = Score("ship", None, None, {"wins": np.array([7.0])}, {}, {"wins": np.ones(1), "draws": np.zeros(1)})
+    assert (found.wins, found.draws, found.contact) == (7, 0, None)
 
 
 def test_by_default_the_opponent_is_scripted(avatar):
