@@ -47,7 +47,7 @@ class Estimate:
         return float(2 * stdtr(self.freedom, -abs(self.value) / self.error)) if self.error > 0 else np.nan
 
 
-def student(value: float, variance: float, freedom: float, tries: int = 1) -> Estimate:
+def t_interval(value: float, variance: float, freedom: float, tries: int = 1) -> Estimate:
     """The interval round a figure of this variance: widened, if it is the best of several `tries`."""
     from scipy.special import stdtrit
 
@@ -59,7 +59,7 @@ def student(value: float, variance: float, freedom: float, tries: int = 1) -> Es
 def estimate(values: np.ndarray, tries: int = 1) -> Estimate:
     """The mean of independent values."""
     count = len(values)
-    return student(np.mean(values), np.var(values, ddof=1) / count if count > 1 else 0, count - 1, tries)
+    return t_interval(np.mean(values), np.var(values, ddof=1) / count if count > 1 else 0, count - 1, tries)
 
 
 def difference(ours: ArrayLike, theirs: ArrayLike) -> Estimate:
@@ -76,9 +76,9 @@ def contrast(samples: Sequence[ArrayLike], weights: Sequence[float]) -> Estimate
         return Estimate(value)
     parts = [weight**2 * _variance(each) / len(each) for weight, each in zip(weights, groups, strict=True)]
     if not (total := math.fsum(parts)):
-        return student(value, 0, sum(freedoms))
+        return t_interval(value, 0, sum(freedoms))
     shares = ((part / total) ** 2 / freedom for part, freedom in zip(parts, freedoms, strict=True))
-    return student(value, total, 1 / math.fsum(shares))
+    return t_interval(value, total, 1 / math.fsum(shares))
 
 
 def _variance(values: list[float]) -> float:
@@ -98,7 +98,7 @@ def estimate_of_pairs(table: np.ndarray) -> Estimate:
     if count < 3:
         return Estimate(float(mean))
     without_each = (cells.sum() - cells.sum(axis=0) - cells.sum(axis=1)) / ((count - 1) * (count - 2))
-    return student(mean, (count - 1) * np.var(without_each), count - 1).within(0, 1)
+    return t_interval(mean, (count - 1) * np.var(without_each), count - 1).within(0, 1)
 
 
 def estimate_of_meetings(table: np.ndarray) -> Estimate:
@@ -106,4 +106,4 @@ def estimate_of_meetings(table: np.ndarray) -> Estimate:
     if min(table.shape) < 2:
         return Estimate(float(table.mean()))
     variance = sum(np.var(means, ddof=1) / len(means) for means in (table.mean(axis=0), table.mean(axis=1)))
-    return student(table.mean(), variance, min(table.shape) - 1).within(0, 1)
+    return t_interval(table.mean(), variance, min(table.shape) - 1).within(0, 1)

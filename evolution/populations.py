@@ -1,4 +1,4 @@
-"""One role's algorithm as the search drives it: a brood at a time, and held to its contract."""
+"""One role's algorithm as the search drives it: a batch at a time, and held to its contract."""
 
 from collections.abc import Callable
 from typing import Any
@@ -31,11 +31,11 @@ class Population:
         )
 
     def ask(self, may_overlap: bool) -> np.ndarray:
-        """Return a brood, or no rows until more has been told."""
+        """Return a batch, or no rows until more has been told."""
         raise NotImplementedError
 
     def parents(self, count: int) -> np.ndarray:
-        """The ids of two parents for each of the brood that was last asked for, which has so many."""
+        """The ids of two parents for each of the batch that was last asked for, which has so many."""
         given = self._call(self.algorithm.parent_ids)
         if given is None:
             return no_parents(count)
@@ -125,7 +125,7 @@ class Streaming(Population):
 
 
 class WholeGenerations(Population):
-    """Cuts what is asked for into broods, and tells all of their scores together. They must come in order."""
+    """Cuts what is asked for into batches, and tells all of their scores together. They must come in order."""
 
     genes: np.ndarray  # all that was asked for
     pairs: np.ndarray  # their parents, if a lineage is kept
@@ -144,9 +144,9 @@ class WholeGenerations(Population):
             if not len(self.genes):
                 raise PluginError(f"{where(self.algorithm.ask, 'return')}: ask must return one or more genomes.")
             self.pairs = super().parents(len(self.genes)) if self.algorithm.lineage else no_parents(len(self.genes))
-        brood = self.genes[self.sent : self.sent + self.algorithm.brood]
-        self.sent += len(brood)
-        return brood
+        batch = self.genes[self.sent : self.sent + self.algorithm.brood]
+        self.sent += len(batch)
+        return batch
 
     def parents(self, count: int) -> np.ndarray:
         return self.pairs[self.sent - count : self.sent]

@@ -14,7 +14,7 @@ from typing import Literal
 
 import numpy as np
 
-from evolution.intervals import Estimate, estimate, estimate_of_pairs, student
+from evolution.intervals import Estimate, estimate, estimate_of_pairs, t_interval
 
 SAMPLE = 16  # generations in the master tournament
 FEWEST = 8  # generations that a run needs, after generation 0, to be judged
@@ -119,7 +119,7 @@ def rise(series: np.ndarray) -> Estimate:
         fits.append((coefficients[1], scatter * inverse[1, 1], likelihood))
     rises, variances, likelihoods = np.transpose(fits)
     mean = np.average(rises, weights=likelihoods)
-    return student(mean, np.average(variances + (rises - mean) ** 2, weights=likelihoods), count - 2)
+    return t_interval(mean, np.average(variances + (rises - mean) ** 2, weights=likelihoods), count - 2)
 
 
 def _verdict(gain: Estimate, older: float, by_lag: dict[int, np.ndarray]) -> Verdict:

@@ -1,6 +1,6 @@
-"""One role evolving, or several against each other: ask for broods, play them, and tell the scores.
+"""One role evolving, or several against each other: ask for batches, play them, and tell the scores.
 
-A search evaluates, prints and writes nothing. Told in the order in which they were asked for, its broods
+A search evaluates, prints and writes nothing. Told in the order in which they were asked for, its batches
 give one result for one seed, however many workers played them.
 """
 
@@ -24,7 +24,7 @@ Rivals = Sequence[np.ndarray | None]  # for each other evolving role, its genome
 
 
 @dataclass(frozen=True, eq=False)
-class Brood:
+class OffspringBatch:
     """Some genomes of one role, each to play every trial."""
 
     role: int  # its place among those that evolve
@@ -61,7 +61,7 @@ class Search:
         self.seed, self.trials = seed, settings.trials * maps
         self.opponents = OPPONENTS[settings.opponents](settings.hall_size) if len(algorithms) > 1 else None
         self.rng = generator(seed, Stream.OPPONENTS)
-        self.pending: list[Brood] = []  # asked for and not yet told, the oldest first
+        self.pending: list[OffspringBatch] = []  # asked for and not yet told, the oldest first
         self.rivals: list[np.ndarray] = []  # each role's genomes that the others meet in this generation
         self.ranked: list[np.ndarray] = []  # each role's genes when a generation last ended, the best first
         self.numbered = [0] * len(algorithms)  # how many individuals have been given seeds
@@ -88,11 +88,11 @@ class Search:
     def difficulty(self) -> float:
         return min(round(self.level * self.settings.shaping_step, 9), 1.0) if self.settings.shaping else 1.0
 
-    def ask(self) -> list[Brood]:
-        """Breed all that can be sent out now, and return every brood that awaits its scores, oldest first."""
-        return list(self.broods())
+    def ask(self) -> list[OffspringBatch]:
+        """Breed all that can be sent out now, and return every batch that awaits its scores, oldest first."""
+        return list(self.batches())
 
-    def broods(self) -> Iterator[Brood]:
+    def batches(self) -> Iterator[OffspringBatch]:
         """The same, one at a time, so that each can be on its way before the next is bred."""
         yield from list(self.pending)
         asking = not self._between_generations
@@ -107,33 +107,33 @@ class Search:
                 f"{where(self.settings.ask)}: ask gave nothing to try, and the generation is not complete."
             )
 
-    def tell(self, brood: Brood, scores: np.ndarray, facts: Callable[[], Facts] = dict) -> Generation | None:
+    def tell(self, batch: OffspringBatch, scores: np.ndarray, facts: Callable[[], Facts] = dict) -> Generation | None:
         """Take each role's fitness in each episode: (n, trials, roles). Return a generation that this ends.
 
         `facts` gives those of the same episodes, in one row. It is called only if they are kept or looked at.
         """
         if not np.isfinite(scores).all():
             raise EvolutionError(f"fitness must be a finite number, but is {scores[~np.isfinite(scores)][0]}.")
-        if brood.bout:
+        if batch.bout:
             assert self.opponents
-            self.opponents.learn(brood.role, scores[0])
+            self.opponents.learn(batch.role, scores[0])
         else:
-            fitness = self._fitness(self.less_rivals(scores, brood.role))
-            ids = np.arange(brood.first_id, brood.first_id + len(fitness))
+            fitness = self._fitness(self.relative_fitness(scores, batch.role))
+            ids = np.arange(batch.first_id, batch.first_id + len(fitness))
             if self.settings.lineage:
-                parents = no_parents(len(ids)) if brood.parents is None else brood.parents
-                self.scored[brood.role].append(Individuals.scored(ids, parents, brood.genes, fitness, facts()))
-            self.populations[brood.role].tell(ids, brood.genes, fitness, _MeanFacts(facts, len(fitness)))
-        self.pending.remove(brood)
-        self.episodes += brood.seeds.size
+                parents = no_parents(len(ids)) if batch.parents is None else batch.parents
+                self.scored[batch.role].append(Individuals.scored(ids, parents, batch.genes, fitness, facts()))
+            self.populations[batch.role].tell(ids, batch.genes, fitness, _MeanFacts(facts, len(fitness)))
+        self.pending.remove(batch)
+        self.episodes += batch.seeds.size
         if not all(population.generation_is_complete() for population in self.populations):
             return None
-        ended = None if brood.bout else self._end_generation()
+        ended = None if batch.bout else self._end_generation()
         if not self._between_generations:
             self._start_generation(harder=ended is not None and ended.difficulty < self.difficulty)
         return ended
 
-    def less_rivals(self, scores: np.ndarray, role: int) -> np.ndarray:
+    def relative_fitness(self, scores: np.ndarray, role: int) -> np.ndarray:
         """From all roles' fitness, along the last axis, that by which one of them is judged."""
         if not (self.settings.rivalry and self.opponents):
             return scores[..., role]
@@ -144,7 +144,7 @@ class Search:
         state = {name: getattr(self, name) for name in self._SAVED} | {
             "populations": [population.state() for population in self.populations],
             "opponents": self.opponents and self.opponents.state(),
-            "pending": [vars(brood) for brood in self.pending],
+            "pending": [vars(batch) for batch in self.pending],
             "rng": self.rng.bit_generator.state,
             "scored": [[together(parts)._asdict()] if parts else [] for parts in self.scored],
         }
@@ -159,13 +159,13 @@ class Search:
             population.restore(saved)
         if self.opponents:
             self.opponents.restore(state["opponents"])
-        self.pending = [Brood(**brood) for brood in state["pending"]]
+        self.pending = [OffspringBatch(**batch) for batch in state["pending"]]
         self.scored = [[Individuals(**part) for part in parts if self.settings.lineage] for parts in state["scored"]]
         self.rng.bit_generator.state = state["rng"]
 
     @property
     def _between_generations(self) -> bool:
-        return any(brood.bout for brood in self.pending)
+        return any(batch.bout for batch in self.pending)
 
     def _ask(self, role: int) -> bool:
         population = self.populations[role]
@@ -186,7 +186,7 @@ class Search:
         else:
             seeds = episode_seeds(self.seed, (Stream.TRAINING, role), self.numbered[role], len(genes), trials)
         self.numbered[role] += len(genes)
-        self.pending.append(Brood(role, bout, genes, rivals, seeds, self.difficulty, self.born, parents))
+        self.pending.append(OffspringBatch(role, bout, genes, rivals, seeds, self.difficulty, self.born, parents))
 
     def _fitness(self, scores: np.ndarray) -> np.ndarray:
         """The mean less some of the spread (Vardy, section 2), but never below the worst trial."""

@@ -13,7 +13,7 @@ from evolution.algorithms import MapElites
 from scenarios.evaluation.jobs import open_workers
 from scenarios.runs.assembly import new_search
 from scenarios.runs.recorder import Recorder
-from scenarios.runs.searching import play_broods
+from scenarios.runs.searching import play_batches
 
 PRESET = "arena-roster"
 PLAIN = {"tournament": 50, "es": 40}  # algorithms, with the populations that their own presets have
@@ -83,7 +83,7 @@ def measures_of_all(run: scenarios.Run, settings: dict, measures: tuple[str, ...
     search.begin()
     with open_workers(workers) as pool:
         episodes = run.result["episodes"]
-        next(None for _ in play_broods(scenario, search, pool) if search.episodes >= episodes)
+        next(None for _ in play_batches(scenario, search, pool) if search.episodes >= episodes)
     return np.concatenate(places)
 
 

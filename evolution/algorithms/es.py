@@ -1,7 +1,7 @@
 """A separable natural evolution strategy (Schaul, Glasmachers and Schmidhuber, 2011), with mirrored samples.
 
 It keeps a mean genome and a step for each gene. Only the ranks of fitness count. Games are noisy, so the mean
-jitters, and the champion is its moving average. Every sum is taken in a fixed order, with portable arithmetic, so a
+jitters, and the champion is its moving average. Every sum is taken in a fixed order, with `deterministic_math`, so a
 run is the same on every processor.
 """
 
@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from evolution import portable
+from evolution import deterministic_math
 from evolution.algorithms.protocol import Algorithm, Facts
 from gridvision.settings import setting
 
@@ -34,7 +34,7 @@ class EvolutionStrategy(Algorithm):
         self.smoothed = self.mean
 
     def ask(self) -> np.ndarray:
-        half = portable.normal(self.rng, (-(-self.population // 2), self.genome.size))
+        half = deterministic_math.normal(self.rng, (-(-self.population // 2), self.genome.size))
         self.noise = np.stack([half, -half], axis=1).reshape(-1, self.genome.size)[: self.population]
         return self.mean + self.steps * self.noise
 
@@ -43,7 +43,7 @@ class EvolutionStrategy(Algorithm):
         uphill = (weights * self.noise).sum(axis=0)
         self.mean = (1 - self.weight_decay) * self.mean + self.learning_rate * self.steps * uphill
         growth = self.step_rate / 2 * (weights * (self.noise * self.noise - 1)).sum(axis=0)
-        self.steps = self.steps * portable.exp(growth)
+        self.steps = self.steps * deterministic_math.exp(growth)
         self.smoothed = self.averaging * self.smoothed + (1 - self.averaging) * self.mean
 
     def champion(self) -> np.ndarray:

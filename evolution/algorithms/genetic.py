@@ -60,7 +60,7 @@ class GeneticAlgorithm(StreamingAlgorithm):
     bursts: bool = setting(False, "Mutate a generation hard when the mean falls below that of the last 40.")
 
     if TYPE_CHECKING:
-        outside: dict[str, Any]  # the function for each operator that is not one of ours
+        custom_operators: dict[str, Any]  # the function for each operator that is not one of ours
 
     def initialise(self, founders: np.ndarray) -> None:
         self.individuals = Members()
@@ -125,7 +125,7 @@ class GeneticAlgorithm(StreamingAlgorithm):
 
     @cached_property
     def breeder(self) -> Breeder:
-        chosen = {key: getattr(self, key) for key in OPERATORS} | vars(self).get("outside", {})
+        chosen = {key: getattr(self, key) for key in OPERATORS} | vars(self).get("custom_operators", {})
         rate = None if self.mutation_rate == "auto" else self.mutation_rate
         entrants = getattr(self, "tournament_size", 3)
         return Breeder(

@@ -42,7 +42,7 @@ class Individual:
 
 
 class Members(list[Individual]):
-    """A population, with its scores kept at hand: gathering them for each brood would cost the square of its size."""
+    """A population, with its scores kept at hand: gathering them for each batch would cost the square of its size."""
 
     def __init__(self, individuals: Iterable[Individual] = ()) -> None:
         super().__init__(individuals)

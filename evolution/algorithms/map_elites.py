@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from evolution import portable
+from evolution import deterministic_math
 from evolution.algorithms.individual import NO_PARENT, no_parents, parent_pairs
 from evolution.algorithms.protocol import Algorithm, Facts, State
 from gridvision.errors import SettingError
@@ -128,9 +128,9 @@ class MapElites(Algorithm):
         if self.genome.kind != "reals":
             return self.mutants(parents), parent_pairs(self.ids[chosen])
         others = self.rng.integers(len(self.genes), size=count)
-        along = LINE_STEP * portable.normal(self.rng, (count, 1)) * (self.genes[others] - parents)
+        along = LINE_STEP * deterministic_math.normal(self.rng, (count, 1)) * (self.genes[others] - parents)
         step = self.mutation_step * (self.genome.high - self.genome.low) / 2
-        children = parents + along + step * portable.normal(self.rng, parents.shape)
+        children = parents + along + step * deterministic_math.normal(self.rng, parents.shape)
         return children, parent_pairs(self.ids[chosen], self.ids[others])
 
 

@@ -1,6 +1,6 @@
 """Selection, crossover and mutation. Ours exist only where DEAP's is missing or slow.
 
-An operator serves a whole brood: `select(members, k)` returns parents, and `vary(ones, others, burst)` a child for each
+An operator serves a whole batch: `select(members, k)` returns parents, and `vary(ones, others, burst)` a child for each
 row of the two parents' genes. `child_by_child` makes a `vary` of a crossover and a mutation in DEAP's form.
 """
 
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from evolution.algorithms.individual import EvolutionError, Individual, Members
-from evolution.portable import laplace_of, uniform
+from evolution.deterministic_math import laplace_of, uniform
 from gridvision.controller import Genome
 from gridvision.jit.diagnostics import blaming
 

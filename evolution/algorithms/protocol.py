@@ -135,7 +135,7 @@ class Algorithm(AlgorithmSettings):
 class StreamingAlgorithm(Algorithm):
     """One that breeds while others are being scored, and says itself when a generation is complete.
 
-    `ask` is called again and again. It returns a brood, or no rows until more has been told. Each brood is told alone.
+    `ask` is called again and again. It returns a batch, or no rows until more has been told. Each batch is told alone.
     """
 
     waits_for_all: ClassVar[bool] = False

@@ -22,8 +22,8 @@ from distributed import Client
 from evolution.workers.dispatch import Dispatcher, Submission, Task
 from evolution.workers.evaluators import ClusterError, Job, outcome_of
 
-CONNECTING, SILENCE, CLOSING = 10.0, 60.0, 1.0  # seconds that the scheduler is given
-ROLL_CALL, TICK = 0.5, 0.1  # seconds between looks at who is there, and at what is overdue
+CONNECT_TIMEOUT, REPLY_TIMEOUT, CLOSE_TIMEOUT = 10.0, 60.0, 1.0  # seconds that the scheduler is given
+POLL_INTERVAL, TICK = 0.5, 0.1  # seconds between looks at who is there, and at what is overdue
 THREAD = "gridvision-cluster"
 
 Result = TypeVar("Result")
@@ -66,7 +66,7 @@ class Cluster:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join(CLOSING)
+        self._thread.join(CLOSE_TIMEOUT)
 
     def _submit(self, submission: Submission) -> Future[Any]:
         self._loop.call_soon_threadsafe(self._accept, submission)
@@ -80,28 +80,28 @@ class Cluster:
         self._loop = asyncio.get_running_loop()
         logging.getLogger("distributed.client").addFilter(_is_news)
         try:
-            self._client = Client(self.address, asynchronous=True, set_as_default=False, timeout=CONNECTING)
-            await asyncio.wait_for(self._client, CONNECTING + 1)
+            self._client = Client(self.address, asynchronous=True, set_as_default=False, timeout=CONNECT_TIMEOUT)
+            await asyncio.wait_for(self._client, CONNECT_TIMEOUT + 1)
         except Exception as error:
             why = str(error.__cause__ or error).rpartition(">: ")[2] or "timed out"  # dask begins with its socket
             cure = "Check the address, or start one with: dask scheduler"
             self._ready.set_exception(ClusterError(f"no scheduler answers at {self.address} ({why}). {cure}"))
             return
-        roll_calls = asyncio.create_task(self._call_the_roll())
+        polling = asyncio.create_task(self._poll_workers())
         while not self._closing.is_set():
-            if self._client.status != "running" or roll_calls.done():
+            if self._client.status != "running" or polling.done():
                 self._lose_scheduler()
             self._dispatch()
             await asyncio.sleep(TICK)
-        for call in [roll_calls, *self._calls]:
+        for call in [polling, *self._calls]:
             call.cancel()
-        await asyncio.gather(roll_calls, *self._calls, return_exceptions=True)
+        await asyncio.gather(polling, *self._calls, return_exceptions=True)
         with suppress(Exception):
             await self._client.close()
 
-    async def _call_the_roll(self) -> None:
+    async def _poll_workers(self) -> None:
         while not self._lost:
-            present = await asyncio.wait_for(self._client.nthreads(), SILENCE)
+            present = await asyncio.wait_for(self._client.nthreads(), REPLY_TIMEOUT)
             workers = self._dispatcher.workers
             for call, address in self._calls.items():
                 if address not in present:
@@ -113,8 +113,8 @@ class Cluster:
             for address in present.keys() - workers.keys() - self._greeting - self._refused.keys():
                 self._greeting.add(address)
                 self._start(self._greet(address, present[address]), address)
-            self._take_stock()
-            await asyncio.sleep(ROLL_CALL if self._ready.done() else TICK)
+            self._report_workers()
+            await asyncio.sleep(POLL_INTERVAL if self._ready.done() else TICK)
 
     async def _greet(self, address: str, threads: int) -> None:
         try:
@@ -135,7 +135,7 @@ class Cluster:
             cure = f"Install {self._package} {self._version} there, and start it again."
             self._notify(f"Refusing the worker at {address}: it {why}. {cure}")
 
-    def _take_stock(self) -> None:
+    def _report_workers(self) -> None:
         """Say what has changed. At the start, a cluster in which every worker is refused is an error."""
         self.workers = sum(worker.threads for worker in self._dispatcher.workers.values())
         if self._greeting and not self.workers:
@@ -174,7 +174,7 @@ class Cluster:
         except Exception as error:
             if self._client.status != "running":
                 self._lose_scheduler()
-            else:  # if the worker is still there, the next roll call greets it afresh
+            else:  # if the worker is still there, the next poll greets it afresh
                 self._notify(f"The worker at {address} failed: {error}")
                 self._dispatcher.leave(task.worker)
         self._dispatch()

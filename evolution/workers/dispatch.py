@@ -13,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from evolution.workers.evaluators import MOST_DEATHS, FatalWork, Job, Pace, result_of
+from evolution.workers.evaluators import MAX_CRASHES, EpisodeTimer, Job, WorkerCrashError, result_of
 
 SHORTEST_TASK, LONGEST_TASK = 0.06, 0.4  # seconds. Sending one costs a few thousandths
 DEPTH = 2  # tasks for each thread, so that the next is at hand when one ends
 OVERDUE = 3  # times what an idle worker would need for the same task
-MOST_COPIES = 3  # of one part, out at once
+MAX_COPIES = 3  # of one part, out at once
 
 
 @dataclass(eq=False)
@@ -79,7 +79,7 @@ class JobPart:
 class Worker:
     address: str
     threads: int
-    pace: Pace = field(default_factory=Pace)
+    timer: EpisodeTimer = field(default_factory=EpisodeTimer)
     tasks: list["Task"] = field(default_factory=list)
 
 
@@ -116,8 +116,8 @@ class Dispatcher:
         for part in reversed([part for task in worker.tasks for part in task.parts if part.wanted]):
             part.copies -= 1
             part.deaths += 1
-            if part.deaths >= MOST_DEATHS:
-                part.submission.fail(FatalWork())
+            if part.deaths >= MAX_CRASHES:
+                part.submission.fail(WorkerCrashError())
             elif not part.copies:
                 self.queue.appendleft(part)
         worker.tasks.clear()
@@ -128,7 +128,7 @@ class Dispatcher:
             return
         task.worker.tasks.remove(task)
         if task.episodes:
-            task.worker.pace.note(task.episodes, seconds)
+            task.worker.timer.note(task.episodes, seconds)
         for part, outcome in zip(task.parts, outcomes, strict=True):
             if part.wanted:
                 part.deliver(outcome)
@@ -145,7 +145,7 @@ class Dispatcher:
         seconds = None
         while self._head() and (worker := self._freest(1 if self.queue[0].submission.job is None else DEPTH)):
             seconds = seconds or self._task_seconds()
-            yield self._assign(worker, self._take(worker.pace.episodes_in(seconds)), now)
+            yield self._assign(worker, self._take(worker.timer.episodes_in(seconds)), now)
         while not self.queue and (worker := self._freest(1)) and (late := self._overdue(worker, now)):
             late.repeated = True
             yield self._assign(worker, [part for part in late.parts if part.wanted], now)
@@ -161,12 +161,12 @@ class Dispatcher:
     def _freest(self, depth: int) -> Worker | None:
         """The fastest worker with an idle thread, or failing that, with fewer than `depth` tasks for each."""
         free = (worker for worker in self.workers.values() if len(worker.tasks) < depth * worker.threads)
-        return min(free, key=lambda worker: (len(worker.tasks) // worker.threads, worker.pace.seconds), default=None)
+        return min(free, key=lambda worker: (len(worker.tasks) // worker.threads, worker.timer.seconds), default=None)
 
     def _task_seconds(self) -> float:
         """Long enough to be worth sending, and if possible short enough for every thread to get its share."""
         episodes = sum(map(len, self.queue)) + sum(task.episodes for task in self._out())
-        rate = sum(worker.threads / worker.pace.seconds for worker in self.workers.values())
+        rate = sum(worker.threads / worker.timer.seconds for worker in self.workers.values())
         return min(max(episodes / rate / DEPTH, SHORTEST_TASK), LONGEST_TASK)
 
     def _take(self, episodes: int) -> list[JobPart]:
@@ -185,8 +185,8 @@ class Dispatcher:
     def _overdue(self, idle: Worker, now: float) -> Task | None:
         for task in self._out():
             if task.worker is not idle and task.episodes and not task.repeated:
-                late = now - task.sent > OVERDUE * max(task.episodes * idle.pace.seconds, SHORTEST_TASK)
-                if late and any(part.wanted and part.copies < MOST_COPIES for part in task.parts):
+                late = now - task.sent > OVERDUE * max(task.episodes * idle.timer.seconds, SHORTEST_TASK)
+                if late and any(part.wanted and part.copies < MAX_COPIES for part in task.parts):
                     return task
         return None
 

@@ -17,8 +17,8 @@ from gridvision.jit.diagnostics import is_their_file
 
 SHORTEST_PART = 0.002  # seconds: below this, handing work to another thread costs more than it saves
 LONGEST_CALL = 0.1  # a kernel cannot be interrupted, so it is never given more than this at once
-LAST_CHANCE = 0.5  # seconds for which a user's code may go on after its work was dropped
-MOST_DEATHS = 4  # of workers during the same work, before the work itself is blamed
+GRACE_PERIOD = 0.5  # seconds for which a user's code may go on after its work was dropped
+MAX_CRASHES = 4  # of workers during the same work, before the work itself is blamed
 
 Result = TypeVar("Result")
 
@@ -27,12 +27,12 @@ class ClusterError(Exception):
     """A cluster cannot be used, through no fault of the work."""
 
 
-class FatalWork(Exception):
+class WorkerCrashError(Exception):
     """Some work ended every worker that it was given to."""
 
     def __str__(self) -> str:
         return (
-            f"{MOST_DEATHS} workers in turn died during the same work. "
+            f"{MAX_CRASHES} workers in turn died during the same work. "
             "Look for a lack of memory, or for a crash in your own code."
         )
 
@@ -65,7 +65,7 @@ def usable_cores() -> int:
     return cpu_count()
 
 
-class Pace:
+class EpisodeTimer:
     """How long an episode takes. A slowdown is believed at once, and a speed-up by degrees."""
 
     def __init__(self) -> None:
@@ -98,12 +98,12 @@ class Threads:
         self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="episodes")
         self._closed = False
         self._busy: set[int] = set()  # the threads that are running a job
-        self._pace = Pace()
+        self._timer = EpisodeTimer()
         self._in_hand = 0  # episodes that no thread has taken yet
         self._lock = threading.Lock()
 
     def submit(self, job: Job) -> Future[np.ndarray]:
-        share, sharers = _Share(job), min(self.workers, len(job) // self._pace.episodes_in(SHORTEST_PART))
+        share, sharers = _Share(job), min(self.workers, len(job) // self._timer.episodes_in(SHORTEST_PART))
         with self._lock:
             self._in_hand += len(job)
         return _joined(share.parts, [self._pool.submit(self._help_with, share) for _ in range(max(sharers, 1))])
@@ -115,11 +115,11 @@ class Threads:
         self._closed = True
         self._pool.shutdown(wait=False, cancel_futures=True)
         if self._busy:
-            timer = threading.Timer(LAST_CHANCE, self._break_in)
+            timer = threading.Timer(GRACE_PERIOD, self._interrupt_user_code)
             timer.daemon = True
             timer.start()
 
-    def _break_in(self) -> None:
+    def _interrupt_user_code(self) -> None:
         """Python would wait for ever, on its way out, for a thread that a user's code holds in an endless loop."""
         for thread, frame in sys._current_frames().items():
             files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
@@ -146,7 +146,7 @@ class Threads:
 
     def _size_of_part(self, left: int) -> int:
         """A fair share of the work in hand, unless that would leave a scrap of the job."""
-        least, most = map(self._pace.episodes_in, (SHORTEST_PART, LONGEST_CALL))
+        least, most = map(self._timer.episodes_in, (SHORTEST_PART, LONGEST_CALL))
         fair = max(self._in_hand // self.workers, least)
         return min(left if left < fair + least else fair, most)
 
@@ -162,7 +162,7 @@ class Threads:
             outcomes = job.part(start, start + count).run()
         finally:
             self._busy.discard(threading.get_ident())
-        self._pace.note(count, time.perf_counter() - began)
+        self._timer.note(count, time.perf_counter() - began)
         return outcomes
 
 

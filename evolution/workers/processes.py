@@ -16,7 +16,7 @@ from typing import IO, TypeVar
 
 import numpy as np
 
-from evolution.workers.evaluators import MOST_DEATHS, FatalWork, Job, outcome_of, result_of
+from evolution.workers.evaluators import MAX_CRASHES, Job, WorkerCrashError, outcome_of, result_of
 
 Result = TypeVar("Result")
 
@@ -54,7 +54,7 @@ class Processes:
 
     def _call(self, function: Callable[[], Result]) -> Result:
         request = pickle.dumps(function)
-        for _ in range(MOST_DEATHS):
+        for _ in range(MAX_CRASHES):
             child = self._child()
             assert child.stdin and child.stdout
             try:
@@ -64,7 +64,7 @@ class Processes:
                 _bury(child)
             else:
                 return result_of(outcome)
-        raise FatalWork
+        raise WorkerCrashError
 
     def _child(self) -> "subprocess.Popen[bytes]":
         with self._lock:

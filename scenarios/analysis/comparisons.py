@@ -50,7 +50,7 @@ class Comparison:
 
         So where they could do that by chance one time in twenty, or do not vary at all, p is no less than that chance.
         """
-        luck = chance_of_parting(self.counts)
+        luck = min_permutation_p(self.counts)
         if not self.difference.error > 0:
             return luck if self.difference.value else 1.0
         return max(self.difference.p, luck) if luck >= ALPHA else self.difference.p
@@ -77,7 +77,7 @@ class Comparison:
     def _detectable_with(self, counts: Counts) -> float:
         from scipy.special import stdtrit
 
-        if chance_of_parting(counts) >= (ALPHA if self.difference.error else self.alpha):
+        if min_permutation_p(counts) >= (ALPHA if self.difference.error else self.alpha):
             return np.inf
         runs, now = (2 * len(each) / np.sum(1 / np.array(each)) for each in (counts, self.counts))  # harmonic means
         freedom = self.difference.freedom * (runs - 1) / (now - 1)
@@ -85,7 +85,7 @@ class Comparison:
         return float(errors * self.difference.error * np.sqrt(now / runs))
 
 
-def chance_of_parting(counts: Counts) -> float:
+def min_permutation_p(counts: Counts) -> float:
     """That by luck alone, in every pair, all the runs of one side beat all those of the other."""
     return 2 / math.prod(math.comb(ours + theirs, ours) for ours, theirs in counts)
 

@@ -88,7 +88,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Race:
+class LearningTarget:
     """The terms on which runs' speeds of learning are compared."""
 
     start: float  # the stretch of episodes that every run played
@@ -106,7 +106,7 @@ class Findings:
     comparisons: Sequence[Comparison] = ()  # all that the report tests, corrected together
     cross_play: dict[tuple[str, str], Estimate] = field(default_factory=dict)  # the first condition's share
     measures: Measures = field(default_factory=dict)
-    races: dict[str, Race] = field(default_factory=dict)  # by role
+    learning_targets: dict[str, LearningTarget] = field(default_factory=dict)  # by role
     factors: Mapping[str, Setting] = field(default_factory=dict)  # in a sweep, each condition's levels
     control: str | None = None
 

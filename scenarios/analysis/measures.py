@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scenarios.analysis.comparisons import FITNESS, Measures, Samples
-from scenarios.analysis.findings import Condition, Race, RunFindings
+from scenarios.analysis.findings import Condition, LearningTarget, RunFindings
 
 # No fact's name has a space in it.
 WHILE_LEARNING, TO_TARGET = "fitness while learning", "episodes to target"
@@ -42,37 +42,37 @@ class Curve:
         return float(np.interp(target, self.fitness[stretch], self.episodes[stretch]))
 
 
-def race_of(curves: Sequence[Curve]) -> Race | None:
+def learning_target_of(curves: Sequence[Curve]) -> LearningTarget | None:
     """Set from all the runs together, so that it favours no condition. None if they share no stretch of episodes."""
     start, end = max(curve.episodes[0] for curve in curves), min(curve.episodes[-1] for curve in curves)
     if start >= end:
         return None
-    return Race(start, end, float(np.mean([curve.between(start, end).fitness[[0, -1]] for curve in curves])))
+    return LearningTarget(start, end, float(np.mean([curve.between(start, end).fitness[[0, -1]] for curve in curves])))
 
 
-def measures_of(conditions: Sequence[Condition]) -> tuple[Measures, dict[str, Race]]:
-    """Also return each role's race. A measure that is the same in every run is left out, unless it is fitness."""
+def measures_of(conditions: Sequence[Condition]) -> tuple[Measures, dict[str, LearningTarget]]:
+    """Also return each role's target. A measure that is the same in every run is left out, unless it is fitness."""
     measures: dict[tuple[str, str], Samples] = {}
-    races = {}
+    learning_targets = {}
     for role in dict.fromkeys(role for condition in conditions for role in condition.roles):
         playing = [condition for condition in conditions if role in condition.roles]
-        if race := race_of([Curve.of(run, role) for condition in playing for run in condition.runs]):
-            races[role] = race
-        found = {each.name: [dict(_of_run(run, role, race)) for run in each.runs] for each in playing}
+        if learning := learning_target_of([Curve.of(run, role) for condition in playing for run in condition.runs]):
+            learning_targets[role] = learning
+        found = {each.name: [dict(_of_run(run, role, learning)) for run in each.runs] for each in playing}
         for name in dict.fromkeys(name for runs in found.values() for name in runs[0]):
             samples = {each: np.array([run.get(name, np.nan) for run in runs]) for each, runs in found.items()}
             samples = {each: values for each, values in samples.items() if np.isfinite(values).all()}
             if name == FITNESS or (samples and np.ptp(np.concatenate(list(samples.values())))):
                 measures[role, name] = samples
-    return measures, races
+    return measures, learning_targets
 
 
-def _of_run(run: RunFindings, role: str, race: Race | None) -> Iterator[tuple[str, float]]:
+def _of_run(run: RunFindings, role: str, learning: LearningTarget | None) -> Iterator[tuple[str, float]]:
     score, world = run.scores[role], run.run.scenario.world
     yield FITNESS, score.fitness
-    if race:
-        curve = Curve.of(run, role).between(race.start, race.end)
-        yield from ((WHILE_LEARNING, curve.mean), (TO_TARGET, curve.reaches(race.target)))
+    if learning:
+        curve = Curve.of(run, role).between(learning.start, learning.end)
+        yield from ((WHILE_LEARNING, curve.mean), (TO_TARGET, curve.reaches(learning.target)))
     facts = run.run.scenario.facts_of(score.facts, role)
     for name in (*score.headlines, *world.role_facts, *world.facts, "ticks"):
         if name != FITNESS:

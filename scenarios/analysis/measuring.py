@@ -29,7 +29,7 @@ Show = Callable[[float, str], None]  # is told the share done, and what is being
 
 
 @dataclass(frozen=True)
-class Effort:
+class EpisodeBudget:
     """How many games go into each figure."""
 
     pairing: int  # between two champions of a run, or one and a player of the ladder
@@ -40,7 +40,7 @@ class Effort:
 
 
 # Where several runs are averaged, each needs fewer games.
-ALONE, TOGETHER = Effort(12, 40, EPISODES), Effort(3, 16, 12)
+ALONE, TOGETHER = EpisodeBudget(12, 40, EPISODES), EpisodeBudget(3, 16, 12)
 
 
 def open_folder(what: Run | Study | str | Path) -> Run | Study:
@@ -77,7 +77,9 @@ def measure(
         return _measure_alone(folder, pool, show)
 
 
-def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, samples: int = maths.SAMPLE) -> RunFindings:
+def measure_run(
+    run: Run, pool: Workers, budget: EpisodeBudget, number: int = 1, samples: int = maths.SAMPLE
+) -> RunFindings:
     """Measure a run that has at least one complete generation."""
     log, seed = run.log(), run.scenario.seed or 0
     last = log[-1]["generation"]
@@ -86,17 +88,17 @@ def measure_run(run: Run, pool: Workers, effort: Effort, number: int = 1, sample
     for role, genes in zip(run.roles, crossplay.champions(run, sample), strict=True):
         champion = run.champion(role)
         game, _ = matchup(champion)
-        count = int(result["scores"][role]["episodes"]) if (result := run.result) else effort.final
+        count = int(result["scores"][role]["episodes"]) if (result := run.result) else budget.final
         scores[role] = score_role(game, role, fresh_seeds(game, seed, count, Stream.FINAL_SCORE), pool)
         if mates := run.teammates(role):
             team = resolve([layer_of(game), *(run.champion(mate).layer(mate) for mate in mates)])
             together[role] = score_role(team, role, scores[role].seeds, pool)
-        examinations[role] = examine_with(pool, champion, effort.examination)
-        over_time[role] = score_genomes(game, role, genes, fresh_seeds(game, seed, effort.checkpoint), pool)
+        examinations[role] = examine_with(pool, champion, budget.examination)
+        over_time[role] = score_genomes(game, role, genes, fresh_seeds(game, seed, budget.checkpoint), pool)
     tournament = None
     if crossplay.is_duel(run):
-        tournament = maths.hold_tournament(crossplay.within(run, effort.pairing, pool), last, samples)
-    ratings = ratings_over_time(run, sample.tolist(), effort.pairing, pool) if has_ladder(run) else None
+        tournament = maths.hold_tournament(crossplay.within(run, budget.pairing, pool), last, samples)
+    ratings = ratings_over_time(run, sample.tolist(), budget.pairing, pool) if has_ladder(run) else None
     ancestries = ancestries_of(run, last + 1)
     return RunFindings(
         run, number, log, scores, examinations, sample, over_time, tournament, ratings, ancestries, together
@@ -130,21 +132,21 @@ def _measure_study(study: Study, pool: Workers, show: Show, control: str | None)
             ready[each.condition][each.number] = each.run
     done, total = 0, len(replicates) - len(problems) + 1
     for name, runs in ready.items():
-        effort, measured = TOGETHER if len(runs) >= POOLED else ALONE, []
+        budget, measured = TOGETHER if len(runs) >= POOLED else ALONE, []
         samples = min([maths.SAMPLE, *(run.generation + 1 for run in runs.values())])
         for number, run in runs.items():
             show(done / total, f"{name}, run {number}")
-            measured.append(measure_run(run, pool, effort, number, samples))
+            measured.append(measure_run(run, pool, budget, number, samples))
             done += 1
         if measured:
-            conditions.append(_condition(name, measured, pool, effort))
+            conditions.append(_condition(name, measured, pool, budget))
     show(done / total, "comparing the conditions")
-    measures, races = measures_of(conditions)
+    measures, learning_targets = measures_of(conditions)
     tests, shares = list(sweep_of(conditions, study.factors).effects(measures)), {}
     if control is not None or not study.factors:  # a sweep's cells make too many pairs, and its factors say more
         shares = _cross_play(conditions, control, pool)
         tests += [*compare(measures, control), *_cross_play_tests(shares, conditions)]
-    compared = corrected(tests), shares, measures, races, study.factors, control
+    compared = corrected(tests), shares, measures, learning_targets, study.factors, control
     return Findings(study.name, study.description, True, conditions, problems, *compared)
 
 
@@ -161,15 +163,15 @@ def _damage(run: Run) -> str | None:
     return None
 
 
-def _condition(name: str, measured: Sequence[RunFindings], pool: Workers, effort: Effort) -> Condition:
+def _condition(name: str, measured: Sequence[RunFindings], pool: Workers, budget: EpisodeBudget) -> Condition:
     runs, tournaments = [each.run for each in measured], [each.tournament for each in measured if each.tournament]
     if not tournaments:
         return Condition(name, measured)
-    plays = [crossplay.within(run, effort.pairing, pool) for run in runs]
+    plays = [crossplay.within(run, budget.pairing, pool) for run in runs]
     if len(runs) == 1:
         return Condition(name, measured, maths.judge(tournaments[0], plays[0]))
-    between = crossplay.between_runs(runs, pool, effort.table)
-    strangers = crossplay.against_strangers(runs, [each.sample for each in measured], effort.checkpoint, pool)
+    between = crossplay.between_runs(runs, pool, budget.table)
+    strangers = crossplay.against_strangers(runs, [each.sample for each in measured], budget.checkpoint, pool)
     if len(runs) < POOLED:
         return Condition(name, measured, maths.judge(tournaments[0], plays[0]), between, strangers)
     return Condition(name, measured, maths.judge_runs(tournaments, plays, between.late_v_quarter), between, strangers)

@@ -17,7 +17,7 @@ from scenarios.analysis.ladder import Player, ladder, play, seated, sides_of
 from scenarios.evaluation.jobs import Job, Workers, open_workers
 from scenarios.evaluation.scoring import fresh_seeds
 from scenarios.runs.assembly import new_search
-from scenarios.runs.searching import play_broods, share_done
+from scenarios.runs.searching import play_batches, share_done
 from scenarios.settings.arguments import checked, whole_number
 from scenarios.settings.documents import Table
 from scenarios.settings.layers import Layer
@@ -160,7 +160,7 @@ def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Wor
         training = resolve([Layer(table, game.name, carried=fixed.files)])
         search = new_search(training)
         search.begin()
-        last = next(each for each in play_broods(training, search, pool) if each and share_done(training, each) >= 1)
+        last = next(each for each in play_batches(training, search, pool) if each and share_done(training, each) >= 1)
         genes = {role: champion[np.newaxis] for role, champion in zip(ours, last.champions, strict=True)}
         facts = pool.play(
             Job(training, fresh_seeds(training, seed, episodes), genes, dict.fromkeys(ours, np.zeros(episodes, int)))

@@ -11,7 +11,7 @@ from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.diagnostics import is_ours, where
 from scenarios.evaluation.jobs import open_workers
 from scenarios.runs.assembly import new_search
-from scenarios.runs.searching import play_broods
+from scenarios.runs.searching import play_batches
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.archives import load_archive, save_archive
 from scenarios.storage.loading import load_scenario
@@ -61,7 +61,7 @@ def _search(scenario: Scenario, interrupted: bool) -> list[Generation]:
     with open_workers(1) as pool:
         while len(generations) < GENERATIONS:
             search = _saved_and_restored(scenario, search) if interrupted else search
-            generations.append(next(ended for ended in play_broods(scenario, search, pool) if ended))
+            generations.append(next(ended for ended in play_batches(scenario, search, pool) if ended))
     return generations
 
 

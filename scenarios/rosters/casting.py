@@ -32,7 +32,7 @@ Show = Callable[[float, str], None]
 
 
 @dataclass(frozen=True)
-class Effort:
+class EpisodeBudget:
     """Episodes for one agent."""
 
     first: int = 8  # that every candidate plays
@@ -41,7 +41,7 @@ class Effort:
     final: int = 400  # fresh ones, on which each pick is reported
 
 
-EFFORT = Effort()
+BUDGET = EpisodeBudget()
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Pick:
 
 
 @dataclass(frozen=True, eq=False)
-class Cast:
+class Selection:
     run: Run
     role: str
     against: str | None  # the opponent's name; None in a world that has no foe
@@ -75,14 +75,14 @@ class Cast:
     tiers: tuple[Pick, ...]
 
 
-def choose_cast(
+def select_roster(
     run: Run,
     role: str | None,
     against: AgentLike | None,
     win_rates: Sequence[float] | None,
     workers: int | None,
     show: Show,
-) -> Cast:
+) -> Selection:
     role = _role_of(run, role)
     has_foes = bool(run.scenario.foes_of(role))
     if not has_foes and (against is not None or win_rates or not isinstance(run.scenario.evolution, MapElites)):
@@ -100,17 +100,17 @@ def choose_cast(
         candidates, steps = Candidates(game, role, genes, pool), len(rates) + 2
         pick = partial(_pick, candidates, pool, archive.measures if archive else ())
         show(0, f"trying {len(genes)} agents")
-        candidates.play(range(len(genes)), EFFORT.first)
+        candidates.play(range(len(genes)), BUDGET.first)
         styles, tiers = [], []
         if archive:
             show(1 / steps, "picking styles")
-            rows = unlike(candidates, members, archive.measures, np.ptp(archive.bounds, axis=1), STYLES, EFFORT.style)
+            rows = unlike(candidates, members, archive.measures, np.ptp(archive.bounds, axis=1), STYLES, BUDGET.style)
             styles = [pick(f"style-{number}", row) for number, row in enumerate(rows, 1)]
         for number, rate in enumerate(rates, 1):
             show((number + 1) / steps, f"looking for {rate:.0%}")
-            tiers.append(pick(f"tier-{number}", nearest_to(candidates, rate, EFFORT.tier), rate))
+            tiers.append(pick(f"tier-{number}", nearest_to(candidates, rate, BUDGET.tier), rate))
     name = f"{rival.scenario.name}/{rival.role}" if isinstance(rival, Agent) else str(rival) if rival else None
-    return Cast(run, role, name, archive, tuple(styles), tuple(tiers))
+    return Selection(run, role, name, archive, tuple(styles), tuple(tiers))
 
 
 def _role_of(run: Run, role: str | None) -> str:
@@ -159,7 +159,7 @@ def _pick(
     role = candidates.role
     agent = Agent.of(candidates.game, role, candidates.genes[row])
     game = agent.scenario
-    facts = pool.play(Job(game, fresh_seeds(game, game.seed or 0, EFFORT.final, Stream.FINAL_SCORE)))
+    facts = pool.play(Job(game, fresh_seeds(game, game.seed or 0, BUDGET.final, Stream.FINAL_SCORE)))
     results = results_of(game, role, facts)
     shown = ("win_rate", "fitness", *measures, *BEHAVIOUR_FACTS, *game.headlines(facts, role), *game.world.role_facts)
     figures = {fact: estimate(np.nan_to_num(results[fact])) for fact in (*shown, "ticks") if fact in results}

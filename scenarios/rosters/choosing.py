@@ -10,7 +10,7 @@ from scenarios.rosters.candidates import Candidates
 CLOSE = 0.025  # to the wanted win rate, at which the search for a tier ends
 REACH = 0.08  # from it, beyond which the rate is out of reach
 HOPELESS = 0.01  # the chance of being that close, below which a candidate is not worth more episodes
-PATIENCE = 20  # the episodes that a tier's search may play, as a multiple of those that settle one candidate
+SEARCH_BUDGET = 20  # the episodes that a tier's search may play, as a multiple of those that settle one candidate
 GOOD = 0.5  # the win rate that a style should have
 UNLIKE = 0.15  # of the grid's side: the least distance between two styles
 
@@ -20,7 +20,7 @@ def nearest_to(candidates: Candidates, rate: float, settled: int) -> int:
 
     If none turns out to be, settle the one that is expected to be nearest.
     """
-    budget = candidates.episodes.sum() + PATIENCE * settled
+    budget = candidates.episodes.sum() + SEARCH_BUDGET * settled
     while True:
         episodes, rates, active = candidates.episodes, candidates.mean("win_rate"), candidates.active()
         means = (rates * episodes + 1) / (episodes + 2)  # with a win and a loss added, so that none seems certain

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from evolution import Algorithm
-from evolution.algorithms.outside import fit, is_deaps
+from evolution.algorithms.deap_operators import fit, is_deaps
 from evolution.search import Search
 from evolution.seeds import Stream, generator
 from gridvision.jit.diagnostics import blaming
@@ -26,7 +26,7 @@ def _algorithm(scenario: Scenario, role: str, index: int) -> Algorithm:
     if outside := outside_operators(scenario):
         fitted = fit(outside, genome)
         own = {key: _blamed(fitted[key], operator.func) for key, operator in outside.items() if not is_deaps(operator)}
-        algorithm.outside = fitted | own
+        algorithm.custom_operators = fitted | own
     return algorithm
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from evolution import Generation
 from evolution.algorithms.individual import EvolutionError
 from evolution.search import Search
-from evolution.workers.evaluators import ClusterError, FatalWork
+from evolution.workers.evaluators import ClusterError, WorkerCrashError
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.files import is_file, write_text
 from scenarios.evaluation.jobs import Workers, open_workers
@@ -25,7 +25,7 @@ from scenarios.runs.founders import founders_from
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.runs.recorder import Recorder
-from scenarios.runs.searching import play_broods, share_done
+from scenarios.runs.searching import play_batches, share_done
 from scenarios.runs.stopping import Stopped, deferring_signals
 from scenarios.settings.arguments import checked
 from scenarios.settings.feasibility import check_evolvable
@@ -151,7 +151,7 @@ def _carry_on(
     except ClusterError as error:
         again = _resume_command(run.path, length, ("--cluster", "ADDRESS"))
         raise GridvisionError(f"{error} The run is saved. Start a scheduler, and then: {again}") from None
-    except (PluginError, FatalWork) as error:
+    except (PluginError, WorkerCrashError) as error:
         with suppress(GridvisionError):
             write_text(run.path / FAILURE, f"{error}\n")
         raise PluginError(f"{error}\nThe run is saved. Mend the code, and then: {again}") from error
@@ -163,10 +163,10 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
     """Carry the search on until the run is long enough, saving it every few seconds."""
     done, saved, notices = share_saved(run, search), time.monotonic(), Notices()
     opening = [run.history[number] for number in range(min(search.generation, FLAT_GENERATIONS))]
-    broods = play_broods(run.scenario, search, pool, recorder.save)
+    batches = play_batches(run.scenario, search, pool, recorder.save)
     while done < 1:
         try:
-            ended = next(broods)
+            ended = next(batches)
         except (PluginError, EvolutionError, Stopped):
             recorder.save_history()
             raise

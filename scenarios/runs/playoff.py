@@ -43,7 +43,7 @@ def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     rounds = min(max(run.history[last].episodes // (10 * len(entrants)), 2), PLAYOFF_EPISODES)
     seeds = episode_seeds(search.seed, (Stream.PLAYOFF, index), 0, 1, -(-rounds // maps) * maps)
     facts = pool.play(trials_job(scenario, role, entrants, np.tile(seeds, (len(entrants), 1)), rivals))
-    scores = search.less_rivals(np.stack([scenario.fitness(facts, each) for each in run.roles], axis=-1), index)
+    scores = search.relative_fitness(np.stack([scenario.fitness(facts, each) for each in run.roles], axis=-1), index)
     return entrants[scores.reshape(len(entrants), -1).mean(axis=1).argmax()]
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from deap import tools
 
 from evolution.algorithms.breeder import OPERATORS
+from evolution.algorithms.deap_operators import UNSUPPORTED, check_arguments, check_fit, is_deaps
 from evolution.algorithms.genetic import GeneticAlgorithm
-from evolution.algorithms.outside import UNFIT, check_fit, is_deaps, tidied
 from gridvision.errors import GridvisionError, SettingError, suggest, within
 from scenarios.settings.scenario import Scenario
 
@@ -46,13 +46,13 @@ def _outside_operator(scenario: Scenario, key: str) -> partial[Any]:
         known = {each: found for each, found in vars(tools).items() if each.startswith(prefix) and callable(found)}
         function = known.get(attribute := name.partition(":")[2])
         if function is None:
-            fitting = [each for each in known if each not in UNFIT]
+            fitting = [each for each in known if each not in UNSUPPORTED]
             raise SettingError(f"evolution.{key}", f"DEAP has no {key} {attribute!r}. {suggest(attribute, fitting)}")
-        if attribute in UNFIT:
-            raise SettingError(f"evolution.{key}", f"{name} {UNFIT[attribute]}.")
+        if attribute in UNSUPPORTED:
+            raise SettingError(f"evolution.{key}", f"{name} {UNSUPPORTED[attribute]}.")
         function = tools.cxTwoPoint if attribute == "cxTwoPoints" else function  # its old name only adds a warning
         with within(f"evolution.{key}"):
-            arguments = tidied(arguments)
+            arguments = check_arguments(arguments)
     else:
         function = scenario.plugin(name)
     try:

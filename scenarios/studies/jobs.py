@@ -10,7 +10,7 @@ from scenarios.evaluation.jobs import open_workers
 from scenarios.evaluation.pickling import Portable
 from scenarios.runs.assembly import new_search
 from scenarios.runs.notices import software
-from scenarios.runs.searching import play_broods, share_done
+from scenarios.runs.searching import play_batches, share_done
 
 State = dict[str, Any]
 
@@ -24,13 +24,13 @@ class SearchJob(Portable):
     threads: int = 1
 
     def run(self) -> tuple[State, list[Generation], Mapping[str, str]]:
-        """Play at least one brood. Return the new state, the generations that ended, and the worker's versions."""
+        """Play at least one batch. Return the new state, the generations that ended, and the worker's versions."""
         scenario, deadline = self.scenario, time.monotonic() + self.seconds
         generations: list[Generation] = []
         search = new_search(scenario)
         search.restore(self.state)
         with open_workers(self.threads) as pool:
-            for ended in play_broods(scenario, search, pool):
+            for ended in play_batches(scenario, search, pool):
                 generations += [ended] if ended else []
                 if (ended and share_done(scenario, ended) >= 1) or time.monotonic() >= deadline:
                     break

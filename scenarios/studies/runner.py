@@ -15,7 +15,7 @@ from pathlib import Path
 
 from evolution import Generation
 from evolution.algorithms.individual import EvolutionError
-from evolution.workers.evaluators import ClusterError, Evaluator, FatalWork, Threads, usable_cores
+from evolution.workers.evaluators import ClusterError, Evaluator, Threads, WorkerCrashError, usable_cores
 from evolution.workers.processes import Processes
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import write_text
@@ -139,7 +139,7 @@ class StudyRunner:
         with locked(replicate.path):
             try:
                 self._evolve(replicate)
-            except (GridvisionError, EvolutionError, FatalWork, MemoryError) as error:
+            except (GridvisionError, EvolutionError, WorkerCrashError, MemoryError) as error:
                 problem = str(error) or "there is not enough memory."
                 write_text(replicate.path / FAILURE, f"{problem}\n")
                 log.warning("Run %d of %s failed: %s", replicate.number, brief(replicate.condition), problem)

@@ -48,9 +48,9 @@ def champions_of(game, seed, selection, generations=64):
     search.begin()
     champions = []
     while len(champions) <= generations:
-        brood = search.ask()[0]
-        share = game(brood.genes[:, np.newaxis], brood.rivals[1 - brood.role]) * selection
-        if ended := search.tell(brood, np.stack([share, share], axis=-1)):
+        batch = search.ask()[0]
+        share = game(batch.genes[:, np.newaxis], batch.rivals[1 - batch.role]) * selection
+        if ended := search.tell(batch, np.stack([share, share], axis=-1)):
             champions.append(ended.champions)
     return np.array(champions)
 

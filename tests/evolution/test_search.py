@@ -53,21 +53,21 @@ def begun(*arguments, **options):
     return search
 
 
-def toy_game(brood):
-    own = brood.genes.mean(axis=1, keepdims=True) + brood.seeds % 100 / 1000
-    if not brood.rivals:
+def toy_game(batch):
+    own = batch.genes.mean(axis=1, keepdims=True) + batch.seeds % 100 / 1000
+    if not batch.rivals:
         return own[..., np.newaxis]
-    lead = own - brood.rivals[1 - brood.role].mean(axis=1)
-    return np.stack([lead, -lead][:: -1 if brood.role else 1], axis=-1)
+    lead = own - batch.rivals[1 - batch.role].mean(axis=1)
+    return np.stack([lead, -lead][:: -1 if batch.role else 1], axis=-1)
 
 
 def generations(search, count, game=toy_game, turn=0):
-    """Tell the oldest brood each time, or with a `turn` of -1 the newest."""
+    """Tell the oldest batch each time, or with a `turn` of -1 the newest."""
 
     def endless():
         while True:
-            brood = search.ask()[turn]
-            if ended := search.tell(brood, game(brood)):
+            batch = search.ask()[turn]
+            if ended := search.tell(batch, game(batch)):
                 yield ended
 
     return list(islice(endless(), count))
@@ -78,13 +78,13 @@ def figures(ended):
 
 
 def take_turn(search):
-    """Tell the oldest brood. Return all that was out, and the generation that it ended, if any."""
-    broods = search.ask()
+    """Tell the oldest batch. Return all that was out, and the generation that it ended, if any."""
+    batches = search.ask()
     out = [
-        (brood.genes.tolist(), brood.seeds.tolist(), [np.array(each).tolist() for each in brood.rivals])
-        for brood in broods
+        (batch.genes.tolist(), batch.seeds.tolist(), [np.array(each).tolist() for each in batch.rivals])
+        for batch in batches
     ]
-    return out, figures(search.tell(broods[0], toy_game(broods[0]))), search.generation
+    return out, figures(search.tell(batches[0], toy_game(batches[0]))), search.generation
 
 
 @every_algorithm
@@ -141,27 +141,27 @@ def test_a_generation_costs_its_members_times_their_trials(algorithm):
 
 @pytest.mark.parametrize("algorithm", list(ALGORITHMS)[:-1])
 @every_scheme
-def test_broods_may_be_told_in_any_order(algorithm, opponents):
+def test_batches_may_be_told_in_any_order(algorithm, opponents):
     assert [ended.number for ended in generations(begun(algorithm, opponents), 4, turn=-1)] == [0, 1, 2, 3]
 
 
 def test_as_many_children_are_out_as_in_flight_allows():
     search = begun(size=20, brood=4, in_flight=9)
     generations(search, 1)
-    assert [len(brood.genes) for brood in search.ask()] == [4, 4]
+    assert [len(batch.genes) for batch in search.ask()] == [4, 4]
 
 
 @every_scheme
 def test_no_episode_seed_is_used_twice(opponents):
     seeds = []
-    generations(begun("queue", opponents), 5, lambda brood: seeds.extend(brood.seeds.ravel()) or toy_game(brood))
+    generations(begun("queue", opponents), 5, lambda batch: seeds.extend(batch.seeds.ravel()) or toy_game(batch))
     assert len(set(seeds)) == len(seeds) >= 50
 
 
 @pytest.mark.parametrize(("caution", "fitness"), [(0, 30), (0.5, 30 - 0.5 * np.std([10, 20, 60])), (5, 10)])
 def test_fitness_is_the_mean_less_some_of_the_spread_but_no_less_than_the_worst(caution, fitness):
-    def game(brood):
-        return np.tile([[10.0], [20], [60]], (len(brood.genes), 1, 1))
+    def game(batch):
+        return np.tile([[10.0], [20], [60]], (len(batch.genes), 1, 1))
 
     assert generations(begun(trials=3, caution=caution), 1, game)[0].means == pytest.approx((fitness,))
 
@@ -171,9 +171,9 @@ def test_each_role_plays_the_others_last_champion(algorithm):
     search = begun(algorithm, "last-champion")
     (last,) = generations(search, 1)
 
-    def game(brood):
-        assert (brood.rivals[1 - brood.role] == last.champions[1 - brood.role]).all()
-        return toy_game(brood)
+    def game(batch):
+        assert (batch.rivals[1 - batch.role] == last.champions[1 - batch.role]).all()
+        return toy_game(batch)
 
     for _ in range(4):
         (last,) = generations(search, 1, game)
@@ -192,7 +192,7 @@ def test_members_are_scored_afresh_only_when_their_opponent_changes():
 
 
 def copes_up_to(limit):
-    return lambda brood: np.full((*brood.seeds.shape, 1), 400.0 if brood.difficulty <= limit else 399.0)
+    return lambda batch: np.full((*batch.seeds.shape, 1), 400.0 if batch.difficulty <= limit else 399.0)
 
 
 @every_algorithm
@@ -202,8 +202,8 @@ def test_shaping_raises_the_difficulty_only_while_the_mean_reaches_the_bar(algor
 
 
 def test_a_tournaments_old_scores_do_not_carry_it_to_a_difficulty_it_cannot_cope_with():
-    def game(brood):
-        return np.full((*brood.seeds.shape, 1), 0.0 if brood.difficulty else 9000.0)
+    def game(batch):
+        return np.full((*batch.seeds.shape, 1), 0.0 if batch.difficulty else 9000.0)
 
     assert generations(begun(size=20, shaping_bar=400), 6, game)[-1].difficulty == 0.02
 
@@ -215,17 +215,17 @@ def test_shaping_stops_at_full_difficulty(algorithm):
 
 
 def test_without_shaping_the_difficulty_is_full_from_the_start():
-    assert {brood.difficulty for brood in begun().ask()} == {1}
+    assert {batch.difficulty for batch in begun().ask()} == {1}
 
 
 @every_algorithm
 def test_each_of_three_roles_meets_the_last_champions_of_both_others(algorithm):
     search, champions = begun(algorithm, "last-champion", roles=3), []
 
-    def game(brood):
-        for role, rivals in enumerate(brood.rivals):
-            assert rivals is None if role == brood.role else not champions or (rivals == champions[-1][role]).all()
-        return np.tile(brood.genes.mean(axis=1)[:, None, None], (1, 2, 3))
+    def game(batch):
+        for role, rivals in enumerate(batch.rivals):
+            assert rivals is None if role == batch.role else not champions or (rivals == champions[-1][role]).all()
+        return np.tile(batch.genes.mean(axis=1)[:, None, None], (1, 2, 3))
 
     for _ in range(4):
         champions.append(generations(search, 1, game)[0].champions)
@@ -243,29 +243,29 @@ def test_an_algorithm_is_told_a_whole_generation_with_each_individuals_mean_fact
 
     search = Search([Listener(population=7, brood=3, trials=2).for_role(Genome("bits", 24), generator(1))], 1)
     search.begin()
-    broods = search.ask()
-    for brood in broods:
-        ones = brood.genes.sum(axis=1).repeat(2) + np.tile([-1, 1], len(brood.genes))
-        search.tell(brood, toy_game(brood), lambda ones=ones: {"ones": ones})
+    batches = search.ask()
+    for batch in batches:
+        ones = batch.genes.sum(axis=1).repeat(2) + np.tile([-1, 1], len(batch.genes))
+        search.tell(batch, toy_game(batch), lambda ones=ones: {"ones": ones})
     ((genes, facts),) = told
-    assert [len(brood.genes) for brood in broods] == [3, 3, 1]
+    assert [len(batch.genes) for batch in batches] == [3, 3, 1]
     assert facts["ones"].tolist() == genes.sum(axis=1).tolist()
-    assert len({tuple(row) for brood in broods for row in brood.seeds.tolist()}) == 1
-    assert set(search.ask()[0].seeds.ravel()).isdisjoint(broods[0].seeds.ravel())
+    assert len({tuple(row) for batch in batches for row in batch.seeds.tolist()}) == 1
+    assert set(search.ask()[0].seeds.ravel()).isdisjoint(batches[0].seeds.ravel())
 
 
 @every_algorithm
 @pytest.mark.parametrize("score", [np.nan, np.inf, -np.inf])
 def test_a_fitness_that_is_not_finite_is_refused_and_never_told(algorithm, score):
     search = begun(algorithm)
-    broods = search.ask()
+    batches = search.ask()
     with pytest.raises(EvolutionError, match=f"must be a finite number, but is {score}"):
-        search.tell(broods[0], toy_game(broods[0]) + score)
-    assert search.ask() == broods
+        search.tell(batches[0], toy_game(batches[0]) + score)
+    assert search.ask() == batches
 
 
 def test_rivalry_takes_a_share_of_the_rivals_fitness_off():
-    def game(brood):
-        return np.tile([30.0, 10.0], (*brood.seeds.shape, 1))
+    def game(batch):
+        return np.tile([30.0, 10.0], (*batch.seeds.shape, 1))
 
     assert generations(begun(opponents="recent", rivalry=0.5), 1, game)[0].means == (25, -5)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from evolution.intervals import Estimate
-from scenarios.analysis.comparisons import CROSS_PLAY, FITNESS, LARGE, Comparison, chance_of_parting
+from scenarios.analysis.comparisons import CROSS_PLAY, FITNESS, LARGE, Comparison, min_permutation_p
 from scenarios.analysis.findings import Findings, other_share
 from scenarios.analysis.measures import TO_TARGET, WHILE_LEARNING
 from viewer.reports.blocks import Grid, Headline, as_figures
@@ -81,8 +81,8 @@ def effect_tables(findings: Findings) -> Iterator[Grid]:
 
 def speed_caption(findings: Findings) -> str:
     terms = (
-        f"For {role} that is episodes {race.start:,.0f} to {race.end:,.0f}, and the target is {race.target:,.1f}."
-        for role, race in findings.races.items()
+        f"For {role} that is episodes {each.start:,.0f} to {each.end:,.0f}, and the target is {each.target:,.1f}."
+        for role, each in findings.learning_targets.items()
     )
     return (
         "Fitness while learning is the mean of the champions' curve on fresh seeds, over the episodes that all runs "
@@ -103,7 +103,7 @@ def _evidence(each: Comparison) -> str:
 def _nothing_shown(nearest: Comparison, subject: str, otherwise: str) -> Headline:
     text, spec = f"The nearest to one is {_evidence(nearest)}.", _spec(nearest.difference)
     if np.isinf(nearest.detectable):
-        odds = f"one time in {1 / chance_of_parting(nearest.counts):,.0f}"
+        odds = f"one time in {1 / min_permutation_p(nearest.counts):,.0f}"
         text += f" So few runs can show nothing: by luck alone, all of one side beat all of the other {odds}."
     elif nearest.detectable:
         text += f" These runs would be likely to show a true difference of {nearest.detectable:{spec}} or more."

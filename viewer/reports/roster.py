@@ -16,7 +16,7 @@ from gridvision.files import reason, write_text
 from scenarios import Run
 from scenarios.evaluation.jobs import check_workers
 from scenarios.rosters import casting
-from scenarios.rosters.casting import Cast, Pick, Show, choose_cast
+from scenarios.rosters.casting import Pick, Selection, Show, select_roster
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table
 from scenarios.storage.champions import AgentLike
@@ -60,7 +60,7 @@ def roster(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise GridvisionError(f"{folder}: cannot be written: {reason(error)}. Choose another --out.") from None
-    cast = choose_cast(run, role, against, win_rates, workers, progress or (lambda share, caption: None))
+    cast = select_roster(run, role, against, win_rates, workers, progress or (lambda share, caption: None))
     picks = {folder / f"{pick.name}.json": pick for pick in (*cast.styles, *cast.tiers)}
     for path, pick in picks.items():
         pick.agent.save(path)
@@ -77,7 +77,7 @@ def _row(pick: Pick) -> Table:
     return head | {name: figure.value for name, figure in pick.facts.items() if name not in head}
 
 
-def _page(cast: Cast) -> str:
+def _page(cast: Selection) -> str:
     picks, archive = (*cast.styles, *cast.tiers), cast.archive
     return render(
         "roster.html",
@@ -87,7 +87,7 @@ def _page(cast: Cast) -> str:
         trails={pick.name: _png(trail_figure(pick.agent.scenario, TRAIL_SEED)) for pick in picks},
         traits={pick.name: _traits(pick, cast.styles, archive.measures) for pick in cast.styles if archive},
         figures={pick.name: {name: _figures(pick, name) for name in pick.facts} for pick in picks},
-        episodes=casting.EFFORT.final,
+        episodes=casting.BUDGET.final,
         format=FORMAT,
     )
 

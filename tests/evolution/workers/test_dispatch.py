@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evolution.workers.dispatch import SHORTEST_TASK, Dispatcher, Submission
-from evolution.workers.evaluators import MOST_DEATHS, ClusterError, FatalWork, outcome_of
+from evolution.workers.evaluators import MAX_CRASHES, ClusterError, WorkerCrashError, outcome_of
 
 LATENCY = 0.01
 
@@ -72,10 +72,10 @@ class Simulation:
             assert self.now < 1000
             self.step()
 
-    def seconds_for(self, broods, in_flight=3, submission="birth"):
-        """Keep some broods of 16 out, as a run does."""
+    def seconds_for(self, batches, in_flight=3, submission="birth"):
+        """Keep some batches of 16 out, as a run does."""
         pending = []
-        for _ in range(broods):
+        for _ in range(batches):
             pending += [self.submit(range(16)) for _ in range(in_flight - len(pending))]
             awaited = pending if submission == "arrival" else pending[:1]
             while not (done := [future for future in awaited if future.done()]):
@@ -87,7 +87,7 @@ class Simulation:
 @given(
     sizes=st.lists(st.integers(1, 60), min_size=1, max_size=6),
     costs=st.lists(st.sampled_from([0.0001, 0.01, 0.3]), min_size=1, max_size=4),
-    deaths=st.lists(st.integers(0, 6), max_size=MOST_DEATHS - 1),
+    deaths=st.lists(st.integers(0, 6), max_size=MAX_CRASHES - 1),
 )
 def test_each_episode_is_counted_once_whoever_dies(sizes, costs, deaths):
     cluster = Simulation(**{f"first{index}": cost for index, cost in enumerate(costs)})
@@ -104,12 +104,12 @@ def test_each_episode_is_counted_once_whoever_dies(sizes, costs, deaths):
 def test_work_that_kills_every_worker_fails_at_last():
     cluster = Simulation()
     future = cluster.submit(range(1))
-    for index in range(MOST_DEATHS):
+    for index in range(MAX_CRASHES):
         assert not future.done()
         cluster.join(str(index), 0.01)
         cluster.send()
         cluster.kill(str(index))
-    assert isinstance(future.exception(0), FatalWork)
+    assert isinstance(future.exception(0), WorkerCrashError)
 
 
 def test_an_error_fails_only_its_own_job():
@@ -143,7 +143,7 @@ def test_abandoning_fails_what_is_out_and_what_is_queued():
     assert all(future.exception(0) is error for future in futures)
 
 
-def test_cheap_broods_share_a_task():
+def test_cheap_batches_share_a_task():
     cluster = Simulation(one=0.0005)
     cluster.seconds_for(300, in_flight=40)
     assert np.median([task.episodes * 0.0005 for task in cluster.sent]) >= SHORTEST_TASK * 0.9

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from evolution.workers.evaluators import FatalWork
+from evolution.workers.evaluators import WorkerCrashError
 from evolution.workers.processes import Processes
 
 
@@ -35,6 +35,6 @@ def test_a_call_is_made_again_if_its_process_dies(processes, tmp_path):
 
 
 def test_a_call_that_always_kills_is_given_up(processes, monkeypatch):
-    monkeypatch.setattr("evolution.workers.processes.MOST_DEATHS", 1)
-    with pytest.raises(FatalWork):
+    monkeypatch.setattr("evolution.workers.processes.MAX_CRASHES", 1)
+    with pytest.raises(WorkerCrashError):
         processes.call(partial(os._exit, 1)).result()

@@ -78,7 +78,7 @@ def test_a_containers_quota_decides_the_number_of_workers(monkeypatch):
 
 
 def test_closing_frees_a_thread_from_an_endless_loop(monkeypatch):
-    monkeypatch.setattr("evolution.workers.evaluators.LAST_CHANCE", 0)
+    monkeypatch.setattr("evolution.workers.evaluators.GRACE_PERIOD", 0)
     started, given_up = threading.Event(), []
 
     class Endless(list):

@@ -5,7 +5,7 @@ import pytest
 
 from scenarios.analysis.comparisons import FITNESS, corrected
 from scenarios.analysis.effects import Sweep
-from scenarios.analysis.measures import Curve, race_of
+from scenarios.analysis.measures import Curve, learning_target_of
 
 CELLS = {f"{a} {b}": {"a": a, "b": b} for a, b in product((8, 4), "xy")}
 NOISE = np.array([-1.0, -0.5, 0, 0.5, 1])
@@ -33,7 +33,7 @@ def test_a_missing_cell_does_not_lend_one_factors_effect_to_another():
 def test_speeds_are_compared_over_the_episodes_that_all_runs_played():
     quick = Curve(np.array([0.0, 100, 400]), np.array([0.0, 10, 10]))
     slow = Curve(np.array([0.0, 200]), np.array([0.0, 2]))
-    race = race_of([quick, slow])
+    race = learning_target_of([quick, slow])
     assert (race.start, race.end, race.target) == (0, 200, 3)
     quick, slow = quick.between(0, 200), slow.between(0, 200)
     assert (quick.mean, slow.mean, quick.reaches(3), slow.reaches(3)) == pytest.approx((7.5, 1, 30, 200))

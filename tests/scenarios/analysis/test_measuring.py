@@ -9,12 +9,12 @@ from viewer.reports.headlines import headlines
 def test_a_report_has_the_very_score_that_was_printed(tmp_path):
     run = tiny_run(tmp_path)
     with open_workers(1) as pool:
-        findings = measuring.measure_run(run, pool, measuring.Effort(1, 1, 1))
+        findings = measuring.measure_run(run, pool, measuring.EpisodeBudget(1, 1, 1))
     assert findings.scores["ship"].summary() == run.result["scores"]["ship"]
 
 
 def test_teammates_are_also_scored_side_by_side(tmp_path, monkeypatch):
-    monkeypatch.setattr(measuring, "ALONE", measuring.Effort(1, 1, 1))
+    monkeypatch.setattr(measuring, "ALONE", measuring.EpisodeBudget(1, 1, 1))
     squad = {"world.roles.guards.team": "animals", "roles.guards.controller": "action-rules", "world.ticks": 100}
     run = tiny_run(tmp_path, "arena-solo", squad, generations=0)
     findings = measuring.measure(run, workers=1)

@@ -231,7 +231,7 @@ def test_a_study_waits_for_workers_and_carries_on_after_its_scheduler(cluster, e
 
 
 def test_an_address_without_a_scheduler_is_refused_before_any_work(tmp_path, monkeypatch):
-    monkeypatch.setattr("evolution.workers.cluster.CONNECTING", 0.2)
+    monkeypatch.setattr("evolution.workers.cluster.CONNECT_TIMEOUT", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(GridvisionError, match=r"no scheduler answers at 127\.0\.0\.1"):

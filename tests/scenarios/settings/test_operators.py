@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from deap import tools
 
+from evolution.algorithms.deap_operators import UNSUPPORTED
 from evolution.algorithms.individual import EvolutionError, Individual, Members
 from evolution.algorithms.operators import random_genomes
-from evolution.algorithms.outside import UNFIT
 from gridvision import GridvisionError
 from scenarios import load_scenario
 from scenarios.runs.assembly import _algorithm
@@ -57,10 +57,10 @@ def parents(breeder, scores, count):
 
 
 def fitting(key):
-    return [name for name in DEAPS if DEAPS[name] == key and name not in UNFIT]
+    return [name for name in DEAPS if DEAPS[name] == key and name not in UNSUPPORTED]
 
 
-@pytest.mark.parametrize("name", UNFIT)
+@pytest.mark.parametrize("name", UNSUPPORTED)
 def test_an_operator_that_no_genome_suits_is_refused_with_the_reason(name):
     with pytest.raises(GridvisionError, match=rf"evolution\.{DEAPS[name]}: deap\.tools:{name} (is for|needs|changes)"):
         load_scenario("xpilot", named(name))

@@ -23,7 +23,7 @@ TRIAL_GENES = 2000
 _SEVERAL_OBJECTIVES = "is for several objectives, and a fitness here is one number. Use selTournament"
 _STRATEGY = "needs a step size beside each gene, which these genomes lack. Use"
 _PERMUTATIONS = "is for permutations, and these genes may repeat. Use cxTwoPoint or cxUniform"
-UNFIT = {
+UNSUPPORTED = {
     **dict.fromkeys(("selTournamentDCD", "selNSGA3", "selNSGA3WithMemory"), _SEVERAL_OBJECTIVES),
     **dict.fromkeys(("cxOrdered", "cxPartialyMatched", "cxUniformPartialyMatched"), _PERMUTATIONS),
     **dict.fromkeys(("cxESTwoPoint", "cxESTwoPoints"), f"{_STRATEGY} cxTwoPoint"),
@@ -56,7 +56,7 @@ class Arguments(Settings):
     up: PerGene = worded(0, "The upper bound.", _PER_GENE)
 
 
-def tidied(arguments: Mapping[str, Any]) -> dict[str, Any]:
+def check_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Check the arguments of one of DEAP's operators as far as no genome is needed."""
     known = Arguments(**{name: value for name, value in arguments.items() if name in Arguments.model_fields})
     return {**arguments, **known.model_dump(exclude_unset=True)}
