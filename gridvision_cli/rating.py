@@ -38,17 +38,26 @@ def rate(
 
 def _lines(found: "Ratings") -> Iterator[str]:
     """A row for each player, whose win rates are in columns under the others' ranks."""
+    from statistics import fmean  # slow to import, and every command loads this file
+
     names, width = list(found.ratings), max(len("Player"), *map(len, found.ratings))
     yield f"In {found.scenario}, {found.episodes} games a pair on each side. Win rates are row against column."
+    yield "A draw counts half."
     yield ""
     yield f"    {'Player':<{width}}  Rating  95% interval" + "".join(f"{rank:>6}" for rank in range(1, len(names) + 1))
     for rank, (name, rating) in enumerate(found.ratings.items(), 1):
         rates = "".join(f"{found.win_rates[name][other]:>6.0%}" if other != name else f"{'.':>6}" for other in names)
         yield f"{rank:>2}  {name:<{width}}  {rating.value:>6.0f}  {rating.low:>4.0f} to {rating.high:>4.0f}{rates}"
+    yield ""
+    yield f"    {'In all':<{width}}     Wins    Draws   Losses  Contact"
+    for rank, name in enumerate(names, 1):
+        shares = (fmean(table[name].values()) for table in (found.wins, found.draws, found.losses, found.contact))
+        yield f"{rank:>2}  {name:<{width}}" + "".join(f"{share:>9.0%}" for share in shares)
     if found.circle or found.exploited:
         yield ""
     if found.circle:
         chain = ", which beats ".join([*found.circle[1:], found.circle[0]])
         yield f"They beat each other in a circle, so the ratings do not tell all: {found.circle[0]} beats {chain}."
     for name, share in found.exploited.items():
-        yield f"A fresh opponent, evolved against {name}, wins {share:.0%}."
+        outcomes = ", ".join(f"{outcome} {each:.0%}" for outcome, each in found.exploit_outcomes[name].items())
+        yield f"A fresh opponent, evolved against {name}, has a win rate of {share:.0%}: {outcomes}."

@@ -43,7 +43,7 @@ class Curves:
 
 
 class Standing(NamedTuple):
-    """A champion's win rate against each player of the ladder. If nobody wins, its fitness and a scripted player's."""
+    """A champion's share of wins against each of the ladder. If nobody wins, its fitness and a scripted player's."""
 
     role: str
     wins: bool
@@ -54,7 +54,7 @@ def standing(champion: Agent, episodes: int) -> Standing:
     role, own = champion.role, score(champion, episodes=episodes, workers=1)
     if "win_rate" in own.headlines and champion.scenario.foes_of(role):
         scores = {name: score(champion, against=name, episodes=episodes, workers=1) for name in LADDER}
-        return Standing(role, True, {name: float(each.headlines["win_rate"].mean()) for name, each in scores.items()})
+        return Standing(role, True, {name: float(each.outcomes["wins"].mean()) for name, each in scores.items()})
     stand_in = score(Agent(with_scripted(champion.scenario, [role]), role), episodes=episodes, workers=1)
     return Standing(role, False, {"champion": own.fitness, "scripted": stand_in.fitness})
 

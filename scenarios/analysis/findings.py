@@ -35,6 +35,7 @@ class RunFindings:
     ratings: RatingsOverTime | None = None  # of the sample's champions, if the ladder can play their game
     ancestries: dict[str, Ancestry] = field(default_factory=dict)  # by role, if it kept a lineage
     together: dict[str, Score] = field(default_factory=dict)  # by role: beside its teammates' champions, if it has any
+    duels: dict[str, Score] = field(default_factory=dict)  # by role: against the other role's champion, in a duel
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,9 @@ class Condition:
 
     def fitness(self, role: str) -> Estimate:
         return mean_fitness([each.scores[role] for each in self.runs])
+
+    def duels(self, role: str) -> list[Score]:
+        return [each.duels[role] for each in self.runs if role in each.duels]
 
     def together(self, role: str) -> list[Score]:
         """Each run's champion's score beside its teammates' champions. Empty if no teammate evolves."""

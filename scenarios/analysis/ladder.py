@@ -64,19 +64,20 @@ def play(
     episodes: int,
     seed: int,
     pool: Workers,
-) -> Games:
-    """Every pairing plays the same seeds."""
+) -> tuple[Games, np.ndarray]:
+    """Every pairing plays the same seeds. Also return whether a side saw its foe, as (pairings, sides, games)."""
     sides, seeds = sides_of(scenario), fresh_seeds(scenario, seed, episodes)
     assert sides
     games = [seated(seated(scenario, players[one], sides[0]), players[other], sides[1]) for one, other in pairings]
-    jobs = [Job(game, seeds) for game in games]
+    jobs = [Job(game, seeds, notes_contact=True) for game in games]
     futures = [pool.submit(job) for job in jobs]
-    results = [
-        job.scenario.wins(job.facts(pool.wait(future).result()), sides[0][0], sides[1][0])
-        for job, future in zip(jobs, futures, strict=True)
-    ]
+    results, contact = [], []
+    for job, future in zip(jobs, futures, strict=True):
+        outcomes = pool.wait(future).result()
+        results.append(job.scenario.wins(job.facts(outcomes), sides[0][0], sides[1][0]))
+        contact.append([job.contact(outcomes, side[0]) for side in sides])
     firsts, seconds = np.transpose(pairings)
-    return Games(firsts, seconds, np.clip(np.round(2 * np.array(results)) / 2, 0, 1))
+    return Games(firsts, seconds, np.clip(np.round(2 * np.array(results)) / 2, 0, 1)), np.array(contact)
 
 
 def has_ladder(run: Run) -> bool:
@@ -101,5 +102,6 @@ def ratings_over_time(run: Run, generations: Sequence[int], episodes: int, pool:
     for number in range(len(rungs), len(rungs) + len(players)):
         pairings += [(number, rung) for rung in range(len(rungs)) if on_first]
         pairings += [(rung, number) for rung in range(len(rungs)) if on_second]
-    found = ratings(play(run.scenario, [*rungs, *players], pairings, episodes, run.scenario.seed or 0, pool))
+    games, _ = play(run.scenario, [*rungs, *players], pairings, episodes, run.scenario.seed or 0, pool)
+    found = ratings(games)
     return RatingsOverTime(found[len(rungs) :], dict(zip(LADDER, found, strict=False)))

@@ -95,13 +95,16 @@ def measure_run(
             together[role] = score_role(team, role, scores[role].seeds, pool)
         examinations[role] = examine_with(pool, champion, budget.examination)
         over_time[role] = score_genomes(game, role, genes, fresh_seeds(game, seed, budget.checkpoint), pool)
-    tournament = None
+    tournament, duels = None, {}
     if crossplay.is_duel(run):
         tournament = maths.hold_tournament(crossplay.within(run, budget.pairing, pool), last, samples)
+        for role, rival in (run.roles, run.roles[::-1]):
+            game, _ = matchup(run.champion(role), run.champion(rival))
+            duels[role] = score_role(game, role, scores[role].seeds, pool)
     ratings = ratings_over_time(run, sample.tolist(), budget.pairing, pool) if has_ladder(run) else None
     ancestries = ancestries_of(run, last + 1)
     return RunFindings(
-        run, number, log, scores, examinations, sample, over_time, tournament, ratings, ancestries, together
+        run, number, log, scores, examinations, sample, over_time, tournament, ratings, ancestries, together, duels
     )
 
 

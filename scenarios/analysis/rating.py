@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from evolution.intervals import Estimate, estimate
-from evolution.ratings import circle, ratings
+from evolution.ratings import Games, circle, ratings
 from gridvision.errors import GridvisionError, brief
 from gridvision.settings import canonical
 from scenarios.analysis.ladder import Player, ladder, play, seated, sides_of
 from scenarios.evaluation.jobs import Job, Workers, open_workers
-from scenarios.evaluation.scoring import fresh_seeds
+from scenarios.evaluation.scoring import OUTCOMES, fresh_seeds, split_results
 from scenarios.runs.assembly import new_search
 from scenarios.runs.searching import play_batches, share_done
 from scenarios.settings.arguments import checked, whole_number
@@ -33,6 +33,8 @@ from scenarios.storage.runs import Run, named_in_run
 MAX_PLAYERS, MAX_EPISODES = 60, 100_000
 EXPLOIT_EPISODES = 12_000  # of training, on each side
 
+ByPair = dict[str, dict[str, float]]  # by a player, and then by its opponent
+
 log = logging.getLogger("gridvision")
 
 
@@ -43,10 +45,15 @@ class Ratings:
     scenario: str
     episodes: int  # of each pairing, on each side
     ratings: dict[str, Estimate]
-    win_rates: dict[str, dict[str, float]]  # both sides averaged
-    by_role: dict[str, dict[str, dict[str, float]]]  # the same for each side, under its first role
+    win_rates: ByPair  # both sides averaged
+    by_role: dict[str, ByPair]  # the same for each side, under its first role
     circle: tuple[str, ...]  # each beats the next, and the last the first; empty if none do
     exploited: dict[str, Estimate]  # the share that a fresh opponent learnt to win, both sides averaged
+    wins: ByPair = field(default_factory=dict)  # these four are shares of a pair's games, both sides averaged
+    draws: ByPair = field(default_factory=dict)
+    losses: ByPair = field(default_factory=dict)
+    contact: ByPair = field(default_factory=dict)  # those in which the first player's team ever had a foe in sight
+    exploit_outcomes: dict[str, dict[str, float]] = field(default_factory=dict)  # the fresh opponent's four shares
 
     def summary(self) -> Table:
         """As `rate --json` prints it."""
@@ -85,12 +92,12 @@ def rate(
     if sides is None:
         raise GridvisionError(f"{game.name}: rate needs a game between two teams. To measure an agent here, use score.")
     with open_workers(workers) as pool:
-        games = play(game, players, list(permutations(range(len(players)), 2)), episodes, seed, pool)
+        games, contact = play(game, players, list(permutations(range(len(players)), 2)), episodes, seed, pool)
         exploited = {each.name: _exploit(game, each, episodes, seed, pool) for each in given if exploit}
     found, names = ratings(games), [player.name for player in players]
     order = sorted(range(len(names)), key=lambda player: -found[player].value)
 
-    def named(table: np.ndarray) -> dict[str, dict[str, float]]:
+    def named(table: np.ndarray) -> ByPair:
         return {names[row]: {names[each]: float(table[row, each]) for each in order if each != row} for row in order}
 
     return Ratings(
@@ -100,8 +107,20 @@ def rate(
         win_rates=named(games.win_rates()),
         by_role={sides[0][0]: named(games.by_side()), sides[1][0]: named(1 - games.by_side().T)},
         circle=tuple(names[player] for player in circle(games)),
-        exploited=exploited,
+        exploited={name: share for name, (share, _) in exploited.items()},
+        exploit_outcomes={name: outcomes for name, (_, outcomes) in exploited.items()},
+        **{name: named(table) for name, table in _outcome_tables(games, contact).items()},
     )
+
+
+def _outcome_tables(games: Games, contact: np.ndarray) -> dict[str, np.ndarray]:
+    """Each outcome's share of the row's games against the column, both sides averaged."""
+    tables = {name: np.zeros((games.n_players, games.n_players)) for name in OUTCOMES}
+    sides = (games.firsts, games.seconds, games.results), (games.seconds, games.firsts, 1 - games.results)
+    for side, (rows, columns, results) in enumerate(sides):
+        for name, values in (split_results(results) | {"contact": contact[:, side]}).items():
+            tables[name][rows, columns] += values.mean(axis=1) / 2
+    return tables
 
 
 def _players(entries: Sequence[Watchable]) -> list[Player]:
@@ -142,9 +161,9 @@ def _game(players: Sequence[Player], scenario: ScenarioLike | None) -> Scenario:
     return load_scenario(scenario or "arena")
 
 
-def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Workers) -> Estimate:
-    """The preset `arena-steering` learns to beat the player, on each side in turn."""
-    sides, results = sides_of(game), []
+def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Workers) -> tuple[Estimate, Table]:
+    """The preset `arena-steering` learns to beat the player, on each side in turn. Return its win rate and outcomes."""
+    sides, results, contacts = sides_of(game), [], []
     assert sides
     budget = {"episodes": EXPLOIT_EPISODES, "generations": EXPLOIT_EPISODES, "trials": 4}  # one foe needs fewer trials
     preset = load_scenario("arena-steering").table()
@@ -162,9 +181,9 @@ def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Wor
         search.begin()
         last = next(each for each in play_batches(training, search, pool) if each and share_done(training, each) >= 1)
         genes = {role: champion[np.newaxis] for role, champion in zip(ours, last.champions, strict=True)}
-        facts = pool.play(
-            Job(training, fresh_seeds(training, seed, episodes), genes, dict.fromkeys(ours, np.zeros(episodes, int)))
-        )
+        job = Job(training, fresh_seeds(training, seed, episodes), genes, dict.fromkeys(ours, np.zeros(episodes, int)))
+        facts, contact = pool.play_for_contact(job, ours[0])
+        contacts.append(contact)
         results.append(training.wins(facts, ours[0], theirs[0]))
-    share = estimate(np.mean(results, axis=0))
-    return Estimate(share.value, max(share.low, 0.0), min(share.high, 1.0))
+    outcomes = split_results(np.array(results)) | {"contact": np.array(contacts)}
+    return estimate(np.mean(results, axis=0)).within(0, 1), {name: float(outcomes[name].mean()) for name in OUTCOMES}

@@ -19,6 +19,7 @@ from scenarios.storage.lineups import matchup
 from scenarios.storage.loading import ScenarioLike
 
 MAX_EPISODES = 10_000_000
+OUTCOMES = ("wins", "draws", "losses", "contact")
 
 
 @dataclass(frozen=True, eq=False)

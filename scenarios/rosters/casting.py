@@ -1,7 +1,7 @@
 """From a run to its picks: who may be picked, whom they play, and how each pick does on fresh seeds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -12,8 +12,8 @@ from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.world import BEHAVIOUR_FACTS
 from scenarios.evaluation.jobs import Job, Workers, open_workers
-from scenarios.evaluation.scoring import fresh_seeds
-from scenarios.rosters.candidates import Candidates, results_of
+from scenarios.evaluation.scoring import OUTCOMES, fresh_seeds, split_results
+from scenarios.rosters.candidates import LEAST_CONTACT, Candidates, results_of
 from scenarios.rosters.choosing import nearest_to, out_of_reach, unlike
 from scenarios.runs.assembly import new_search
 from scenarios.runs.recorder import Recorder
@@ -27,6 +27,8 @@ OPPONENT, WIN_RATES = "hunter", (0.2, 0.5, 0.8)  # by default
 MAX_TIERS = 20
 STYLES = 6  # at the most
 MEMBERS, CHAMPIONS = 300, 100  # the most candidates from the last population, and from the generations
+
+TIER_RATE = "win_rate_in_contact"  # the figure by which a tier is judged
 
 Show = Callable[[float, str], None]
 
@@ -53,16 +55,22 @@ class Pick:
     facts: dict[str, Estimate]  # on episodes that had no part in picking it
     wanted: float | None = None  # a tier's win rate
     out_of_reach: bool = False
+    outcomes: dict[str, float] = field(default_factory=dict)  # its shares of wins, draws, losses and contact
 
     @property
     def verdict(self) -> str:
-        figure = self.facts.get("win_rate")
-        result = f"wins {figure.value:.0%}" if figure else f"fitness {self.facts['fitness'].value:.1f}"
+        if "win_rate" not in self.facts:
+            return f"fitness {self.facts['fitness'].value:.1f}"
+        outcomes = ", ".join(f"{name} {share:.0%}" for name, share in self.outcomes.items())
         if self.wanted is None:
-            return result
+            return outcomes
+        if self.outcomes["contact"] < LEAST_CONTACT:
+            advice = "evolve for longer, raise world.ticks, or start the sides closer together"
+            return f"{self.wanted:.0%} is out of reach: the sides seldom or never meet ({outcomes}); {advice}"
+        result = f"a win rate of {self.facts[TIER_RATE].value:.0%} in games with contact"
         if self.out_of_reach:
-            return f"{self.wanted:.0%} is out of reach: the nearest agent of the run {result}"
-        return f"{result}, for the {self.wanted:.0%} that was asked"
+            return f"{self.wanted:.0%} is out of reach: the nearest agent of the run has {result} ({outcomes})"
+        return f"{result}, for the {self.wanted:.0%} that was asked ({outcomes})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,9 +167,18 @@ def _pick(
     role = candidates.role
     agent = Agent.of(candidates.game, role, candidates.genes[row])
     game = agent.scenario
-    facts = pool.play(Job(game, fresh_seeds(game, game.seed or 0, BUDGET.final, Stream.FINAL_SCORE)))
-    results = results_of(game, role, facts)
+    seeds = fresh_seeds(game, game.seed or 0, BUDGET.final, Stream.FINAL_SCORE)
+    facts, contact = pool.play_for_contact(Job(game, seeds), role)
+    results = results_of(game, role, facts, contact)
     shown = ("win_rate", "fitness", *measures, *BEHAVIOUR_FACTS, *game.headlines(facts, role), *game.world.role_facts)
-    figures = {fact: estimate(np.nan_to_num(results[fact])) for fact in (*shown, "ticks") if fact in results}
-    missed = wanted is not None and out_of_reach(wanted, candidates.mean("win_rate")[row], figures["win_rate"].value)
-    return Pick(name, agent, figures, wanted, missed)
+    figures = {fact: estimate(np.nan_to_num(results[fact])) for fact in (*shown, "ticks", *OUTCOMES) if fact in results}
+    if not game.foes_of(role):
+        return Pick(name, agent, figures)
+    each_game = split_results(results["win_rate"]) | {"contact": contact}
+    outcomes = {outcome: float(values.mean()) for outcome, values in each_game.items()}
+    figures[TIER_RATE] = estimate(results["win_rate"][contact]) if contact.any() else Estimate(np.nan)
+    missed = wanted is not None and (
+        outcomes["contact"] < LEAST_CONTACT
+        or out_of_reach(wanted, candidates.win_rates()[row], figures[TIER_RATE].value)
+    )
+    return Pick(name, agent, figures, wanted, missed, outcomes)

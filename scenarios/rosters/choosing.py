@@ -11,6 +11,7 @@ CLOSE = 0.025  # to the wanted win rate, at which the search for a tier ends
 REACH = 0.08  # from it, beyond which the rate is out of reach
 HOPELESS = 0.01  # the chance of being that close, below which a candidate is not worth more episodes
 SEARCH_BUDGET = 20  # the episodes that a tier's search may play, as a multiple of those that settle one candidate
+MAX_EXTRA = 4  # the same, for one candidate that has contact in few of its games
 GOOD = 0.5  # the win rate that a style should have
 UNLIKE = 0.15  # of the grid's side: the least distance between two styles
 
@@ -18,21 +19,22 @@ UNLIKE = 0.15  # of the grid's side: the least distance between two styles
 def nearest_to(candidates: Candidates, rate: float, settled: int) -> int:
     """Keep doubling the episodes of whichever is likeliest to be close, until one is still so after `settled`.
 
-    If none turns out to be, settle the one that is expected to be nearest.
+    If none turns out to be, settle the one that is expected to be nearest. Only games with contact count.
     """
     budget = candidates.episodes.sum() + SEARCH_BUDGET * settled
     while True:
-        episodes, rates, active = candidates.episodes, candidates.mean("win_rate"), candidates.active()
-        means = (rates * episodes + 1) / (episodes + 2)  # with a win and a loss added, so that none seems certain
-        gaps, errors = np.where(active, np.abs(means - rate), np.inf), np.sqrt(means * (1 - means) / (episodes + 2))
-        if (close := (episodes >= settled) & (gaps <= CLOSE)).any():
+        episodes, counted, active = candidates.episodes, candidates.contacts, candidates.active()
+        needed = np.minimum(-(-settled * episodes // np.maximum(counted, 1)), MAX_EXTRA * settled)
+        means = (candidates.points + 1) / (counted + 2)  # with a win and a loss added, so that none seems certain
+        gaps, errors = np.where(active, np.abs(means - rate), np.inf), np.sqrt(means * (1 - means) / (counted + 2))
+        if (close := (episodes >= needed) & (gaps <= CLOSE)).any():
             return int(np.where(close, gaps, np.inf).argmin())
-        chances = (ndtr((CLOSE - gaps) / errors) - ndtr((-CLOSE - gaps) / errors)) * (episodes < settled)
+        chances = (ndtr((CLOSE - gaps) / errors) - ndtr((-CLOSE - gaps) / errors)) * (episodes < needed)
         searching = episodes.sum() < budget and chances.max() >= HOPELESS
         row = int(chances.argmax() if searching else (gaps * gaps + errors * errors).argmin())
-        if episodes[row] >= settled:
+        if episodes[row] >= needed[row]:
             return row
-        candidates.play([row], min(2 * episodes[row], settled))
+        candidates.play([row], min(2 * episodes[row], needed[row]))
 
 
 def out_of_reach(rate: float, searched: float, fresh: float) -> bool:
@@ -61,11 +63,11 @@ def unlike(
 
 
 def _good(candidates: Candidates, elites: int, count: int) -> np.ndarray:
-    """Those that win half of their games; or where there are few such, the fittest quarter."""
+    """Those that win half of their games with contact; or where there are few such, the fittest quarter."""
     eligible = candidates.active()[:elites]
     eligible = eligible if eligible.any() else ~eligible
     if candidates.game.foes_of(candidates.role):
-        winners = eligible & (candidates.mean("win_rate")[:elites] >= GOOD)
+        winners = eligible & (candidates.win_rates()[:elites] >= GOOD)
         if winners.sum() >= count:
             return winners
     fitness = candidates.mean("fitness")[:elites]

@@ -172,7 +172,7 @@ def _shares_over_time(findings: Findings, shares_of: Callable[[Condition], np.nd
     """`shares_of` gives (run, role, sample), or None for a condition that is left out."""
     shown = [(each, shares) for each in findings.conditions if (shares := shares_of(each)) is not None]
     roles = shown[0][0].roles
-    figure = new_panels([*roles, "both sides averaged"], "generation", "share of wins", sharey=True)
+    figure = new_panels([*roles, "both sides averaged"], "generation", "win rate", sharey=True)
     for condition, shares in shown:
         panels = zip(figure.axes, [*roles, ""], [shares[:, 0], shares[:, 1], shares.mean(axis=1)], strict=True)
         for axes, role, values in panels:

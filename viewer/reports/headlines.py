@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from evolution.progress import FEWEST
 from scenarios.analysis.findings import Condition, Findings, mean_fitness
 from viewer.reports.blocks import Headline
@@ -40,19 +42,27 @@ def _warnings(findings: Findings) -> Iterator[Headline]:
 def _verdict(condition: Condition) -> Headline:
     verdict = condition.verdict
     if verdict is None:
-        return Headline("no verdict", condition.name, f"Progress can be judged from generation {FEWEST} on.")
+        text = f"Progress can be judged from generation {FEWEST} on."
+        return Headline("no verdict", condition.name, text + _meetings(condition))
     if condition.pooled:
-        text = f"Late champions win {verdict.gain + 0.5:.0%} against other runs' from a quarter of the way."
+        text = f"Late champions' win rate is {verdict.gain + 0.5:.0%} against other runs' from a quarter of the way."
     else:
-        text = f"From a quarter of the way to the end, champions' share of wins changed by {verdict.gain:+.0%}."
+        text = f"From a quarter of the way to the end, champions' win rate changed by {verdict.gain:+.0%}."
     if verdict.word == "cycling":
         rivals = "the generation before" if verdict.lag == 1 else f"{verdict.lag} generations before"
-        text += f" They win {verdict.recent:.0%} against rivals of {rivals}, but {verdict.older:.0%} against all older."
+        text += f" It is {verdict.recent:.0%} against rivals of {rivals}, but {verdict.older:.0%} against all older."
     if verdict.word == "level" and verdict.gain.high > WORTH_FINDING:
         text += " That does not rule out progress: more runs could tell."
     if len(condition.runs) > 1 and not condition.pooled:
         text += f" This is run {condition.runs[0].number} alone: two runs are too few to pool."
-    return Headline(verdict.word, condition.name, text)
+    return Headline(verdict.word, condition.name, text + _meetings(condition))
+
+
+def _meetings(condition: Condition) -> str:
+    """How the final champions' games end, since an even win rate may mean only that they never meet."""
+    role, scores = condition.roles[0], condition.duels(condition.roles[0])
+    shares = (f"{name} {np.mean([one.outcomes[name] for one in scores]):.0%}" for name in scores[0].outcomes)
+    return f" Between the final champions, for {role}: {', '.join(shares)}."
 
 
 def _scores(findings: Findings, role: str) -> list[Headline]:

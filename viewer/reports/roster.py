@@ -86,15 +86,20 @@ def _page(cast: Selection) -> str:
         grid=archive and _png(_grid_figure(archive, cast.styles)),
         trails={pick.name: _png(trail_figure(pick.agent.scenario, TRAIL_SEED)) for pick in picks},
         traits={pick.name: _traits(pick, cast.styles, archive.measures) for pick in cast.styles if archive},
-        figures={pick.name: {name: _figures(pick, name) for name in pick.facts} for pick in picks},
+        figures={pick.name: {name: _figures(pick, name) for name in _measured(pick)} for pick in picks},
         episodes=casting.BUDGET.final,
         format=FORMAT,
     )
 
 
+def _measured(pick: Pick) -> list[str]:
+    return [name for name, figure in pick.facts.items() if not np.isnan(figure.value)]
+
+
 def _figures(pick: Pick, fact: str) -> object:
     size = abs(pick.facts[fact].value)
-    return as_figures(pick.facts[fact], ".0%" if fact == "win_rate" else f",.{(size < 100) + (size < 1)}f")
+    is_share = fact in ("win_rate", casting.TIER_RATE) or pick.outcomes.get(fact) == size
+    return as_figures(pick.facts[fact], ".0%" if is_share else f",.{(size < 100) + (size < 1)}f")
 
 
 def _traits(pick: Pick, styles: Sequence[Pick], measures: Sequence[str]) -> str:

@@ -69,14 +69,14 @@ def _score_table(
     findings: Findings, title: str, caption: str, scores_of: Callable[[Condition, str], list[Score]]
 ) -> Grid:
     facts = list(
-        dict.fromkeys(name for _, run in findings.runs() for one in run.scores.values() for name in one.headlines)
+        dict.fromkeys(name for _, run in findings.runs() for one in run.scores.values() for name in one.means())
     )
     rows = []
     for role in findings.roles:
         for condition in findings.with_role(role):
             if not (scores := scores_of(condition, role)):
                 continue
-            means = {name: f"{np.mean([one.headlines[name] for one in scores]):.2f}" for name in scores[0].headlines}
+            means = {name: f"{np.mean([one.means()[name] for one in scores]):.2f}" for name in scores[0].means()}
             count = len(scores) if findings.is_study else len(scores[0].seeds)
             fitness = as_figures(mean_fitness(scores), ",.1f")
             names = _naming(findings, condition)
@@ -122,6 +122,8 @@ def _learning(findings: Findings) -> Iterator[Block]:
 def _arms_race(findings: Findings) -> Iterator[Block]:
     if not (racing := [condition for condition in findings.conditions if condition.is_duel]):
         return
+    caption = "Each run's final champions against each other. Every win rate below counts a draw as half a win."
+    yield _score_table(findings, "Champions face to face", caption, Condition.duels)
     if any(condition.between for condition in racing):
         yield _between_runs(findings, racing)
     if findings.cross_play:
@@ -137,7 +139,7 @@ def _arms_race(findings: Findings) -> Iterator[Block]:
     )
     caption += " Runs are averaged." * findings.is_study
     yield Chart("ciao", "CIAO plot", caption, charts.ciao(findings, racing))
-    caption = "Each champion's share of wins against all the sampled rivals of its own run, earlier and later."
+    caption = "Each champion's win rate against all the sampled rivals of its own run, earlier and later."
     yield Chart("master-tournament", "Master tournament", caption, charts.master_tournament(findings))
 
 
@@ -153,7 +155,7 @@ def _between_runs(findings: Findings, conditions: Sequence[Condition]) -> Grid:
     names = _naming(findings, conditions[0])
     header = (*names, "Verdict", "Late against quarter", "Final against quarter", *sides)
     caption = (
-        "Shares of wins between champions of different runs, with 95% intervals over runs. The first two are against "
+        "Win rates between champions of different runs, with 95% intervals over runs. The first two are against "
         "champions from a quarter of the way, both sides averaged. Final champions were picked by a play-off, which "
         "is itself worth something, so the verdict rests on the last generations' champions, which were not."
     )
@@ -168,7 +170,7 @@ def _cross_play(findings: Findings) -> Grid:
         (row, *(as_figures(shares[row, other]) if (row, other) in shares else "" for other in rivals)) for row in names
     ]
     caption = (
-        "The share that the row's final champions win against the column's, both sides averaged, where they share "
+        "The win rate of the row's final champions against the column's, both sides averaged, where they share "
         "a world. The 95% intervals are over runs, and not corrected for the number of pairs."
     )
     return Grid("Cross-play", caption, ("", *rivals), rows)

@@ -92,7 +92,7 @@ def _power(each: Comparison) -> Table:
 
 
 def _of_score(score: Score) -> Table:
-    facts = {name: values.mean() for name, values in score.headlines.items()}
+    facts = score.means()
     return {"episodes": len(score.seeds)} | _with_ends("fitness", estimate(score.fitnesses)) | facts
 
 

@@ -27,6 +27,10 @@ def test_a_win_rate_is_what_score_gives_on_each_side(found):
     shares = [score.headlines["win_rate"].mean() for score in scores]
     assert [found.by_role[role]["arena"]["hunter"] for role in ("animals", "avatar")] == pytest.approx(shares)
     assert found.win_rates["arena"]["hunter"] == pytest.approx(sum(shares) / 2)
+    for name in ("wins", "draws", "losses", "contact"):
+        assert found.summary()[name]["arena"]["hunter"] == pytest.approx(
+            sum(getattr(each, name) for each in scores) / 2
+        )
 
 
 def test_the_hunter_is_the_manuals(tmp_path):
@@ -43,7 +47,8 @@ def test_the_command_rates_a_run_and_a_generation_and_exploits_them(tmp_path, mo
     printed = json.loads(CliRunner().invoke(app, [*words, "--json"]).stdout)
     assert len(printed["ratings"]) == 6
     assert list(printed["exploited"]) == [str(run.path), f"{run.path}@0"]
-    assert "A fresh opponent, evolved against" in CliRunner().invoke(app, words).stdout
+    lines = CliRunner().invoke(app, words).stdout
+    assert "A fresh opponent, evolved against" in lines and "Wins    Draws   Losses  Contact" in lines
 
 
 @pytest.mark.parametrize(

@@ -9,23 +9,29 @@ GAME = scenarios.load_scenario("arena-solo", {"world.behaviour": True, "seed": 1
 
 
 class Coins:
-    """Workers for whom a genome is its chance of winning, its two measures, and whether it moves."""
+    """Workers for whom a genome is its chance of winning, its two measures, and whether it moves.
 
-    def __init__(self, seed):
-        self.rng = np.random.default_rng(seed)
+    It meets its foe in a share of its games, and draws the rest.
+    """
 
-    def play(self, job):
+    def __init__(self, seed, meets):
+        self.rng, self.meets = np.random.default_rng(seed), meets
+
+    def play_for_contact(self, job, role):
         chance, x, y, moves = job.genes["animals"][job.picks["animals"]].T
         won = self.rng.random(len(job)) < chance
         facts = dict.fromkeys(GAME.levels[0].schema.slots, np.zeros(len(job)))
         facts |= {"animals_damage": 5 + 5 * won, "avatar_wounds": 5 + 5 * won, "animals_wounds": 12 - 6 * won}
-        return facts | {"animals_foe_range": x, "animals_distance": y, "animals_cells_visited": 6 + 99 * moves}
+        contact = job.seeds % 100 < 100 * self.meets[job.picks["animals"]]
+        facts = {name: values * contact for name, values in facts.items()}
+        facts |= {"animals_foe_range": x, "animals_distance": y, "animals_cells_visited": 6 + 99 * moves}
+        return facts, contact
 
 
-def tried(chances, places=0.0, moves=1.0, seed=0):
+def tried(chances, places=0.0, moves=1.0, seed=0, meets=1.0):
     genes = np.zeros((len(chances), 4))
     genes[:, 0], genes[:, 1:3], genes[:, 3] = chances, places, moves
-    candidates = Candidates(GAME, "animals", genes, Coins(seed))
+    candidates = Candidates(GAME, "animals", genes, Coins(seed, np.resize(meets, len(genes))))
     candidates.play(range(len(genes)), 8)
     return candidates
 
@@ -53,6 +59,12 @@ def test_a_rate_is_out_of_reach_when_none_came_close_and_the_nearest_is_far_off_
 
 def test_an_agent_that_stands_still_is_no_tier():
     assert nearest_to(tried([0.2, 0.35], moves=[0, 1]), 0.2, 256) == 1
+
+
+def test_games_without_contact_count_toward_no_tier():
+    candidates = tried([0.5, 1.0, 0.0, 0.8, 0.5], meets=[0, 0.6, 0.6, 0.6, 0.6])
+    assert [nearest_to(candidates, rate, 768) for rate in (0.8, 0.5)] == [3, 4]
+    assert candidates.contacts[[3, 4]].min() >= 768
 
 
 def test_styles_are_winners_that_lie_far_apart():

@@ -11,6 +11,7 @@ import viewer
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
 from scenarios.analysis import measuring
+from tests.tiny_runs import BEND, tiny_run
 from viewer.figures.style import figure_bytes, new_figure, save_figure
 from viewer.reports import tidy
 from viewer.reports.headlines import headlines
@@ -158,3 +159,10 @@ def test_a_chart_repeats_exactly_and_takes_text_literally(kind, tmp_path):
 
     save_figure(chart(), tmp_path / f"chart.{kind}")
     assert (tmp_path / f"chart.{kind}").read_bytes() == figure_bytes(chart(), kind)
+
+
+def test_a_report_says_when_the_champions_never_meet(tmp_path):
+    (tmp_path / "bend.txt").write_text(BEND, encoding="utf-8")
+    settings = {"world.map": str(tmp_path / "bend.txt"), "world.ticks": 10}
+    findings = measuring.measure(tiny_run(tmp_path / "run", "arena", settings), workers=1)
+    assert "for animals: wins 0%, draws 100%, losses 0%, contact 0%." in headlines(findings)[0].text

@@ -10,7 +10,7 @@ import viewer
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
 from scenarios.rosters import casting
-from tests.tiny_runs import contents, tiny_run
+from tests.tiny_runs import BEND, contents, tiny_run
 
 NAME = "<script>alert(1)</script>"
 
@@ -54,6 +54,15 @@ def test_any_run_gives_tiers_and_the_same_for_any_workers(tmp_path):
     )
     assert (one.styles, one.tiers[0].agent.role, one.tiers[0].facts) == ((), "avatar", other.tiers[0].facts)
     assert one.page.read_bytes() == other.page.read_bytes()
+
+
+def test_sides_that_never_meet_fill_no_tier(tmp_path):
+    (tmp_path / "bend.txt").write_text(BEND, encoding="utf-8")
+    run = tiny_run(tmp_path / "run", "arena", {"world.map": str(tmp_path / "bend.txt"), "world.ticks": 10})
+    (tier,) = viewer.roster(run, tmp_path / "out", win_rates=[0.5]).tiers
+    assert tier.out_of_reach and "never meet (wins 0%, draws 100%, losses 0%, contact 0%)" in tier.verdict
+    assert (tier.facts["win_rate"].value, tier.facts["contact"].value) == (0.5, 0)
+    assert "nan%" not in (tmp_path / "out" / "roster.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
