@@ -32,9 +32,13 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
-    pass
+    from scenarios.plugins.caution import cautious
+
+    if context.invoked_subcommand not in ("evolve", "study"):  # only these are given in order to run a file's Python
+        context.with_resource(cautious())
 
 
 def main() -> None:

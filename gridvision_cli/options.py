@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from gridvision_cli.terminal import can_ask, confirm, tell
+
 AgentName = Annotated[
     str, typer.Argument(metavar="AGENT", help="An agent file, a bundled agent's name, RUN/ROLE or RUN/ROLE@GENERATION.")
 ]
@@ -18,7 +20,7 @@ Settings = Annotated[
 ]
 InScenario = Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")]
 Blind = Annotated[bool, typer.Option("--blind", help="Show the agent an empty, unchanging view.")]
-Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that a run, a study or an agent carries.")]
+Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that the files carry or name.")]
 
 
 def overrides(pairs: list[str] | None) -> dict[str, Any]:
@@ -39,10 +41,20 @@ def given(*flags: tuple[str, object]) -> list[object]:
 
 
 def grant_trust(wanted: bool, *names: object, settings: list[str] | None = None) -> None:
-    """Trust the Python in some files, and in those that `--set` names."""
-    import scenarios
+    """Trust the Python in some files, and in those that `--set` names. Without `--trust`, ask at a terminal."""
+    if not (wanted or can_ask()):
+        return
+    from scenarios.plugins.provenance import allow
     from scenarios.settings.layers import dotted_items
+    from scenarios.storage.trusting import trust, untrusted_code
 
-    for name in [*names, *dict(dotted_items(overrides(settings))).values()] if wanted else ():
-        if isinstance(name, str | Path):
-            scenarios.trust(name)
+    given = [*names, *dict(dotted_items(overrides(settings))).values()]
+    for name in (each for each in given if isinstance(each, str | Path)):
+        if wanted:
+            trust(name)
+        elif sources := {each.digest: each for each in untrusted_code(name)}.values():
+            files = [file.origin for source in sources for file in (source, *dict(source.imports).values())]
+            tell("\n  ".join([f"{name} uses Python code that has not been run here before:", *files]))
+            if confirm("It can do all that you can on this machine. Run it?"):
+                for source in sources:
+                    allow(source)

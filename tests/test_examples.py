@@ -24,7 +24,7 @@ for example in examples:
         sys.argv = [example]
         runpy.run_path(example, run_name="__main__")
     else:
-        app(["check", example], standalone_mode=False)
+        app(["check", example, "--trust"], standalone_mode=False)
         app(["evolve", example, "--generations", "2"], standalone_mode=False)
 for package in ("gridvision", "gridvision_cli", "controllers", "evolution", "scenarios"):
     assert Path(sys.modules[package].__file__).is_relative_to(installed), package

@@ -14,11 +14,15 @@ from typing import Any, NamedTuple
 
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import blame
+from gridvision.jit.uncached import never_cache
 from scenarios.plugins.sources import RESERVED, Source
 
 SOURCE = "_gridvision_source"  # the global in which each module holds its text
 
 _pieces: dict[str, Sequence["Piece"]] = {}  # of each text that was put together in this process
+
+# numba would key its cache on the one file, and keep in it a private name that any edit to the others changes.
+never_cache(SOURCE)
 
 
 class Piece(NamedTuple):

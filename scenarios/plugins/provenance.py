@@ -10,19 +10,30 @@ from typing import Any
 
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, read_text
+from scenarios.plugins.caution import is_cautious
 from scenarios.plugins.sources import Source, bundled, read_python
-from scenarios.plugins.trust_store import named_at, trust
+from scenarios.plugins.trust_store import has_run_from, is_trusted, named_at, trust, trust_copy
 
 SETTINGS, MANIFEST, STUDY_MANIFEST = "scenario.toml", "run.json", "study.json"
 
 
 def grants_trust(file: Path) -> bool:
-    """Whether to name this file is to ask for its Python to run. Every file on the way to some code must.
+    """Whether to name this file of settings is to ask for its Python to run. Every file on the way to some code must.
 
-    One that is not called .toml or .py looks like data. An agent's file is never asked about, and never does.
+    One that is not called .toml looks like data. An agent's file is never asked about, and never does.
     """
-    folders = {*Path(os.path.abspath(file)).parents, *file.resolve().parents}  # noqa: PTH100 (with and without links)
-    return file.suffix.lower() in (".toml", ".py") and not any(is_run(each) or _holds_study(each) for each in folders)
+    return file.suffix.lower() == ".toml" and not is_cautious() and not _is_stored(file)
+
+
+def is_loose(source: Source) -> bool:
+    """Whether a text and its imports are `.py` files of their own, outside any run, study or agent file."""
+    files = [Path(each.origin) for each in (source, *dict(source.imports).values())]
+    return all(file.suffix.lower() == ".py" and not _is_stored(file) for file in files)
+
+
+def allow(source: Source) -> None:
+    """Trust a text that the user has agreed to run."""
+    (trust if is_loose(source) else trust_copy)(source)
 
 
 def is_run(path: Path) -> bool:
@@ -30,12 +41,12 @@ def is_run(path: Path) -> bool:
 
 
 def read_code(path: Path, asked: bool) -> Source:
-    """Read a Python file with its imports, and trust it if the user asked for it."""
+    """Read a Python file with its imports. A loose one is trusted if it is asked for, or has run from this path."""
     path = path.absolute()
     if is_run(run := path.parent.parent) and (copy := code_of_run(run).get(f"{path.parent.name}/{path.name}")):
         return at_home(copy, origin_tags(run).get(f"code/{path.name}"))
     source = read_python(path)
-    if asked and all(grants_trust(Path(each.origin)) for each in (source, *dict(source.imports).values())):
+    if (asked or is_trusted(source) or has_run_from(path)) and is_loose(source):
         trust(source)
     return source
 
@@ -73,6 +84,11 @@ def at_home(copy: Source, tag: str | None) -> Source:
     """Messages and debuggers should name the user's own files, unless those have changed."""
     original = original_of(copy, tag)
     return original if original and original.digest == copy.digest else copy
+
+
+def _is_stored(file: Path) -> bool:
+    folders = {*Path(os.path.abspath(file)).parents, *file.resolve().parents}  # noqa: PTH100 (with and without links)
+    return any(is_run(each) or _holds_study(each) for each in folders)
 
 
 def _holds_study(folder: Path) -> bool:

@@ -8,9 +8,9 @@ from typing import Any
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, locate
 from scenarios.plugins.loading import split_reference
-from scenarios.plugins.provenance import code_of_run, files_of_agent, read_code
+from scenarios.plugins.provenance import allow, code_of_run, files_of_agent, grants_trust, is_loose, read_code
 from scenarios.plugins.sources import Source
-from scenarios.plugins.trust_store import trust_copy
+from scenarios.plugins.trust_store import is_trusted
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import read_table
 from scenarios.storage.rosters import is_roster, picks_of
@@ -23,23 +23,33 @@ _LEADING_ON = ("extends", "scenario", "agent")  # the keys that name another fil
 @checked
 def trust(what: str | Path) -> None:
     """Allow the Python in a run, a study, an agent or a scenario to run on this machine. Read it first."""
+    for source in _code_in(_file_of(what), False, set()):
+        allow(source)
+
+
+def untrusted_code(what: str | Path) -> list[Source]:
+    """The Python that a name leads to, and that would be refused."""
+    return [source for source in _code_in(_file_of(what), True, set()) if not is_trusted(source)]
+
+
+def _file_of(what: str | Path) -> Path:
     file, _ = split_reference(str(what)) or (what, "")
-    for source in _code_in(Path(file), set()):
-        trust_copy(source)
+    return locate(file)
 
 
-def _code_in(path: Path, seen: set[Path]) -> Iterator[Source]:
-    """None of it is run."""
+def _code_in(path: Path, asked: bool, seen: set[Path]) -> Iterator[Source]:
+    """All of it but what is `asked` for, which needs no more trust. None of it is run."""
     if is_study(path):
         for replicate in Study(path).replicates():
             yield from code_of_run(replicate.path).values()
     elif is_roster(path):
         for pick in picks_of(path):
-            yield from _code_in(pick, seen)
+            yield from _code_in(pick, False, seen)
     elif not is_file(path):
         yield from code_of_run(named.run.path).values() if (named := named_in_run(path)) else ()
     elif path.suffix.lower() == ".py":
-        yield read_code(path, asked=False)
+        source = read_code(path, asked=False)
+        yield from () if asked and is_loose(source) else [source]
     elif path.resolve() not in seen:
         seen.add(path.resolve())
         with suppress(GridvisionError):  # whoever opens the file will name any fault
@@ -48,8 +58,9 @@ def _code_in(path: Path, seen: set[Path]) -> Iterator[Source]:
                 files = files_of_agent(path, {name: str(text) for name, text in texts.items()})
                 yield from (source for name, source in files.items() if name.lower().endswith(".py"))
             else:
+                asked = asked and grants_trust(path) and "controller" not in table
                 for name in _files_named("", table):
-                    yield from _code_in(locate(name, path.parent), seen)
+                    yield from _code_in(locate(name, path.parent), asked, seen)
 
 
 def _files_named(key: str, value: Any) -> Iterator[str]:

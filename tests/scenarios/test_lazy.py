@@ -23,7 +23,7 @@ def test_evolve_imports_only_the_parts_below_it():
     parts = {
         name.split(".")[1] for name in imported_by("from scenarios import evolve") if name.startswith("scenarios.")
     }
-    assert parts == {"hiding", "lazy", "settings", "storage", "evaluation", "runs"}
+    assert parts == {"hiding", "lazy", "plugins", "settings", "storage", "evaluation", "runs"}
 
 
 @pytest.mark.parametrize("package", [scenarios, viewer])

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 import scenarios
 from gridvision import GridvisionError
+from gridvision_cli import options
 from gridvision_cli.entry import app
 from tests.own_code import SMALL, controller, move_to_another_machine, write
 from tests.worlds import PLAIN, coins
@@ -28,6 +29,9 @@ FILES = {
     "with-agent.toml": 'extends = "xpilot"\nroles.ship.agent = "run/ship.json"',
     "with-code.toml": 'extends = "xpilot"\nroles.ship.controller = "run/code/mine.py:mine"',
     "importing.py": "from run.code.mine import mine",
+    "theirs.toml": 'extends = "xpilot"\nroles.ship.controller = "loose.py:mine"\nworld.ticks = 8',
+    "plan.toml": 'scenario = "theirs.toml"\nreplicates = 1',
+    "varied.toml": 'extends = "xpilot"\n[[variant]]\n"roles.ship.controller" = "loose.py:mine"',
     "study.toml": 'scenario = "run/scenario.toml"',
     "run/outward.toml": 'extends = "xpilot"\nroles.ship.controller = "../loose.py:mine"',
     "studied/study.json": json.dumps({"name": "s", "description": "", "replicates": 1, "seed": 1, "conditions": ["a"]}),
@@ -46,6 +50,9 @@ COMMANDS = [
     "score xpilot/ship --in world/scenario.toml",
     "score xpilot/ship --set roles.ship.agent=run",
     "study study.toml",
+    "score xpilot/ship --in theirs.toml",
+    "watch theirs.toml --out shot.png",
+    "trail varied.toml --out trail.png",
     "watch champion.json --out shot.png",
     "watch run/scenario.toml --out shot.png",
     "trail trail.json --out trail.png",
@@ -126,3 +133,43 @@ def test_the_users_own_scenario_runs_its_code_even_beside_a_study_in_json():
     write({"study.json": FILES["plan.json"], "own.toml": FILES["yard.txt"]})
     scenarios.check("own.toml")
     assert Path("ran").exists()
+
+
+def invoke(command, answer=None):
+    return CliRunner().invoke(app, command.split(), input=answer)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "evolve theirs.toml --generations 0 --workers 1 --set evolution.population=4",
+        "check theirs.toml --trust",
+        "check loose.py",
+    ],
+)
+def test_a_loose_file_that_has_run_from_its_path_may_be_edited_but_no_other_gains_by_it(first):
+    assert invoke(first).exit_code == 0
+    write({"loose.py": controller("action.turn = 1"), "other/loose.py": controller("action.turn = 2")})
+    assert [invoke(f"check {name}").exit_code for name in ("theirs.toml", "agent.toml")] == [0, 0]
+    assert "give --trust" in str(invoke(f"check {shutil.copy('theirs.toml', 'other')}").exception)
+
+
+def test_trust_in_a_runs_copy_does_not_outlast_an_edit():
+    assert invoke("check run --trust").exit_code == 0
+    write({"run/code/mine.py": controller("action.turn = 5")})
+    assert "give --trust" in str(invoke("check run").exception)
+
+
+@pytest.mark.parametrize(("answer", "runs"), [("y\n", True), ("\n", False), ("", False)])
+@pytest.mark.parametrize("name", ["theirs.toml", "agent.toml", "run"])
+def test_a_terminal_is_asked_once(name, answer, runs, monkeypatch):
+    monkeypatch.setattr(options, "can_ask", lambda: True)
+    first, second = invoke(f"check {name}", answer), invoke(f"check {name}")
+    assert ".py\nIt can do all" in first.stderr
+    assert (first.exit_code == 0, "Run it?" not in second.stderr) == (runs, runs)
+
+
+@pytest.mark.parametrize("command", ["check loose.py", "evolve theirs.toml --generations -1"])
+def test_a_terminal_is_not_asked_about_what_was_named_to_be_run(command, monkeypatch):
+    monkeypatch.setattr(options, "can_ask", lambda: True)
+    assert "Run it?" not in invoke(command).stderr

@@ -191,3 +191,14 @@ def test_a_run_whose_original_is_gone_says_where_to_mend_it(caplog):
     write({"run/code/mine.py": controller("action.turn = 3")})
     scenarios.trust("run")
     assert turn_of(scenarios.resume("run").champion().scenario) == 3
+
+
+def test_a_helper_with_numbas_cache_follows_every_edit_and_leaves_no_file(monkeypatch):
+    helpers = "import numba\nfrom gains import GAIN\n@numba.njit(cache=True)\ndef gain():\n    return GAIN"
+    for gain in (7, 8):
+        mine = controller("action.turn = helpers.gain()", f"import helpers  # edit {gain}")
+        write({"mine.py": mine, "helpers.py": helpers, "gains.py": f"GAIN = {gain}"})
+        assert turn_of(evolve(f"run-{gain}").champion().scenario) == gain
+        forget_modules(monkeypatch)
+    assert turn_of(scenarios.load_agent("run-7/ship.json").scenario) == 7
+    assert not list(Path().rglob("*.nbi"))
