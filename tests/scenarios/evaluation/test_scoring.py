@@ -96,6 +96,17 @@ def test_a_headline_keeps_its_name():
     assert (found.wins, found.draws, found.contact) == (7, 0, None)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_huge_fitness_is_taken_up_to_a_limit_that_a_refusal_states(tmp_path):
+    def scored(size):
+        (tmp_path / "pay.py").write_text(f"def pay(facts):\n    return facts['ticks'] * 0 + {size}\n", encoding="utf-8")
+        return score(player("xpilot", "ship", ticks=5), settings={"roles.ship.fitness": f"{tmp_path / 'pay.py'}:pay"})
+
+    assert scored(-1e100).interval == pytest.approx((-1e100, -1e100))
+    with pytest.raises(GridvisionError, match=r"1e\+308. The limit is 1e\+100"):
+        scored(1e308)
+
+
 def test_by_default_the_opponent_is_scripted(avatar):
     against_scripted = score(avatar, against=player("arena", "animals"), episodes=5).summary()
     assert score(avatar, episodes=5).summary() == against_scripted
