@@ -79,7 +79,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self.observation_spaces = {
             agent: self._observer_of[self._role_of[agent]].space() for agent in self.possible_agents
         }
-        self.action_spaces = {agent: spaces.Box(-1, 1, (4,), np.float64) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Box(-1, 1, (4,), np.float32) for agent in self.possible_agents}
         self._params = [np.zeros(0) if role in roles else scenario.params(role)[0] for role in scenario.roles]
         self._slots = list(scenario.levels[0].schema.slots.items())[:-2]  # all but the ticks and the steps
         self._games: dict[int, Game] = {}

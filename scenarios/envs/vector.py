@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium import Env
 from gymnasium.utils.seeding import np_random
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import batch_space
+from gymnasium.wrappers import TimeLimit
 
 from gridvision.errors import GridvisionError, brief, suggest
 from scenarios.envs.observations import observer_for
@@ -21,7 +23,7 @@ from scenarios.storage.champions import AgentLike
 from scenarios.storage.columns import column_of
 from scenarios.storage.loading import ScenarioLike, load_scenario
 
-MAX_GAMES = 65_536
+MAX_GAMES, MAX_STEPS = 65_536, 2**63 - 1
 AUTORESET_MODES = {mode.value: mode for mode in AutoresetMode}
 
 Infos = dict[str, Any]
@@ -39,13 +41,16 @@ def vector_env(
     render_mode: str | None = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     workers: int | None = None,
+    max_episode_steps: int | None = None,
 ) -> VectorEnv:
     """Return so many games as one Gymnasium vector environment. The other arguments are those of `gym_env`.
 
+    `max_episode_steps` truncates each episode after so many steps, as Gymnasium's `TimeLimit` does.
     A world or an opponent in plain Python cannot run in a kernel, and gets Gymnasium's own `SyncVectorEnv`.
     """
     count, scenario = whole_number("num_envs", num_envs, 1, MAX_GAMES), load_scenario(name, settings)
     check_workers(workers)
+    limit = None if max_episode_steps is None else whole_number("max_episode_steps", max_episode_steps, 1, MAX_STEPS)
     mode = AUTORESET_MODES.get(autoreset_mode) if isinstance(autoreset_mode, str) else autoreset_mode
     if mode is None:
         hint = suggest(str(autoreset_mode), AUTORESET_MODES)
@@ -54,17 +59,26 @@ def vector_env(
     def single() -> GymEnv:
         return GymEnv(scenario, role, against=against, observation=observation, render_mode=render_mode)
 
+    def limited() -> Env[Any, Any]:
+        return single() if limit is None else TimeLimit(single(), limit)
+
     model = single()
     if model.scenario.new_game(puppets=[model.role]).compiled:
-        return GymVectorEnv(model, count, observation, mode, workers)
-    return SyncVectorEnv([single] * count, autoreset_mode=mode)
+        return GymVectorEnv(model, count, observation, mode, workers, limit)
+    return SyncVectorEnv([limited] * count, autoreset_mode=mode)
 
 
 class GymVectorEnv(VectorEnv):
     """What it returns is new on each step, and may be kept."""
 
     def __init__(
-        self, model: GymEnv, count: int, observation: str | None, mode: AutoresetMode, workers: int | None
+        self,
+        model: GymEnv,
+        count: int,
+        observation: str | None,
+        mode: AutoresetMode,
+        workers: int | None,
+        limit: int | None,
     ) -> None:
         self.num_envs, self.autoreset_mode = count, mode
         self.scenario, self.turn_scale, self.render_mode = model.scenario, model.turn_scale, model.render_mode
@@ -79,12 +93,17 @@ class GymVectorEnv(VectorEnv):
         self._generators: dict[int, np.random.Generator] = {}  # of each game's later seeds
         self._all, self._ended = np.arange(count), np.arange(0)  # games' numbers
         self._seen: np.ndarray | None = None
+        self._limit, self._steps = (
+            limit,
+            np.zeros(count, np.int64),
+        )  # the most steps of an episode, and each one's so far
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[np.ndarray, Infos]:
         """One seed stands for it and those that follow it. With `options["reset_mask"]`, only those games begin."""
         games, seeds = self._chosen((options or {}).get("reset_mask")), self._seeds(seed)
+        super().reset(seed=next((each for each in seeds if each is not None), None))
         for game in games.tolist():
             if seeds[game] is not None:
                 self._generators[game], _ = np_random(seeds[game])
@@ -100,9 +119,13 @@ class GymVectorEnv(VectorEnv):
         if self.autoreset_mode == AutoresetMode.DISABLED and len(self._ended):
             raise GridvisionError(f"game {self._ended[0]} has ended. Reset it with options={{'reset_mask': ...}}.")
         self._pool.order(actions, self.turn_scale)
+        self._steps += 1
         seen, rewards, infos = self._play(self._all, self._begin_again())
         progress = self._pool.rows.progress
         terminated, truncated = progress["terminated"].copy(), progress["truncated"].copy()
+        if self._limit is not None:
+            truncated |= self._steps >= self._limit
+            self._ended = np.flatnonzero(terminated | truncated)
         if self.autoreset_mode == AutoresetMode.SAME_STEP and len(self._ended):
             seen, infos = self._reset_at_once(seen, infos)
         return seen, rewards, terminated, truncated, infos
@@ -124,6 +147,7 @@ class GymVectorEnv(VectorEnv):
     def _begin(self, game: int, seed: int | None = None) -> None:
         if game not in self._generators:
             self._generators[game], _ = np_random()
+        self._steps[game] = 0
         self._pool.begin(game, int(self._generators[game].integers(SEEDS)) if seed is None else seed)
 
     def _begin_again(self) -> np.ndarray:
@@ -141,7 +165,8 @@ class GymVectorEnv(VectorEnv):
         facts = pool.facts()
         infos = self._add({}, facts if len(games) == count else _of(games, facts), games)
         if len(beginning):
-            self._add(infos, {"seed": pool.rows.progress["seed"][beginning]}, beginning)
+            seeds = pool.rows.progress["seed"][beginning]  # only a seed that was given can be too large for int64
+            self._add(infos, {"seed": seeds.astype(np.int64) if seeds.max() < SEEDS else seeds}, beginning)
         if summary:
             self._add(infos, summary, self._ended)
         return self._observer.shown(self._seen), rewards, infos
@@ -150,8 +175,10 @@ class GymVectorEnv(VectorEnv):
         games = self._begin_again()
         seen, _, infos = self._play(games, games)
         self._add(infos, self._pool.facts(), self._all)
-        names = [name for name in last if f"_{name}" in last]
-        final = self._add({}, _of(games, {name: last[name] for name in names}), games)
+        final: Infos = {}
+        for name in (name for name in last if f"_{name}" in last):
+            if len(having := games[last[f"_{name}"][games]]):  # a game that the limit cut short has no results
+                self._add(final, {name: last[name][having]}, having)
         self._add(infos, {"final_obs": column_of(last_seen[games])}, games)
         return seen, infos | {"final_info": final, "_final_info": infos["_final_obs"].copy()}
 

@@ -1,4 +1,5 @@
 import pickle
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -63,6 +64,23 @@ def test_it_equals_as_many_single_environments_step_for_step(game, mode, monkeyp
     name, options = GAMES[game]
     terminated, truncated = play_alike(*twins(name, 2 if game == "room" else 5, mode, **options), 120)
     assert truncated and (terminated or name == "room")
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("limit", [1, 22])
+def test_max_episode_steps_is_gymnasiums_time_limit(limit, mode):
+    ours = vector_env(SQUAD, 5, autoreset_mode=mode, max_episode_steps=limit, **GAMES["squad"][1])
+    single = partial(gym_env, SQUAD, **GAMES["squad"][1])
+    theirs = SyncVectorEnv([lambda: gymnasium.wrappers.TimeLimit(single(), limit)] * 5, autoreset_mode=mode)
+    assert play_alike(ours, theirs, 100)[1] > 0
+
+
+def test_a_seed_seeds_np_random_and_the_types_are_those_that_libraries_expect():
+    envs = vector_env("xpilot", 2, settings={"world.ticks": 45})
+    _, infos = envs.reset(seed=4)
+    assert (envs.np_random_seed, envs.np_random.random()) == (4, np.random.default_rng(4).random())
+    assert (infos["seed"].dtype, envs.single_action_space.dtype) == (np.int64, np.float32)
+    assert envs.reset(seed=[2**64 - 1, 0])[1]["seed"].tolist() == [2**64 - 1, 0]
 
 
 def test_a_users_fitness_is_paid_at_the_end(tmp_path):
