@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from gridvision.maps import Mark, parse_map
-from gridvision.maps.tiled import zstd
+from gridvision.maps.tile_data import zstd
 
 TEXT = """\
 ############
@@ -69,6 +69,20 @@ def tiled(*layers, **more):
     return {"orientation": "orthogonal", **size, "layers": list(layers), **more}
 
 
+def properties(**values):
+    return {"properties": [{"name": name, "value": value} for name, value in values.items()]}
+
+
+def shaped(*shapes):
+    return {"objectgroup": {"objects": list(shapes)}}
+
+
+def tileset(*tiles, **more):
+    """Its tiles have the numbers 1, 2 and so on in a map."""
+    tiles = [{"id": number} | tile for number, tile in enumerate(tiles)]
+    return {"firstgid": 1, "tilewidth": 16, "tileheight": 8, "tiles": tiles, **more}
+
+
 def tmx(table, tag="map", as_elements=False):
     """The same as XML."""
     inner, table = "", dict(table)
@@ -79,9 +93,16 @@ def tmx(table, tag="map", as_elements=False):
         inner = tmx(style | data, "data", as_elements)
     for layer in table.pop("layers", ()):
         inner += tmx({key: layer[key] for key in layer if key != "type"}, tags[layer["type"]], as_elements)
-    for key, each in (("objects", "object"), ("chunks", "chunk")):
-        inner += "".join(tmx(item, each, as_elements) for item in table.pop(key, ()))
-    for key in table.keys() & {"polygon", "polyline", "ellipse", "point"}:
+    for key in ("tilesets", "tiles", "objects", "chunks"):
+        inner += "".join(tmx(item, key[:-1], as_elements) for item in table.pop(key, ()))
+    for key in ("tileset", "tileoffset", "objectgroup", "object"):
+        inner += tmx(table.pop(key), key) if key in table else ""
+    if "imagewidth" in table:
+        inner += tmx({side: table.pop(f"image{side}") for side in ("width", "height")}, "image")
+    if "properties" in table:
+        values = (each | {"value": json.dumps(each["value"]).strip('"')} for each in table.pop("properties"))
+        inner += f"<properties>{''.join(tmx(each, 'property') for each in values)}</properties>"
+    for key in table.keys() & {"polygon", "polyline", "ellipse", "capsule", "point"}:
         points = " ".join(f"{at['x']},{at['y']}" for at in value) if (value := table.pop(key)) is not True else ""
         inner += f'<{key} points="{points}"/>'
     data = table.pop("data", "")
@@ -92,7 +113,7 @@ def tmx(table, tag="map", as_elements=False):
     return f"<{tag} {' '.join(f'{key}={quoteattr(str(value))}' for key, value in table.items())}>{inner}</{tag}>\n"
 
 
-def int_grid(name="Ground", cells=WALLS, kind="IntGrid", **more):
+def int_grid(name="Terrain", cells=WALLS, kind="IntGrid", **more):
     size = {"__cWid": cells.shape[1], "__cHei": cells.shape[0], "__gridSize": 8}
     return {"__identifier": name, "__type": kind, **size, "intGridCsv": (2 * cells).ravel().tolist(), **more}
 
@@ -110,6 +131,13 @@ def ldtk_level(name="Hall", *layers):
 
 def ldtk(*levels, **more):
     return {"jsonVersion": "1.5.3", "levels": list(levels), **more}
+
+
+def named_values(cells, *names, layer="Terrain"):
+    """A project with one IntGrid, whose values 1, 2 and so on have these names."""
+    values = [{"value": value, "identifier": name} for value, name in enumerate(names, 1)]
+    grid = int_grid(layer, cells, intGridCsv=cells.ravel().tolist(), layerDefUid=7)
+    return ldtk(ldtk_level("Hall", grid), defs={"layers": [{"uid": 7, "intGridValues": values[::-1]}]})
 
 
 def image(pixels, kind="PNG", mode=None):
@@ -143,8 +171,16 @@ def _tiled_forms():
 _OLD = int_grid(intGridCsv=None, intGrid=[{"coordId": int(at), "v": 0} for at in np.flatnonzero(WALLS)])
 _GREY = np.where(WALLS, 100, 160).astype(np.uint8)
 _CLEAR = np.dstack([np.zeros((HEIGHT, WIDTH, 3)), 255 * WALLS]).astype(np.uint8)
+_MARKED = tiled(
+    tile_layer("Ground", 1 + WALLS * np.resize([1, 2], WALLS.shape)),
+    object_layer(objects=[*OBJECTS, {"gid": 2, "x": 0, "y": 8}]),
+    tilesets=[tileset({}, shaped({"x": 2, "width": 4, "height": 8}), properties(collides=True))],
+)
 
 WITH_ZONES = {
+    "marked.tmj": _MARKED,
+    "marked.tmx": tmx(_MARKED),
+    "named.ldtk": named_values(parse_map(TEXT).marks + 1, "floor", "wall", "start", "enemy", "exit"),
     **dict(_tiled_forms()),
     "project.ldtk": ldtk(ldtk_level(), ldtk_level("Cellar", int_grid(cells=~WALLS))),
     "worlds.ldtk": ldtk(worlds=[{"identifier": "Here", "levels": [ldtk_level()]}]),
@@ -163,6 +199,8 @@ WITHOUT_ZONES = {
     "plain.pgm": f"P2\n# a note\n{WIDTH} {HEIGHT}\n15\n" + sheet(BARE, {"#": "3", ".": "12"}, " "),
     "tiled.csv": sheet(BARE, {"#": "-2147483644", ".": "-1"}),
     "first-tile.csv": sheet(BARE, {"#": "0", ".": "-1"}),
+    "many-tiles.csv": sheet(BARE.replace("#", "7", 5), {"#": "0", ".": "-1"}),
+    "ros.pgm": image(np.where(WALLS, np.resize([0, 205], WALLS.shape), 254).astype(np.uint8), "PPM"),
     "ldtk.csv": sheet(BARE, {"#": "1", ".": "0"}, end=",\n")[:-2],
     "blanks.csv": "\ufeff" + sheet(BARE, {"#": "1", ".": ""}, end="\r\n"),
     "german.csv": "sep=;\n" + sheet(BARE, {"#": "1,0", ".": "0,0"}, ";"),

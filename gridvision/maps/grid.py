@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -11,6 +12,7 @@ import numpy as np
 from gridvision.errors import GridvisionError, brief
 
 MAX_SIDE = 2048
+MAX_CELLS = 32 * MAX_SIDE**2  # in all of a level's layers, and again under all of its objects
 MOST_LISTED = 12
 FORMATS = (
     "The maps that are read are Tiled's (.tmx, .tmj), LDtk's (.ldtk), images (PNG, PGM, BMP, GIF), CSV, "
@@ -65,6 +67,11 @@ def listed(items: Iterable[object]) -> str:
     return ", ".join(texts[:MOST_LISTED]) + more
 
 
+def tally(labels: Iterable[str]) -> str:
+    """Some names for a message, each once, with its count."""
+    return listed(label if count == 1 else f"{label} × {count:,}" for label, count in Counter(labels).items())
+
+
 def size_in(header: dict[str, str], width_key: str, height_key: str, name: str) -> tuple[int, int]:
     sides = []
     for key in (width_key, height_key):
@@ -79,6 +86,11 @@ def size_in(header: dict[str, str], width_key: str, height_key: str, name: str) 
 def check_size(width: int, height: int, name: str) -> None:
     if max(width, height) > MAX_SIDE:
         raise GridvisionError(f"{name}: is {width} × {height} cells, over the limit of {MAX_SIDE} × {MAX_SIDE}.")
+
+
+def check_cells(count: int, name: str) -> None:
+    if count > MAX_CELLS:
+        raise GridvisionError(f"{name}: its layers unpack to {count:,} cells, over the limit of {MAX_CELLS:,}.")
 
 
 def read_rows(rows: list[str], width: int, legend: dict[str, Mark], name: str, first_line: int) -> np.ndarray:

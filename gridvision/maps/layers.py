@@ -1,19 +1,69 @@
-"""From an editor's layers to a map: which of them are the walls, and which objects mark the zones."""
+"""A level's layers, in the same terms for every editor."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
-from itertools import accumulate, filterfalse
+from typing import NamedTuple
 
 import numpy as np
 
-from gridvision.errors import GridvisionError, brief
-from gridvision.maps.grid import MAX_SIDE, Map, Mark, listed
-from gridvision.maps.markers import Marker, mark_zones
-from gridvision.maps.naming import is_walls, mentions_walls, zone_of_layer, zone_of_object
-from gridvision.maps.shapes import Frame, Shape
+from gridvision.errors import brief
+from gridvision.maps import naming
+from gridvision.maps.grid import Mark
+from gridvision.maps.shapes import Frame, Pair, Shape
 
-MAX_CELLS = 32 * MAX_SIDE**2  # in all of a level's layers, and again under all of its objects
+
+class Kind(IntEnum):
+    """What a tile says that it is. The zones have the numbers of their marks."""
+
+    NONE = 0  # there is no tile
+    WALL = 1
+    START = 2
+    ENEMY = 3
+    GOAL = 4
+    FLOOR = 5
+    OPEN = 6  # such as a ladder
+    PLAIN = 7  # it does not say, so its layer decides
+
+
+def kind_of(names: tuple[str, ...], blocks: bool | None, layer: str) -> Kind:
+    """A tile's kind, from its names, and from whether its properties or shapes say that it blocks."""
+    if naming.words_of(*names) and (mark := naming.zone_of_object(names, layer)):
+        return Kind(mark)
+    if naming.zone_of_layer(layer):
+        return Kind.OPEN if naming.words_of(*names) else Kind.PLAIN
+    if blocks is None:
+        blocks = naming.says_walls(*names)
+    if blocks:
+        return Kind.WALL
+    if naming.words_of(*names) & naming.FLOORS:
+        return Kind.FLOOR
+    return Kind.OPEN if blocks is False or naming.is_passable(names) else Kind.PLAIN
+
+
+class LevelObject(NamedTuple):
+    """An object of Tiled's, or an entity of LDtk's."""
+
+    names: tuple[str, ...]
+    shape: Shape
+    blocks: bool | None = None  # by its properties, if they say
+    colliders: tuple[Shape, ...] = ()  # the collision shapes of its tile
+    missing: str = ""  # its template, if that was not found
+
+    def zone(self, layer: "Layer") -> Mark | None:
+        """A line is a route, and marks no zone."""
+        return None if self.shape.form == "line" else naming.zone_of_object(self.names, layer.name)
+
+    def is_wall(self, layer: "Layer", among_walls: bool) -> bool:
+        if self.zone(layer):
+            return False
+        if self.blocks is not None:
+            return self.blocks
+        if among_walls:
+            return not naming.is_no_obstacle(self.names)
+        is_named = any(naming.says_only(name, naming.WALLS) for name in self.names)
+        return is_named or (bool(self.colliders) and not naming.is_passable((*self.names, layer.name)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,111 +71,53 @@ class Layer:
     """A layer of tiles, or else of objects."""
 
     path: tuple[str, ...]  # the names of its groups, and its own
-    frame: Frame
-    tiles: np.ndarray | None = None  # whether each cell has one
-    shapes: Sequence[Shape] = ()
+    frame: Frame  # the level's grid, which the offset does not move
+    blocks: bool | None = None  # by its name, class or properties, or those of a group, if they say
+    tiles: np.ndarray | None = None  # the kind of each cell
+    offset: Pair = (0, 0)  # of its tiles, in pixels
+    objects: Sequence[LevelObject] = ()
+    legend: Sequence[tuple[str, Kind]] = ()  # the name and the kind of each value that it holds
 
     @cached_property
     def label(self) -> str:
         return "/".join(self.path)
 
     @cached_property
+    def name(self) -> str:
+        """Its own name, unless it holds objects in a group that is named as a zone."""
+        groups = reversed(self.path) if self.tiles is None else ()
+        return next(filter(naming.zone_of_layer, groups), self.path[-1])
+
+    @cached_property
+    def kinds(self) -> set[Kind]:
+        return set() if self.tiles is None else {kind for kind in Kind if (self.tiles == kind.value).any()}
+
+    @cached_property
     def count(self) -> int:
-        return len(self.shapes) if self.tiles is None else int(np.count_nonzero(self.tiles))
+        return len(self.objects) if self.tiles is None else int(np.count_nonzero(self.tiles))
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.count > 0 and Kind.NONE in self.kinds
+
+    @cached_property
+    def marks_walls(self) -> bool:
+        """Whether any of its tiles or objects itself says that it blocks."""
+        return Kind.WALL in self.kinds or any(each.is_wall(self, among_walls=False) for each in self.objects)
+
+    def on(self, frame: Frame) -> np.ndarray:
+        """The kind of tile that is drawn at the middle of each cell of a grid."""
+        if self.tiles is None:
+            return np.zeros((frame.height, frame.width), np.uint8)
+        places = []
+        for axis in (1, 0):
+            middles = frame.corner[axis] + (np.arange(frame[:2][axis]) + 0.5) * frame.cell[axis]
+            own = (middles - self.frame.corner[axis] - self.offset[axis]) / self.frame.cell[axis]
+            places.append(np.floor(own).clip(-1, self.frame[axis]).astype(int) + 1)
+        return np.pad(self.tiles, 1)[places[0]][:, places[1]]
 
     def __str__(self) -> str:
-        if self.tiles is None:
-            return f"{brief(self.label)} ({_several(self.count, 'object')})"
-        return f"{brief(self.label)} ({'full' if self.count == self.tiles.size else _several(self.count, 'tile')})"
-
-
-def flatten(layers: Sequence[Layer], part: str, name: str, format: str, stem: str) -> Map:
-    """Make one map of some layers. `part` may name the walls, and messages show a layer's name after `stem`."""
-    if not layers:
-        raise GridvisionError(f"{name}: has no layer of tiles or of objects, so it has no walls to read.")
-    chosen, why = (_named(layers, part, name), "") if part else _guessed(layers, name, stem)
-    frame = next((layer for layer in chosen if layer.tiles is not None), chosen[0]).frame
-    solid = [shape for layer in chosen for shape in layer.shapes]
-    markers = list(_markers(filterfalse(set(chosen).__contains__, layers)))
-    _check_cost([*solid, *(each.place for each in markers if isinstance(each.place, Shape))], frame, name)
-    marks = np.zeros((frame.height, frame.width), np.uint8)
-    for layer in chosen:
-        if layer.tiles is not None and layer.tiles.shape != marks.shape:
-            raise GridvisionError(f"{name}: {listed(chosen)} have grids of different sizes. Name one of them.")
-        marks[False if layer.tiles is None else layer.tiles] = Mark.WALL
-    for shape in solid:
-        marks.flat[shape.cells(frame)] = Mark.WALL
-    taken, changes = mark_zones(marks, markers, frame)
-    walls = f"walls: the layer{'s' * (len(chosen) > 1)} {listed(chosen)}{why}"
-    return Map(name, marks, format, tuple(changes), (walls, *taken))
-
-
-def _named(layers: Sequence[Layer], part: str, name: str) -> list[Layer]:
-    """The layers of a name, or of several that are joined by +. A group's name stands for all that is in it."""
-    chosen: list[Layer] = []
-    for wanted in [part] if _called(layers, part) else part.split("+"):
-        if not (found := _called(layers, wanted)):
-            raise GridvisionError(f"{name}: has no layer {brief(wanted)}. Its layers are {listed(layers)}.")
-        if len({layer.label for layer in found}) > 1 and all(_same(each.path[-1], wanted) for each in found):
-            raise GridvisionError(f"{name}: {brief(wanted)} may be any of {listed(found)}. Name one in full.")
-        chosen += found
-    return list(dict.fromkeys(chosen))
-
-
-def _called(layers: Sequence[Layer], wanted: str) -> list[Layer]:
-    return (
-        [layer for layer in layers if layer.label == wanted]
-        or [layer for layer in layers if _same(layer.label, wanted) or _same(layer.path[-1], wanted)]
-        or [layer for layer in layers if f"/{wanted.strip()}/".casefold() in f"/{layer.label}".casefold()]
-    )
-
-
-def _same(one: str, other: str) -> bool:
-    return one.strip().casefold() == other.strip().casefold()
-
-
-def _guessed(layers: Sequence[Layer], name: str, stem: str) -> tuple[list[Layer], str]:
-    """The first rule that fits any layer decides, and must fit only one."""
-    tiled = [layer for layer in layers if layer.tiles is not None and layer.count]
-    drawn = [layer for layer in layers if layer.shapes]
-    partial = [each for each in tiled if not (np.all(each.tiles) or zone_of_layer(each.path[-1]))]
-    grouped = [layer for layer in (*tiled, *drawn) if any(map(is_walls, layer.path[:-1]))]
-    by_name = [
-        [layer for layer in tiled if is_walls(layer.path[-1])],
-        [layer for layer in drawn if is_walls(layer.path[-1])],
-        grouped,
-        [layer for layer in (*tiled, *drawn) if mentions_walls(layer.path[-1])],
-        [layer for layer in layers if is_walls(layer.path[-1])][:1],  # an empty one
-    ]
-    found = next(filter(None, by_name), partial)
-    if len(found) == 1 or (found and found is grouped):
-        return found, ", the only one that is not full" if found is partial else ", by its name"
-    if not found:
-        raise GridvisionError(
-            f"{name}: no layer tells walls from floor. Its layers are {listed(layers)}. "
-            "Put the walls alone on a layer named walls."
-        )
-    raise GridvisionError(
-        f"{name}: it is not clear which layer is the walls. Its layers are {listed(layers)}. "
-        f'Name one, as in "{stem}{found[0].label[:60]}", or join several with +.'
-    )
-
-
-def _markers(layers: Iterable[Layer]) -> Iterator[Marker]:
-    """A line is a route, and marks no zone."""
-    for layer in layers:
-        if layer.tiles is not None and layer.count and (mark := zone_of_layer(layer.path[-1])):
-            yield Marker(mark, f"the layer {brief(layer.label)}", layer.tiles)
-        for shape in layer.shapes:
-            if not shape.is_line and (mark := zone_of_object(shape.names, layer.path[-1])):
-                own = next(filter(None, shape.names), "")
-                yield Marker(mark, brief(own) if own else f"an object in {brief(layer.label)}", shape)
-
-
-def _check_cost(shapes: Sequence[Shape], frame: Frame, name: str) -> None:
-    if any(total > MAX_CELLS for total in accumulate(shape.cost(frame) for shape in shapes)):
-        raise GridvisionError(f"{name}: its objects are too many or too large to lay on a grid. Draw them as tiles.")
-
-
-def _several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+        noun = "object" if self.tiles is None else "tile"
+        is_full = self.tiles is not None and Kind.NONE not in self.kinds
+        amount = "full" if is_full else f"{self.count:,} {noun}{'s' * (self.count != 1)}"
+        return f"{brief(self.label)} ({amount})"

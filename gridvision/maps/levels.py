@@ -1,22 +1,34 @@
 """Reading a level that another program saved. A name may end in `#PART`, which picks a layer or a level."""
 
-import json
 import re
-from functools import partial
+from dataclasses import replace
 from os.path import isfile
 from pathlib import Path
 from typing import Any
 
 from gridvision.errors import GridvisionError, brief
-from gridvision.files import NotTextError, decode, read_bytes, read_text
-from gridvision.maps.grid import FORMATS, Map
+from gridvision.files import NotTextError, decode, read_bytes
+from gridvision.maps.documents import NamedFiles, parse_document
+from gridvision.maps.grid import FORMATS, Map, listed
 from gridvision.maps.image import is_image, read_image
 from gridvision.maps.ldtk import read_ldtk
 from gridvision.maps.sheet import is_sheet, read_sheet
 from gridvision.maps.tiled import read_tiled
-from gridvision.maps.tmx import parse_tmx
 
 _EDITORS_KEYS = re.compile(r'"(compressionlevel|tilewidth|tiledversion|__header__|jsonVersion|layerInstances)"\s*:')
+_EXPORT = (
+    "which is not read. Have a script there write its tile map as CSV, with 1 for a wall and 0 for an open cell, "
+    "or name the file of Tiled or LDtk that it was imported from."
+)
+_OTHER_FORMATS = {  # by how they begin
+    r"\[gd_(scene|resource)\b": f"is a file of Godot's, {_EXPORT}",
+    r"%YAML.*\s+%TAG !u!": f"is a file of Unity's, {_EXPORT}",
+    r'(?s)\{.*"(resourceType"\s*:\s*"GM|\$GMRoom")': f"is a file of GameMaker's, {_EXPORT}",
+    r'(?s)\{.*"ogmoVersion"\s*:': f"is a file of Ogmo's, {_EXPORT}",
+    r"(?s)return\s*\{.*tiledversion": "is Tiled's export for Lua. Save it from Tiled as .tmx or .tmj.",
+    r"\(function\s*\(name,\s*data\)": "is Tiled's export for JavaScript. Save it from Tiled as .tmx or .tmj.",
+    r"(?s)(?=(.*\n)?image:)(.*\n)?occupied_thresh:": "describes a map for ROS. Name the image that it names.",
+}
 
 
 def split_part(path: Path) -> tuple[Path, str] | None:
@@ -28,17 +40,19 @@ def split_part(path: Path) -> tuple[Path, str] | None:
     return None
 
 
-def is_editors_json(text: str) -> bool:
-    """Whether some JSON is a level's, rather than an agent's or a scenario's."""
-    return text.lstrip().startswith("{") and bool(_EDITORS_KEYS.search(text))
+def is_editors(text: str) -> bool:
+    """Whether some text is a level's, rather than an agent's or a scenario's."""
+    return bool(_other_format(text) or (text.lstrip().startswith("{") and _EDITORS_KEYS.search(text)))
 
 
 def read_level(file: Path, part: str = "") -> Map | None:
     """Return None for text that may be a map drawn in letters."""
     data, name = read_bytes(file), str(file)
     text = "" if is_image(data) else _text(data, name)
+    if refusal := _other_format(text):
+        raise GridvisionError(f"{name}: {refusal} {FORMATS}")
     if text.lstrip().startswith(("<", "{")):
-        return _read_editors(_parse(text, name), part, file)
+        return _read_editors(parse_document(text, name), part, file)
     if part:
         raise GridvisionError(f"{name}: has no part {brief(part)}. Only Tiled's and LDtk's files take a name after #.")
     if is_image(data):
@@ -53,27 +67,31 @@ def _text(data: bytes, name: str) -> str:
         raise GridvisionError(f"{name}: is not a text file, nor an image of a kind that is read. {FORMATS}") from None
 
 
+def _other_format(text: str) -> str | None:
+    return next(
+        (refusal for opening, refusal in _OTHER_FORMATS.items() if re.match(opening, text[:4096].lstrip())), None
+    )
+
+
 def _read_editors(table: dict[str, Any], part: str, file: Path) -> Map:
-    name, beside = str(file), partial(_read_beside, file)
+    """A file that the level names may be missing, which is said whether or not the level can be read without it."""
+    files = NamedFiles(file)
+    try:
+        grid = _read_table(table, part, files)
+    except GridvisionError as error:
+        if unsaid := [name for name in map(brief, files.missing) if name not in str(error)]:
+            raise GridvisionError(f"{error} It names {listed(unsaid)}, which cannot be found.") from None
+        raise
+    notes = [f"read without {listed(map(brief, files.missing))}, which cannot be found"] if files.missing else []
+    return replace(grid, simplified=(*grid.simplified, *notes))
+
+
+def _read_table(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
+    name = str(files.level)
     if table.keys() & {"levels", "worlds", "layerInstances"}:
-        return read_ldtk(table, part, name, beside)
+        return read_ldtk(table, part, files)
     if table.get("type") in ("tileset", "template"):
         raise GridvisionError(f"{name}: is a Tiled {table['type']}, and not a map. Name the .tmx or .tmj that uses it.")
     if table.get("type", "map") == "map" and table.keys() & {"tilewidth", "orientation"}:
-        return read_tiled(table, part, name, beside)
+        return read_tiled(table, part, files)
     raise GridvisionError(f"{name}: is neither Tiled's nor LDtk's. {FORMATS}")
-
-
-def _read_beside(file: Path, relative: str) -> dict[str, Any] | None:
-    path = file.parent / relative.replace("\\", "/")
-    return _parse(read_text(path), str(path)) if isfile(path) else None  # noqa: PTH113
-
-
-def _parse(text: str, name: str) -> dict[str, Any]:
-    try:
-        table = parse_tmx(text, name) if text.lstrip().startswith("<") else json.loads(text)
-    except RecursionError:
-        raise GridvisionError(f"{name}: is nested too deeply to be a level.") from None
-    except ValueError as error:
-        raise GridvisionError(f"{name}: is cut short, or is not valid JSON: {error}.") from None
-    return table if isinstance(table, dict) else {}

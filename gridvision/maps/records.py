@@ -1,7 +1,6 @@
 """Checking the records of an editor's file, of which we read only a few fields."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -10,7 +9,6 @@ from gridvision.errors import GridvisionError, brief
 FAR = 2**31
 MOST_RECORDS = 20_000  # in one list of layers, chunks, objects or levels
 
-Beside = Callable[[str], dict[str, Any] | None]  # reads a file that a level names, if it is there
 Number = Annotated[float, Field(ge=-FAR, le=FAR)]
 Place = Annotated[int, Field(ge=-FAR, le=FAR)]
 Length = Annotated[int, Field(ge=0, le=FAR)]
@@ -26,6 +24,8 @@ class Record(BaseModel):
     def read(cls, table: object, name: str) -> Self:
         try:
             return cls.model_validate(table)
+        except RecursionError:
+            raise GridvisionError(f"{name}: is nested too deeply to be a level.") from None
         except ValidationError as error:
             first = error.errors(include_url=False)[0]
         key = ".".join(map(str, first["loc"][-8:])) or "it"

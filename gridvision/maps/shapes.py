@@ -1,16 +1,19 @@
-"""The objects of a level, and the cells that they cover."""
+"""The shapes of a level's objects, and the cells that they cover."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from gridvision.errors import GridvisionError
+from gridvision.maps.grid import MAX_CELLS
+
 Pair = tuple[float, float]
 
-_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
-_CIRCLE = np.array([(1 + math.cos(step * math.tau / 64), 1 + math.sin(step * math.tau / 64)) for step in range(64)]) / 2
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
+_CIRCLE = np.array([(math.cos(angle), math.sin(angle)) for angle in (np.arange(64) + 0.5) * math.tau / 64])
 
 
 class Frame(NamedTuple):
@@ -22,41 +25,64 @@ class Frame(NamedTuple):
     cell: Pair
 
 
+def affine(shift: Pair | np.ndarray, scale: Pair | np.ndarray = (1, 1), degrees: float = 0) -> np.ndarray:
+    """The matrix that scales a row (x, y, 1), turns it clockwise, and shifts it."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([(scale[0] * cos, scale[0] * sin, 0), (-scale[1] * sin, scale[1] * cos, 0), (*shift, 1)])
+
+
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """An object, in pixels: a box or an ellipse of some `size`, or else a polygon or a line through some `points`."""
+    """In pixels: a box, an ellipse or a capsule of some `size`, or else a polygon or a line through some `points`."""
 
-    names: tuple[str, ...]
-    at: Pair
+    form: Literal["box", "ellipse", "capsule", "polygon", "line"] = "box"
     size: Pair = (0, 0)
-    pivot: Pair = (0, 0)  # the point of the box that is `at`, as shares of its sides
-    rotation: float = 0  # degrees clockwise about that point
-    is_round: bool = False
     points: tuple[Pair, ...] = ()
-    is_line: bool = False
+    placing: np.ndarray = field(default_factory=lambda: np.eye(3))  # from its own pixels to the level's
+
+    def moved(self, matrix: np.ndarray) -> "Shape":
+        return Shape(self.form, self.size, self.points, self.placing @ matrix)
 
     def outline(self, frame: Frame) -> np.ndarray:
-        """Its corners, in cells. A box is at least a cell wide and high, so that a point or a thin wall is not lost."""
-        if self.points:
-            corners = np.array(self.points)
-        else:
-            middle, size = (0.5 - np.array(self.pivot)) * self.size, np.maximum(np.abs(self.size), frame.cell)
-            corners = middle + ((_CIRCLE if self.is_round else _SQUARE) - 0.5) * size
-        cos, sin = math.cos(math.radians(self.rotation)), math.sin(math.radians(self.rotation))
-        return np.round((corners @ [(cos, sin), (-sin, cos)] + self.at - frame.corner) / frame.cell, 6)
+        """Its corners, in cells."""
+        turn, shift = self.placing[:2, :2] / frame.cell, (self.placing[2, :2] - frame.corner) / frame.cell
+        corners = np.array(self.points) if self.points else self._corners(1 / np.hypot(*turn.T).clip(1e-9))
+        return np.round(corners @ turn + shift, 6)
+
+    def _corners(self, cell: np.ndarray) -> np.ndarray:
+        """It is at least a cell wide and high, so that a point or a thin wall is not lost."""
+        middle, half = np.array(self.size) / 2, np.maximum(np.abs(self.size), cell) / 2
+        if self.form == "box" or (2 * half <= cell).any():
+            return middle + _SQUARE * half
+        radius = half if self.form == "ellipse" else half.min()
+        return middle + _CIRCLE * radius + np.sign(_CIRCLE) * (half - radius)
 
     def cells(self, frame: Frame) -> np.ndarray:
         """The place, in reading order, of each cell whose middle it covers; or failing those, that its edge meets."""
         outline = self.outline(frame)
-        if not self.is_line and len(inside := _inside(outline, frame)):
+        if self.form != "line" and len(inside := _inside(outline, frame)):
             return inside
         return _along(outline, frame)
 
-    def cost(self, frame: Frame) -> float:
-        """Roughly how many cells `cells` would look at."""
-        outline = self.outline(frame)
+
+class Budget:
+    """Bounds the work of laying one level's shapes on a grid, counted in the cells that are looked at."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.left = name, float(MAX_CELLS)
+
+    def spend(self, cells: float) -> None:
+        self.left -= cells
+        if not self.left >= 0:
+            raise GridvisionError(
+                f"{self.name}: its objects are too many or too large to lay on a grid. Draw them as tiles."
+            )
+
+    def cells(self, shape: Shape, frame: Frame) -> np.ndarray:
+        outline = shape.outline(frame)
         spans = np.ptp(outline, axis=0) + 1
-        return 1000 * len(outline) + 4 * len(outline) * spans.sum() + np.minimum(spans, frame[:2]).prod()
+        self.spend(1000 * len(outline) + 4 * len(outline) * spans.sum() + np.minimum(spans, frame[:2]).prod())
+        return shape.cells(frame)
 
 
 def _inside(outline: np.ndarray, frame: Frame) -> np.ndarray:

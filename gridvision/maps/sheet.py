@@ -41,15 +41,18 @@ def read_sheet(text: str, name: str) -> Map:
             )
     if width > 4 and rows[0][1] in ([*map(str, range(first, first + width))] for first in (0, 1)):
         raise GridvisionError(f"{name}, line {rows[0][0]}: this row numbers the columns. Save it without headings.")
-    if only_first_tile := values.keys() == {"0", "-1"}:  # Tiled counts tiles from 0, and writes -1 for none
-        values["0"] = Mark.WALL
+    numbers = {cell: _number(cell) for cell in values}
+    if set(numbers.values()) == {-1, 0, 100}:
+        raise GridvisionError(
+            f"{name}: holds only -1, 0 and 100. If it is ROS's, where 0 is open, replace -1 with 100. "
+            "If it is Tiled's, where -1 is open, replace 0 with 100."
+        )
+    if counts_from_zero := -1 in numbers.values():  # as Tiled does, which writes -1 for no tile
+        values |= {cell: Mark.WALL for cell, number in numbers.items() if number == 0}
     marks = np.array([[values[cell] for cell in cells] for _, cells in rows], np.uint8)
     if (marks == Mark.WALL).all():
         raise GridvisionError(f"{name}: no cell is empty, 0 or -1, so all of it is wall.")
-    if only_first_tile:
-        return Map(name, marks, "CSV", taken=("walls: the cells that are 0, since all others are -1",))
-    notes = ("0 is taken as open, though Tiled writes it for a tileset's first tile",) * ({"0", "-1"} <= values.keys())
-    return Map(name, marks, "CSV", notes, ("walls: the cells that are not empty, 0 or -1",))
+    return Map(name, marks, "CSV", taken=(f"walls: the cells that are not empty or {-1 if counts_from_zero else 0}",))
 
 
 def _rows(text: str, name: str) -> list[Row]:
@@ -82,8 +85,13 @@ def _without_margins(rows: list[Row]) -> list[Row]:
 def _value(cell: str) -> Mark | None:
     if cell.upper() in _WORDS:
         return _WORDS[cell.upper()]
-    try:
-        number = float(cell.replace(",", ".").replace("−", "-"))
-    except ValueError:
+    if (number := _number(cell)) is None:
         return None
     return Mark.OPEN if number in (0, -1) or math.isnan(number) else Mark.WALL
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None

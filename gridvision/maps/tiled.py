@@ -1,138 +1,80 @@
-"""Tiled's maps, after its references "TMX Map Format" and "JSON Map Format". Tilesets are never opened."""
+"""Tiled's maps: their groups and layers, and the grid on which those lie."""
 
-import base64
-import sys
-import zlib
-from collections.abc import Callable, Iterator
-from functools import cache
-from pathlib import PureWindowsPath
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
-from pydantic import Field
-
 from gridvision.errors import GridvisionError, brief
-from gridvision.maps.grid import Map, check_size
-from gridvision.maps.layers import MAX_CELLS, Layer, flatten
-from gridvision.maps.records import Beside, Length, Number, Place, Record, Several, Side
-from gridvision.maps.shapes import Frame, Pair, Shape
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-TILE_BITS = 0x0FFFFFFF  # the rest say how a tile is flipped
-_UNPACKERS: dict[str, Callable[[], Any]] = {
-    "zlib": lambda: zlib.decompressobj(zlib.MAX_WBITS),
-    "gzip": lambda: zlib.decompressobj(zlib.MAX_WBITS | 16),
-    "zstd": zstd.ZstdDecompressor,
-}
+from gridvision.maps.documents import NamedFiles
+from gridvision.maps.flattening import flatten
+from gridvision.maps.grid import Map, check_cells, check_size
+from gridvision.maps.layers import Layer
+from gridvision.maps.naming import SCENERY, layer_says_walls, words_of
+from gridvision.maps.properties import blocks, names_in
+from gridvision.maps.shapes import Frame, Pair
+from gridvision.maps.tile_data import Chunk, Patch, bounds, paste, unpack
+from gridvision.maps.tiled_contents import Contents
+from gridvision.maps.tiled_records import TiledLayer, TiledMap
 
 
-class Point(Record):
-    x: Number = 0
-    y: Number = 0
-
-
-class Object(Point):
-    name: str = ""
-    type: str = ""
-    class_: str = Field("", alias="class")  # what Tiled 1.9 calls the type
-    template: str = ""
-    gid: int = 0
-    width: Number = 0
-    height: Number = 0
-    rotation: Number = 0
-    ellipse: bool = False
-    polygon: Several[Point] = Field([])
-    polyline: Several[Point] = Field([])
-    text: Any = None
-
-
-class Chunk(Record):
-    x: Place = 0
-    y: Place = 0
-    width: Length = 0
-    height: Length = 0
-    data: Any = ""
-
-
-class TiledLayer(Record):
-    type: str = "tilelayer"
-    name: str = ""
-    offsetx: Number = 0
-    offsety: Number = 0
-    width: Length = 0
-    height: Length = 0
-    encoding: str | None = None
-    compression: str | None = None
-    data: Any = ""
-    chunks: Several[Chunk] = Field([])
-    objects: Several[dict[str, Any]] = Field([])
-    layers: Several["TiledLayer"] = Field([])
-
-
-class TiledMap(Record):
-    orientation: str = "orthogonal"
-    infinite: bool = False
-    width: Length
-    height: Length
-    tilewidth: Side
-    tileheight: Side
-    layers: Several[TiledLayer]
-
-
-class _Leaf(NamedTuple):
-    """A layer that is no group, with the names and the offsets of the groups that it is in."""
+class _Placed(NamedTuple):
+    """A layer, with what it takes from the groups that it is in."""
 
     layer: TiledLayer
-    path: tuple[str, ...]
-    offset: Pair
+    path: tuple[str, ...] = ()
+    offset: Pair = (0, 0)
+    blocks: bool | None = None
 
 
-class _Patch(NamedTuple):
-    x: int
-    y: int
-    tiles: np.ndarray
-
-
-def read_tiled(table: dict[str, Any], part: str, name: str, beside: Beside) -> Map:
+def read_tiled(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
+    name = str(files.level)
     level = TiledMap.read(table, name)
     if level.orientation != "orthogonal":
         kind = "staggered isometric" if level.orientation == "staggered" else level.orientation
         raise GridvisionError(f"{name}: {brief(kind)} maps are not read, only orthogonal ones, whose cells are square.")
     if not level.infinite:
         check_size(level.width, level.height, name)
-    leaves = list(_leaves(level.layers, (), (0, 0)))
-    chunks = [_chunks(level, leaf.layer) for leaf in leaves]
-    _check_cells(sum(chunk.width * chunk.height for each in chunks for chunk in each), name)
-    patches = [[_patch(chunk, leaf, name) for chunk in each] for leaf, each in zip(leaves, chunks, strict=True)]
-    left, top, width, height = _bounds(patches) if level.infinite else (0, 0, level.width, level.height)
+    leaves = list(_leaves(_Placed(TiledLayer(layers=level.layers))))
+    check_cells(sum(chunk.width * chunk.height for leaf in leaves for chunk in _chunks(level, leaf.layer)), name)
+    patches = (patch for leaf in leaves for patch in _patches(level, leaf, name))
+    left, top, width, height = bounds(patches) if level.infinite else (0, 0, level.width, level.height)
     if not width * height:
         raise GridvisionError(f"{name}: has no tiles, so it has no size.")
     check_size(width, height, name)
-    _check_cells(width * height * sum(leaf.layer.type == "tilelayer" for leaf in leaves), name)
+    check_cells(width * height * sum(leaf.layer.type == "tilelayer" for leaf in leaves), name)
 
-    layers, cell, template = [], (level.tilewidth, level.tileheight), cache(beside)
-    for (layer, path, (x, y)), each in zip(leaves, patches, strict=True):
-        if layer.type == "tilelayer":
-            frame = Frame(width, height, (left * cell[0] + x, top * cell[1] + y), cell)
-            layers.append(Layer(path, frame, _paste(each, left, top, width, height)))
+    cell, contents, layers = (level.tilewidth, level.tileheight), Contents(level, files), []
+    frame = Frame(width, height, (left * cell[0], top * cell[1]), cell)
+    for leaf in leaves:
+        if leaf.layer.type == "tilelayer":
+            kinds = contents.kinds(paste(_patches(level, leaf, name), left, top, width, height), leaf.layer.name)
+            layers.append(Layer(leaf.path, frame, leaf.blocks, kinds, _split_offset(level, leaf)[1]))
         else:
-            objects = [_with_template(table, name, template) for table in layer.objects]
-            shapes = [_shape(item, (x, y), cell) for item in objects if item.text is None]
-            layers.append(Layer(path, Frame(width, height, (left * cell[0], top * cell[1]), cell), shapes=shapes))
+            layers.append(
+                Layer(leaf.path, frame, leaf.blocks, objects=contents.objects(leaf.layer.objects, leaf.offset))
+            )
     return flatten(layers, part, name, "Tiled", f"{name}#")
 
 
-def _leaves(layers: list[TiledLayer], groups: tuple[str, ...], offset: Pair) -> Iterator[_Leaf]:
-    for layer in layers:
-        leaf = _Leaf(layer, (*groups, layer.name), (offset[0] + layer.offsetx, offset[1] + layer.offsety))
+def _leaves(group: _Placed) -> Iterator[_Placed]:
+    for layer in group.layer.layers:
+        offset = group.offset[0] + layer.offsetx, group.offset[1] + layer.offsety
+        placed = _Placed(layer, (*group.path, layer.name), offset, _blocks(layer, group.blocks))
         if layer.type == "group":
-            yield from _leaves(layer.layers, leaf.path, leaf.offset)
+            yield from _leaves(placed)
         elif layer.type in ("tilelayer", "objectgroup"):
-            yield leaf
+            yield placed
+
+
+def _blocks(layer: TiledLayer, inherited: bool | None) -> bool | None:
+    """Its properties decide, or else its name or class, or else its group. A layer with parallax is a backdrop."""
+    answers = (
+        blocks(layer.properties),
+        layer_says_walls(layer.name),
+        layer_says_walls(layer.class_, *names_in(layer.properties)),
+        None if (layer.parallaxx, layer.parallaxy) == (1, 1) else False,
+        None if inherited and words_of(layer.name) & SCENERY else inherited,
+    )
+    return next((answer for answer in answers if answer is not None), None)
 
 
 def _chunks(level: TiledMap, layer: TiledLayer) -> list[Chunk]:
@@ -142,77 +84,14 @@ def _chunks(level: TiledMap, layer: TiledLayer) -> list[Chunk]:
     return [Chunk(width=layer.width or level.width, height=layer.height or level.height, data=layer.data)]
 
 
-def _check_cells(count: int, name: str) -> None:
-    if count > MAX_CELLS:
-        raise GridvisionError(f"{name}: its layers unpack to {count:,} cells, over the limit of {MAX_CELLS:,}.")
+def _split_offset(level: TiledMap, leaf: _Placed) -> tuple[tuple[int, int], Pair]:
+    """A layer's offset as cells and pixels. An infinite map has no edge, so its tiles can move by whole cells."""
+    x, y = leaf.offset[0] + leaf.layer.x * level.tilewidth, leaf.offset[1] + leaf.layer.y * level.tileheight
+    across, down = (round(x / level.tilewidth), round(y / level.tileheight)) if level.infinite else (0, 0)
+    return (across, down), (x - across * level.tilewidth, y - down * level.tileheight)
 
 
-def _patch(chunk: Chunk, leaf: _Leaf, name: str) -> _Patch:
-    check_size(chunk.width, chunk.height, name)
-    where, count = f"{name}: the layer {brief('/'.join(leaf.path))}", chunk.width * chunk.height
-    try:
-        numbers = _numbers(chunk.data, leaf.layer, count, where)
-    except (ValueError, TypeError, OverflowError, zlib.error, zstd.ZstdError):
-        raise GridvisionError(f"{where} is damaged or cut short: its tiles cannot be unpacked.") from None
-    if len(numbers) != count:
-        problem = f"is cut short, with {len(numbers):,} tiles for" if len(numbers) < count else "has more tiles than"
-        raise GridvisionError(f"{where} {problem} its {chunk.width} × {chunk.height} cells.")
-    return _Patch(chunk.x, chunk.y, (numbers & TILE_BITS != 0).reshape(chunk.height, chunk.width))
-
-
-def _numbers(data: Any, layer: TiledLayer, count: int, where: str) -> np.ndarray:
-    """The tiles' numbers. No more is unpacked than shows that there are over `count`."""
-    if layer.encoding not in (None, "", "csv", "base64"):
-        raise GridvisionError(f"{where} has the encoding {brief(layer.encoding)}. Save it as CSV or base64.")
-    if not isinstance(data, str):
-        return np.fromiter(data, np.int64)
-    if layer.encoding != "base64":
-        return np.fromiter(map(int, data.replace(",", " ").split()), np.int64)
-    packed = base64.b64decode("".join(data.split()), validate=True)
-    if layer.compression:
-        if layer.compression not in _UNPACKERS:
-            raise GridvisionError(f"{where} has the compression {brief(layer.compression)}. Use zlib, gzip or zstd.")
-        unpacker = _UNPACKERS[layer.compression]()
-        packed = unpacker.decompress(packed, 4 * (count + 1))
-        if len(packed) == 4 * count and not unpacker.eof:
-            raise ValueError("the checksum is missing")
-    return np.frombuffer(packed, "<u4", len(packed) // 4)
-
-
-def _bounds(patches: list[list[_Patch]]) -> tuple[int, int, int, int]:
-    """The left, top, width and height of the least box that holds every tile."""
-    corners = []
-    for x, y, tiles in (patch for each in patches for patch in each if patch.tiles.any()):
-        columns, rows = np.flatnonzero(tiles.any(axis=0)), np.flatnonzero(tiles.any(axis=1))
-        corners += [(x + columns[0], y + rows[0]), (x + columns[-1] + 1, y + rows[-1] + 1)]
-    (left, top), (width, height) = (each(corners or [(0, 0)], axis=0).tolist() for each in (np.min, np.ptp))
-    return left, top, width, height
-
-
-def _paste(patches: list[_Patch], left: int, top: int, width: int, height: int) -> np.ndarray:
-    whole = np.zeros((height, width), bool)
-    for x, y, tiles in patches:
-        inside = tiles[max(top - y, 0) : max(top + height - y, 0), max(left - x, 0) : max(left + width - x, 0)]
-        whole[max(y - top, 0) :, max(x - left, 0) :][: inside.shape[0], : inside.shape[1]] |= inside
-    return whole
-
-
-def _with_template(table: dict[str, Any], name: str, beside: Beside) -> Object:
-    """An object takes whatever it does not set from its template."""
-    own = Object.read(table, name)
-    inherited = (beside(own.template) or {}).get("object") if own.template else None
-    return Object.read(inherited | table, name) if isinstance(inherited, dict) else own
-
-
-def _shape(item: Object, offset: Pair, cell: Pair) -> Shape:
-    """An object that shows a tile stands on its bottom left corner."""
-    return Shape(
-        names=(item.name, item.type, item.class_, PureWindowsPath(item.template).stem),
-        at=(item.x + offset[0], item.y + offset[1]),
-        size=(item.width or cell[0], item.height or cell[1]) if item.gid else (item.width, item.height),
-        pivot=(0, 1) if item.gid else (0, 0),
-        rotation=item.rotation,
-        is_round=item.ellipse,
-        points=tuple((point.x, point.y) for point in item.polygon or item.polyline),
-        is_line=bool(item.polyline),
-    )
+def _patches(level: TiledMap, leaf: _Placed, name: str) -> Iterator[Patch]:
+    (across, down), _ = _split_offset(level, leaf)
+    where = f"{name}: the layer {brief('/'.join(leaf.path))}"
+    return (Patch(x + across, y + down, tiles) for x, y, tiles in unpack(_chunks(level, leaf.layer), leaf.layer, where))

@@ -6,7 +6,7 @@ from pathlib import Path
 from gridvision.errors import GridvisionError
 from gridvision.files import locate, read_text
 from gridvision.maps import Map, parse_map
-from gridvision.maps.levels import is_editors_json, read_level, split_part
+from gridvision.maps.levels import is_editors, read_level, split_part
 from gridvision.settings import canonical
 from scenarios.settings.layers import MAPS, is_file, preset_names
 from scenarios.storage.runs import is_run
@@ -29,7 +29,7 @@ def _holds_settings(file: Path) -> bool:
         text = read_text(file)
     except GridvisionError:
         return suffix in (".toml", ".json")
-    if suffix in (".tmx", ".tmj", ".ldtk", ".ldtkl", ".csv") or is_editors_json(text):
+    if suffix in (".tmx", ".tmj", ".ldtk", ".ldtkl", ".csv") or is_editors(text):
         return False
     first = next((line for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")), "")
     return suffix in (".toml", ".json") or bool(re.match(r"\s*(\{|\[\w|[\w.-]+\s*=)", first))

@@ -45,6 +45,15 @@ def test_check_says_what_was_taken(name, tmp_path):
     assert said.endswith(TEXT.strip())
 
 
+def test_check_lists_what_was_left_out(tmp_path):
+    assert "left out: 'Chest'\n" in scenarios.check(save(tmp_path / "level.tmj", SAVED["flat-csv.tmj"]))
+
+
+def test_check_says_how_to_bring_a_level_from_godot(tmp_path):
+    with pytest.raises(GridvisionError, match=r"Godot's.*as CSV.*The maps that are read"):
+        scenarios.check(save(tmp_path / "level.tscn", "[gd_scene load_steps=2 format=3]\n"))
+
+
 def test_trail_draws_a_levels_walls_and_zones(tmp_path):
     level = f"{save(tmp_path / 'my.ldtk', SAVED['project.ldtk'])}#Hall"
     walls, *zones = (image.get_array() for image in trail_figure(level).axes[0].images)

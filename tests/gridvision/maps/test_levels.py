@@ -13,7 +13,7 @@ import pytest
 
 from gridvision import GridvisionError
 from gridvision.maps import Mark, parse_map
-from gridvision.maps.levels import read_level, split_part
+from gridvision.maps.levels import split_part
 from gridvision.maps.naming import zone_of_object
 from gridvision.maps.shapes import Frame, Shape
 from tests import levels
@@ -40,11 +40,6 @@ SAVED = WITH_ZONES | WITHOUT_ZONES
 OTHER = np.eye(*WALLS.shape, dtype=int)
 
 
-@pytest.fixture
-def read(tmp_path):
-    return lambda content, part="", name="level": read_level(save(tmp_path / name, content), part)
-
-
 @pytest.mark.parametrize("name", SAVED)
 def test_a_level_is_the_same_in_every_format(name, read):
     assert read(SAVED[name], name=name).text == (TEXT if name in WITH_ZONES else BARE)
@@ -62,9 +57,8 @@ def test_a_level_may_be_gzipped_or_in_another_encoding(read):
 
 CHOSEN = {
     "by its name": ([tile_layer("Decor", OTHER), tile_layer("collision_layer")], ""),
-    "the plainest name": ([tile_layer("Walls 2", OTHER), tile_layer("Walls")], ""),
+    "the lowest storey": ([tile_layer("Walls level 2", OTHER), tile_layer("Walls")], ""),
     "a word of its name": ([tile_layer("Wall shadows", OTHER), tile_layer("StoneWalls")], ""),
-    "tiles before objects": ([object_layer("Collisions", [{"x": 40, "y": 12}]), tile_layer("Walls")], ""),
     "not full or empty": ([tile_layer("A", FLOOR), tile_layer("B"), tile_layer("C", 0 * FLOOR)], ""),
     "a group": ([group("Solid", tile_layer("A", TILES * OTHER), tile_layer("B", TILES * (1 - OTHER)))], ""),
     "asked for": ([tile_layer("Walls", OTHER), tile_layer("Rock")], " rock"),
@@ -95,6 +89,9 @@ def test_the_layer_of_walls_is_chosen(rule, read):
         ("Chest", "Spawns", None),
         ("Tree", "Above player", None),
         ("Restart", "Objects", None),
+        ("spawn", "Pickups", None),
+        ("coin start", "Objects", None),
+        ("enemy barrier", "Objects", None),
     ],
 )
 def test_a_name_says_which_zone_an_object_marks(name, layer, mark):
@@ -134,7 +131,7 @@ def test_a_polygon_covers_the_cells_whose_middles_are_in_it():
     middles = np.argwhere(np.ones((9, 12)))[:, ::-1] + 0.5
     for points in rng.uniform(-4, 16, (100, 5, 2)):
         if len(inside := np.flatnonzero(Path(points).contains_points(middles))):
-            assert Shape((), (0, 0), points=tuple(map(tuple, points))).cells(frame).tolist() == inside.tolist()
+            assert Shape("polygon", points=tuple(map(tuple, points))).cells(frame).tolist() == inside.tolist()
 
 
 def test_walls_may_be_lines_and_ellipses(read):
@@ -166,6 +163,11 @@ def test_an_ldtk_level_is_named_and_may_be_in_a_file_of_its_own(read, tmp_path):
     assert (read(project).walls == OTHER).all()
 
 
+@pytest.mark.parametrize(("floor", "walls"), [(254, 2), (205, 1), (206, 1)])
+def test_the_unknown_grey_of_ros_is_wall_only_beside_a_white_floor(floor, walls, read):
+    assert read(levels.image(np.array([[0, 205, floor, floor]], np.uint8), "PPM")).walls.sum() == walls
+
+
 def test_a_name_is_split_at_the_hash_that_ends_a_file(tmp_path):
     file = save(tmp_path / "C#" / "level#1.tmx", "")
     assert split_part(file) == (file, "")
@@ -185,7 +187,7 @@ APART = tile_layer("Walls", corner=(0, 0)), tile_layer("Far", corner=(10**6, 0))
 FORMATS = r"The maps that are read are Tiled's .* LDtk's .* images .* CSV"
 REFUSED = {
     "ambiguous": (TWO, "", r"not clear which layer.*'Rock' \(39 tiles\), 'Trees' \(7 tiles\).*level#Rock"),
-    "two names": (tiled(tile_layer("Walls"), tile_layer("Collision")), "", "not clear which layer"),
+    "two storeys": (tiled(tile_layer("Floor 1 walls"), tile_layer("Floor 2 walls")), "", "not clear which layer"),
     "twins": (TWINS, "Walls", "may be any of 'Up/Walls' .*'Down/Walls'"),
     "no such layer": (TWO, "Stone", "has no layer 'Stone'. Its layers are 'Rock'"),
     "all full": (tiled(tile_layer("Ground", FLOOR)), "", "no layer tells walls from floor"),
@@ -219,6 +221,11 @@ REFUSED = {
     "heading": ("0,1,2,3,4\n1,0,0,0,1\n", "", "line 1: this row numbers the columns"),
     "word": ("1,1,1\n1,door,1\n", "", "line 2, column 2: 'door' is not a cell"),
     "JPEG": (levels.image(np.zeros((3, 3), np.uint8), "JPEG"), "", FORMATS),
+    "Godot": ('[gd_scene format=3]\n\n[node name="A"]', "", f"Godot's.*write its tile map as CSV.*{FORMATS}"),
+    "Unity": ("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n", "", f"Unity's.*{FORMATS}"),
+    "ROS's YAML": ("image: a.pgm\nresolution: 0.05\noccupied_thresh: 0.65\n", "", "Name the image"),
+    "ROS's or Tiled's": ("-1,0,100\n-1,0,0\n", "", "If it is ROS's.*If it is Tiled's"),
+    "all wall": (ldtk(ldtk_level("A", int_grid(cells=FLOOR))), "", "every cell is wall"),
     "other XML": ("<svg/>", "", FORMATS),
     "other JSON": ({"name": "x"}, "", FORMATS),
 }
@@ -253,7 +260,18 @@ ODD = [
     b"\xff",
 ]
 FUZZED = ["flat-csv.tmj", "infinite-zstd.tmj", "infinite-zlib.tmx", "flat-gzip.tmx", "boxes.tmx", "project.ldtk"]
-FUZZED += ["old.ldtk", "P.png", "grey.gif", "grey.bmp", "plain.pgm", "german.csv", "margins.csv"]
+FUZZED += [
+    "old.ldtk",
+    "P.png",
+    "grey.gif",
+    "grey.bmp",
+    "plain.pgm",
+    "german.csv",
+    "margins.csv",
+    "marked.tmx",
+    "marked.tmj",
+    "named.ldtk",
+]
 
 
 def damaged(data, rng):

@@ -1,0 +1,9 @@
+import pytest
+
+from gridvision.maps.levels import read_level
+from tests.levels import save
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda content, part="", name="level": read_level(save(tmp_path / name, content), part)
