@@ -53,7 +53,10 @@ def choose(layers: Sequence[Layer], name: str, stem: str, starts_beside: Callabl
     named = _without_upper_storeys(named)
     if len({naming.split_storey(layer.label)[1] for layer in named} - {""}) > 1:
         raise _unclear(layers, named, name, stem)
-    if named or any(layer.tiles is not None for layer in marked):
+    by_tiles = [layer for layer in marked if layer.tiles is not None]
+    if by_tiles and not named and any(layer.lacks_tileset for layer in used):  # its tiles may block too
+        raise _unclear(layers, by_tiles, name, stem)
+    if named or by_tiles:
         whole = [layer for layer in named if not _tiles_decide(layer)]
         is_by_name = all(naming.says_walls(*layer.path) for layer in whole)
         why = f", by {'their names' if len(whole) > 1 else 'its name'}" if is_by_name else ""

@@ -3,6 +3,7 @@
 import json
 from os.path import isfile, realpath
 from pathlib import Path
+from posixpath import normpath
 from typing import Any
 
 from gridvision.errors import GridvisionError
@@ -37,7 +38,7 @@ class NamedFiles:
     def read(self, relative: str) -> dict[str, Any] | None:
         """Return None if the file is not there."""
         if not isfile(path := self.path(relative)):  # noqa: PTH113 (Path's own raises on a name that is too long)
-            self.missing[relative] = None
+            self.missing[normpath(relative.replace("\\", "/"))] = None
             return None
         if (key := realpath(path)) not in self._tables:
             text = read_text(path)

@@ -77,6 +77,7 @@ class Layer:
     offset: Pair = (0, 0)  # of its tiles, in pixels
     objects: Sequence[LevelObject] = ()
     legend: Sequence[tuple[str, Kind]] = ()  # the name and the kind of each value that it holds
+    lacks_tileset: bool = False
 
     @cached_property
     def label(self) -> str:

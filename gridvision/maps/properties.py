@@ -40,6 +40,8 @@ def blocks(properties: Mapping[str, Any]) -> bool | None:
             continue
         if telling <= SENSORS and text == "true":
             return False
+        if words == {"body", "type"} and text == "static":  # Box2D's word, as in Tiled's own examples
+            answers.append(True)
         if telling <= WALLS or telling <= WALKABLE:
             is_solid = text not in _NOT_SOLID if telling <= WALLS else text in _FALSE
             answers.append(is_solid != bool(words & NEGATIONS))

@@ -46,8 +46,9 @@ def read_tiled(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
     frame = Frame(width, height, (left * cell[0], top * cell[1]), cell)
     for leaf in leaves:
         if leaf.layer.type == "tilelayer":
-            kinds = contents.kinds(paste(_patches(level, leaf, name), left, top, width, height), leaf.layer.name)
-            layers.append(Layer(leaf.path, frame, leaf.blocks, kinds, _split_offset(level, leaf)[1]))
+            gids, offset = paste(_patches(level, leaf, name), left, top, width, height), _split_offset(level, leaf)[1]
+            kinds, lacks_tileset = contents.kinds(gids, leaf.layer.name)
+            layers.append(Layer(leaf.path, frame, leaf.blocks, kinds, offset, lacks_tileset=lacks_tileset))
         else:
             layers.append(
                 Layer(leaf.path, frame, leaf.blocks, objects=contents.objects(leaf.layer.objects, leaf.offset))

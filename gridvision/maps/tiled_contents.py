@@ -27,14 +27,14 @@ class Contents:
         self._budget = Budget(self._name)
         self._template, self._footprint = cache(self._read_template), cache(self._find_footprint)
 
-    def kinds(self, gids: np.ndarray, layer: str) -> np.ndarray:
-        """The kind of each cell. A tile with collision shapes makes walls of the cells that they cover."""
+    def kinds(self, gids: np.ndarray, layer: str) -> tuple[np.ndarray, bool]:
+        """The kind of each cell, and whether a tileset was missing. A tile's shapes make walls where they lie."""
         kinds, covered = np.zeros(gids.shape, np.uint8), np.zeros(gids.shape, bool)
         places = np.flatnonzero(gids)
         numbers = gids.flat[places]
         owners = np.searchsorted(self._tilesets.firsts, numbers & TILE_BITS, "right") - 1
         usual, described = np.zeros(len(self._tilesets.firsts), np.uint8), list[int]()
-        for owner in np.flatnonzero(np.bincount(owners)).tolist():
+        for owner in (used := np.flatnonzero(np.bincount(owners)).tolist()):
             usual[owner] = kind_of((), self._tilesets.plain(owner).blocks, layer)
             described += self._tilesets.described(owner)
         self._budget.spend(len(described))
@@ -48,7 +48,7 @@ class Contents:
             if is_shaped:
                 self._cover(covered, cells, self._footprint(gid))
         kinds[covered] = Kind.WALL
-        return kinds
+        return kinds, not self._tilesets.missing.isdisjoint(used)
 
     def _find_footprint(self, gid: int) -> np.ndarray:
         """The (y, x) steps from a tile's cell to those that its shapes cover. It stands on the cell's bottom left."""

@@ -105,6 +105,7 @@ class Tilesets:
         uses = ((TilesetUse.read(table, str(files.level)), table) for table in tables)
         self._uses = sorted(uses, key=lambda pair: pair[0].firstgid)
         self.firsts = [0, *(use.firstgid for use, _ in self._uses)]  # the first stands for tiles of no tileset
+        self.missing: set[int] = set()  # the places of those that were needed and not found
         self._opened = cache(self._open)
 
     def __getitem__(self, gid: int) -> TileType:
@@ -128,6 +129,8 @@ class Tilesets:
             name, found = str(self._files.path(relative)), self._files.read(relative)
             if found is not None and found.get("type", "tileset") != "tileset":
                 raise GridvisionError(f"{name}: is not a tileset, though {self._files.level} names it as one.")
+            if found is None:
+                self.missing.add(place)
             table = found or {}
         tileset = Tileset.read(table, name)
         described = {tile.id: TileType(tile, tileset, self._cell) for tile in tileset.tiles}

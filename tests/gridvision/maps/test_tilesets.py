@@ -56,6 +56,7 @@ def one_tile(gid, x=4, y=4):
         properties(ge_collide=1),
         properties(blocked=""),
         properties(walkable=False),
+        properties(bodyType="static"),
         properties(type="wall"),
         {"type": "StoneWall"},
         {"class": "Obstacle"},
@@ -119,6 +120,14 @@ def test_a_missing_tileset_is_named_and_needed_only_if_it_holds_the_walls(read):
     assert grid.text == BARE and "sets/stone.tsx" in grid.simplified[0]
     with pytest.raises(GridvisionError, match=r"no layer tells walls.*'sets/stone.tsx', which cannot be found"):
         read(tiled(GROUND, tilesets=BESIDE))
+
+
+def test_walls_are_not_taken_from_only_some_of_the_tilesets(read):
+    sets = [tileset({}, properties(solid=True)), {"firstgid": 3, "source": "trees.tsx"}]
+    level = tiled(GROUND, tile_layer("Trees", one_tile(3)), tilesets=sets)
+    with pytest.raises(GridvisionError, match=r"level#Ground.*'trees.tsx', which cannot be found"):
+        read(level)
+    assert read(level, "Ground").text == BARE
 
 
 def test_a_damaged_tileset_is_refused_by_name(read, tmp_path):
