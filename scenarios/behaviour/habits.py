@@ -19,6 +19,7 @@ HEEDED = 0.1  # the share in which a kind must change the action. One that holds
 FEWEST = 5  # thoughts from which anything is concluded
 STILL, STUCK = 0.05, 0.12  # the push, and the headway, below which there is none to speak of
 CLOSING = 0.4  # the share of its way that must, on balance, lead toward a thing, for a body that coasts
+ALONG = 0.6  # the share of its thoughts in which one that follows walls is beside one. It must first find it
 AIMED, STRAIGHT_AT = 25.0, 12.0  # degrees
 
 Span = tuple[float, float]
@@ -35,6 +36,9 @@ class Motion(Enum):
     HOVERING = auto()  # near the goal, which it passes and comes back to
     STILL = auto()
     SPINNING = auto()
+    BLOCKED = auto()  # by a wall, against which it pushes
+    FOLLOWING = auto()  # walls
+    PACING = auto()
     LOOPING = auto()
     STRAIGHT = auto()
     DITHERING = auto()
@@ -185,13 +189,18 @@ class _Finder:
             backward = angle_between(self.thoughts.course, self.thoughts.aim) > 120
             return Motion.BACKING if faces and mostly(backward[own]) else None if kind == Kind.OBSTACLE else Motion.AWAY
         sideways = mostly(np.abs(off - 90) <= 45, 0.75) and own.sum() >= 4 * FEWEST
+        if kind != Kind.FOE_MISSILE and mostly(self.thoughts.along_wall[own]):  # that takes it round all in the room
+            return None
         return Motion.AROUND if sideways and kind in (Kind.FOE, Kind.FOE_MISSILE, Kind.FRIEND) else None
 
     def _by_chance(self, motion: Motion | None, own: np.ndarray, kind: int) -> bool:
         """Whether it goes that way in spite of the thing, as a body does that follows its own shot but veers off it."""
         seen, sign = self.thoughts.sightings[kind], (motion == Motion.TOWARD) - (motion == Motion.AWAY)
         in_spite = sign * (seen.off_course - seen.off_unseen) > 0
-        return kind != Kind.FOE and not self.thoughts.moves.coasts and mostly(in_spite[own & seen.heeded], 0.5)
+        if kind == Kind.FOE:  # one that takes a foe for a wall comes up to it, and then veers off
+            unarmed = not self.thoughts.shot[own].any()
+            return sign > 0 and unarmed and mostly(self.thoughts.along_wall[own], 0.5) and own.mean() < 0.15
+        return not self.thoughts.moves.coasts and mostly(in_spite[own & seen.heeded], 0.5)
 
     def _aimless_motion(self, own: np.ndarray) -> Motion:
         thoughts = self.thoughts
@@ -199,11 +208,19 @@ class _Finder:
         one_way = mostly(turn > 0.5, 0.9) or mostly(turn < -0.5, 0.9)
         if mostly(~self.moving[own]):
             return Motion.SPINNING if mostly(np.abs(turn) > 0.5) else Motion.STILL
+        stuck = thoughts.headway[own] < STUCK
+        if mostly(stuck & thoughts.at_wall[own], 0.5):
+            return Motion.BLOCKED
+        if mostly(thoughts.pacing[own]) and not mostly(stuck):
+            return Motion.PACING
+        if mostly(thoughts.along_wall[own], ALONG):
+            return Motion.FOLLOWING
         if one_way:
             return Motion.LOOPING
-        if mostly(np.abs(turn) < 0.5, 0.98) and not heeds(thoughts, own, Kind.OBSTACLE):
+        steady = abs(thoughts.course[own].mean()) >= MOSTLY * np.abs(thoughts.course[own]).mean()
+        if steady and mostly(np.abs(turn) < 0.5, 0.98) and not heeds(thoughts, own, Kind.OBSTACLE):
             return Motion.STRAIGHT
-        if mostly(thoughts.headway[own] < STUCK):
+        if mostly(stuck):
             return Motion.DITHERING
         clear = self._off(Kind.OBSTACLE)[own & self.moving & (walls.distance <= 4)] >= 60
         return Motion.AVOIDING if heeds(thoughts, own, Kind.OBSTACLE) and mostly(clear, 0.85) else Motion.ROAMING

@@ -16,6 +16,7 @@ from gridvision import NOBODY, Kind, Spec
 from gridvision.engine.game import Game
 from gridvision.senses import retina
 from scenarios.behaviour.moves import Moves
+from scenarios.behaviour.paths import path_shapes
 from scenarios.behaviour.usage import EPISODES
 from scenarios.settings.scenario import Scenario
 
@@ -58,6 +59,9 @@ class Thoughts:
     aim: np.ndarray  # the heading after that turn
     course: np.ndarray  # its push; or if it coasts, its velocity as a share of a brisk one
     headway: np.ndarray  # how far it has come of late, as a share of what a brisk pace would give
+    at_wall: np.ndarray  # these three are as `path_shapes` gives them
+    along_wall: np.ndarray
+    pacing: np.ndarray
     ready: np.ndarray
     shot: np.ndarray
     sightings: Mapping[int, Sightings]  # by kind. Where there is a goal, that is the foe
@@ -73,11 +77,12 @@ def observe(scenario: Scenario, role: str) -> Task[Thoughts | None]:
     watched, notes = np.array(scenario.bodies_of(role)[:MOST_BODIES]), defaultdict(list)
     for seed in range(EPISODES):
         game = scenario.start(seed)
-        bodies, places = game.state.bodies, list[np.ndarray]()
+        bodies, places, thinkers = game.state.bodies, list[np.ndarray](), []
         ticks = min(MOST_TICKS, (MOST_STEPS if game.compiled else MOST_PLAIN_STEPS) / len(bodies))
         while not game.over and len(places) < ticks:
             places.append(bodies["x"] + 1j * bodies["y"])
-            if len(thinking := watched[bodies["thinks"][watched]]):
+            thinkers.append(bodies["thinks"][watched])
+            if len(thinking := watched[thinkers[-1]]):
                 goal = int(game.state.status["goal"])
                 noted = _think(game, thinking, spec.n_kinds) | {
                     "memory": game.memory[thinking, :size],
@@ -90,6 +95,9 @@ def observe(scenario: Scenario, role: str) -> Task[Thoughts | None]:
                 game.step(advance=False)
             game.step(think=False)
             yield
+        if np.any(thinkers):
+            for name, flags in path_shapes(np.array(places)[:, watched], game.level.map.walls, spec.speed).items():
+                notes[name].append(flags[np.array(thinkers)])
     if not notes:
         return None
     columns = {name: np.concatenate(values) for name, values in notes.items()}
@@ -177,7 +185,8 @@ def _tabulate(spec: Spec, moves: Moves, columns: Mapping[str, np.ndarray], parts
 
     ready, headway = bodies["ready"] & spec.armed, columns["headway"] / (STRETCH * spec.speed)
     seen = {kind: sightings(kind) for kind in range(Kind.OBSTACLE, spec.n_kinds)}
-    return Thoughts(spec, moves, turn, aim, course, headway, ready, ready & (shoot > 0), seen, parts)
+    shapes = columns["at_wall"], columns["along_wall"], columns["pacing"]
+    return Thoughts(spec, moves, turn, aim, course, headway, *shapes, ready, ready & (shoot > 0), seen, parts)
 
 
 def angle_between(one: np.ndarray, other: np.ndarray) -> np.ndarray:

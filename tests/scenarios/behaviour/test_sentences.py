@@ -40,3 +40,34 @@ def test_one_that_seldom_has_cause_to_flee_is_not_called_idle():
 def test_a_ship_that_coasts_is_seen_to_head_for_its_target():
     homing = steering({"toward_foe": 1, "own_motion": -1}, {"push": 1})
     assert "heads for the target" in described("xpilot", "ship", homing, 60).summary
+
+
+WALKERS = """
+from gridvision import Controller, look
+
+def walker(turn, forward=lambda tick: 1):
+    def act(params, memory, view, action):
+        memory[0] += 1
+        action.forward, action.turn = forward(memory[0]), turn(view)
+    return Controller(act, memory=1)
+
+follower = walker(lambda view: 10 if look(view, 0.0)[1] < 5 else 1)
+looper = walker(lambda view: 10)
+rammer = walker(lambda view: 0)
+pacer = walker(lambda view: 0, lambda tick: 1 if tick % 30 < 15 else -1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "deed"),
+    [
+        ("follower", "follows walls"),  # though it only ever turns one way
+        ("looper", "goes round in circles"),
+        ("rammer", "gets stuck at walls"),
+        ("pacer", "goes back and forth"),
+    ],
+)
+def test_a_way_of_walking_is_named_by_its_path(name, deed, tmp_path):
+    (tmp_path / "walkers.py").write_text(WALKERS, encoding="utf-8")
+    walker = described("room", "shooter", {"controller": f"{tmp_path / 'walkers.py'}:{name}"}, 200)
+    assert walker.summary == f"It {deed}."
