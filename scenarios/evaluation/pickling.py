@@ -2,10 +2,11 @@
 
 import pickle
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from scenarios.plugins.records import reads_of
 from scenarios.plugins.trust_store import is_trusted, trust
 from scenarios.settings.scenario import Scenario
 
@@ -32,7 +33,9 @@ class _Pickled:
 
 @lru_cache(maxsize=64)
 def _pack(scenario: Scenario) -> bytes:
-    trusted = [source for source in scenario.files.values() if is_trusted(source)]
+    files = {name: replace(source, reads=reads_of(source)) for name, source in scenario.files.items()}
+    scenario = replace(scenario, files=files)  # so that a worker is held to what was read here
+    trusted = [source for source in files.values() if is_trusted(source)]
     return zlib.compress(pickle.dumps((pickle.dumps(scenario), trusted)))
 
 

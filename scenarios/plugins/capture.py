@@ -2,6 +2,7 @@
 
 What a module defines is named by that module's file, with its imports. A script or a notebook cannot be run again,
 so of those only the definitions that the object needs are kept, with the values that their global names have now.
+So it is for a module that was changed after its import. An object that no such text makes is refused.
 """
 
 import ast
@@ -13,9 +14,11 @@ import math
 import re
 import sys
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
 from functools import partial
+from itertools import product
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -30,10 +33,15 @@ from gridvision.jit.diagnostics import is_their_file
 from gridvision.jit.kernels import plain
 from gridvision.settings import Settings
 from gridvision.worlds import WORLDS
-from scenarios.plugins.modules import Piece, remember_pieces, source_of
+from scenarios.plugins.comparing import first_difference
+from scenarios.plugins.loading import unplayed_module
+from scenarios.plugins.modules import SOURCE, Piece, remember_pieces, source_of
+from scenarios.plugins.reads import is_users
 from scenarios.plugins.sources import Source, read_python, with_imports
 
 CURE = "Put it in a .py file, and name it as file.py:attribute."
+
+Written = tuple[Source, str, ModuleType]  # a text, the name of an object in it, and a module made of the text
 
 _HOMES = {World: "kind", Algorithm: "algorithm", Design: "controller", Controller: "controller"}
 _captured: dict[str, tuple[str, dict[str, Any]]] = {}  # by digest: the name of what was captured, and among which
@@ -64,19 +72,28 @@ def name_of(value: Any, captured: dict[str, Source]) -> tuple[str, str, dict[str
 
 
 def capture(value: Any) -> tuple[Source, str]:
-    """Return a text that defines an object, and its name there."""
-    names = _globals_of(value)
-    bound = next((name for name, each in names.items() if each is value and not name.startswith("_")), None)
-    if bound and (source := _whole_file(names)):
-        return source, bound
-    wanted = bound or getattr(plain(value), "__name__", "controller")
-    name, writer = wanted if wanted.isidentifier() else "function", _Writer(names)
-    writer.define(name, value)
-    source = Source("\n\n".join(piece.text for piece in writer.pieces), f"your definition of {name}")
-    source = with_imports(source, _folder_of(names))
-    remember_pieces(source, writer.pieces)
-    _captured[source.digest] = name, names
-    return source, name
+    """Return a text that makes an object as it now is, and its name there."""
+    homes = [_globals_of(value)]
+    act = plain(value.act) if isinstance(value, Controller) else None
+    if isinstance(act, FunctionType) and is_their_file(act.__code__.co_filename):
+        homes.append(act.__globals__)  # a script may have imported the controller
+    difference, problem = None, None
+    for names, write in product(homes, (_whole_file, _definitions)):
+        bound = next((name for name, each in names.items() if each is value and not name.startswith("_")), None)
+        try:
+            if written := write(value, bound, names):
+                source, name, probe = written
+                if not (differs := first_difference(value, getattr(probe, name, None), name)):
+                    return source, name
+                difference = difference or differs
+        except GridvisionError as error:
+            problem = problem or error
+    if problem and not difference:
+        raise problem
+    raise GridvisionError(
+        f"it uses {difference}, which is not as its source text makes it, and a run keeps only that text. "
+        "Write any change into the file or the definition and run that again, or name it as file.py:attribute."
+    )
 
 
 def captured_again(source: Source) -> Source | None:
@@ -98,14 +115,35 @@ def _globals_of(value: Any) -> dict[str, Any]:
     raise GridvisionError(f"{brief(value)} is no function, class or controller, so it has no source to keep. {CURE}")
 
 
-def _whole_file(names: Mapping[str, Any]) -> Source | None:
-    module = sys.modules.get(names.get("__name__", ""))
-    if loaded := source_of(module):
-        return loaded
-    file = Path(names.get("__file__") or "")
-    if module is None or module.__name__ == "__main__" or module.__package__ or not is_their_file(str(file)):
+def _whole_file(value: Any, bound: str | None, names: dict[str, Any]) -> Written | None:
+    module, file = sys.modules.get(names.get("__name__", "")), Path(names.get("__file__") or "")
+    if not bound or module is None or module.__name__ == "__main__":
         return None
-    return read_python(file) if file.suffix == ".py" else None
+    if loaded := source_of(module):
+        return loaded, bound, _probe(loaded, lambda _: loaded)
+    if module.__package__ or not is_their_file(str(file)) or file.suffix != ".py":
+        return None
+    return (source := read_python(file)), bound, _probe(source, partial(read_python, file))
+
+
+def _definitions(value: Any, bound: str | None, names: dict[str, Any]) -> Written:
+    wanted = bound or getattr(plain(value), "__name__", "controller")
+    name, writer, folder = wanted if wanted.isidentifier() else "function", _Writer(names), _folder_of(names)
+    if names.get("__name__") != "__main__" and SOURCE not in names:
+        linecache.cache.pop(names.get("__file__", ""), None)  # the module may have been reloaded
+    writer.define(name, value)
+    text = Source("\n\n".join(piece.text for piece in writer.pieces), f"your definition of {name}")
+    source = with_imports(text, [folder])
+    remember_pieces(source, writer.pieces)
+    _captured[source.digest] = name, names
+    return source, name, _probe(source, lambda others: with_imports(text, [folder, *others]))
+
+
+def _probe(source: Source, widen: Callable[[list[Path]], Source]) -> ModuleType:
+    """What a new process would make of a text. It has its own copy of each helper on `sys.path`, if that can be."""
+    with suppress(GridvisionError):
+        return unplayed_module(widen([path for each in sys.path if is_users(path := Path(each).absolute())]))
+    return unplayed_module(source)
 
 
 def _folder_of(names: Mapping[str, Any]) -> Path:

@@ -2,11 +2,13 @@
 
 import sys
 import threading
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
 from gridvision.errors import GridvisionError, suggest
-from scenarios.plugins.modules import make_module
+from scenarios.plugins.modules import forget_module, make_module
+from scenarios.plugins.reads import LEDGER, Ledger
 from scenarios.plugins.sources import Source
 from scenarios.plugins.trust_store import is_trusted, named_at, tag_of
 
@@ -27,7 +29,7 @@ def load_attribute(source: Source, attribute: str) -> Any:
     found = vars(load_module(source))
     if attribute not in found:
         names = [key for key in found if not key.startswith("_")]
-        raise GridvisionError(f"{found['__file__']}: defines no {attribute!r}. {suggest(attribute, names)}")
+        raise GridvisionError(f"{source.origin}: defines no {attribute!r}. {suggest(attribute, names)}")
     return found[attribute]
 
 
@@ -39,7 +41,38 @@ def load_module(source: Source) -> ModuleType:
             f"{source.origin}: is Python code that has not been run here before. "
             f"Read it{imports}, and if you trust it, give --trust (in Python, call scenarios.trust)."
         )
-    tag = tag_of(source)
-    name = f"_gridvision_user_{source.digest}{tag if named_at(source, tag) else ''}"
     with _loading:
+        name, ledger = _module_name(source), ledger_of(source)
+        if ledger and ledger.refusal and source.reads:  # the file may have been put back
+            forget_module(name)
+        module = sys.modules.get(name) or make_module(source, name)
+    if source.reads == frozenset():  # it shares its module with the user's own file
+        vars(module)[LEDGER].check_start(source.reads)
+    return module
+
+
+def unplayed_module(source: Source) -> ModuleType:
+    """Run the text of an object that was given from Python, as a module that no game will use and so change."""
+    name = f"{_module_name(source)}_unplayed"
+    with _loading:
+        if name in sys.modules and vars(sys.modules[name])[LEDGER].is_stale():
+            forget_module(name)
         return sys.modules.get(name) or make_module(source, name)
+
+
+def ledger_of(source: Source) -> Ledger | None:
+    """None if the text has not run in this process."""
+    return getattr(sys.modules.get(_module_name(source)), LEDGER, None)
+
+
+def up_to_date(source: Source) -> Source:
+    """Have a text run afresh if a file that it has read has changed. Whatever uses its old module keeps that."""
+    while (ledger := ledger_of(source)) and ledger.is_stale():
+        source = replace(source, edition=source.edition + 1)
+    return source
+
+
+def _module_name(source: Source) -> str:
+    tag = tag_of(source)
+    variant = f"_{source.edition}_{abs(hash(source.reads or 0))}"
+    return f"_gridvision_user_{source.digest}{tag if named_at(source, tag) else ''}{variant}"

@@ -7,15 +7,19 @@ import builtins
 import linecache
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import blame
 from gridvision.jit.uncached import never_cache
+from scenarios.plugins.reads import LEDGER, Ledger
 from scenarios.plugins.sources import RESERVED, Source
+from scenarios.plugins.trust_store import named_at, tag_of
 
 SOURCE = "_gridvision_source"  # the global in which each module holds its text
 
@@ -44,22 +48,31 @@ def source_of(module: object) -> Source | None:
 
 
 def make_module(source: Source, name: str) -> ModuleType:
-    """Run a text. Only `load_module` calls this, once it has found that the text may run."""
+    """Run a text that has been found to be trusted."""
     importer = _Importer(source, f"{name}_imports")
+    ledger = importer.ledger
     if source.imports:
         sys.meta_path.insert(0, importer)
     try:
-        return importer.main(name)
+        module = importer.main(name)
+        ledger.finish_loading()
     except (Exception, SystemExit) as error:
-        sys.modules.pop(name, None)
-        raise PluginError(str(blame(error, source.origin)).replace(f"{importer.package}.", "")) from error
+        forget_module(name)
+        problem = str(blame(error, source.origin)).replace(f"{importer.package}.", "")
+        raise PluginError(str(ledger.refusal or problem)) from error
+    return module
+
+
+def forget_module(name: str) -> None:
+    for each in [each for each in sys.modules.copy() if each == name or each.startswith(f"{name}_imports")]:
+        del sys.modules[each]
 
 
 class _Importer:
     """Finds a text's imports in a package of their own, and leads their import statements there."""
 
     def __init__(self, source: Source, package: str) -> None:
-        self.source, self.package = source, package
+        self.source, self.package, self.ledger = source, package, Ledger(source)
         self.files = {f"{package}.{_dotted(path)}": each for path, each in source.imports}
         self.packages = {package} | {
             ".".join([package, *parts[:depth]])
@@ -87,21 +100,34 @@ class _Importer:
 
     def exec_module(self, module: ModuleType) -> None:
         if file := self.files.get(module.__name__):
-            self._fill(module, Source(file.text, file.origin, self.source.imports))
+            self._fill(module, replace(self.source, text=file.text, origin=file.origin))
 
     def _fill(self, module: ModuleType, source: Source) -> None:
         names, file = vars(module), source.origin
-        names |= {"__file__": file, SOURCE: source}
-        if self.files:
-            names["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        names |= {"__file__": self._place_of(source), SOURCE: source, LEDGER: self.ledger}
+        names["__builtins__"] = vars(builtins) | {"__import__": self._import}
         linecache.cache[file] = (len(source.text), None, source.text.splitlines(True), file)
         for piece in _pieces.get(source.text, [Piece(source.text)]):
             exec(compile("\n" * (piece.line - 1) + piece.text, piece.file or file, "exec"), names)
 
+    def _place_of(self, file: Source) -> str:
+        """A stored text finds its data beside the file that it was copied from, though that has since been edited."""
+        main = self.source
+        if not (main.reads and (home := named_at(main, tag_of(main)) or named_at(main)) and Path(home).is_absolute()):
+            return file.origin
+        depth = next((path.count("/") for path, each in main.imports if each.origin == main.origin), 0)
+        path = next((path for path, each in main.imports if each.origin == file.origin), None)
+        return str(Path(home).parents[depth] / path) if path else home
+
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         top = name.partition(".")[0]
-        if level or top not in self.own_names:
+        if level:
             return builtins.__import__(name, globals, locals, fromlist, level)
+        if top not in self.own_names:
+            module = builtins.__import__(name, globals, locals, fromlist)
+            for each in (top, name, *(f"{name}.{inner}" for inner in fromlist or ())):
+                self.ledger.note_import(each)
+            return module
         module = builtins.__import__(f"{self.package}.{name}", globals, locals, fromlist)
         return module if fromlist else sys.modules[f"{self.package}.{top}"]
 

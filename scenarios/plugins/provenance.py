@@ -11,6 +11,8 @@ from typing import Any
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, read_text
 from scenarios.plugins.caution import is_cautious
+from scenarios.plugins.loading import up_to_date
+from scenarios.plugins.records import held_to
 from scenarios.plugins.sources import Source, bundled, read_python
 from scenarios.plugins.trust_store import has_run_from, is_trusted, named_at, trust, trust_copy
 
@@ -44,11 +46,12 @@ def read_code(path: Path, asked: bool) -> Source:
     """Read a Python file with its imports. A loose one is trusted if it is asked for, or has run from this path."""
     path = path.absolute()
     if is_run(run := path.parent.parent) and (copy := code_of_run(run).get(f"{path.parent.name}/{path.name}")):
-        return at_home(copy, origin_tags(run).get(f"code/{path.name}"))
+        name = f"code/{path.name}"
+        return held_to(record_of_run(run), name, at_home(copy, origin_tags(run).get(name)))
     source = read_python(path)
     if (asked or is_trusted(source) or has_run_from(path)) and is_loose(source):
         trust(source)
-    return source
+    return up_to_date(source)
 
 
 def code_of_run(run: Path) -> dict[str, Source]:
@@ -58,11 +61,16 @@ def code_of_run(run: Path) -> dict[str, Source]:
     return {name: source for name, source in bundled(saved).items() if name.count("/") == 1}
 
 
-def files_of_agent(path: Path, texts: Mapping[str, str]) -> dict[str, Source]:
+def files_of_agent(path: Path, texts: Mapping[str, str], record: Any = None) -> dict[str, Source]:
     """The maps and the Python files that an agent's file carries."""
     tags = origin_tags(path.parent)
     files = bundled({name: Source(text, f"{path} ({name})") for name, text in texts.items()})
-    return {name: at_home(each, tags.get(name)) if name.endswith(".py") else each for name, each in files.items()}
+    code = {name: at_home(each, tags.get(name)) for name, each in files.items() if name.endswith(".py")}
+    return files | {name: held_to(record, name, each) for name, each in code.items()}
+
+
+def record_of_run(run: Path) -> Any:
+    return _entry(run / MANIFEST, "reads")
 
 
 def origin_tags(run: Path) -> dict[str, str]:

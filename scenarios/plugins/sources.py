@@ -9,10 +9,12 @@ import json
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, read_text
@@ -24,6 +26,14 @@ RESERVED = sys.stdlib_module_names | {"gridvision"}  # names that a user's file 
 Name = tuple[str, ...]  # of a module, cut at its dots
 
 
+class Read(NamedTuple):
+    """A file that some Python opened, and that is not carried with it."""
+
+    name: str
+    digest: str
+    when: str  # "start" if it was read as the text was loaded, "later", or else "written"
+
+
 @dataclass(frozen=True)
 class Source:
     """A text that is carried with a scenario, so that it needs no disk."""
@@ -31,6 +41,8 @@ class Source:
     text: str
     origin: str  # where it was read from, for messages
     imports: tuple[tuple[str, "Source"], ...] = ()  # in order of their paths, such as pack/rules.py
+    reads: frozenset[Read] | None = None  # what it read before it was stored, and must find again
+    edition: int = 0  # how often this process has run it afresh, because a file that it reads had changed
 
     @cached_property
     def digest(self) -> str:
@@ -38,6 +50,10 @@ class Source:
         if self.imports:  # no text holds a zero
             digest.update(b"\0" + json.dumps([(path, each.text) for path, each in self.imports]).encode())
         return digest.hexdigest()[:32]
+
+    def is_like(self, other: "Source") -> bool:
+        """Whether either can stand for the other."""
+        return (self.digest, self.reads or self.edition) == (other.digest, other.reads or other.edition)
 
 
 def unbundled(files: Mapping[str, Source]) -> dict[str, str]:
@@ -60,7 +76,7 @@ def bundled(saved: Mapping[str, Source]) -> dict[str, Source]:
     return {name: replace(source, imports=tuple(imports[name])) for name, source in saved.items()}
 
 
-def read_python(path: Path) -> Source:
+def read_python(path: Path, others: Sequence[Path] = ()) -> Source:
     """Read a file and its imports. One that imports from the package that it is in brings that package."""
     path = path.absolute()
     source, root = Source(read_text(path), str(path)), path.parent
@@ -68,25 +84,36 @@ def read_python(path: Path) -> Source:
         root = root.parent
     package = path.parent.relative_to(root).parts
     if package and any(name[:1] == package[:1] for name in _imported(source.text, package, RESERVED)):
-        return with_imports(source, root, package)
-    return with_imports(source, path.parent, own=path.stem)
+        return with_imports(source, [root, *others], package)
+    return with_imports(source, [path.parent, *others], own=path.stem)
 
 
-def with_imports(source: Source, root: Path, package: Name = (), own: str = "") -> Source:
-    """Add what a text imports from a folder, and what that imports in turn. A package is taken whole.
+def with_imports(source: Source, roots: Sequence[Path], package: Name = (), own: str = "") -> Source:
+    """Add what a text imports from some folders, and what that imports in turn. A package is taken whole.
 
     A file that imports its `own` name means the library that it is named after.
     """
-    reserved = RESERVED | set(PACKAGES if is_file(root / "gridvision" / "__init__.py") else ())  # in a clone of ours
+    in_a_clone = any(is_file(root / "gridvision" / "__init__.py") for root in roots)
+    reserved = RESERVED | set(PACKAGES if in_a_clone else ())
     wanted, found = [*_imported(source.text, package, reserved | {own}), package], {}
     while wanted:
-        for file in _files_of(wanted.pop(), root):
+        name = wanted.pop()
+        root = next((root for root in roots if any(_files_of(name, root))), roots[0])
+        for file in _files_of(name, root):
             if (path := file.relative_to(root).as_posix()) not in found:
                 found[path] = Source(read_text(file), str(file))
                 wanted += set(_imported(found[path].text, PurePosixPath(path).parent.parts, reserved))
             if len(found) > MAX_IMPORTS:
                 raise GridvisionError(f"{source.origin}: imports over {MAX_IMPORTS:,} files. Install their package.")
     return replace(source, imports=tuple(sorted(found.items())))
+
+
+def imported_names(path: Path, package: str) -> set[str]:
+    """All that may be a module that a file imports, with the packages above them."""
+    with suppress(GridvisionError):  # an extension module has no text
+        names = _imported(read_text(path), tuple(filter(None, package.split("."))), RESERVED)
+        return {".".join(name[: depth + 1]) for name in names for depth in range(len(name))}
+    return set()
 
 
 def _imported(text: str, package: Name, reserved: frozenset[str]) -> Iterator[Name]:

@@ -16,7 +16,7 @@ from evolution.algorithms.individual import EvolutionError
 from evolution.search import Search
 from evolution.workers.evaluators import ClusterError, WorkerCrashError
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.files import is_file, write_text
+from gridvision.files import write_text
 from scenarios.evaluation.jobs import Workers, open_workers
 from scenarios.plugins.reloading import reload_code
 from scenarios.runs.assembly import new_search
@@ -28,12 +28,13 @@ from scenarios.runs.recorder import Recorder
 from scenarios.runs.searching import play_batches, share_done
 from scenarios.runs.stopping import Stopped, deferring_signals
 from scenarios.settings.arguments import checked
+from scenarios.settings.documents import to_json
 from scenarios.settings.feasibility import check_evolvable
 from scenarios.settings.layers import Overrides, layers_of, overriding
 from scenarios.settings.resolving import resolve
 from scenarios.storage.agents import Agent
 from scenarios.storage.loading import ScenarioLike, load_scenario
-from scenarios.storage.runs import FAILURE, SETTINGS, Run
+from scenarios.storage.runs import FAILURE, MANIFEST, SETTINGS, Run, may_take_fix
 
 SAVE_EVERY = 2.0  # seconds
 
@@ -107,12 +108,20 @@ def resume(
     folder = (run if isinstance(run, Run) else Run(run)).path
     with open_workers(workers, cluster) as pool, locked(folder), deferring_signals(folder) as pool.check:
         run = Run(folder)
-        if is_file(folder / FAILURE):  # a run keeps to its own copy of the code, unless it failed there
-            write_files(folder, reload_code(folder))
+        if may_take_fix(folder):
+            _take_fix(run)
         longer = {} if generations is None else {"evolution.generations": generations}
         run.scenario = resolve([*layers_of(SETTINGS, folder), overriding(longer, "--generations")])
         Notices().compare_software(run, software())
         return _carry_on(run, pool, progress, cluster, generations)
+
+
+def _take_fix(run: Run) -> None:
+    write_files(run.path, reload_code(run.path))
+    if isinstance(reads := run.manifest.pop("reads", None), dict):
+        write_text(run.path / MANIFEST, to_json(run.manifest))
+        if any(reads.values()):
+            log.info("Taking the files that its code reads as they are now")
 
 
 def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tuple[Search, Recorder]:
@@ -140,6 +149,7 @@ def _carry_on(
     again = _resume_command(run.path, length, ("--cluster", cluster))
     try:
         search, recorder = reopen(run, again, new_length=generations is not None)
+        (run.path / FAILURE).unlink(missing_ok=True)  # from here on it keeps to the code that it has
         if search.generation:
             log.info("Resuming %s after generation %d", run.path, search.generation - 1)
         _breed(run, search, recorder, pool, progress)
@@ -155,7 +165,6 @@ def _carry_on(
         with suppress(GridvisionError):
             write_text(run.path / FAILURE, f"{error}\n")
         raise PluginError(f"{error}\nThe run is saved. Mend the code, and then: {again}") from error
-    (run.path / FAILURE).unlink(missing_ok=True)
     return Run(run.path)
 
 

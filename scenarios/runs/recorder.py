@@ -15,6 +15,7 @@ from evolution import Generation
 from evolution.search import Search
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.files import PATIENCE, move, reason, replacing, write_text
+from scenarios.plugins.records import record_of
 from scenarios.runs.fingerprints import changes_since, fingerprint
 from scenarios.runs.folders import FOUNDERS, Founders, write_settings
 from scenarios.runs.migration import migrated
@@ -117,7 +118,11 @@ class Recorder:
 
     def save(self, new_length: bool = False) -> None:
         """With `new_length`, the run's settings are written too."""
+        reads = record_of(self.run.scenario.files)
         with self.writing():
+            if reads and reads != self.run.manifest.get("reads"):
+                self.run.manifest["reads"] = reads
+                write_text(self.run.path / MANIFEST, to_json(self.run.manifest))
             if self._finished:
                 self._go_past_the_end()
             else:

@@ -13,6 +13,7 @@ from gridvision.errors import GridvisionError, brief, suggest, within
 from gridvision.files import is_file, locate, read_text
 from gridvision.settings import canonical
 from scenarios.plugins.capture import is_code, name_of
+from scenarios.plugins.loading import up_to_date
 from scenarios.plugins.provenance import grants_trust, read_code
 from scenarios.plugins.sources import Source
 from scenarios.plugins.trust_store import trust
@@ -60,7 +61,8 @@ class Layer:
     def fetch_code(self, name: str) -> Source:
         if name in self.captured:
             trust(self.captured[name])
-        elif self.carried is None and is_file(path := locate(name, self.folder)):
+            return up_to_date(self.captured[name])
+        if self.carried is None and is_file(path := locate(name, self.folder)):
             return read_code(path, self.asked)
         return self.fetch(name)
 

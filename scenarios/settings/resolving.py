@@ -226,7 +226,7 @@ class _Resolver:
         stem = re.sub(r"[^A-Za-z0-9_-]", "_", given.stem)[:60].lower() or "file"
         suffix = given.suffix.lower() if re.fullmatch(r"\.(map|xp|py)", given.suffix.lower()) else ".txt"
         kept, copies = f"{folder}/{stem}{suffix}", 1
-        while self.files.setdefault(kept, source).digest != source.digest:
+        while not self.files.setdefault(kept, source).is_like(source):
             copies += 1
             kept = f"{folder}/{stem}-{copies}{suffix}"
         return kept

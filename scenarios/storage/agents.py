@@ -14,6 +14,7 @@ from gridvision.files import write_text
 from gridvision.settings import Settings, setting, worded
 from gridvision.worlds import WORLDS
 from scenarios.plugins.provenance import files_of_agent
+from scenarios.plugins.records import record_of
 from scenarios.plugins.sources import unbundled
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table, read_versioned, to_json
@@ -79,7 +80,7 @@ class Agent:
     def as_toml(self) -> str:
         """The text of an agent file to edit by hand, with what a person would change at the top."""
         head, notation, fields = self._table(), self.notation, ""
-        tail = {key: head.pop(key) for key in ("scenario", "files")}
+        tail: Table = {key: head.pop(key) for key in ("scenario", "files", "reads") if key in head}
         head.pop("generation", None)  # once edited, it is no generation's champion
         if notation:
             del head["genes"]
@@ -102,6 +103,7 @@ class Agent:
             "world_version": self.scenario.world.version,
             "scenario": settings,
             "files": unbundled(self.scenario.files),
+            **({"reads": reads} if (reads := record_of(self.scenario.files)) else {}),
         }
 
 
@@ -127,6 +129,7 @@ class AgentFile(Settings):
     world_version: int = setting(0, "The version of the world's rules when it was made.", 0, 10**9)
     scenario: str | Table = worded("", "The settings it evolved under, or a preset or file.", "text or a table")
     files: dict[str, str] = worded({}, "The text of the maps and Python files that are named.", "a table of texts")
+    reads: Table = worded({}, "The name and digest of each other file that the Python has read.", "a table")
 
 
 _REQUIRED = {"role", "controller"}
@@ -145,7 +148,7 @@ def read_agent(path: Path) -> Agent:
     role, worlds = file.role.strip().lower(), {role: kind for kind, world in WORLDS.items() for role in world.roles}
     if not file.scenario and role not in worlds:  # a file written by hand may leave out a built-in world
         raise GridvisionError(f"{path}: role: {brief(file.role)} is not known. {suggest(role, worlds)}")
-    carried = files_of_agent(path, file.files) or None
+    carried = files_of_agent(path, file.files, file.reads) or None
     settings = file.scenario if isinstance(file.scenario, dict) else {"extends": file.scenario or worlds[role]}
     own = {**file.options, **loose, "controller": file.controller} | ({"genes": file.genes} if file.genes else {})
     layers = with_its_bases(Layer(settings, str(path), path.parent, carried))

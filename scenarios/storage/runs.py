@@ -10,6 +10,7 @@ from evolution import Generation
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import read_text
 from scenarios.plugins.provenance import MANIFEST, SETTINGS, code_of_run, is_run
+from scenarios.plugins.reads import CHANGED
 from scenarios.plugins.sources import Source
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table, read_table, read_versioned
@@ -28,6 +29,11 @@ LOG, RESULT, FAILURE = "log.csv", "result.json", "failure.txt"
 def failure(path: Path) -> str | None:
     """Why the run in a folder failed, if it did."""
     return f"Failed: {read_text(path / FAILURE).strip()}" if is_file(path / FAILURE) else None
+
+
+def may_take_fix(path: Path) -> bool:
+    """A run keeps to its code and its data unless it has failed, and for another reason than that they changed."""
+    return (problem := failure(path)) is not None and CHANGED not in problem
 
 
 def _is_result(result: Table, roles: object) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from evolution import Generation
 from scenarios.evaluation.jobs import open_workers
 from scenarios.evaluation.pickling import Portable
+from scenarios.plugins.records import Record, record_of
 from scenarios.runs.assembly import new_search
 from scenarios.runs.notices import software
 from scenarios.runs.searching import play_batches, share_done
@@ -23,8 +24,10 @@ class SearchJob(Portable):
     seconds: float
     threads: int = 1
 
-    def run(self) -> tuple[State, list[Generation], Mapping[str, str]]:
-        """Play at least one batch. Return the new state, the generations that ended, and the worker's versions."""
+    def run(self) -> tuple[State, list[Generation], Mapping[str, str], Record]:
+        """Play at least one batch. Return the new state, the generations that ended, the worker's versions, and
+        what the user's code has read.
+        """
         scenario, deadline = self.scenario, time.monotonic() + self.seconds
         generations: list[Generation] = []
         search = new_search(scenario)
@@ -34,4 +37,4 @@ class SearchJob(Portable):
                 generations += [ended] if ended else []
                 if (ended and share_done(scenario, ended) >= 1) or time.monotonic() >= deadline:
                     break
-        return search.state(), generations, software()
+        return search.state(), generations, software(), record_of(scenario.files)

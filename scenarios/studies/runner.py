@@ -21,6 +21,7 @@ from gridvision.errors import GridvisionError, brief
 from gridvision.files import write_text
 from scenarios.evaluation.clusters import connect
 from scenarios.evaluation.jobs import MAX_WORKERS, POLL_INTERVAL, Workers, check_workers
+from scenarios.plugins.records import adopt_record
 from scenarios.runs.fingerprints import changes_between
 from scenarios.runs.folders import create_run, locked, write_files
 from scenarios.runs.loop import SAVE_EVERY, reopen, share_saved
@@ -31,7 +32,7 @@ from scenarios.settings.arguments import checked
 from scenarios.settings.documents import to_json
 from scenarios.settings.layers import Overrides, is_file
 from scenarios.settings.scenario import Scenario
-from scenarios.storage.runs import FAILURE, Run, is_run
+from scenarios.storage.runs import FAILURE, Run, is_run, may_take_fix
 from scenarios.storage.studies import FORMAT, MANIFEST, Replicate, Study, folder_name, is_study, replicate_seed
 from scenarios.studies.file import StudyFile, load_study
 from scenarios.studies.jobs import SearchJob
@@ -162,7 +163,8 @@ class StudyRunner:
             self.shares[folder] = share
             seconds = max(SAVE_EVERY, self.evaluator.workers / SAVES_A_SECOND)
             job = SearchJob(scenario, search.state(), seconds, self.threads)
-            state, recorder.unsaved, theirs = pool.wait(self.evaluator.call(job.run)).result()
+            state, recorder.unsaved, theirs, reads = pool.wait(self.evaluator.call(job.run)).result()
+            adopt_record(reads, scenario.files)
             self.notices.compare_software(run, theirs)
             self.explain_at = math.inf
             search.restore(state)
@@ -215,4 +217,10 @@ def _create_study(folder: Path, wanted: StudyFile) -> Study:
 
 def _changes(folder: Path, now: Scenario) -> list[str]:
     """How a scenario differs from that of a run, if there is one. A run that failed may take mended code."""
-    return changes_between(Run(folder).scenario, now, is_file(folder / FAILURE)) if is_run(folder) else []
+    if not is_run(folder):
+        return []
+    run, may_change = Run(folder), may_take_fix(folder)
+    changes = changes_between(run.scenario, now, may_change)
+    if not (changes or may_change):
+        adopt_record(run.manifest.get("reads"), now.files)
+    return changes

@@ -11,6 +11,7 @@ from deap import tools
 import scenarios
 from controllers import DESIGNS
 from gridvision import GridvisionError
+from tests.own_code import write
 from tests.tiny_runs import TINY
 from tests.worlds import PLAIN, SMALL, line_of
 
@@ -107,3 +108,102 @@ def test_what_has_no_text_is_refused_with_the_cure(notebook):
     for fitness, words in ((typed["fitness"], "keeps no source of fitness"), (main.fitness, "uses LOCK, a lock")):
         with pytest.raises(GridvisionError, match=f"roles.ship.fitness: .*{words}.* Put it in a .py file"):
             scenarios.load_scenario("xpilot", {"roles.ship.fitness": fitness})
+
+
+MODULE = """
+import threading
+import gridvision, numpy, near, far
+
+GAIN, TABLE, LOCK, UNUSED = 1, numpy.ones(2), threading.Lock(), []
+
+class Limits:
+    most = 1
+
+class Tuning:
+    def __init__(self):
+        self.gain = 1
+
+def helper(x=1):
+    return x
+
+def make(gain):
+    def act(params, memory, view, action):
+        action.turn = gain
+    return gridvision.Controller(act, gridvision.Genome("reals", 2))
+
+def act(params, memory, view, action):
+    action.turn = GAIN * TABLE[0] * Limits.most * helper() * near.gain() * far.gain()
+
+def tuned_act(params, memory, view, action):
+    with LOCK:
+        action.turn = TUNING.gain * GAIN
+
+TUNING, closed = Tuning(), make(1)
+controller, tuned = (gridvision.Controller(each, gridvision.Genome("reals", 2)) for each in (act, tuned_act))
+"""
+HELPER = "GAIN = 1\ndef gain():\n    return GAIN"
+
+
+@pytest.fixture
+def script(notebook, tmp_path, monkeypatch):
+    """Return a function that runs some lines after `import mine`, and gives the turn of a new process's champion."""
+    monkeypatch.chdir(tmp_path)
+    write({"mine.py": MODULE, "near.py": HELPER, "lib/far.py": HELPER})
+    for folder in (tmp_path, tmp_path / "lib"):
+        monkeypatch.syspath_prepend(folder)
+
+    def forget():
+        for name in [name for name in sys.modules if name.startswith("_gridvision_user_")] + ["mine", "near", "far"]:
+            sys.modules.pop(name, None)
+
+    def run(lines):
+        main = notebook(f"import mine\n{lines}")
+        given = main.given if hasattr(main, "given") else main.mine.controller
+        scenarios.evolve("xpilot", "run", generations=0, settings=TINY | {"roles.ship.controller": given}, workers=1)
+        forget()
+        game = scenarios.load_agent("run").scenario.start(seed=1)
+        game.step(advance=False)
+        return game.state.actions[0].turn
+
+    yield run
+    forget()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "mine.GAIN = 3",
+        "mine.GAIN = 3; given = mine.controller",
+        "mine.TABLE[0] = 3",
+        "given = mine.make(3)",
+        "given = mine.closed; given.act.__closure__[0].cell_contents = 3",
+    ],
+)
+def test_a_value_that_was_changed_after_the_import_is_kept(script, lines):
+    assert script(lines) == 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        ("mine.Limits.most = 3", "Limits.most"),
+        ("mine.helper = lambda: 3", "helper"),
+        ("mine.helper.__defaults__ = (3,)", "helper"),
+        ("mine.near.GAIN = 3", "near.GAIN"),
+        ("mine.far.GAIN = 3", "far.GAIN"),
+        ("mine.far.gain = lambda: 3", "far.gain"),
+        ("mine.TUNING.gain = 3; given = mine.tuned", "TUNING"),
+        ("open('near.py', 'w').write('GAIN = 1\\ndef gain(): return 3')", "near.gain"),
+        (
+            "mine.GAIN = 3; given = mine.gridvision.Controller(lambda *_: mine.GAIN)",
+            "mine.GAIN",
+        ),
+    ],
+)
+def test_a_change_that_no_text_holds_is_refused_by_name(script, lines, name):
+    with pytest.raises(GridvisionError, match=f"it uses {name}, which is not as its source text makes it"):
+        script(lines)
+
+
+def test_a_change_to_what_the_object_does_not_use_is_no_obstacle(script):
+    assert script("mine.UNUSED.append(1); mine.Limits.most = 3; from mine import tuned as given") == 1
