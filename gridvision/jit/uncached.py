@@ -10,11 +10,11 @@ def never_cache(global_name: str) -> None:
     """Have each function whose module has this global compiled afresh, whatever its decorator says."""
     usual = Cache.__init__
 
-    def open_cache(cache: Any, function: Callable[..., Any]) -> None:
-        if global_name in getattr(function, "__globals__", ()):
-            cache._name, cache._cache_path, cache.flush = repr(function), None, lambda: None
+    def open_cache(cache: Any, py_func: Callable[..., Any]) -> None:
+        if global_name in getattr(py_func, "__globals__", ()):
+            cache._name, cache._cache_path, cache.flush = repr(py_func), None, lambda: None
             cache.disable()
         else:
-            usual(cache, function)
+            usual(cache, py_func)
 
     Cache.__init__ = open_cache

@@ -61,7 +61,7 @@ def _parts(value: Any) -> Parts:
     """A key that is text is a name that the user would know."""
     if isinstance(value, FunctionType):
         return _parts_of_function(value)
-    if type(value).__module__.startswith("numba."):  # these are named after their addresses
+    if type(value).__module__.startswith(("numba.", "logging")):  # these are named after an address or a module
         return {}
     if isinstance(value, ModuleType):
         return {name: each for name, each in vars(value).items() if not name.startswith(("__", "_gridvision"))}

@@ -111,10 +111,11 @@ def test_what_has_no_text_is_refused_with_the_cure(notebook):
 
 
 MODULE = """
-import threading
+import logging, threading
 import gridvision, numpy, near, far
 
 GAIN, TABLE, LOCK, UNUSED = 1, numpy.ones(2), threading.Lock(), []
+LOG = logging.getLogger(__name__)
 
 class Limits:
     most = 1
@@ -136,6 +137,7 @@ def act(params, memory, view, action):
 
 def tuned_act(params, memory, view, action):
     with LOCK:
+        LOG.debug("turning")
         action.turn = TUNING.gain * GAIN
 
 TUNING, closed = Tuning(), make(1)

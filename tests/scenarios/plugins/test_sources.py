@@ -195,6 +195,7 @@ def test_a_run_whose_original_is_gone_says_where_to_mend_it(caplog):
 
 def test_a_helper_with_numbas_cache_follows_every_edit_and_leaves_no_file(monkeypatch):
     helpers = "import numba\nfrom gains import GAIN\n@numba.njit(cache=True)\ndef gain():\n    return GAIN"
+    helpers += "\n@numba.guvectorize(['void(f8[:], f8[:])'], '(n)->(n)', cache=True)\ndef copy(x, y):\n    y[0] = x[0]"
     for gain in (7, 8):
         mine = controller("action.turn = helpers.gain()", f"import helpers  # edit {gain}")
         write({"mine.py": mine, "helpers.py": helpers, "gains.py": f"GAIN = {gain}"})
