@@ -9,7 +9,8 @@ from gridvision.maps.grid import listed
 from gridvision.maps.layers import Kind, Layer
 
 FLOOR_PREFIX = "floor:"
-_UNMARKED = {Kind.FLOOR, Kind.OPEN, Kind.PLAIN}
+_MAY_BLOCK = {Kind.WALL, Kind.PLAIN}
+_TERRAIN = _MAY_BLOCK | {Kind.FLOOR, Kind.OPEN}
 
 
 class Choice(NamedTuple):
@@ -48,32 +49,33 @@ def choose(layers: Sequence[Layer], name: str, stem: str, starts_beside: Callabl
     Messages show a layer's name after `stem`. `starts_beside` tells whether the player starts off some layers' tiles.
     """
     used = [layer for layer in layers if layer.count and layer.blocks is not False]
-    named = [layer for layer in used if layer.blocks and not naming.zone_of_layer(layer.name)]
     marked = [layer for layer in used if not layer.blocks and layer.marks_walls and not _is_overhead(layer)]
-    named = _without_upper_storeys(named)
-    if len({naming.split_storey(layer.label)[1] for layer in named} - {""}) > 1:
-        raise _unclear(layers, named, name, stem)
-    by_tiles = [layer for layer in marked if layer.tiles is not None]
-    if by_tiles and not named and any(layer.lacks_tileset for layer in used):  # its tiles may block too
-        raise _unclear(layers, by_tiles, name, stem)
-    if named or by_tiles:
+    if named := _without_upper_storeys([layer for layer in used if layer.blocks]):
+        if len({naming.split_storey(layer.label)[1] for layer in named} - {""}) > 1:
+            raise _unclear(layers, named, name, stem)
         whole = [layer for layer in named if not _tiles_decide(layer)]
         is_by_name = all(naming.says_walls(*layer.path) for layer in whole)
         why = f", by {'their names' if len(whole) > 1 else 'its name'}" if is_by_name else ""
         return Choice(whole, [*filter(_tiles_decide, named), *marked], why=why)
-    if empty := [layer for layer in layers if layer.blocks and not layer.count]:
-        return Choice(empty[:1], marked)
 
-    tiled = [layer for layer in used if layer.kinds & _UNMARKED and not naming.zone_of_layer(layer.name)]
+    tiled = [layer for layer in used if layer.kinds & _TERRAIN and not naming.zone_of_layer(layer.name)]
     sparse = [layer for layer in tiled if layer.is_sparse]
-    if sparse and all(_is_floor(layer, tiled) for layer in sparse):
-        if starts_beside(sparse):  # as in a game that is seen from the side
-            return Choice(sparse, marked, why=", since the player starts off it")
+    is_floored = bool(sparse) and all(_is_floor(layer, tiled) for layer in sparse)
+    if by_tiles := [layer for layer in marked if layer.tiles is not None]:
+        if any(layer.lacks_tileset for layer in used):  # its tiles may block too
+            raise _unclear(layers, by_tiles, name, stem)
+        has_edge = is_floored and set(by_tiles) <= set(sparse) and not starts_beside(sparse)
+        return Choice(marked=marked, floor=sparse if has_edge else ())
+    if is_floored and starts_beside(sparse):  # as in a game that is seen from the side
+        return Choice(sparse, marked, why=", since the player starts off it")
+    if is_floored:
         return Choice(marked=marked, floor=sparse)
-    plain = [layer for layer in sparse if Kind.PLAIN in layer.kinds]
-    if len(plain) == 1 and not _mentions_floor(plain[0]):
-        return Choice(plain, marked, why=", the only one that is not full")
-    if marked and all(map(_mentions_floor, plain)):
+    if empty := [layer for layer in layers if layer.blocks]:
+        return Choice(empty[:1], marked)
+    solid = [layer for layer in sparse if layer.kinds & _MAY_BLOCK]
+    if len(solid) == 1 and not _mentions_floor(solid[0]):
+        return Choice(solid, marked, why=", the only one that is not full")
+    if marked and all(map(_mentions_floor, solid)):
         return Choice(marked=marked)
     raise _unclear(layers, sparse, name, stem)
 
@@ -101,8 +103,11 @@ def _mentions_floor(layer: Layer) -> bool:
 def _is_floor(layer: Layer, tiled: Sequence[Layer]) -> bool:
     """A path across a full layer of ground is not all that can be walked on, and nor is a second layer of floor."""
     if not naming.is_floor(layer.name):
-        return Kind.PLAIN not in layer.kinds and (Kind.FLOOR in layer.kinds or len(tiled) == 1)
-    rivals = naming.FLOORS if naming.words_of(layer.name) & naming.FLOORS else naming.FLOORS | naming.GROUND
+        return not layer.kinds & _MAY_BLOCK and (Kind.FLOOR in layer.kinds or len(tiled) == 1)
+    says_floor = naming.words_of(layer.name) & naming.FLOORS
+    if Kind.WALL in layer.kinds and not (says_floor and layer.kinds & {Kind.PLAIN, Kind.FLOOR}):
+        return False  # it is solid ground
+    rivals = naming.FLOORS if says_floor else naming.FLOORS | naming.GROUND
     return not any(naming.words_of(each.name) & rivals and not each.is_sparse for each in tiled)
 
 

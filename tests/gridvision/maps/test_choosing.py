@@ -50,6 +50,12 @@ BARE_LEVELS = {
     "ground": tiled(tile_layer("Ground", OPEN)),
     "tiles of floor": tiled(tile_layer("A", OPEN), tilesets=[tileset({"type": "floor"})]),
     "walkable tiles": tiled(tile_layer("A", OPEN), tilesets=[tileset(properties(walkable=True))]),
+    "a floor with pillars": tiled(tile_layer("Floor", 3 * OPEN + 2 * LEFT), tilesets=[BLOCKING]),
+    "a floor and no obstacles yet": tiled(tile_layer("Floor", OPEN), object_layer("Obstacles", [])),
+    "only an overlay": tiled(tile_layer("Overlay", 2 * SOLID), tilesets=[BLOCKING]),
+    "a path among marked tiles": tiled(
+        tile_layer("World", 1 + SOLID), tile_layer("Path", 3 * SPECK), tilesets=[BLOCKING]
+    ),
     "solid ground": tiled(tile_layer("Ground", 2 * SOLID), tilesets=[BLOCKING]),
     "a town": tiled(
         tile_layer("Below Player", FLOOR),
