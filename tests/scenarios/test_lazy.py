@@ -23,7 +23,7 @@ def test_evolve_imports_only_the_parts_below_it():
     parts = {
         name.split(".")[1] for name in imported_by("from scenarios import evolve") if name.startswith("scenarios.")
     }
-    assert parts == {"hiding", "lazy", "plugins", "settings", "storage", "evaluation", "runs"}
+    assert parts == {"hiding", "plugins", "settings", "storage", "evaluation", "runs"}
 
 
 @pytest.mark.parametrize("package", [scenarios, viewer])
@@ -34,5 +34,5 @@ def test_the_public_names_are_listed_and_no_module_hides_one(package):
 
 
 def test_an_unknown_name_is_refused():
-    with pytest.raises(AttributeError, match="module 'scenarios' has no attribute 'evolv'"):
+    with pytest.raises(AttributeError, match=r"scenarios.* attribute '?evolv"):
         _ = scenarios.evolv

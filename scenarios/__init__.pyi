@@ -1,0 +1,28 @@
+"""The public names. Editors and mypy read this as it stands, and `lazy_loader` imports each on first use."""
+
+from . import envs as envs
+from .analysis.rating import Ratings as Ratings
+from .analysis.rating import rate as rate
+from .behaviour.examination import examine as examine
+from .checks.files import check as check
+from .evaluation.genomes import evaluate as evaluate
+from .evaluation.scoring import Score as Score
+from .evaluation.scoring import score as score
+from .evaluation.tracing import trace as trace
+from .exports.writing import export as export
+from .runs.loop import Progress as Progress
+from .runs.loop import evolve as evolve
+from .runs.loop import resume as resume
+from .settings.scenario import Scenario as Scenario
+from .storage.agents import Agent as Agent
+from .storage.champions import bundled_agents as bundled_agents
+from .storage.champions import load_agent as load_agent
+from .storage.loading import load_scenario as load_scenario
+from .storage.loading import presets as presets
+from .storage.runs import Run as Run
+from .storage.studies import Replicate as Replicate
+from .storage.studies import Study as Study
+from .storage.trusting import trust as trust
+from .studies.file import shipped_studies as shipped_studies
+from .studies.runner import StudyProgress as StudyProgress
+from .studies.runner import study as study
