@@ -1,7 +1,6 @@
 """Hold a world to the contract, by a few games of random players."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import NoReturn
 
 import numpy as np
@@ -38,8 +37,7 @@ def audit_world(scenario: Scenario) -> list[str]:
     game = Game(level, players)
     ticks = None if game.compiled else PLAIN_TICKS
     oversights = Oversights(world, game.state)
-    with nullcontext() if game.compiled else oversights:
-        first = [_play(game, seed, ticks, oversights.look) for seed in SEEDS]
+    first = [_play(game, seed, ticks, oversights.look) for seed in SEEDS]
     for seed, states in zip(SEEDS, first, strict=True):
         if not np.array_equal(_play(game, seed, ticks), states):
             _refuse(owner, "played another game from the same seed.")

@@ -104,7 +104,6 @@ def test_in_zone_knows_the_cells_of_a_zone(tmp_path):
     assert [in_zone(state, x, y, gv.Zone.ENEMY) for x, y in points] == [False] * 5 + [True]
 
 
-NEVER = "if world.status.tick < 0:\n        world.state.clok = 1"
 SELDOM_MEANT = {
     "unspawned": (
         "world.bodies:\n        gv.spawn_in",
@@ -114,7 +113,6 @@ SELDOM_MEANT = {
     "unplaced": ("world.things:\n        gv.place_in", "world.things[:0]:\n        gv.place_in", "coin was never seen"),
     "heading": (CLOCK, "world.bodies[0].heading += 90", "Set all three with face"),
     "method": ("def counts", "def count", r"calls no method count. Did you mean counts\?"),
-    "unreached": (CLOCK, NEVER, f"never reached line .*{line_of(PLAIN, CLOCK) + 1} of coins.py"),
 }
 
 
