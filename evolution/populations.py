@@ -172,9 +172,7 @@ class WholeGenerations(Population):
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        asked = state["asked"]
-        unknown = {"pairs": no_parents(len(asked["genes"])), "ids": np.full(len(asked["fitness"]), NO_PARENT)}
-        vars(self).update(unknown | asked)  # an earlier release kept neither
+        vars(self).update(state["asked"])
 
     def _members(self) -> tuple[np.ndarray, np.ndarray]:
         members = self._call(self.algorithm.members)

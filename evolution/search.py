@@ -151,8 +151,7 @@ class Search:
         return deepcopy(state)
 
     def restore(self, state: State) -> None:
-        unknown: State = {"born": 0, "scored": [[]] * len(self.populations)}  # an earlier release kept neither
-        state = unknown | deepcopy(state)
+        state = deepcopy(state)
         for name in self._SAVED:
             setattr(self, name, state[name])
         for population, saved in zip(self.populations, state["populations"], strict=True):

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from evolution.algorithms.breeder import OPERATORS, Breeder
-from evolution.algorithms.individual import NO_PARENT, Individual, Members, no_parents, parent_pairs
+from evolution.algorithms.individual import Individual, Members, no_parents, parent_pairs
 from evolution.algorithms.operators import USUAL_JUMP_RATE
 from evolution.algorithms.protocol import Facts, State, StreamingAlgorithm
 from gridvision.settings import setting, worded
@@ -118,8 +118,6 @@ class GeneticAlgorithm(StreamingAlgorithm):
         return {name: getattr(self, name) for name in self.saved} | members
 
     def restore(self, state: State) -> None:
-        unknown = {"waiting_parents": no_parents(len(state["waiting"])), "ids": np.full(len(state["genes"]), NO_PARENT)}
-        state = unknown | state  # an earlier release kept neither
         vars(self).update({name: state[name] for name in self.saved})
         self.individuals = Members(map(Individual, state["genes"], state["scores"], state["ids"].tolist()))
 

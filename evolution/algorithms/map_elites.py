@@ -11,8 +11,8 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from evolution import deterministic_math
-from evolution.algorithms.individual import NO_PARENT, no_parents, parent_pairs
-from evolution.algorithms.protocol import Algorithm, Facts, State
+from evolution.algorithms.individual import no_parents, parent_pairs
+from evolution.algorithms.protocol import Algorithm, Facts
 from gridvision.errors import SettingError
 from gridvision.settings import setting, worded
 
@@ -85,9 +85,6 @@ class MapElites(Algorithm):
 
     def parent_ids(self) -> np.ndarray:
         return self.parents
-
-    def restore(self, state: State) -> None:
-        super().restore({"ids": np.full(len(state["genes"]), NO_PARENT)} | state)  # an earlier release kept none
 
     def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
         places = np.nan_to_num(np.column_stack([facts[name] for name in self.measures]), posinf=1e100, neginf=-1e100)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gridvision.errors import brief
+from scenarios.runs.migration import migrate_fingerprint
 from scenarios.settings.documents import Table
 from scenarios.settings.layers import dotted_items
 from scenarios.settings.scenario import Scenario
@@ -18,12 +19,9 @@ def fingerprint(scenario: Scenario) -> Table:
 
 
 def changes_since(saved: Table, scenario: Scenario) -> list[str]:
-    """How a scenario departs from a checkpoint's fingerprint.
-
-    A key that the checkpoint lacks came with a later release, unless it is a fitness, which is left out if unset.
-    """
-    now = {key: value for key, value in fingerprint(scenario).items() if key in saved or key.endswith(".fitness")}
-    return list(_changes(saved, now, scenario))
+    """How a scenario departs from a checkpoint's fingerprint."""
+    now = fingerprint(scenario)
+    return list(_changes(migrate_fingerprint(saved, now), now, scenario))
 
 
 def changes_between(then: Scenario, now: Scenario, code_may_change: bool) -> list[str]:

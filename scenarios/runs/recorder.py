@@ -18,7 +18,7 @@ from gridvision.files import PATIENCE, move, reason, replacing, write_text
 from scenarios.plugins.records import record_of
 from scenarios.runs.fingerprints import changes_since, fingerprint
 from scenarios.runs.folders import FOUNDERS, Founders, write_settings
-from scenarios.runs.migration import migrated
+from scenarios.runs.migration import migrate_search
 from scenarios.settings.documents import Table, to_json
 from scenarios.storage.archives import load_archive, save_archive
 from scenarios.storage.runs import FORMAT, LOG, MANIFEST, RESULT, SETTINGS, Run
@@ -86,7 +86,7 @@ class Recorder:
         return founders
 
     def _go_back_to(self, checkpoint: Table) -> None:
-        self.search.restore(migrated(checkpoint["search"]))
+        self.search.restore(migrate_search(checkpoint["search"], self.run.scenario.evolution))
         for number in range(self.search.generation):
             _ = self.run.history[number]
         for role in self.run.roles if self.run.scenario.evolution.lineage and self.search.generation else ():

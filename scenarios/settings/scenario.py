@@ -184,7 +184,7 @@ class Scenario:
         return state | {name: state[name].model_dump() for name in self.references}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"references": {}} | state)
+        vars(self).update(state)
         vars(self).update({name: self.plugin(each)(**state[name]) for name, each in self.references.items()})
 
     @cached_property
