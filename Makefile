@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo docs test compilers bench papers champions
+.PHONY: demo docs test compilers lowest bench papers champions
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
@@ -35,6 +35,17 @@ compilers:
 		.venv-numba/bin/python -m pip freeze | grep -E '^(numba|llvmlite)==' && \
 		.venv-numba/bin/pytest -q $(COMPILED) || exit 1; \
 	done
+
+# The tests, under the lowest version of each dependency that pyproject.toml allows. TESTS may name some of them.
+lowest: UV := .venv-lowest/bin/uv --quiet pip
+lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/python $(INSTALL) uv
+	$(UV) compile pyproject.toml --python .venv-lowest --extra cluster --extra rl --resolution lowest-direct \
+		--output-file .venv-lowest/pins.txt
+	$(UV) install --compile-bytecode --python .venv-lowest --constraint .venv-lowest/pins.txt --editable ".[cluster,rl]" \
+		build hatchling hypothesis pandas playwright psutil pytest
+	.venv-lowest/bin/pytest -q $(TESTS)
 
 bench: .venv/has-checks .venv-peers/has-peers
 	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python

@@ -1,6 +1,7 @@
 """Running calls in other processes on this machine, for work that holds the GIL.
 
-Unlike those of multiprocessing, these never import the user's script, and they end when their parent does.
+Unlike those of multiprocessing, these never import the user's script, and they end when their parent does. loky's
+do not serve either: they import from the current folder as they start, and print tracebacks after an early Ctrl-C.
 """
 
 import os
@@ -72,7 +73,7 @@ class Processes:
                 raise CancelledError
             minder = threading.get_ident()
             if minder not in self._children or self._children[minder].returncode is not None:
-                command = [sys.executable, "-c", _BOOT, *map(str, sys.path)]
+                command = [sys.executable, "-P", "-c", _BOOT, *map(str, sys.path)]
                 self._children[minder] = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             return self._children[minder]
 

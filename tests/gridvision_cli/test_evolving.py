@@ -76,6 +76,7 @@ def test_score_as_json_prints_one_object_and_nothing_else(gridvision, agent, hea
     assert (status, summary["episodes"]) == (0, 5)
     assert summary["interval"][0] <= summary["fitness"] <= summary["interval"][1]
     assert summary["steps"] > 0 and summary[headline] >= 0
+    assert 0 <= summary["contact"] <= 1 and ("draws" in summary) == (headline == "win_rate")
 
 
 def test_each_flag_of_score_changes_what_is_played(gridvision):
@@ -104,6 +105,12 @@ def test_a_mistake_exits_with_2_and_one_message_and_leaves_nothing_behind(gridvi
     assert (status, output, notices.count("\n")) == (2, "", 1)
     assert notices.startswith("error: ") and message in notices
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("command", ["score", "evolve", "resume", "rate"])
+def test_a_missing_argument_is_named(gridvision, command):
+    status, _, notices = gridvision(command)
+    assert status == 2 and "Missing argument" in notices
 
 
 def test_help_does_not_even_load_the_compiler():

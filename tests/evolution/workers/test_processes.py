@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import closing
 from functools import partial
 
@@ -21,6 +22,14 @@ def test_calls_share_one_other_process(processes):
 
 def test_printing_does_not_spoil_the_answer(processes):
     assert processes.call(partial(os.write, 1, b"hello\n")).result() == 6
+
+
+def test_no_file_in_the_current_folder_is_run(tmp_path, monkeypatch):
+    (tmp_path / "signal.py").write_text("raise SystemExit", encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [each for each in sys.path if each not in ("", ".")])
+    with closing(Processes(1)) as processes:
+        assert processes.call(partial(int, "12")).result() == 12
 
 
 def test_an_error_comes_back(processes):
