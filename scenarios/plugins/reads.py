@@ -14,7 +14,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from gridvision.errors import GridvisionError
+from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import is_their_file
 from scenarios.hiding import HOME, PACKAGES
 from scenarios.plugins.sources import Read, Source, imported_names
@@ -36,7 +36,7 @@ class Ledger:
         self.earlier = set(source.reads or ())
         self.reads: set[Read] = set()
         self.is_loading = True
-        self.refusal: GridvisionError | None = None  # kept, since the user's code may catch it
+        self.refusal: PluginError | None = None  # kept, since the user's code may catch it
         self._digests: dict[Path, str] = {}
         self._written = {each.name for each in self.earlier if each.when == "written"}
         self._modules: set[str] = set()
@@ -98,8 +98,8 @@ class Ledger:
         read = [(path, digest) for path, digest in self._digests.copy().items() if _name(path) not in self._written]
         return bool(self.earlier or self.refusal) or any(_digest(path) != digest for path, digest in read)
 
-    def _refuse(self, file: str | Path) -> GridvisionError:
-        return GridvisionError(
+    def _refuse(self, file: str | Path) -> PluginError:
+        return PluginError(
             f"{self.source.origin}: reads {file}, which {CHANGED}. "
             "Put the old file back, or start a new run with this one."
         )
