@@ -56,3 +56,8 @@ def brief(value: object) -> str:
     """Quote a user's value, cut short enough for a message."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
+
+
+def reason(error: Exception) -> str:
+    """The system's own words for why a file could not be used."""
+    return (getattr(error, "strerror", None) or str(error)).lower()

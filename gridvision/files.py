@@ -1,29 +1,29 @@
-"""The one door for reading users' text files, and the one way of writing a file."""
+"""Text files and their names: the one door for reading them, however they were saved."""
 
 import gzip
 import io
 import logging
 import os
-import signal
-import threading
-import time
-import uuid
+import re
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from gridvision.errors import GridvisionError
+from gridvision.drafts import as_bytes, replacing
+from gridvision.errors import GridvisionError, reason
 
 MAX_BYTES = 16 * 2**20
-PATIENCE = 5.0  # seconds to wait for a file that another program has open
 
 _ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "MacRoman"}  # by ftfy's names
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_LONGEST_PATH = 1000
+_WORD = re.compile(r"""[^\s'"(\[=]+""")
+_END_OF_NAME = re.compile(r"""[/\\]+|(?<=[^\s/\\.])(?=[\s:,'")\]]|\.?$|\.\s)""")
+# The folders of a path that is not on this disk, from its root or from a zero. A file's ending shows where they stop.
+_FOLDERS = re.compile(
+    r"""(?:\0|(?<![^\s'"(\[=])(?:[A-Za-z]:|~|\.\.)?[/\\]+(?=[^\s/\\]))(?:(?:(?!\.\w+[\s,')])[^\0/\\:"\n])+[/\\]+)*"""
+)
 
 log = logging.getLogger("gridvision")
-_drafts: set[Path] = set()  # that are being written
 
 
 class NotTextError(GridvisionError):
@@ -94,75 +94,26 @@ def _say_assumed(file: str, encoding: str, checksum: int) -> None:
     log.warning("%s: is not Unicode, so it was read as %s. If letters look wrong, save it as UTF-8.", file, encoding)
 
 
-@contextmanager
-def replacing(path: Path, patience: float = PATIENCE) -> Iterator[Path]:
-    """Yield a path to write to. It becomes `path` in one step, and only if all went well."""
-    draft = path.parent / f".draft-{uuid.uuid4().hex[:8]}{path.suffix}"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with _tidying_before_the_end():
-            try:
-                _drafts.add(draft)
-                yield draft
-                with draft.open("r+b") as file:
-                    os.fsync(file.fileno())
-                move(draft, path, patience)
-            finally:
-                draft.unlink(missing_ok=True)
-                _drafts.discard(draft)
-    except OSError as error:
-        raise GridvisionError(f"{path}: cannot be written: {reason(error)}.") from None
-
-
-@contextmanager
-def _tidying_before_the_end() -> Iterator[None]:
-    """A signal that would end the process on the spot still ends it, but only after the block's `finally` clauses."""
-    caught: list[int] = []
-
-    def unwind(number: int, _: object) -> None:
-        caught.append(number)
-        if len(caught) == 1:
-            raise SystemExit(128 + number)
-
-    may_catch = threading.current_thread() is threading.main_thread()
-    numbers = [number for number in _ENDINGS if may_catch and signal.getsignal(number) == signal.SIG_DFL]
-    try:
-        for number in numbers:
-            signal.signal(number, unwind)
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
-        if caught:
-            signal.raise_signal(caught[0])
-
-
-def discard_drafts() -> None:
-    """Tidy up for a process that is about to be cut short."""
-    for draft in list(_drafts):
-        with suppress(OSError):
-            draft.unlink()
-
-
-def move(source: Path, target: Path, patience: float = PATIENCE) -> None:
-    """Rename a file over another. Windows refuses while a viewer or a virus scanner is reading either."""
-    deadline = time.monotonic() + patience
-    while True:
-        try:
-            source.replace(target)
-            return
-        except PermissionError:
-            if time.monotonic() >= deadline:
-                raise
-            time.sleep(0.02)
-
-
 def write_text(path: Path, text: str) -> None:
-    """Write UTF-8 with plain newlines, so that equal text gives equal bytes on every system."""
     with replacing(path) as draft:
-        draft.write_bytes(text.encode("utf-8", "replace"))  # a file's name may hold bytes that are no text
+        draft.write_bytes(as_bytes(text))
 
 
-def reason(error: Exception) -> str:
-    """The system's own words for why a file could not be used."""
-    return (getattr(error, "strerror", None) or str(error)).lower()
+def without_folders(text: str, home: Path | None = None) -> str:
+    """A message as a file may hold it: each path in it starts from `home`, or else is cut down to its last name."""
+    for folder in (home.resolve(), home.absolute(), home) if home and home.name else ():
+        text = re.sub(rf"(?<![\w./\\-]){re.escape(str(folder))}[/\\]", "", text)
+    kept, at = [], 0
+    for word in _WORD.finditer(text):
+        if word.start() >= at and (length := _folder_at_start(text[word.start() : word.start() + _LONGEST_PATH])):
+            end = word.start() + length
+            kept += [text[at : word.start()], "\0" if text[end - 1] in "/\\" else "a folder"]
+            at = end
+    return _FOLDERS.sub("", "".join(kept) + text[at:])
+
+
+def _folder_at_start(text: str) -> int:
+    """The length of the longest path of a folder with which a text begins. Only the disk can tell where that ends."""
+    names = (text[: end.end()] for end in _END_OF_NAME.finditer(text))
+    paths = (name for name in names if re.search(r"[/\\]", name) and name.strip("/\\ "))
+    return max((len(path) for path in paths if os.path.isdir(os.path.expanduser(path))), default=0)  # noqa: PTH111, PTH112

@@ -1,15 +1,10 @@
-"""Put the commands together, and turn a user's mistake or a stop into one message."""
+"""Put the commands together."""
 
-import gc
-import runpy
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gridvision_cli import checking, evolving, explaining, exporting, listing, rating, reporting, studying, watching
-from gridvision_cli.stopping import stoppable
-from gridvision_cli.terminal import leave, prepare, tell
 
 app = typer.Typer(
     help="Evolve game agents that act only on what they see.",
@@ -39,28 +34,3 @@ def _options(
 
     if context.invoked_subcommand not in ("evolve", "study"):  # only these are given in order to run a file's Python
         context.with_resource(cautious())
-
-
-def main() -> None:
-    gc.set_threshold(50_000)  # or importing numba and SciPy would set off many searches for cycles, in vain
-    prepare()
-    _refuse_hidden_packages()
-    try:
-        with stoppable():
-            app(prog_name="gridvision")
-    except MemoryError:
-        tell("error: out of memory. What was saved is safe. Use fewer --workers, or a machine with more memory.")
-        leave(1)
-    except Exception as error:
-        from gridvision import GridvisionError
-
-        if not isinstance(error, GridvisionError):
-            raise
-        tell(f"error: {error}")
-        leave(2)
-
-
-def _refuse_hidden_packages() -> None:
-    if clash := runpy.run_path(str(Path(__file__).parents[1] / "scenarios" / "hiding.py"))["hidden"]():
-        tell(f"error: {clash}")
-        leave(2)

@@ -78,7 +78,7 @@ def command_line(*words: object) -> str:
 
 def restore_cursor() -> None:
     """A progress bar hides it, and may have no chance to show it again."""
-    if sys.stderr.isatty():
+    if sys.stderr.isatty() and hasattr(sys.modules.get("rich.progress"), "Progress"):
         from rich.console import Console
 
         Console(file=sys.__stderr__).show_cursor()

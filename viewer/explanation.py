@@ -4,6 +4,7 @@ import json
 import textwrap
 from pathlib import Path
 
+from gridvision.drafts import as_bytes
 from gridvision.errors import GridvisionError
 from gridvision.files import read_text
 from scenarios.behaviour.examination import examine
@@ -14,6 +15,7 @@ from scenarios.settings.arguments import checked
 from scenarios.settings.layers import is_file
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
+from scenarios.storage.outputs import output_file
 
 MOST_GENES = 200  # that are printed, of a controller with no notation
 
@@ -36,9 +38,11 @@ def explain(agent: AgentLike, out: str | Path | None = None, *, trials: bool = T
 def _write_editable(agent: Agent, path: Path) -> None:
     if path.suffix.lower() != ".toml":
         raise GridvisionError(f"{path}: the editable form is TOML, so the name must end in .toml.")
-    if is_file(path) and read_text(path) != agent.as_toml():
+    if not is_file(path):
+        with output_file(path) as draft:
+            draft.write_bytes(as_bytes(agent.as_toml()))
+    elif read_text(path) != agent.as_toml():
         raise GridvisionError(f"{path}: already exists, and may hold your edits. Choose another name, or remove it.")
-    agent.save(path)
 
 
 def _heading(agent: Agent) -> str:

@@ -1,19 +1,24 @@
 """What a picture or a window is called."""
 
+import os
 from pathlib import Path
 
 from scenarios import Agent, Scenario
 from scenarios.storage.finding import Watchable
-
-LONGEST = 32  # letters of a path, beyond which only its end is shown
+from scenarios.storage.runs import is_run
+from scenarios.storage.studies import is_study
 
 
 def title_of(what: Watchable) -> str:
-    """The name that the user gave. A scenario's own would be the same for all the runs of one preset."""
+    """The name that the user gave, without its folders. A scenario's own is the same for all runs of one preset."""
     if isinstance(what, Scenario):
         return what.name
     if isinstance(what, Agent):
         return f"{what.scenario.name}/{what.role}"
     path = Path(what)
-    name = path.as_posix() if path.name else path.resolve().name
-    return name if len(name) <= LONGEST else Path(*path.parts[-2:]).as_posix()
+    if is_run(path.parent) and not is_run(path):  # RUN/ROLE
+        return f"{title_of(path.parent)}/{path.name}"
+    if path.name in ("", ".."):
+        return "this run"
+    is_nested = is_study(path.parent.parent) or not os.path.isdir(path.parent)  # noqa: PTH112 (as PRESET/ROLE is)
+    return "/".join(path.parts[-1 - is_nested :])

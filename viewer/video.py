@@ -11,7 +11,7 @@ import imageio_ffmpeg
 import numpy as np
 
 from gridvision.errors import GridvisionError
-from gridvision.files import replacing
+from scenarios.storage.outputs import output_file
 
 VIDEO_SUFFIXES = (".mp4", ".gif")
 
@@ -29,8 +29,7 @@ def write_video(frames: Iterable[np.ndarray], path: Path, fps: float) -> int:
     suffix = path.suffix.lower()
     if suffix not in VIDEO_SUFFIXES:
         raise GridvisionError(f"{path}: a video's name must end in {' or '.join(VIDEO_SUFFIXES)}.")
-    with replacing(path) as draft:
-        draft.touch()  # a folder that cannot be written is found before any frame is drawn
+    with output_file(path) as draft:
         stream = iter(frames)
         first = next(stream, None)
         if first is None:
@@ -40,12 +39,11 @@ def write_video(frames: Iterable[np.ndarray], path: Path, fps: float) -> int:
         pixels = (_checked(frame, first.shape) for frame in chain([first], stream))
         if suffix == ".mp4":
             return _ffmpeg(source, _PLAYABLE, draft, feed=pixels)
-        # A GIF's palette depends on every frame, so they wait on disk until it is known.
-        with tempfile.TemporaryDirectory() as folder:
-            movie, palette = Path(folder, "movie.nut"), Path(folder, "palette.png")
-            count = _ffmpeg(source, _LOSSLESS, movie, feed=pixels)
-            _ffmpeg("-i", movie, "-vf palettegen -update 1", palette)
-            _ffmpeg("-i", movie, "-i", palette, _IN_PALETTE, draft)
+        # A GIF's palette depends on every frame, so they wait beside the draft until it is known.
+        movie, palette = draft.with_name("movie.nut"), draft.with_name("palette.png")
+        count = _ffmpeg(source, _LOSSLESS, movie, feed=pixels)
+        _ffmpeg("-i", movie, "-vf palettegen -update 1", palette)
+        _ffmpeg("-i", movie, "-i", palette, _IN_PALETTE, draft)
         return count
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from gridvision.drafts import replacing
 from gridvision.errors import GridvisionError
-from gridvision.files import reason, write_text
+from gridvision.files import write_text
 from scenarios import Agent, Scenario
 from scenarios.plugins.provenance import SETTINGS, is_run
 from scenarios.runs.folders import write_files, write_settings
@@ -80,15 +81,16 @@ class WhatIf:
         """Write a new folder, here or else beside the run that this is within."""
         replay, folder = self.replay, _new_folder()
         original, final = replay.original, replay.final
-        for scenario, path in ((original, folder / ORIGINAL), (replace(final, name=folder.name), folder / SETTINGS)):
-            write_files(path.parent, scenario.files)
-            write_settings(path, scenario)
         blinded = [body for role in replay.blind for body in replay.scenario.bodies_of(role)]
         blindfolds = [Blindfold(**Blindfold.naming(replay.world, body)) for body in blinded]
-        write_text(folder / CHANGES, to_json(as_table(replay.seed, [*blindfolds, *replay.changes])))
         agents = [role for role in final.roles if final.roles[role].genes != original.roles[role].genes]
-        for role in agents:
-            Agent(final, role).save(folder / "agents" / f"{role}.toml")
+        with replacing(folder) as draft:
+            for scenario, name in ((original, ORIGINAL), (replace(final, name=folder.name), SETTINGS)):
+                write_files((draft / name).parent, scenario.files)
+                write_settings(draft / name, scenario)
+            write_text(draft / CHANGES, to_json(as_table(replay.seed, [*blindfolds, *replay.changes])))
+            for role in agents:
+                Agent(final, role).save(draft / "agents" / f"{role}.toml")
         texts = {source.text for source in original.files.values()}
         maps = [name for name, source in final.files.items() if source.text not in texts]
         return Saved(folder, [SETTINGS, *maps, *(f"agents/{role}.toml" for role in agents)])
@@ -135,9 +137,4 @@ def _refuse_if_put_back(old: Replay, new: Replay, body: int) -> None:
 def _new_folder() -> Path:
     runs = [each for each in (Path.cwd(), *Path.cwd().parents) if is_run(each)]
     home = runs[-1].parent if runs else Path()
-    folder = next(path for number in count(1) if not (path := home / f"what-if-{number}").exists())
-    try:
-        folder.mkdir()
-    except OSError as error:
-        raise GridvisionError(f"{folder.absolute()}: cannot be written: {reason(error)}.") from None
-    return folder
+    return next(path for number in count(1) if not (path := home / f"what-if-{number}").exists())

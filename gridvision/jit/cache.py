@@ -20,8 +20,8 @@ import numpy as np
 import platformdirs
 from numba.core import caching, compiler, serialize
 
+from gridvision.drafts import replacing
 from gridvision.errors import GridvisionError
-from gridvision.files import replacing
 
 KEEP_DAYS = 30  # for which compiled kernels are kept after their last use
 

@@ -8,6 +8,7 @@ from evolution import progress as maths
 from evolution.intervals import Estimate
 from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest
+from gridvision.files import without_folders
 from scenarios.analysis import crossplay
 from scenarios.analysis.ancestry import ancestries_of
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, compare, corrected, pairs_of
@@ -111,7 +112,7 @@ def measure_run(
 def _measure_alone(run: Run, pool: Workers, show: Show) -> Findings:
     scenario, conditions, problems = run.scenario, [], []
     if run.result is None:
-        problems.append(Problem(scenario.name, 1, scenario.seed, _why_unfinished(run)))
+        problems.append(Problem(scenario.name, 1, scenario.seed, without_folders(_why_unfinished(run), run.path)))
     if run.generation >= 0:
         show(0, "playing the champions")
         conditions.append(_condition(scenario.name, [measure_run(run, pool, ALONE)], pool, ALONE))
@@ -130,7 +131,7 @@ def _measure_study(study: Study, pool: Workers, show: Show, control: str | None)
     ready: dict[str, dict[int, Run]] = {name: {} for name in study.conditions}
     for each in replicates:
         if problem := each.problem or (each.run and _damage(each.run)):
-            problems.append(Problem(each.condition, each.number, each.seed, problem))
+            problems.append(Problem(each.condition, each.number, each.seed, without_folders(problem, each.path)))
         elif each.run:
             ready[each.condition][each.number] = each.run
     done, total = 0, len(replicates) - len(problems) + 1

@@ -14,7 +14,6 @@ from controllers.scripted import Idle
 from gridvision import Facts, Map, kernel
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
-from gridvision.files import replacing
 from gridvision.mind import Panel
 from gridvision.physics.state import ACTION, NOBODY, WorldState, face
 from gridvision.senses import retina
@@ -23,6 +22,7 @@ from gridvision.world import World
 from gridvision.worlds.arena import Arena
 from scenarios.behaviour.course import Course
 from scenarios.storage.agents import Agent
+from scenarios.storage.outputs import output_file
 
 FORMAT = 1
 DUMMY = 0  # its body
@@ -47,7 +47,7 @@ class Movie:
         """Write the retinas and the actions as a NumPy archive."""
         arrays = {"kinds": self.kinds, "distances": self.distances, "path": self.course.path}
         arrays |= {name: self.actions[name] for name in ("forward", "strafe", "turn", "shoot")}
-        with replacing(path) as draft, draft.open("wb") as file:
+        with output_file(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, format=FORMAT, role=self.role, angles=self.spec.angles, **arrays)  # type: ignore[arg-type]
 
 

@@ -24,6 +24,7 @@ from scenarios.storage.lineups import lineup, matchup
 
 MOST_BYTES = 2 * 10**9
 STATE = ("x", "y", "vx", "vy", "heading", "health")
+OWN_COLUMNS = 16  # about so many are not facts or senses
 
 Senses = Literal["retina", "grey", "colour"]
 
@@ -36,26 +37,24 @@ class Recording:
     actions: np.ndarray  # the same, of ACTION: those in force for that tick
     facts: np.ndarray  # (ticks + 1, slots): so far
     seen: list[dict[int, np.ndarray]]  # by each living body that was watched
-    size: int  # in bytes
 
 
 def record(game: Game, senses: Senses | None = None) -> Recording:
     """Play a game to its end."""
     state, n_facts = game.state, game.level.schema.outcome_size - 2
     parts = state.bodies.view(float), state.actions.view(float), game.storage.heap[:n_facts]  # floats copy sooner
-    moments, seen, size = [], [], 0
+    _check_size(_most_bytes(game, senses, columns=0), 1)
+    moments, seen = [], []
     while True:
         seen.append(dict(_senses_of(game, senses)) if senses else {})
         if not (over := game.over):
             game.step(advance=False)
         moments.append(np.concatenate(parts))
-        size += moments[-1].nbytes + sum(each.nbytes for each in seen[-1].values())
-        _check_size(size)
         if over:
             break
         game.step(think=False)
     bodies, actions, facts = map(np.copy, np.hsplit(np.array(moments), np.cumsum([len(parts[0]), len(parts[1])])))
-    return Recording(bodies.view(BODY), actions.view(ACTION), facts, seen, size)
+    return Recording(bodies.view(BODY), actions.view(ACTION), facts, seen)
 
 
 @checked
@@ -87,8 +86,12 @@ def trace(
 
 
 def trace_scenario(scenario: Scenario, seeds: Sequence[int], senses: Senses | None = None) -> Columns:
-    params, tables, size = [scenario.params(role)[0] for role in scenario.roles], [], 0
+    params, tables = [scenario.params(role)[0] for role in scenario.roles], []
     games = {level: scenario.new_game(level) for level in {seed % len(scenario.levels) for seed in seeds}}
+    for game in games.values():
+        game.begin(params, seeds[0])
+        columns = OWN_COLUMNS + game.level.schema.outcome_size + len(FELT) * bool(senses)
+        _check_size(_most_bytes(game, senses, columns), len(seeds))
     for episode, seed in enumerate(seeds):
         game = games[seed % len(scenario.levels)]
         game.begin(params, seed)
@@ -96,15 +99,21 @@ def trace_scenario(scenario: Scenario, seeds: Sequence[int], senses: Senses | No
         own = {"episode": np.array(episode), "seed": np.array(seed, np.uint64)} | _of_bodies(game, recording)
         table = {name: np.broadcast_to(values, recording.bodies.shape).ravel() for name, values in own.items()}
         tables.append(with_facts(table | _as_columns(recording, senses), _gains(game, recording)))
-        size += recording.size + sum(column.nbytes for column in tables[-1].values())
-        _check_size(size)
     return joined(tables)
 
 
-def _check_size(size: int) -> None:
-    if size > MOST_BYTES:
+def _most_bytes(game: Game, senses: Senses | None, columns: int) -> int:
+    """What a game that has begun takes if it lasts its whole time: as a recording, or as so many columns."""
+    bodies, actions = game.state.bodies, game.state.actions
+    seen = sum(each.nbytes for _, each in _senses_of(game, senses)) if senses else 0
+    return (game.world.ticks + 1) * (seen + (8 * columns * len(bodies) or bodies.nbytes + actions.nbytes))
+
+
+def _check_size(each: int, episodes: int) -> None:
+    if each * episodes > MOST_BYTES:
         raise GridvisionError(
-            f"the trace would take over {MOST_BYTES / 1e9:g} GB. Ask for fewer seeds, ticks or senses."
+            f"the trace could take {each * episodes / 1e9:.3g} GB, and the limit is {MOST_BYTES / 1e9:g} GB. "
+            "Ask for fewer seeds or senses, or set a lower world.ticks."
         )
 
 

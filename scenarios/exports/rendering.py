@@ -93,7 +93,7 @@ class Export:
             "pixels": "red, green and blue" if cast.in_colour else "grey",
             "given": self.program.given,
             "defined": self.program.definitions,
-            "manual": inspect.cleandoc(self.world.__doc__ or ""),
+            "manual": _without_html(inspect.cleandoc(self.world.__doc__ or "")),
             "settings": _settings(self.world, self.role),
             "focal_length": FOCAL_LENGTH,
         }
@@ -153,7 +153,7 @@ def _settings(world: World, role: str) -> list[tuple[str, Any, str]]:
     """The key, the value and the meaning of each number or choice of the world, as the role has it."""
     tables = [world, *([world.settings_of(role)] if isinstance(world, RoleWorld) else [])]
     rows = {
-        key: (key, value, type(table).model_fields[key].description or "")
+        key: (key, _in_cell(str(value)), _in_cell(type(table).model_fields[key].description or ""))
         for table in tables
         for key, value in table
         if isinstance(value, int | float) or key == "collisions"
@@ -165,6 +165,15 @@ def _settings(world: World, role: str) -> list[tuple[str, Any, str]]:
 def _compiled(template: str) -> jinja2.Template:
     options: Mapping[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
     return jinja2.Template(template, undefined=jinja2.StrictUndefined, **options)
+
+
+def _without_html(markdown: str) -> str:
+    """A world's own words keep their emphasis and their code, but can bring in no tag, link or picture."""
+    return re.sub(r"<(?=[A-Za-z/!?])|\](?=[(:])", lambda found: f"&#{ord(found[0])};", markdown)
+
+
+def _in_cell(markdown: str) -> str:
+    return " ".join(_without_html(markdown).replace("|", "&#124;").split())
 
 
 def _markdown_text(text: str) -> str:

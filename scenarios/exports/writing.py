@@ -1,6 +1,5 @@
 """Take an agent or a roster away, as source code with a page on its senses and a test of its actions."""
 
-import hashlib
 import keyword
 import re
 import sys
@@ -12,7 +11,7 @@ from controllers.export.blueprints import Blueprint, of_own_code
 from controllers.export.languages import LANGUAGES
 from gridvision import Design
 from gridvision.errors import GridvisionError, brief, suggest
-from gridvision.files import locate, reason, write_text
+from gridvision.files import locate
 from gridvision.jit.diagnostics import blaming
 from gridvision.settings import canonical
 from scenarios.exports.kit.fitting import fit
@@ -21,6 +20,7 @@ from scenarios.exports.vectors import FORMAT, record_vectors
 from scenarios.settings.arguments import checked, whole_number
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
+from scenarios.storage.outputs import OutputFolder, checksum, noting_inputs
 from scenarios.storage.rosters import is_roster, picks_of
 
 MAX_STEPS = 100_000
@@ -29,6 +29,7 @@ COMMENTS = {".txt": "# {}", ".md": "<!-- {} -->"}  # in any other file, they are
 
 
 @checked
+@noting_inputs()
 def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", steps: int = 10_000) -> list[Path]:
     """Write an agent, or a roster's folder, into the folder `out`, in "python", "c", "js" or "csharp".
 
@@ -47,14 +48,13 @@ def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", s
     written = Export(cast, agents[0].scenario.world, agents[0].role, language, name)
     folder, (source, page, test, *others) = Path(out), written.templates
     paths = [folder / file for file in (source, page, test, VECTORS, *others)]
-    comments = {path: COMMENTS.get(path.suffix, language.remark) for path in paths}
-    _check_room(folder, comments)
+    output = OutputFolder(folder, _is_sealed)
+    output.check(paths)  # before the work, and not after
 
     vectors = record_vectors(agents, cast, steps)
-    tag = f"format {FORMAT} vectors {_digest(vectors)}"
+    tag = f"format {FORMAT} vectors {checksum(vectors.encode())}"
     texts = written.render(_origin(agents[0]), steps, tag) | {VECTORS: f"{tag}\n{vectors}"}
-    for path, comment in comments.items():
-        write_text(path, _sealed(texts[path.name], comment))
+    output.write({path: _sealed(texts[path.name], COMMENTS.get(path.suffix, language.remark)) for path in paths})
     return paths
 
 
@@ -85,20 +85,6 @@ def _check_name(name: str) -> None:
         raise GridvisionError(f"--name: {name} is taken by one of the languages, or by the test. Choose another.")
 
 
-def _check_room(folder: Path, comments: Mapping[Path, str]) -> None:
-    """Refuse, before any work, to write over anything of the user's."""
-    try:
-        if folder.exists() and not folder.is_dir():
-            raise GridvisionError(f"{folder}: is a file. Give --out a folder.")
-        for path, comment in comments.items():
-            if path.is_symlink() or (path.exists() and not _is_untouched(path, comment)):
-                raise GridvisionError(
-                    f"{path}: is in the way, and is not as an export left it. Move it, or give --out another folder."
-                )
-    except (OSError, ValueError) as error:
-        raise GridvisionError(f"{folder}: cannot be used: {reason(error)}.") from None
-
-
 def _blueprint(agent: Agent, language: str) -> Blueprint:
     scenario, role = agent.scenario, agent.role
     design, spec, params = scenario.design(role), scenario.spec(role), scenario.params(role)[0]
@@ -127,16 +113,14 @@ def _origin(agent: Agent) -> str:
 
 
 def _sealed(text: str, comment: str) -> str:
-    """Put a checksum on the first line, by which a later export knows that the file is safe to replace."""
-    return comment.format(f"Written by gridvision export. Checksum {_digest(text)}") + "\n" + text
+    """Exports are copied about singly, and share folders. So each file has its own checksum, on its first line."""
+    return comment.format(_seal(text.encode())) + "\n" + text
 
 
-def _is_untouched(path: Path, comment: str) -> bool:
-    if not path.is_file():
-        return False
-    text = path.read_text(encoding="utf-8", errors="replace")
-    return text == _sealed(text.partition("\n")[2], comment)
+def _is_sealed(path: Path) -> bool:
+    first, _, rest = path.read_bytes().partition(b"\n")
+    return re.fullmatch(rf"\W+{_seal(rest)}\W*".encode(), first) is not None
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+def _seal(data: bytes) -> str:
+    return f"Written by gridvision export. Checksum {checksum(data)}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from evolution.algorithms.map_elites import MapElites
 from evolution.intervals import Estimate, estimate
 from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest
+from gridvision.files import is_file
 from gridvision.world import BEHAVIOUR_FACTS
 from scenarios.evaluation.jobs import Job, Workers, open_workers
 from scenarios.evaluation.scoring import OUTCOMES, fresh_seeds, split_results
@@ -19,9 +21,9 @@ from scenarios.runs.assembly import new_search
 from scenarios.runs.recorder import Recorder
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
-from scenarios.storage.champions import AgentLike
+from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.lineups import lineup, matchup
-from scenarios.storage.runs import Run
+from scenarios.storage.runs import Run, named_in_run
 
 OPPONENT, WIN_RATES = "hunter", (0.2, 0.5, 0.8)  # by default
 MAX_TIERS = 20
@@ -117,8 +119,15 @@ def select_roster(
         for number, rate in enumerate(rates, 1):
             show((number + 1) / steps, f"looking for {rate:.0%}")
             tiers.append(pick(f"tier-{number}", nearest_to(candidates, rate, BUDGET.tier), rate))
-    name = f"{rival.scenario.name}/{rival.role}" if isinstance(rival, Agent) else str(rival) if rival else None
-    return Selection(run, role, name, archive, tuple(styles), tuple(tiers))
+    return Selection(run, role, _name_of(rival) if rival else None, archive, tuple(styles), tuple(tiers))
+
+
+def _name_of(rival: AgentLike) -> str:
+    """A page may be sent to others, so this names no folder."""
+    if not isinstance(rival, Agent) and named_in_run(Path(rival)) is None:
+        return Path(rival).name if is_file(Path(rival)) else str(rival)
+    agent = load_agent(rival)
+    return f"{agent.scenario.name}/{agent.role}"
 
 
 def _role_of(run: Run, role: str | None) -> str:

@@ -3,22 +3,23 @@
 import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 import tomli_w
 from filelock import FileLock, Timeout
 
-from gridvision.errors import GridvisionError
-from gridvision.files import reason, write_text
+from gridvision.drafts import as_bytes, clear_drafts, write_together
+from gridvision.errors import GridvisionError, reason
+from gridvision.files import without_folders, write_text
 from scenarios.plugins.sources import Source, unbundled
 from scenarios.plugins.trust_store import tag_of
 from scenarios.runs.notices import software
-from scenarios.settings.documents import to_json
+from scenarios.settings.documents import read_table, to_json
 from scenarios.settings.scenario import Scenario
-from scenarios.storage.archives import save_archive
-from scenarios.storage.runs import FORMAT, MANIFEST, SETTINGS, Run
+from scenarios.storage.archives import archive_bytes
+from scenarios.storage.runs import FAILURE, FORMAT, MANIFEST, SETTINGS, Run
 
 FOUNDERS, LOCK = "founders.npz", ".lock"
 
@@ -67,8 +68,21 @@ def refuse_if_used(folder: Path) -> None:
     names = {path.name for path in folder.glob("*") if not path.name.startswith(".")}
     if SETTINGS in names and MANIFEST in names:
         raise GridvisionError(f"{folder}: already holds a run. Resume it, or choose another --out.")
-    if names and not (MANIFEST in names and names <= {MANIFEST, FOUNDERS, "maps", "code"}):
+    allowed = {MANIFEST, FOUNDERS} if _has_manifest(folder) else set()
+    if names - allowed - {name for name in ("maps", "code") if allowed or _holds_only_drafts(folder / name)}:
         raise GridvisionError(f"{folder}: is not empty. Choose a new folder for --out.")
+
+
+def _holds_only_drafts(folder: Path) -> bool:
+    files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return folder.is_dir() and all(".draft-" in str(path) for path in files)
+
+
+def _has_manifest(folder: Path) -> bool:
+    """A user's scenario may have the same name."""
+    with suppress(GridvisionError):
+        return read_table(folder / MANIFEST).keys() >= {"format", "roles", "world_version", "software"}
+    return False
 
 
 def create_run(folder: Path, scenario: Scenario, founders: Founders = ()) -> Run:
@@ -83,11 +97,14 @@ def create_run(folder: Path, scenario: Scenario, founders: Founders = ()) -> Run
         "software": software(),
         **({"origins": origins} if origins else {}),
     }
-    write_text(folder / MANIFEST, to_json(manifest))
-    if founders:
-        save_archive(folder / FOUNDERS, {"founders": list(founders)})
-    write_files(folder, scenario.files)
-    write_settings(folder / SETTINGS, scenario)
+    clear_all_drafts(folder)
+    copies = _copies(folder, scenario.files)
+    for path in filter(Path.is_file, [*folder.glob("maps/**/*"), *folder.glob("code/**/*")]):
+        if path.read_bytes() != as_bytes(copies.get(path, "")):
+            raise GridvisionError(f"{path}: is in the way of a new run. Choose a new folder for --out.")
+    archives = {folder / FOUNDERS: archive_bytes({"founders": list(founders)})} if founders else {}
+    settings = tomli_w.dumps(scenario.table())
+    write_together({folder / MANIFEST: to_json(manifest), **archives, **copies, folder / SETTINGS: settings})
     return Run(folder)
 
 
@@ -97,9 +114,22 @@ def write_settings(path: Path, scenario: Scenario) -> None:
 
 def write_files(folder: Path, files: Mapping[str, Source]) -> None:
     """Write a run's copies of some maps and Python files, and drop what those no longer import."""
-    texts = {folder / name: text for name, text in unbundled(files).items()}
-    for path, text in texts.items():
+    copies = _copies(folder, files)
+    imported = {path for name in files for path in (folder / name).with_suffix("").rglob("*.py")}
+    for path, text in copies.items():  # one by one, since a run cannot do without any of them for a moment
         write_text(path, text)
-    for name in files:
-        for path in set((folder / name).with_suffix("").rglob("*.py")) - texts.keys():
-            path.unlink()
+    for path in imported - copies.keys():
+        path.unlink()
+
+
+def write_failure(folder: Path, problem: str) -> None:
+    write_text(folder / FAILURE, without_folders(problem, folder) + "\n")
+
+
+def clear_all_drafts(folder: Path) -> None:
+    for each in {draft.parent for draft in folder.rglob(".draft-*")}:
+        clear_drafts(each)
+
+
+def _copies(folder: Path, files: Mapping[str, Source]) -> dict[Path, str]:
+    return {folder / name: text for name, text in unbundled(files).items()}

@@ -20,18 +20,26 @@ from gridvision.files import write_text
 from scenarios.evaluation.jobs import Workers, open_workers
 from scenarios.plugins.reloading import reload_code
 from scenarios.runs.assembly import new_search
-from scenarios.runs.folders import create_run, locked, new_folder, refuse_if_used, write_files, write_settings
+from scenarios.runs.folders import (
+    create_run,
+    locked,
+    new_folder,
+    refuse_if_used,
+    write_failure,
+    write_files,
+    write_settings,
+)
 from scenarios.runs.founders import founders_from
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.runs.recorder import Recorder
 from scenarios.runs.searching import play_batches, share_done
-from scenarios.runs.stopping import Stopped, deferring_signals
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import to_json
 from scenarios.settings.feasibility import check_evolvable
 from scenarios.settings.layers import Overrides, layers_of, overriding
 from scenarios.settings.resolving import resolve
+from scenarios.stopping import Stopped, catching_signals
 from scenarios.storage.agents import Agent
 from scenarios.storage.loading import ScenarioLike, load_scenario
 from scenarios.storage.runs import FAILURE, MANIFEST, SETTINGS, Run, may_take_fix
@@ -85,8 +93,9 @@ def evolve(
     with (
         open_workers(workers, cluster) as pool,
         locked(folder := new_folder(scenario.name) if out is None else Path(out)),
-        deferring_signals(folder) as pool.check,
+        catching_signals(folder) as stop,
     ):
+        pool.check = stop.check
         run = create_run(folder, scenario, founders)
         run.scenario = scenario
         log.info("Evolving %s with seed %d, into %s", scenario.name, scenario.seed, folder)
@@ -106,8 +115,8 @@ def resume(
 ) -> Run:
     """Carry a run on, to its own end or to `generations` in all. It ends as if it had never stopped."""
     folder = (run if isinstance(run, Run) else Run(run)).path
-    with open_workers(workers, cluster) as pool, locked(folder), deferring_signals(folder) as pool.check:
-        run = Run(folder)
+    with open_workers(workers, cluster) as pool, locked(folder), catching_signals(folder) as stop:
+        pool.check, run = stop.check, Run(folder)
         if may_take_fix(folder):
             _take_fix(run)
         longer = {} if generations is None else {"evolution.generations": generations}
@@ -163,7 +172,7 @@ def _carry_on(
         raise GridvisionError(f"{error} The run is saved. Start a scheduler, and then: {again}") from None
     except (PluginError, WorkerCrashError) as error:
         with suppress(GridvisionError):
-            write_text(run.path / FAILURE, f"{error}\n")
+            write_failure(run.path, str(error))
         raise PluginError(f"{error}\nThe run is saved. Mend the code, and then: {again}") from error
     return Run(run.path)
 

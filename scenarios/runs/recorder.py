@@ -13,11 +13,12 @@ from pathlib import Path
 
 from evolution import Generation
 from evolution.search import Search
-from gridvision.errors import GridvisionError, PluginError
-from gridvision.files import PATIENCE, move, reason, replacing, write_text
+from gridvision.drafts import PATIENCE, move, replacing
+from gridvision.errors import GridvisionError, PluginError, reason
+from gridvision.files import write_text
 from scenarios.plugins.records import record_of
 from scenarios.runs.fingerprints import changes_since, fingerprint
-from scenarios.runs.folders import FOUNDERS, Founders, write_settings
+from scenarios.runs.folders import FOUNDERS, Founders, clear_all_drafts, write_settings
 from scenarios.runs.migration import migrate_search
 from scenarios.settings.documents import Table, to_json
 from scenarios.storage.archives import load_archive, save_archive
@@ -107,8 +108,7 @@ class Recorder:
         """Make the folder agree with the search, and save it. A finished run is left as it is, until it goes on."""
         self._finished = self._ends_here()
         with self.writing():
-            for outdated in self.run.path.rglob(".draft-*"):
-                outdated.unlink(missing_ok=True)
+            clear_all_drafts(self.run.path)
             if self._finished:
                 return
             (self.run.path / RESULT).unlink(missing_ok=True)
@@ -179,22 +179,18 @@ class Recorder:
     def _go_past_the_end(self) -> None:
         """A finished run gives up its result only when all of the first save that outdates it is on disk."""
         folder, length = self.run.path, len(self.run.history)
-        drafts = {folder / name: folder / f".draft-{name}" for name in (SETTINGS, CHECKPOINT)}
-        try:
-            write_settings(drafts[folder / SETTINGS], self.run.scenario)
-            save_archive(drafts[folder / CHECKPOINT], self._state())
-            self._bring_format_up_to_date()
-            self._save_generations()
-        except (GridvisionError, OSError):
-            for draft in drafts.values():
-                draft.unlink(missing_ok=True)
-            if len(self.run.history) > length:
-                self.run.history.cut(length)
-            raise
-        (folder / RESULT).unlink()
-        self._finished = False
-        for path, draft in drafts.items():
-            move(draft, path)
+        with replacing(folder / CHECKPOINT) as checkpoint, replacing(folder / SETTINGS) as settings:
+            try:
+                write_settings(settings, self.run.scenario)
+                save_archive(checkpoint, self._state())
+                self._bring_format_up_to_date()
+                self._save_generations()
+            except (GridvisionError, OSError):
+                if len(self.run.history) > length:
+                    self.run.history.cut(length)
+                raise
+            (folder / RESULT).unlink()
+            self._finished = False
         self._newest_is_whole = True
 
     def _bring_format_up_to_date(self) -> None:

@@ -12,8 +12,8 @@ from evolution.workers.evaluators import ClusterError, WorkerCrashError
 from gridvision.errors import GridvisionError
 from gridvision.world import Facts
 from scenarios.evaluation.jobs import Job, Workers, trials_job
-from scenarios.runs.stopping import Stopped
 from scenarios.settings.scenario import Scenario
+from scenarios.stopping import Stopped
 
 
 def play_batches(

@@ -75,7 +75,10 @@ class Agent:
     def save(self, path: str | Path) -> None:
         """Write one file that needs no other: named fields to edit if it ends in .toml, and otherwise JSON."""
         path = Path(path)
-        write_text(path, self.as_toml() if path.suffix.lower() == ".toml" else to_json(self._table()))
+        write_text(path, self.as_toml() if path.suffix.lower() == ".toml" else self.as_json())
+
+    def as_json(self) -> str:
+        return to_json(self._table())
 
     def as_toml(self) -> str:
         """The text of an agent file to edit by hand, with what a person would change at the top."""

@@ -1,5 +1,6 @@
 """Nested plain data with arrays in it, as one .npz file. Nothing is ever pickled."""
 
+import io
 import json
 import zipfile
 from pathlib import Path
@@ -7,13 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from gridvision.errors import GridvisionError
-from gridvision.files import reason, replacing
+from gridvision.drafts import replacing
+from gridvision.errors import GridvisionError, reason
 
 _ARRAY = "$array"
 
 
 def save_archive(path: Path, data: dict[str, Any]) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(archive_bytes(data))
+
+
+def archive_bytes(data: dict[str, Any]) -> bytes:
     arrays: dict[str, Any] = {}
 
     def set_aside(array: np.ndarray) -> dict[str, str]:
@@ -22,8 +28,8 @@ def save_archive(path: Path, data: dict[str, Any]) -> None:
         return {_ARRAY: name}
 
     index = np.frombuffer(json.dumps(data, default=set_aside).encode("ascii"), np.uint8)
-    with replacing(path) as draft:
-        np.savez(draft, index=index, **arrays)
+    np.savez(file := io.BytesIO(), index=index, **arrays)
+    return file.getvalue()
 
 
 def load_archive(path: Path) -> dict[str, Any]:

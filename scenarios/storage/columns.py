@@ -13,9 +13,15 @@ def column_of(cells: Collection[Any]) -> np.ndarray:
     return np.fromiter(cells, object, len(cells))
 
 
-def with_facts(own: Columns, facts: Mapping[str, np.ndarray]) -> Columns:
-    """A world may name a fact as it likes. One whose name a column has taken gets `fact_` before it."""
-    return own | {f"fact_{name}" if name in own else name: values for name, values in facts.items()}
+def with_facts(own: Mapping[str, Any], facts: Mapping[str, Any], later: Collection[str] = ()) -> dict[str, Any]:
+    """A world may name a fact as it likes. One whose name a column has, or has `later`, gets `fact_` before it."""
+    table = dict(own)
+    for name, values in facts.items():
+        column = name
+        while column in table or column in later or (column != name and column in facts):
+            column = f"fact_{column}"
+        table[column] = values
+    return table
 
 
 def joined(tables: Sequence[Columns]) -> Columns:

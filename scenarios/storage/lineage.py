@@ -1,11 +1,14 @@
 """One role's individuals: a NumPy file of records, which grows in place and is read without being loaded.
 
 Its header counts the records, and changes only once they are on disk. So a kill at any moment leaves a whole file.
+A second file holds each generation's CRC-32, so that the first stays one that `numpy.load` reads.
 """
 
 import os
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
@@ -15,8 +18,8 @@ from numpy.lib.recfunctions import unstructured_to_structured
 
 from evolution.lineage import Individuals
 from gridvision.controller import Genome
-from gridvision.errors import GridvisionError
-from gridvision.files import reason, replacing
+from gridvision.drafts import replacing
+from gridvision.errors import GridvisionError, reason
 from scenarios.storage.columns import Columns, column_of, with_facts
 
 FIELDS = ("id", "parent_1", "parent_2", "generation", "fitness", "facts", "genes")
@@ -25,14 +28,14 @@ LONGEST_HEADER = 2**22  # bytes. It names every fact
 
 class Lineage:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._checksums_path = path, path.with_suffix(".crc32")
 
     def records(self, generations: int) -> np.ndarray:
         """Those of the first so many generations, in the order in which they were scored."""
-        records = self._mapped()
-        if generations and not (len(records) and records["generation"][-1] >= generations - 1):
-            raise GridvisionError(f"{self.path}: ends before generation {generations - 1}.")
-        return records[: bisect_left(records["generation"], generations)]
+        records, recorded = self._first(generations), self._checksums()[:generations]
+        if self._check(records, 0, generations)[: len(recorded)] != recorded:
+            raise GridvisionError(f"{self.path}: is damaged.")
+        return records
 
     def extend(self, generations: Sequence[tuple[int, Individuals]], genome: Genome) -> None:
         """Write consecutive generations, each with its number, over any from the first of them on."""
@@ -40,21 +43,49 @@ class Lineage:
         if not first:
             with replacing(self.path) as draft, draft.open("wb") as file:
                 _write_header(file, _layout(sample.fact_names, genome), 0)
-        layout, count = self._size_of(first)
+        layout, count, checksums = self._outline(first)
         with self.path.open("r+b") as file:
             _write_header(file, layout, count)
             file.truncate(file.seek(count * layout.itemsize, os.SEEK_CUR))
             for number, individuals in generations:
-                file.write(_as_records(number, individuals, layout).data)
+                file.write(data := _as_records(number, individuals, layout).data)
+                checksums.append(zlib.crc32(data))
                 count += len(individuals.ids)
             _flush(file)
+            with replacing(self._checksums_path) as draft:
+                draft.write_bytes(np.array(checksums, "<u4").tobytes())
             _write_header(file, layout, count)
             _flush(file)
 
-    def _size_of(self, generations: int) -> tuple[np.dtype, int]:
+    def _outline(self, generations: int) -> tuple[np.dtype, int, list[int]]:
         """Nothing stays mapped, since Windows would then not let the file change its length."""
-        records = self.records(generations)
-        return records.dtype, len(records)
+        records, known = self._first(generations), self._checksums()[:generations]
+        return records.dtype, len(records), known + self._check(records, len(known), generations)
+
+    def _first(self, generations: int) -> np.ndarray:
+        records = self._mapped()
+        if generations and not (len(records) and records["generation"][-1] >= generations - 1):
+            raise GridvisionError(f"{self.path}: is damaged, or ends before generation {generations - 1}.")
+        return records[: bisect_left(records["generation"], generations)]
+
+    def _check(self, records: np.ndarray, first: int, stop: int) -> list[int]:
+        """Work out some generations' checksums, and refuse records that no run writes, such as zeros."""
+        starts = [bisect_left(records["generation"], number) for number in range(first, stop)]
+        checksums = []
+        for number, (start, end) in enumerate(pairwise([*starts, len(records)]), first):
+            born = records[start:end]
+            if (born["generation"] != number).any() or (born["id"] == born["parent_1"]).any():
+                raise GridvisionError(f"{self.path}: is damaged.")
+            checksums.append(zlib.crc32(born.data))
+        return checksums
+
+    def _checksums(self) -> list[int]:
+        """There are none for the generations that were saved before lineages had them."""
+        try:
+            data = self._checksums_path.read_bytes() if self._checksums_path.exists() else b""
+        except OSError as error:
+            raise GridvisionError(f"{self._checksums_path}: cannot be read: {reason(error)}.") from None
+        return np.frombuffer(data, "<u4", len(data) // 4).tolist()
 
     def _mapped(self) -> np.ndarray:
         try:

@@ -13,7 +13,7 @@ from scenarios.settings.arguments import checked
 from scenarios.settings.documents import read_versioned
 from scenarios.settings.layers import is_file
 from scenarios.settings.resolving import MAX_SEED
-from scenarios.storage.columns import Columns, from_rows
+from scenarios.storage.columns import Columns, from_rows, with_facts
 from scenarios.storage.runs import Run, failure, is_run
 
 FORMAT = 1
@@ -86,7 +86,7 @@ class Study:
         for each in self.replicates():
             own = {"condition": each.condition, **each.factors, "run": each.number, "seed": each.seed}
             for score in result["scores"].values() if each.run and (result := each.run.result) else ():
-                rows.append(own | {name: value for name, value in score.items() if name not in ("interval", *own)})
+                rows.append(with_facts(own, {name: value for name, value in score.items() if name != "interval"}))
         return from_rows(rows)
 
     def _replicate(self, condition: str, number: int) -> Replicate:

@@ -1,6 +1,6 @@
 """A study's file: a scenario, named conditions or a sweep that override it, a number of replicates and a seed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from scenarios.settings.layers import Layer, Overrides, is_file, layers_of, over
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.loading import load_layers
 from scenarios.storage.studies import FORMAT, MAX_CONDITIONS, Level, Outline
-from scenarios.studies.sweeps import cells_of, level_of, name_of, refuse_override
+from scenarios.studies.sweeps import cells_of, level_of, name_of, refuse_override, without_paths
 
 SHIPPED = Path(__file__).parents[1] / "data" / "studies"
 GROUP = "group"  # the factor that named conditions make, when a sweep crosses them
@@ -39,8 +39,13 @@ def shipped_studies() -> dict[str, str]:
     return {path.stem: read_table(path).get("description", "") for path in sorted(SHIPPED.glob("*.toml"))}
 
 
-def load_study(file: str | Path, settings: Overrides | None = None, replicates: int | None = None) -> StudyFile:
-    """Load a study's file or a shipped study, and check every condition. `settings` overrides them all."""
+def load_study(
+    file: str | Path, settings: Overrides | None = None, replicates: int | None = None, known: Collection[str] = ()
+) -> StudyFile:
+    """Load a study's file or a shipped study, and check every condition. `settings` overrides them all.
+
+    Conditions that have been run under `known` names keep them.
+    """
     path, label = _find(file)
     table = {"name": path.stem} | read_table(path)
     check_format(table, FORMAT, label)
@@ -51,7 +56,7 @@ def load_study(file: str | Path, settings: Overrides | None = None, replicates: 
         shared = overriding(_table("settings", table.get("settings", {})), "settings", path.parent, grants_trust(path))
         conditions: dict[str, Scenario] = {}
         factors: dict[str, dict[str, Level]] = {}
-        for name, own, levels in _crossed(table, settings or {}):
+        for name, own, levels in _crossed(table, settings or {}, known):
             if name in conditions:
                 raise SettingError("sweep", f"makes two conditions that are called {brief(name)}.")
             conditions[name] = _condition(name, own, table.get("scenario"), shared, overriding(settings))
@@ -80,7 +85,7 @@ def _hint(key: str) -> str:
     return suggest(key, _KEYS)
 
 
-def _crossed(table: Table, overrides: Overrides) -> Iterator[tuple[str, Any, dict[str, Level]]]:
+def _crossed(table: Table, overrides: Overrides, known: Collection[str]) -> Iterator[tuple[str, Any, dict[str, Level]]]:
     """Each condition's name, its overrides, and its level of any factors."""
     groups, sweep = _conditions(table), _table("sweep", table.get("sweep", {}))
     if not sweep:
@@ -91,11 +96,9 @@ def _crossed(table: Table, overrides: Overrides) -> Iterator[tuple[str, Any, dic
     for group, own in groups.items():
         refuse_override(cells[0], _table(f"conditions.{group}", own), f"condition {brief(group)}")
         for cell in cells:
-            levels = {key: level_of(value) for key, value in cell.items()}
-            if named:
-                yield f"{group}, {name_of(cell)}", own | cell, {GROUP: group} | levels
-            else:
-                yield name_of(cell), cell, levels
+            prefix, first = (f"{group}, ", {GROUP: group}) if named else ("", {})
+            shown = cell if prefix + name_of(cell) in known else without_paths(cell)
+            yield prefix + name_of(shown), own | cell, first | {key: level_of(value) for key, value in shown.items()}
 
 
 def _conditions(table: Table) -> Table:

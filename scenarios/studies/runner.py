@@ -23,15 +23,15 @@ from scenarios.evaluation.clusters import connect
 from scenarios.evaluation.jobs import MAX_WORKERS, POLL_INTERVAL, Workers, check_workers
 from scenarios.plugins.records import adopt_record
 from scenarios.runs.fingerprints import changes_between
-from scenarios.runs.folders import create_run, locked, write_files
+from scenarios.runs.folders import create_run, locked, write_failure, write_files
 from scenarios.runs.loop import SAVE_EVERY, reopen, share_saved
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
-from scenarios.runs.stopping import deferring_signals
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import to_json
 from scenarios.settings.layers import Overrides, is_file
 from scenarios.settings.scenario import Scenario
+from scenarios.stopping import catching_signals
 from scenarios.storage.runs import FAILURE, Run, is_run, may_take_fix
 from scenarios.storage.studies import FORMAT, MANIFEST, Replicate, Study, folder_name, is_study, replicate_seed
 from scenarios.studies.file import StudyFile, load_study
@@ -73,8 +73,10 @@ def study(
     wanted = load_study(file, settings, replicates)
     folder = Path("runs", folder_name(wanted.name)) if out is None else Path(out)
     _refuse_if_used(folder)
+    if is_study(folder) and (others := set(Study(folder).conditions) - wanted.conditions.keys()):
+        wanted = load_study(file, settings, replicates, known=others)
     cores = 1 if cluster is not None else workers or usable_cores()
-    with closing(_evaluator(cores, cluster, workers)) as evaluator, locked(folder), deferring_signals(folder) as check:
+    with closing(_evaluator(cores, cluster, workers)) as evaluator, locked(folder), catching_signals(folder) as stop:
         result = _create_study(folder, wanted)
         everyone = result.replicates()
         left = sorted((each for each in everyone if each.run is None), key=lambda each: each.number)
@@ -84,7 +86,7 @@ def study(
         for run in (each.run for each in everyone if each.run and left):
             runner.notices.compare_software(run, software())
         try:
-            runner.see_through(left, check, progress)
+            runner.see_through(left, stop.check, progress)
         except ClusterError as error:
             raise GridvisionError(f"{error} The study is saved. Start a scheduler, and give the study again.") from None
     return result
@@ -142,7 +144,7 @@ class StudyRunner:
                 self._evolve(replicate)
             except (GridvisionError, EvolutionError, WorkerCrashError, MemoryError) as error:
                 problem = str(error) or "there is not enough memory."
-                write_text(replicate.path / FAILURE, f"{problem}\n")
+                write_failure(replicate.path, problem)
                 log.warning("Run %d of %s failed: %s", replicate.number, brief(replicate.condition), problem)
                 return False
         return True
@@ -187,7 +189,9 @@ class StudyRunner:
 
 
 def _refuse_if_used(folder: Path) -> None:
-    if not is_study(folder) and any(not path.name.startswith(".") for path in folder.glob("*")):
+    if is_study(folder):
+        Study(folder)  # refuses any other file of that name, such as the one that describes this study
+    elif any(not path.name.startswith(".") for path in folder.glob("*")):
         raise GridvisionError(f"{folder}: is not empty, and holds no study. Choose a new folder for --out.")
 
 

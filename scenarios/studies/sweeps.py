@@ -2,10 +2,14 @@
 
 import json
 import math
+import re
+import zlib
 from collections.abc import Iterable
 from itertools import product
+from pathlib import PureWindowsPath
 from typing import Any
 
+from gridvision.drafts import as_bytes
 from gridvision.errors import SettingError, brief
 from scenarios.settings.documents import Table
 from scenarios.settings.layers import dotted_items
@@ -37,6 +41,17 @@ def cells_of(sweep: Table, groups: int) -> list[Table]:
 def level_of(value: Any) -> Level:
     """A value as a table's column holds it. A list or a table becomes text."""
     return value if isinstance(value, str | int | float) else json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+def without_paths(value: Any) -> Any:
+    """Names and tables may be sent to others. So a file outside the study's folder goes by its name and a tag."""
+    if isinstance(value, dict):
+        return {key: without_paths(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [without_paths(each) for each in value]
+    if isinstance(value, str) and re.match(r"(~|\.\.|[A-Za-z]:)?[/\\]", value):
+        return f"{PureWindowsPath(value).name} ({zlib.crc32(as_bytes(value)):08x})"
+    return value
 
 
 def name_of(cell: Table) -> str:

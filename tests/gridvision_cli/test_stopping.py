@@ -20,7 +20,7 @@ MINE = ["--set", "roles.ship.controller=mine.py:mine", "--set", "roles.ship.gene
 # As in compiled code, no signal handler can run, and other threads can.
 DEAF = """
 import ctypes, pathlib
-from gridvision.files import replacing
+from gridvision.drafts import replacing
 def fitness(facts):
     with replacing(pathlib.Path("clip.mp4")) as draft:
         draft.touch()
@@ -57,3 +57,16 @@ def test_the_command_ends_with_one_line(tmp_path, text, words, number, last_word
     assert process.returncode == 128 + number
     assert notices.endswith(f"{last_words}\n") and "Traceback" not in notices
     assert not list(tmp_path.glob(".draft-*"))
+
+
+@pytest.mark.parametrize("module", ["runpy", "typer", "numpy._core.multiarray"])
+def test_ctrl_c_while_the_command_starts_is_a_quiet_exit(module):
+    program = (
+        "import signal, sys; signal.signal(2, signal.default_int_handler); sys.modules.pop('runpy', None)\n"
+        f"sys.addaudithook(lambda event, of: event == 'import' and of[0] == {module!r} and signal.raise_signal(2))\n"
+        "from gridvision_cli import main; main()"
+    )
+    where = Path(gridvision_cli.__file__).parents[1]
+    ended = subprocess.run([sys.executable, "-c", program, "list"], cwd=where, capture_output=True, check=False)
+    assert ended.returncode in (-signal.SIGINT, 128 + signal.SIGINT)
+    assert ended.stderr.strip() in (b"", b"Stopped.")

@@ -17,6 +17,7 @@ from scenarios.behaviour.movie import Movie, record
 from scenarios.settings.arguments import checked
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
+from scenarios.storage.outputs import noting_inputs
 from viewer.figures.maps import SHAPES, draw_map
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
@@ -31,6 +32,7 @@ DPI = 100
 
 
 @checked
+@noting_inputs()
 def course(agent: AgentLike | None = None, out: str | Path | None = None, *, file: str | Path | None = None) -> None:
     """Record the course's movie, and show it to an agent if one is given. `file` defines another course.
 

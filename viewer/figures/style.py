@@ -18,7 +18,7 @@ from matplotlib.text import Text
 
 from evolution.intervals import estimate
 from gridvision.errors import GridvisionError
-from gridvision.files import replacing
+from scenarios.storage.outputs import output_file
 from viewer.fonts import fonts_for
 
 INK, MUTED, FAINT = "#1f2933", "#66727f", "#e4e8ec"
@@ -73,7 +73,7 @@ def save_figure(figure: Figure, path: Path) -> None:
     if kind not in _FORMATS:
         raise GridvisionError(f"{path}: a chart can be written as .png, .svg or .pdf. End the name with one of those.")
     data = figure_bytes(figure, kind)
-    with replacing(path) as draft:
+    with output_file(path) as draft:
         draft.write_bytes(data)
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from gridvision.errors import GridvisionError
-from gridvision.files import replacing
 from scenarios.evaluation.tracing import trace_scenario
 from scenarios.settings.layers import Overrides
-from scenarios.storage.columns import joined
+from scenarios.storage.columns import joined, with_facts
 from scenarios.storage.finding import Watchable
 from scenarios.storage.maps import find_map
+from scenarios.storage.outputs import output_file
 from scenarios.storage.variants import variant_layers, variants
 from viewer.escaping import as_cell
 
@@ -22,8 +22,9 @@ def write_trace(what: Watchable, out: Path, seed: int, settings: Overrides | Non
     traces = [(as_cell(caption), trace_scenario(scenario, [seed])) for caption, scenario in variants(what, settings)]
     table = joined([each for _, each in traces])
     if any(variant_layers(what)):
-        table = {"variant": np.concatenate([[caption] * len(each["tick"]) for caption, each in traces]), **table}
-    with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        captions = np.concatenate([[caption] * len(each["tick"]) for caption, each in traces])
+        table = with_facts({"variant": captions}, table)
+    with output_file(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(table)
+        writer.writerow(map(as_cell, table))
         writer.writerows(zip(*(column.tolist() for column in table.values()), strict=True))

@@ -20,6 +20,7 @@ from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.finding import Watchable, find
 from scenarios.storage.maps import find_map
+from scenarios.storage.outputs import noting_inputs
 from scenarios.storage.variants import variants
 from viewer.figures.maps import SHAPES, draw_map, map_figure
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
@@ -61,6 +62,7 @@ def paths_of(game: Game) -> Paths:
 
 
 @checked
+@noting_inputs()
 def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, settings: Overrides | None = None) -> None:
     """Draw every body's path through the game with this seed: in a window, or to a .png, .svg or .pdf file.
 

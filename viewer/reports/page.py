@@ -1,18 +1,20 @@
 """A run or a study as one page that needs no other file, with its charts and tables also written beside it."""
 
 import base64
+import os
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from gridvision import GridvisionError
-from gridvision.files import reason, write_text
 from scenarios import Run
 from scenarios.analysis.findings import Findings
 from scenarios.analysis.measuring import Show, check_control, measure, open_folder
 from scenarios.evaluation.jobs import check_workers
 from scenarios.settings.arguments import checked
+from scenarios.storage.outputs import OutputFolder, noting_inputs
 from scenarios.storage.studies import Study
-from viewer.figures.style import figure_bytes, save_figure
+from viewer.figures.style import figure_bytes
 from viewer.reports import tidy
 from viewer.reports.blocks import Chart
 from viewer.reports.headlines import headlines
@@ -20,8 +22,7 @@ from viewer.reports.sections import sections
 from viewer.reports.templates import render
 
 FORMAT = 2  # of the page and the CSV files
-# Tables that an earlier report may have left, before its problems were put right or with another control.
-OCCASIONAL = {"problems", "comparisons", "other-comparisons", "cross-play", "effects", "diversity", "descent"}
+RECORD = ".report-checksums.json"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Report:
 
 
 @checked
+@noting_inputs()
 def report(
     what: Run | Study | str | Path,
     out: str | Path | None = None,
@@ -49,53 +51,48 @@ def report(
     check_workers(workers)
     check_control(source, control)
     page = source.path / "report.html" if out is None else Path(out)
-    _prepare(page)
-    return write_report(measure(source, workers, progress, control), page)
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise GridvisionError(f"{page}: a report is a web page. End the name with .html.")
+    if os.path.isdir(page):  # noqa: PTH112 (which takes a name of any length)
+        raise GridvisionError(f"{page}: is a folder. Name a file for --out.")
+    folder = page.with_name(f"{page.stem}-files")
+    output = OutputFolder(folder, partial(_is_unrecorded_part, page), RECORD, named=None if out is None else page)
+    output.check([page])  # before the games, and not after
+    findings = measure(source, workers, progress, control)
+    output.write(_files(findings, page, folder))
+    return Report(page, folder, tuple(map(str, headlines(findings))))
 
 
-def write_report(findings: Findings, page: Path) -> Report:
-    """The page comes last, so that if it is new, so is everything beside it."""
-    folder, contents, tables = _folder_of(page), sections(findings), tidy.tables(findings)
-    pictures = {}
+def _files(findings: Findings, page: Path, folder: Path) -> dict[Path, str | bytes]:
+    contents, pictures = sections(findings), {}
+    files: dict[Path, str | bytes] = {}
     for chart in (block for blocks in contents.values() for block in blocks if isinstance(block, Chart)):
-        drawing = figure_bytes(chart.figure, "svg")
-        write_text(folder / f"{chart.name}.svg", drawing.decode("utf-8"))
-        save_figure(chart.figure, folder / f"{chart.name}.png")
+        files[folder / f"{chart.name}.svg"] = drawing = figure_bytes(chart.figure, "svg")
+        files[folder / f"{chart.name}.png"] = figure_bytes(chart.figure, "png")
         pictures[chart.name] = base64.b64encode(drawing).decode("ascii")
-    for name, rows in tables.items():
-        write_text(folder / f"{name}.csv", tidy.to_csv(rows))
-    for name in OCCASIONAL - tables.keys():
-        (folder / f"{name}.csv").unlink(missing_ok=True)
-    news = headlines(findings)
+    files |= {folder / f"{name}.csv": tidy.to_csv(rows) for name, rows in tidy.tables(findings).items()}
     html = render(
         "report.html",
         findings=findings,
         facts=_facts(findings),
-        headlines=news,
+        headlines=headlines(findings),
         sections=contents,
         pictures=pictures,
         format=FORMAT,
     )
-    write_text(page, html)
-    return Report(page, folder, tuple(map(str, news)))
+    return files | {page: html}
 
 
-def _prepare(page: Path) -> None:
-    """Find out before the games, and not after, that the page cannot be written."""
-    if page.suffix.lower() not in (".html", ".htm"):
-        raise GridvisionError(f"{page}: a report is a web page. End the name with .html.")
-    try:
-        if page.is_dir():
-            raise GridvisionError(f"{page}: is a folder. Name a file for --out.")
-        _folder_of(page).mkdir(parents=True, exist_ok=True)
-    except (OSError, ValueError) as error:
-        raise GridvisionError(
-            f"{_folder_of(page)}: cannot be written: {reason(error)}. Choose another --out."
-        ) from None
-
-
-def _folder_of(page: Path) -> Path:
-    return page.with_name(f"{page.stem}-files")
+def _is_unrecorded_part(page: Path, path: Path) -> bool:
+    """A report that kept no checksums has each of its drawings in its page, which it wrote last."""
+    html, drawing = page.read_bytes() if page.is_file() else b"", path.with_suffix(".svg")
+    if b'<meta name="gridvision-report-format"' not in html:
+        return False
+    is_drawn = drawing.is_file() and b'base64,%b"' % base64.b64encode(drawing.read_bytes()) in html
+    if path in (page, drawing):
+        return path == page or is_drawn
+    is_named = is_drawn if path.suffix == ".png" else path.suffix == ".csv" and path.stem in tidy.NAMES
+    return is_named and path.stat().st_mtime <= page.stat().st_mtime
 
 
 def _facts(findings: Findings) -> dict[str, str]:

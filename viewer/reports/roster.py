@@ -1,7 +1,7 @@
 """A roster as files: a page that needs no other, a table, and an agent's file for each pick."""
 
 import base64
-import logging
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -11,8 +11,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from evolution.algorithms.map_elites import MapElites
-from gridvision import GridvisionError
-from gridvision.files import reason, write_text
 from scenarios import Run
 from scenarios.evaluation.jobs import check_workers
 from scenarios.rosters import casting
@@ -20,6 +18,9 @@ from scenarios.rosters.casting import Pick, Selection, Show, select_roster
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table
 from scenarios.storage.champions import AgentLike
+from scenarios.storage.columns import with_facts
+from scenarios.storage.outputs import OutputFolder, noting_inputs
+from scenarios.storage.rosters import INDEX
 from viewer.figures.style import COLOURS, INK, figure_bytes, new_figure
 from viewer.figures.trails import trail_figure
 from viewer.reports.blocks import as_figures
@@ -28,8 +29,10 @@ from viewer.reports.tidy import to_csv
 
 FORMAT = 1  # of the page and the table
 TRAIL_SEED = 0  # every pick is drawn from the same start
+PAGE, RECORD = "roster.html", ".roster-checksums.json"
+DRAWING_TIME = 0.05, 120.0  # the fewest and the most seconds that a page takes
 
-log = logging.getLogger("gridvision")
+_PICK = re.compile(r"(style|tier)-[0-9]+\.json")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Roster:
 
 
 @checked
+@noting_inputs()
 def roster(
     run: Run | str | Path,
     out: str | Path,
@@ -56,25 +60,32 @@ def roster(
     """
     run, folder = run if isinstance(run, Run) else Run(run), Path(out)
     check_workers(workers)
-    try:  # before the games, and not after
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise GridvisionError(f"{folder}: cannot be written: {reason(error)}. Choose another --out.") from None
+    output, table, page = OutputFolder(folder, _is_unrecorded_part, RECORD), folder / INDEX, folder / PAGE
+    output.check([table, page, *(path for path in folder.glob("*.json") if _PICK.fullmatch(path.name))])
     cast = select_roster(run, role, against, win_rates, workers, progress or (lambda share, caption: None))
-    picks = {folder / f"{pick.name}.json": pick for pick in (*cast.styles, *cast.tiers)}
-    for path, pick in picks.items():
-        pick.agent.save(path)
-    if stale := sorted({*folder.glob("style-*.json"), *folder.glob("tier-*.json")} - picks.keys()):
-        log.warning("%s also holds %s, from an earlier roster.", folder, ", ".join(path.name for path in stale))
-    write_text(folder / "roster.csv", to_csv([_row(pick) for pick in picks.values()]))
-    write_text(folder / "roster.html", _page(cast))
-    return Roster(folder / "roster.html", cast.styles, cast.tiers)
+    picks = (*cast.styles, *cast.tiers)
+    agents = {folder / f"{pick.name}.json": pick.agent.as_json() for pick in picks}
+    output.write(agents | {table: to_csv([_row(pick) for pick in picks]), page: _page(cast)})
+    return Roster(page, cast.styles, cast.tiers)
+
+
+def _is_unrecorded_part(path: Path) -> bool:
+    """A roster that kept no checksums wrote its agents, then its table, and its page once that was drawn.
+
+    So the files' times show an edit. In a copy that did not keep them, nothing counts as untouched.
+    """
+    table, page = path.with_name(INDEX), path.with_name(PAGE)
+    if not (table.is_file() and page.is_file() and b'<meta name="gridvision-roster-format"' in page.read_bytes()):
+        return False
+    changed, listed, drawn = (each.stat().st_mtime for each in (path, table, page))
+    is_part = path in (table, page) or (bool(_PICK.fullmatch(path.name)) and changed <= listed)
+    return is_part and DRAWING_TIME[0] < drawn - listed < DRAWING_TIME[1]
 
 
 def _row(pick: Pick) -> Table:
     tier = {"wanted": "" if pick.wanted is None else pick.wanted, "out_of_reach": int(pick.out_of_reach)}
     head = {"pick": pick.name, "file": f"{pick.name}.json", "role": pick.agent.role} | tier
-    return head | {name: figure.value for name, figure in pick.facts.items() if name not in head}
+    return with_facts(head, {name: figure.value for name, figure in pick.facts.items()})
 
 
 def _page(cast: Selection) -> str:

@@ -11,7 +11,14 @@ from scenarios.analysis.comparisons import CROSS_PLAY, FITNESS, Comparison
 from scenarios.analysis.findings import Condition, Findings, RunFindings
 from scenarios.evaluation.scoring import Score
 from scenarios.settings.documents import Table
+from scenarios.storage.columns import with_facts
 from viewer.escaping import as_cell
+
+NAMES = (
+    "comparisons", "cross-play", "descent", "diversity", "effects", "fitness", "knock-outs", "measures",
+    "other-comparisons", "other-runs", "over-time", "problems", "progress", "ratings", "response", "scores", "skills",
+    "teams", "tournament",
+)  # fmt: skip
 
 
 def tables(findings: Findings) -> dict[str, list[Table]]:
@@ -19,7 +26,8 @@ def tables(findings: Findings) -> dict[str, list[Table]]:
     found: dict[str, list[Table]] = {}
     for name, row in _rows(findings):
         if "condition" in row:
-            row = {"condition": row["condition"], **findings.factors.get(row["condition"], {}), **row}
+            condition = row.pop("condition")
+            row = with_facts({"condition": condition, **findings.factors.get(condition, {})}, row)
         found.setdefault(name, []).append(row)
     return found
 
@@ -27,7 +35,7 @@ def tables(findings: Findings) -> dict[str, list[Table]]:
 def to_csv(rows: Sequence[Table]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
-    writer.writeheader()
+    writer.writerow({name: as_cell(name) for name in writer.fieldnames})
     writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
     return text.getvalue()
 
@@ -47,7 +55,7 @@ def _with_ends(name: str, figure: Estimate) -> Table:
 def _rows(findings: Findings) -> Iterator[tuple[str, Table]]:
     for condition, run in findings.runs():
         key = {"condition": condition.name, "run": run.number}
-        yield from ((name, key | row) for name, row in _rows_of_run(run))
+        yield from ((name, with_facts(key, row)) for name, row in _rows_of_run(run))
     for condition in findings.conditions:
         yield from ((name, {"condition": condition.name} | row) for name, row in _rows_of_condition(condition))
     yield from _rows_of_measures(findings)
@@ -91,18 +99,18 @@ def _power(each: Comparison) -> Table:
     return {"detectable": each.detectable, "runs_needed": each.runs_to_show(size) if size else None}
 
 
-def _of_score(score: Score) -> Table:
-    facts = score.means()
-    return {"episodes": len(score.seeds)} | _with_ends("fitness", estimate(score.fitnesses)) | facts
+def _of_score(key: Table, score: Score) -> Table:
+    own = key | {"episodes": len(score.seeds)} | _with_ends("fitness", estimate(score.fitnesses))
+    return with_facts(own, score.means())
 
 
 def _rows_of_run(found: RunFindings) -> Iterator[tuple[str, Table]]:
     yield from (("fitness", row) for row in found.log)
     for role, score in found.scores.items():
         key = {"seed": found.run.scenario.seed, "role": role}
-        yield "scores", key | _of_score(score)
+        yield "scores", _of_score(key, score)
         if role in found.together:
-            yield "teams", key | _of_score(found.together[role])
+            yield "teams", _of_score(key, found.together[role])
         for generation, fitnesses in zip(found.sample, found.over_time[role], strict=True):
             yield "over-time", {"role": role, "generation": generation, "fitness": fitnesses.mean()}
         for marks in found.examinations[role].marks.values():

@@ -9,14 +9,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gridvision.errors import GridvisionError
+from gridvision.files import without_folders
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
+from scenarios.storage.columns import with_facts
 from scenarios.storage.finding import Watchable
+from scenarios.storage.outputs import noting_inputs
 from viewer.drawing.frame import Frame
 from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
 from viewer.theme import SIZE
+from viewer.titles import title_of
 from viewer.windows.display import open_window
 from viewer.windows.events import loaded, run_window
 from viewer.windows.play_window import PlayWindow
@@ -28,6 +32,7 @@ log = logging.getLogger("gridvision")
 
 
 @checked
+@noting_inputs()
 def play(
     what: Watchable,
     out: str | Path | None = None,
@@ -62,20 +67,19 @@ def play(
         rival = Replay(scenario, game.seed)
         rival.seek(2**62)
         yours, its = game.results(role), rival.results(role)
-        rows.append({
+        row = {
             "time": datetime.now(UTC).isoformat(timespec="seconds"),
             "player": player or _user_name(),
-            "game": str(what) if isinstance(what, str | Path) else scenario.name,
-            "settings": json.dumps(settings, default=str) if settings else "",
+            "game": title_of(what) if isinstance(what, str | Path) else scenario.name,
+            "settings": without_folders(json.dumps(settings, default=str, ensure_ascii=False)) if settings else "",
             "role": role,
             "view": "senses" if senses_only else "all",
             "speed": speed,
             "seed": game.seed,
             "ticks": game.now.tick,
-            **yours,
-            "agent": scenario.roles[role].controller,
-            **{f"agent_{name}": value for name, value in its.items()},
-        })  # fmt: skip
+        }
+        theirs = {"agent": scenario.roles[role].controller} | {f"agent_{name}": value for name, value in its.items()}
+        rows.append(with_facts(row, yours, later={"format", *theirs}) | theirs)
         try:
             append_result(results, rows[-1])
         except (GridvisionError, OSError) as error:

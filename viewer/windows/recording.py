@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 
 from gridvision.errors import GridvisionError
-from gridvision.files import replacing
+from scenarios.storage.outputs import output_file
 from viewer.drawing.frame import Frame
 from viewer.drawing.layout import MIN_SIDE
 from viewer.replay import Replay
@@ -58,7 +58,7 @@ def record(replays: Sequence[Replay], frame: Frame, recording: Recording, path: 
     for replay in replays:
         replay.seek(2 * fps if recording.start is None else recording.start)
     frame.draw(surface, replays)
-    with replacing(path) as draft, draft.open("wb") as file:
+    with output_file(path) as draft, draft.open("wb") as file:
         pygame.image.save(surface, file, "png")
     return 1
 

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from gridvision.errors import GridvisionError
-from gridvision.files import read_text, reason, replacing
+from gridvision.drafts import replacing
+from gridvision.errors import GridvisionError, reason
+from gridvision.files import read_text
 from viewer.escaping import as_cell
 
 FORMAT = 1

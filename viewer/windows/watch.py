@@ -12,6 +12,7 @@ from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.finding import Watchable
+from scenarios.storage.outputs import noting_inputs
 from viewer.changes import read_changes
 from viewer.drawing.frame import Frame
 from viewer.narration import Narrator
@@ -26,6 +27,7 @@ from viewer.windows.watch_window import WatchWindow
 
 
 @checked
+@noting_inputs()
 def watch(
     what: Watchable,
     out: str | Path | None = None,

@@ -14,7 +14,7 @@ import pytest
 
 import scenarios
 from gridvision import GridvisionError
-from scenarios.runs.stopping import Stopped
+from scenarios.stopping import Stopped
 from tests.tiny_runs import outcome
 
 distributed = pytest.importorskip("distributed")

@@ -76,3 +76,10 @@ def test_a_bad_request_is_refused(options, message, monkeypatch):
     monkeypatch.setattr(tracing, "MOST_BYTES", 10**6)
     with pytest.raises(GridvisionError, match=message):
         scenarios.trace("arena", **options)
+
+
+@pytest.mark.parametrize("options", [{"seeds": range(10**5)}, {"settings": {"world.ticks": 10**5}, "senses": "colour"}])
+def test_a_trace_past_the_limit_is_refused_before_any_tick(options, monkeypatch):
+    monkeypatch.setattr(tracing.Game, "step", lambda *_, **__: pytest.fail("a tick was played"))
+    with pytest.raises(GridvisionError, match="the limit is 2 GB"):
+        scenarios.trace("room", **options)

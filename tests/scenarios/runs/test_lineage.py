@@ -129,3 +129,22 @@ def test_diversity_is_the_mean_gap_between_two_individuals():
     genes = np.random.default_rng(0).uniform(-1, 1, (7, 3))
     gaps = np.abs(genes[:, np.newaxis] - genes)[np.triu_indices(7, 1)]
     assert diversity(genes, Genome("reals", 3)) == pytest.approx(gaps.mean() / 2)
+
+
+@pytest.mark.parametrize(("start", "stop", "has_checksums"), [(-9, -1, True), (-3000, -1000, True), (-3000, -9, False)])
+def test_a_block_of_zeros_is_refused(runs, tmp_path, start, stop, has_checksums):
+    run = scenarios.Run(shutil.copytree(runs["queue"].path, tmp_path / "run"))
+    if not has_checksums:
+        (run.path / "lineage" / "ship.crc32").unlink()
+    data = bytearray(stored(run)[0])
+    data[start:stop] = bytes(stop - start)
+    (run.path / "lineage" / "ship.npy").write_bytes(data)
+    with pytest.raises(GridvisionError, match=r"ship\.npy: is damaged"):
+        run.individuals()
+
+
+def test_a_lineage_without_checksums_gains_them_when_it_goes_on(runs, tmp_path):
+    run = tiny_run(tmp_path / "run", settings=CLONING | KEPT, generations=1)
+    (run.path / "lineage" / "ship.crc32").unlink()
+    assert stored(scenarios.resume(run, generations=3, workers=1)) == stored(runs["queue"])
+    assert len({(each.path / "lineage" / "ship.crc32").read_bytes() for each in (run, runs["queue"])}) == 1

@@ -16,7 +16,7 @@ from gridvision import GridvisionError
 from scenarios import Run, resume
 from scenarios.runs.playoff import generations_in
 from scenarios.runs.recorder import read_checkpoint
-from scenarios.runs.stopping import Stopped
+from scenarios.stopping import Stopped
 from tests.tiny_runs import contents, outcome, tiny_run
 
 SMALL_ARENA = {"world.map": "room", "evolution.trials": 2}

@@ -68,6 +68,7 @@ def test_a_run_killed_before_any_one_of_its_writes_ends_as_an_unbroken_one(unbro
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Path, "replace", failing(Path.replace, writes, Killed()))
             patch.setattr(Path, "unlink", lambda *_, **__: None)  # the dead do not tidy up
+            patch.setattr(shutil, "rmtree", lambda *_, **__: None)
             try:
                 evolve(folder)
                 break

@@ -16,7 +16,7 @@ from evolution.seeds import Stream, episode_seeds
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
 from scenarios.runs.folders import locked
-from scenarios.runs.stopping import Stopped
+from scenarios.stopping import Stopped
 from scenarios.storage.studies import folder_name, is_study, replicate_seed
 from scenarios.studies.file import load_study
 

@@ -50,3 +50,14 @@ def test_adding_a_value_runs_only_the_new_cells(tmp_path):
 def test_a_bad_sweep_is_refused(text, message, tmp_path):
     with pytest.raises(GridvisionError, match=message):
         load_study(written(tmp_path, f"[sweep]\n{text}"))
+
+
+def test_a_full_path_is_in_no_name_unless_the_study_has_been_run_under_it(tmp_path):
+    maps = [tmp_path / folder / "level.txt" for folder in "ab"]
+    for path in maps:
+        path.parent.mkdir()
+        path.write_text("...\n...\n...", encoding="utf-8")
+    file = written(tmp_path, f"[sweep]\n'world.map' = ['{maps[0]}', '{maps[1]}']")
+    first, second = load_study(file).conditions
+    assert first != second and first.startswith("world.map=level.txt (")
+    assert list(load_study(file, known=[f"world.map={maps[0]}"]).conditions) == [f"world.map={maps[0]}", second]
