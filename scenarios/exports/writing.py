@@ -29,7 +29,7 @@ COMMENTS = {".txt": "# {}", ".md": "<!-- {} -->"}  # in any other file, they are
 
 
 @checked
-@noting_inputs()
+@noting_inputs
 def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", steps: int = 10_000) -> list[Path]:
     """Write an agent, or a roster's folder, into the folder `out`, in "python", "c", "js" or "csharp".
 

@@ -8,30 +8,44 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import WRAPPER_ASSIGNMENTS, cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from gridvision.drafts import as_bytes, replacing, write_together
 from gridvision.errors import GridvisionError, reason
 from gridvision.files import is_file
+from scenarios.settings.scenario import Scenario
 from scenarios.stopping import catching_signals
+from scenarios.storage.agents import Agent
 from scenarios.storage.runs import is_run
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 _OF_A_RUN = re.compile(r"log\.csv|(checkpoint|checkpoint-earlier|founders)\.npz|(history|lineage|maps|code)/.+")
 
 _inputs: dict[object, set[str | bytes]] = {}  # the files that each command in progress has read
 
 
-@contextmanager
-def noting_inputs() -> Iterator[None]:
-    """Put this on a function that writes outputs. It notes each file that Python reads, in a user's code too."""
-    _listen()
-    _inputs[command := object()] = set()
-    try:
-        yield
-    finally:
-        del _inputs[command]
+def noting_inputs(command: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Put this on a function that writes outputs. It notes each file that Python reads, in a user's code too.
+
+    A scenario or an agent that it is given counts as the maps and the code from which that was loaded.
+    """
+
+    @wraps(command, (*WRAPPER_ASSIGNMENTS, "__kwdefaults__"))
+    def noting(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        _listen()
+        given = [each.scenario if isinstance(each, Agent) else each for each in (*arguments, *keywords.values())]
+        sources = [source for each in given if isinstance(each, Scenario) for source in each.files.values()]
+        _inputs[call := object()] = {source.origin for source in sources}
+        try:
+            return command(*arguments, **keywords)
+        finally:
+            del _inputs[call]
+
+    return noting
 
 
 @contextmanager

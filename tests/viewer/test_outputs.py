@@ -128,6 +128,13 @@ def test_nor_over_an_input_with_the_name_of_one_of_its_files(home):
     refused("report ship --out page.html", "would be lost", home)
 
 
+def test_nor_over_the_map_of_a_scenario_that_was_loaded_before(home):
+    scenario = scenarios.load_scenario("xpilot", {"world.map": "level.png", "world.ticks": 4})
+    with pytest.raises(GridvisionError, match="would be lost"):
+        viewer.trail(scenario, "level.png")
+    assert Image.open("level.png").size == WALLS.shape
+
+
 def test_a_single_file_that_was_not_read_is_replaced(home):
     command("check level.png")
     command("trail level.csv --out level.png")
@@ -158,7 +165,7 @@ def filling(monkeypatch):
 @pytest.mark.parametrize("name", FOLDERS)
 def test_in_a_folder_only_our_own_untouched_files_are_replaced_and_all_together(home, name, filling, monkeypatch):
     first, second, folder, one = FOLDERS[name]
-    monkeypatch.setitem(scenarios.export.__wrapped__.__wrapped__.__kwdefaults__, "steps", 2)
+    monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 2)
     tiny_run("other", generations=0)
     write({f"{folder}/{one}": "a stranger's", f"{folder}/notes.csv": "a stranger's"})
     refused(first, f"{one}: is in the way", home)
@@ -254,7 +261,7 @@ def test_no_file_names_the_folder_in_which_it_was_made(home, person, monkeypatch
     for module in (style, lettering):  # all the text of pictures and video passes through these
         monkeypatch.setattr(module, "fonts_for", lambda text: drawn.append(text) or [])
     lettering._render.cache_clear()
-    monkeypatch.setitem(scenarios.export.__wrapped__.__wrapped__.__kwdefaults__, "steps", 2)
+    monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 2)
     level, rival = shutil.copy(home / "level.png", folder), shutil.copy(home / "duel/avatar.json", folder)
     mine, broken, fitness = (json.dumps(f"{folder / name}.py:mine") for name in ("mine", "broken", "fitness"))
     write({

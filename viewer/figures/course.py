@@ -32,7 +32,7 @@ DPI = 100
 
 
 @checked
-@noting_inputs()
+@noting_inputs
 def course(agent: AgentLike | None = None, out: str | Path | None = None, *, file: str | Path | None = None) -> None:
     """Record the course's movie, and show it to an agent if one is given. `file` defines another course.
 

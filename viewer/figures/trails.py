@@ -62,7 +62,7 @@ def paths_of(game: Game) -> Paths:
 
 
 @checked
-@noting_inputs()
+@noting_inputs
 def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, settings: Overrides | None = None) -> None:
     """Draw every body's path through the game with this seed: in a window, or to a .png, .svg or .pdf file.
 

@@ -33,7 +33,7 @@ class Report:
 
 
 @checked
-@noting_inputs()
+@noting_inputs
 def report(
     what: Run | Study | str | Path,
     out: str | Path | None = None,

@@ -43,7 +43,7 @@ class Roster:
 
 
 @checked
-@noting_inputs()
+@noting_inputs
 def roster(
     run: Run | str | Path,
     out: str | Path,

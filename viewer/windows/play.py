@@ -32,7 +32,7 @@ log = logging.getLogger("gridvision")
 
 
 @checked
-@noting_inputs()
+@noting_inputs
 def play(
     what: Watchable,
     out: str | Path | None = None,

@@ -27,7 +27,7 @@ from viewer.windows.watch_window import WatchWindow
 
 
 @checked
-@noting_inputs()
+@noting_inputs
 def watch(
     what: Watchable,
     out: str | Path | None = None,
