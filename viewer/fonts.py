@@ -1,7 +1,6 @@
 """Fonts of the system's, for the letters in users' names that our own typeface lacks."""
 
 import logging
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -41,18 +40,17 @@ def _say_that_letters_are_missing() -> None:
 
 @cache
 def _system_fonts() -> list[str]:
-    """Those with plain names come first, since they are seldom bold or slanted. A last resort has only boxes."""
-    from matplotlib.font_manager import findSystemFonts
+    """The regular faces come first. A last resort has only boxes."""
+    from matplotlib.font_manager import FontManager
 
-    files = (file for file in findSystemFonts() if "lastresort" not in Path(file).name.lower())
-    return sorted(files, key=lambda file: (len(Path(file).stem.removesuffix("-Regular")), file))
+    fonts = (font for font in FontManager().ttflist if "lastresort" not in font.name.lower().replace(" ", ""))
+    return [
+        font.fname for font in sorted(fonts, key=lambda font: (font.style != "normal", font.weight != 400, font.fname))
+    ]
 
 
 @cache
 def _letters_in(file: str) -> frozenset[str]:
     from matplotlib.ft2font import FT2Font
 
-    with suppress(OSError, RuntimeError):
-        if (font := FT2Font(file)).scalable:
-            return frozenset(map(chr, font.get_charmap()))
-    return frozenset()
+    return frozenset(map(chr, FT2Font(file).get_charmap())) if Path(file).is_file() else frozenset()

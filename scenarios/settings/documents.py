@@ -11,7 +11,7 @@ from typing import Any
 
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import read_text
-from scenarios.settings.misspellings import BACKSLASH, SHOWN, advice, cured
+from scenarios.settings.syntax_hints import SHOWN, line_at_fault, quoted
 
 Table = dict[str, Any]
 
@@ -50,7 +50,7 @@ def parse_table(text: str, name: str) -> Table:
         raise too_deep from None
     except ValueError as error:
         hint = " It holds no-break spaces, as text from a web page may. Type plain ones." if "\xa0" in text else ""
-        hint += advice(text, error, is_json)
+        hint += line_at_fault(text, error)
         raise GridvisionError(f"{name}: is not valid {'JSON' if is_json else 'TOML'}: {error}.{hint}") from None
     level: list[tuple[str, Any]] = [("", table)]
     for _ in range(MAX_NESTING):
@@ -92,7 +92,7 @@ def _refuse_escape(path: str, name: str, text: str) -> None:
     for number, line in enumerate(text.split("\n"), 1):
         if written in line:
             line = line.strip() if len(line) <= SHOWN else written
-            raise GridvisionError(f"{name}, line {number}:\n    {line}\n{BACKSLASH[0]}:\n    {cured(line, BACKSLASH)}")
+            raise GridvisionError(f"{name}, line {number}:{quoted(line)}")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Table:

@@ -22,8 +22,8 @@ def test_games_of_different_worlds_share_a_file(tmp_path):
 
 
 def test_name_is_never_a_formula(tmp_path):
-    append_result(tmp_path / "r.csv", {"player": "=1+1", "fitness": 0})
-    assert rows_of(tmp_path / "r.csv")[0]["player"] == "'=1+1"
+    append_result(tmp_path / "r.csv", {"player": "=1+1", "fitness": 0, "=2+2": 4})
+    assert rows_of(tmp_path / "r.csv") == [{"format": "1", "player": "'=1+1", "fitness": "0", "'=2+2": "4"}]
 
 
 @pytest.mark.parametrize(("delimiter", "encoding"), [(",", "utf-8-sig"), (";", "cp1252"), ("\t", "utf-16")])

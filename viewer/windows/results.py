@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 
 from filelock import FileLock
@@ -18,10 +17,10 @@ from gridvision.files import read_text
 from viewer.escaping import as_cell
 
 FORMAT = 1
-MAX_PREAMBLE = 20  # lines
 _DELIMITERS = ",;\t"  # a spreadsheet may have saved it with any of these
 _CURE = "Name another file with --results."
 _REQUIRED = {"format", "player", "fitness"}
+_HEADER = re.compile("(?im)^" + "".join(f"(?=.*{name})" for name in _REQUIRED) + ".*")  # perhaps below a title
 _DECIMAL_COMMA = re.compile(r"-?[\d.\s]*\d,\d+")
 
 
@@ -62,6 +61,7 @@ def check_results(path: Path) -> None:
 
 def append_result(path: Path, result: Mapping[str, object]) -> None:
     """Add a row, and any columns that are new. A whole class may share one file."""
+    result = {as_cell(name): value for name, value in result.items()}
     with _lock(path):
         sheet = _read(path)
         row = {_column(name): sheet.cell(value) for name, value in {"format": FORMAT, **result}.items()}
@@ -85,18 +85,17 @@ def _read(path: Path) -> _Sheet:
     text = read_text(path) if path.exists() else ""
     if not text.strip():
         return _Sheet([], [])
-    lines = text.split("\n")
-    for start, delimiter in product(range(min(len(lines), MAX_PREAMBLE)), _DELIMITERS):
-        with suppress(csv.Error):
-            if set(map(_column, next(csv.reader(lines[start : start + 1], delimiter=delimiter)))) >= _REQUIRED:
-                header, *rows = csv.reader(io.StringIO("\n".join(lines[start:])), delimiter=delimiter)
-                preamble = "".join(f"{line}\n" for line in lines[:start])
-                is_plain = path.read_text("utf-8", "replace") == text
-                encoding = "utf-8" if is_plain else "utf-8-sig"
-                sheet = _Sheet(header, [row for row in rows if "".join(row).strip()], delimiter, preamble, encoding)
-                _check_versions(sheet, path)
-                return sheet
-    raise GridvisionError(f"{path}: line 1 is not the header of a file of results from `play`. {_CURE}")
+    found = _HEADER.search(text)
+    start, header, rows, delimiter = found.start() if found else 0, [], [], ","
+    with suppress(csv.Error):
+        delimiter = csv.Sniffer().sniff(found[0] if found else "", _DELIMITERS).delimiter
+        header, *rows = csv.reader(io.StringIO(text[start:]), delimiter=delimiter)
+    if not set(map(_column, header)) >= _REQUIRED:
+        raise GridvisionError(f"{path}: line 1 is not the header of a file of results from `play`. {_CURE}")
+    encoding = "utf-8" if path.read_text("utf-8", "replace") == text else "utf-8-sig"
+    sheet = _Sheet(header, [row for row in rows if "".join(row).strip()], delimiter, text[:start], encoding)
+    _check_versions(sheet, path)
+    return sheet
 
 
 def _check_versions(sheet: _Sheet, path: Path) -> None:

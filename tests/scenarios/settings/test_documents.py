@@ -27,9 +27,9 @@ def test_any_text_gives_a_table_or_our_own_error(text):
         ('{"a":' * 100_000, "is nested deeper than the limit of 16"),
         ("a = " + "9" * 100_000, "is not valid TOML"),
         ("a =\xa01", "is not valid TOML.*no-break spaces"),
-        ("```toml\na = 1\n```", "is not valid TOML.*backticks"),
-        ('// mine\n{"a": 1}', "is not valid TOML.*JSON, which has no comments"),
-        ('{"a": 1,\n}', "is not valid JSON.*comma"),
+        ("```toml\na = 1\n```", "is not valid TOML.*line 1.*\\n    ```toml"),
+        ('// mine\n{"a": 1}', "is not valid TOML.*line 1.*\\n    // mine"),
+        ('{"a": 1,\n}', "is not valid JSON.*line [12]"),
     ],
     ids=[
         "TOML",
@@ -57,28 +57,25 @@ def test_a_bad_document_is_refused_with_the_cause(text, message):
         (r'map = "maps\test.txt"', 'map = "maps/test.txt"'),
         (r'"world.map" = ["room", "maps\new.txt"]', '"world.map" = ["room", "maps/new.txt"]'),
         (r'controller = "code\reflex.py:reflex"', 'controller = "code/reflex.py:reflex"'),
-        ("extends = “arena”", 'extends = "arena"'),
-        ('a = { name = "True", on = True }', 'a = { name = "True", on = true }'),
-        ("rate = .05", "rate = 0.05"),
-        ("rate = 5.", "rate = 5.0"),
-        ("rate = 0,05", "rate = 0.05"),
-        ("population = 1,000", "population = 1000"),
-        ("low = −1", "low = -1"),
-        ("seed = 007", "seed = 7"),
-        ("extends = arena  # ours", "extends = 'arena'  # ours"),
-        ("seed: 1", "seed = 1"),
-        ("; a note", "# a note"),
         (r'{"map": "C:\Users\a.txt"}', '{"map": "C:/Users/a.txt"}'),
         (r'{"map": "maps\test.txt"}', '{"map": "maps/test.txt"}'),
-        ("{'role': 'ship'}", '{"role": "ship"}'),
     ],
 )
-def test_a_usual_slip_is_shown_with_how_to_write_it(line, right):
+def test_a_path_with_backslashes_is_shown_with_how_to_write_it(line, right):
     with pytest.raises(GridvisionError, match="line 2") as refusal:
         parse_table(f"\n{line}\n", "file")
     _, shown, _, cured = str(refusal.value).splitlines()
     assert (shown.strip(), cured.strip()) == (line, right)
     parse_table(right, "file")
+
+
+@pytest.mark.parametrize(
+    "line", ["extends = “arena”", "rate = .05", "seed: 1", "on = True", "{'role': 'ship'}", "a = ["]
+)
+def test_a_line_that_does_not_parse_is_shown(line):
+    with pytest.raises(GridvisionError, match="is not valid") as refusal:
+        parse_table(f"\n{line}\n", "file")
+    assert str(refusal.value).splitlines()[1:] == [f"    {line}"]
 
 
 def test_an_escape_in_text_that_names_no_file_is_meant():
