@@ -137,7 +137,7 @@ def test_a_full_disk_stops_no_kernel_and_it_is_said_once(kept_in, monkeypatch, c
     monkeypatch.setattr(os, "fsync", fail)
     assert [was_kept(1), was_kept(1)] == [False, False]
     assert caplog.text.count("cannot be written") == 1
-    assert not list(kept_in.iterdir())
+    assert not list(kept_in.glob("*"))
 
 
 def test_kernels_that_nothing_has_used_for_a_month_are_deleted(tmp_path, monkeypatch):

@@ -374,7 +374,7 @@ def test_an_earlier_export_is_replaced_unless_it_has_been_edited(tmp_path, ship)
     export(ship, "c", tmp_path, steps=1)
     assert source.read_bytes() == first
     source.write_bytes(first + b"/* my note */\n")
-    with pytest.raises(GridvisionError, match="not as an export left it"):
+    with pytest.raises(GridvisionError, match="not known to be as gridvision left it"):
         export(ship, "c", tmp_path, steps=1)
 
 
