@@ -23,7 +23,7 @@ from controllers.tracking import (
     toward,
     unit,
 )
-from gridvision import Controller, Design, Record, Spec, View, clamp, inline, kernel, noise
+from gridvision import Controller, Design, Record, Spec, View, as_records, clamp, inline, kernel, noise
 from gridvision.controller import floats_in
 from gridvision.jit.records import record
 
@@ -45,8 +45,8 @@ PERCEPT_SIZE = floats_in(PERCEPT)
 
 @kernel
 def fight_well(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    build, percept = params.view(BUILD)[0], memory[:PERCEPT_SIZE].view(PERCEPT)[0]
-    habit, foe = memory[PERCEPT_SIZE:].view(HABIT)[0], percept.tracks[FOE]
+    build, percept = as_records(params, BUILD)[0], as_records(memory, PERCEPT)[0]
+    habit, foe = as_records(memory[PERCEPT_SIZE:], HABIT)[0], percept.tracks[FOE]
     perceive(percept, build, view, TRUST, AGILITY)
     if habit.circling == 0:
         habit.circling, habit.course = 1.0 if noise(view) < 0.5 else -1.0, percept.ahead

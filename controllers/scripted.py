@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from gridvision import as_records
 from gridvision.controller import Controller, Design
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
@@ -44,7 +45,7 @@ def nearest_thing(view: View, kind: int) -> tuple[bool, float, float]:
 @kernel
 def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     """Shoot at the nearest foe, and keep it at a distance, or close in to bite. With none in sight, look for one."""
-    build, habit = params.view(BUILD)[0], memory.view(HABIT)[0]
+    build, habit = as_records(params, BUILD)[0], as_records(memory, HABIT)[0]
     if habit.circling == 0 or noise(view) < 0.05:
         habit.circling = 1.0 if noise(view) < 0.5 else -1.0
     found, angle, distance = nearest_thing(view, Kind.FOE.value)
@@ -66,7 +67,7 @@ def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) ->
 @kernel
 def navigate(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     """Head for the goal by the most open way near its bearing, thrusting only to correct the velocity."""
-    build = params.view(BUILD)[0]
+    build = as_records(params, BUILD)[0]
     _, toward, remaining = goal(view)
     ahead, right = velocity(view)
     course, best, room = angle_of(ahead, right), -1e9, 0.0

@@ -14,7 +14,7 @@ from gridvision.jit.records import Record, record
 from gridvision.jit.simd import LANES, bits, load, lowest_bit
 from gridvision.physics.maths import angle_of, clamp, direction, wrap
 from gridvision.physics.state import Kind
-from gridvision.senses import bearing, coarse_retina, distance_along, goal, velocity
+from gridvision.senses import coarse_retina, compass, distance_along, goal, ray_direction, velocity
 from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, MAX_CELLS, View
 from gridvision.sight.spec import Spec
 
@@ -42,6 +42,8 @@ PERCEPT = record(
     tracks=(TRACK, 2),
 )
 FOE, MISSILE = 0, 1  # the tracks. In a world with a goal, that is the foe
+
+Pixels = tuple[np.ndarray, int]  # as `coarse_retina` returns them
 
 
 def build_of(spec: Spec) -> np.ndarray:
@@ -76,27 +78,27 @@ def toward(angle: float) -> complex:
 
 
 @inline
-def perceive(percept: Record, build: Record, view: View, trust: float, agility: float) -> None:
-    """Look, and bring the percept up to date.
+def perceive(percept: Record, build: Record, view: View, trust: float, agility: float) -> Pixels:
+    """Look, bring the percept up to date, and return what was seen.
 
     A foe's track is an alpha-beta filter: `trust` and `agility` are the shares of a surprise that go into its place
     and into its velocity.
     """
-    coarse_retina(view)
+    seen = coarse_retina(view)
     if build.ring:
-        percept.heading = wrap(view.eye.angles[0] - bearing(view, 0))
+        percept.heading = compass(view)
     percept.ahead = toward(percept.heading)
     forward, right = velocity(view)
     moving = complex(forward, right) * percept.ahead
     shift, percept.velocity = scaled(moving + percept.velocity, build.interval / 2), moving
     spin = complex(1.0, 0.0) if build.ring else percept.ahead
-    percept.walls = push_from(view, Kind.OBSTACLE.value, WALL_REACH, spin)
-    percept.foes = push_from(view, Kind.FOE.value, build.sight, spin)
-    percept.friends = push_from(view, Kind.FRIEND.value, build.sight, spin)
+    percept.walls = push_from(view, seen, Kind.OBSTACLE.value, WALL_REACH, spin)
+    percept.foes = push_from(view, seen, Kind.FOE.value, build.sight, spin)
+    percept.friends = push_from(view, seen, Kind.FRIEND.value, build.sight, spin)
     for which in range(2):
         track = percept.tracks[which]
         track.place += scaled(track.velocity, build.interval) - shift
-        found, place = _find(view, Kind.FOE.value + which, track, spin)
+        found, place = _find(view, seen, Kind.FOE.value + which, track, spin)
         if which == FOE and build.has_goal:
             found, angle, distance = goal(view)
             place = scaled(toward(angle) * percept.ahead, distance)
@@ -115,27 +117,29 @@ def perceive(percept: Record, build: Record, view: View, trust: float, agility: 
             track.seen, track.lost = 1, 0
         if not track.seen:
             track.place = track.velocity = complex(0.0, 0.0)
+    return seen
 
 
 @inline
-def push_from(view: View, kind: int, reach: float, spin: complex) -> complex:
-    """The sum of pushes away from all of a kind that `perceive` saw in reach: stronger when nearer, and at most 1."""
-    eye, x, y = view.eye, 0.0, 0.0
-    for first in range(0, eye.n_rays, HANDFUL):
-        rays = _rays_of(view, first, kind, reach)
+def push_from(view: View, seen: Pixels, kind: int, reach: float, spin: complex) -> complex:
+    """The sum of pushes away from all of a kind that is in reach: stronger when nearer, and at most 1."""
+    (pixels, n_rays), x, y = seen, 0.0, 0.0
+    for first in range(0, n_rays, HANDFUL):
+        rays = _rays_of(pixels, first, kind, reach)
         while rays:
             ray, rays = first + lowest_bit(rays), rays & rays - 1
             nearness = max(1 - distance_along(view, ray) / reach, 0.0)
-            x, y = x - eye.ray_x[ray] * nearness, y - eye.ray_y[ray] * nearness
-    return limited(scaled(complex(x, y) * spin, 16 / eye.n_rays), 1.0)
+            across, down = ray_direction(view, ray)
+            x, y = x - across * nearness, y - down * nearness
+    return limited(scaled(complex(x, y) * spin, 16 / n_rays), 1.0)
 
 
 @inline
-def _find(view: View, kind: int, track: Record, spin: complex) -> tuple[bool, complex]:
+def _find(view: View, seen: Pixels, kind: int, track: Record, spin: complex) -> tuple[bool, complex]:
     """The middle of the nearest thing of a kind, with a preference for the one that is being followed."""
-    best, least = complex(0.0, 0.0), math.inf
-    for first in range(0, view.eye.n_rays, HANDFUL):
-        rays = _rays_of(view, first, kind, math.inf)
+    (pixels, n_rays), best, least = seen, complex(0.0, 0.0), math.inf
+    for first in range(0, n_rays, HANDFUL):
+        rays = _rays_of(pixels, first, kind, math.inf)
         while rays:
             ray, rays = first + lowest_bit(rays), rays & rays - 1
             end = _end_of(view, ray, spin)
@@ -145,8 +149,8 @@ def _find(view: View, kind: int, track: Record, spin: complex) -> tuple[bool, co
     if least == math.inf:
         return False, best
     total, count = complex(0.0, 0.0), 0
-    for first in range(0, view.eye.n_rays, HANDFUL):
-        rays = _rays_of(view, first, kind, math.inf)
+    for first in range(0, n_rays, HANDFUL):
+        rays = _rays_of(pixels, first, kind, math.inf)
         while rays:
             end, rays = _end_of(view, first + lowest_bit(rays), spin), rays & rays - 1
             if size(end - best) < CLUMP:
@@ -155,19 +159,19 @@ def _find(view: View, kind: int, track: Record, spin: complex) -> tuple[bool, co
 
 
 @inline
-def _rays_of(view: View, first: int, kind: int, reach: float) -> int:
+def _rays_of(pixels: np.ndarray, first: int, kind: int, reach: float) -> int:
     """A bit for each of a handful of rays that shows a kind. Most that show it out of reach are left out."""
     rays, furthest = 0, int(min(reach + 1, MAX_CELLS))
     for at in range(0, HANDFUL, LANES):
-        some = load(view.eye.pixels, first + at)
+        some = load(pixels, first + at)
         rays |= bits((some & KIND_MASK == kind) & (some >> CELLS_SHIFT <= furthest)) << at
     return rays
 
 
 @inline
 def _end_of(view: View, ray: int, spin: complex) -> complex:
-    distance = distance_along(view, ray)
-    return complex(view.eye.ray_x[ray] * distance, view.eye.ray_y[ray] * distance) * spin
+    (across, down), distance = ray_direction(view, ray), distance_along(view, ray)
+    return complex(across * distance, down * distance) * spin
 
 
 @inline

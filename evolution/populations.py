@@ -8,11 +8,16 @@ import numpy as np
 from evolution.algorithms.individual import NO_PARENT, no_parents, parent_pairs
 from evolution.algorithms.protocol import Algorithm, Facts, State, StreamingAlgorithm
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.jit.diagnostics import blaming, is_ours, where
+from gridvision.jit.diagnostics import blaming, where
 
 
 def population_of(algorithm: Algorithm) -> "Population":
     return Streaming(algorithm) if isinstance(algorithm, StreamingAlgorithm) else WholeGenerations(algorithm)
+
+
+def keeper_of_state(algorithm: Algorithm) -> Callable[..., Any]:
+    """The method to point at when a checkpoint goes wrong."""
+    return algorithm.tell if type(algorithm).state is Algorithm.state else algorithm.state
 
 
 class Population:
@@ -22,7 +27,6 @@ class Population:
 
     def __init__(self, algorithm: Any) -> None:
         self.algorithm = algorithm
-        self._checked = not is_ours(type(algorithm))
 
     def initialise(self, founders: np.ndarray | None) -> None:
         genome = self.algorithm.genome
@@ -39,8 +43,6 @@ class Population:
         given = self._call(self.algorithm.parent_ids)
         if given is None:
             return no_parents(count)
-        if not self._checked:
-            return given
         with blaming(self.algorithm.parent_ids):
             ids = np.column_stack([given])
             if ids.shape not in ((count, 1), (count, 2)) or ids.dtype.kind != "i" or ids.min() < NO_PARENT:
@@ -66,9 +68,8 @@ class Population:
 
     def state(self) -> State:
         own = self._call(self.algorithm.state)
-        if self._checked:
-            with blaming(self.algorithm.tell if is_ours(self.algorithm.state) else self.algorithm.state):
-                own = _as_data(own, "its state")
+        with blaming(keeper_of_state(self.algorithm)):
+            own = _as_data(own, "its state")
         return {"algorithm": own, "rng": self.algorithm.rng.bit_generator.state}
 
     def restore(self, state: State) -> None:
@@ -79,8 +80,6 @@ class Population:
         return self._own_members(self._call(self.algorithm.members))
 
     def _own_members(self, members: Any) -> tuple[np.ndarray, np.ndarray]:
-        if not self._checked:
-            return members
         with blaming(self.algorithm.members):
             genes, scores = np.atleast_2d(self.algorithm.genome.check(members[0])), np.array(members[1], np.float64)
             if scores.shape != (len(genes),) or not (len(genes) and np.isfinite(scores).all()):
@@ -88,8 +87,6 @@ class Population:
         return genes, scores
 
     def _genomes(self, method: Callable[..., Any], genes: Any) -> np.ndarray:
-        if not self._checked:
-            return np.atleast_2d(genes)
         genome = self.algorithm.genome
         try:
             return np.atleast_2d(genome.check(genes)).copy()
@@ -97,8 +94,6 @@ class Population:
             raise PluginError(f"{where(method, 'return')}: {method.__name__} must return genomes: {error}") from None
 
     def _call(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        if not self._checked:
-            return method(*arguments)
         with blaming(method):
             return method(*arguments)
 

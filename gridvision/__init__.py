@@ -2,6 +2,7 @@
 
 from gridvision.controller import Controller, Design, Genome
 from gridvision.errors import GridvisionError, SettingError
+from gridvision.jit.intrinsics import as_records, nonnegative
 from gridvision.jit.kernels import compiled, inline, kernel
 from gridvision.jit.records import Record
 from gridvision.maps import Map, Mark
@@ -66,6 +67,7 @@ __all__ = [
     "Zone",
     "__version__",
     "angle_of",
+    "as_records",
     "bearing",
     "clamp",
     "colour",
@@ -89,6 +91,7 @@ __all__ = [
     "map_setting",
     "move",
     "noise",
+    "nonnegative",
     "occupant",
     "place_in",
     "push",

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from gridvision.jit.kernels import call, floor, inline, kernel
+from gridvision.jit.intrinsics import floor, nonnegative
+from gridvision.jit.kernels import call, inline, kernel
 from gridvision.jit.simd import COUNTING, Vector, convert, load, maximum, splat, where
 from gridvision.physics.maths import angle_of, length, wrap
 from gridvision.physics.rng import next_u64
@@ -18,6 +19,7 @@ from gridvision.sight.eye import RANK_SHIFT, View
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
 from gridvision.sight.retina import Seen, cast_chosen
+from gridvision.sight.spec import MAX_RAYS
 
 
 @inline
@@ -29,7 +31,8 @@ def retina(view: View) -> tuple[np.ndarray, np.ndarray]:
     eye = view.eye
     if not eye.retina_done:
         call(eye.see, (view, True))
-    return eye.kinds[: eye.n_rays], eye.distances[: eye.n_rays]
+    count = nonnegative(eye.n_rays)
+    return eye.kinds[:count], eye.distances[:count]
 
 
 @inline
@@ -40,14 +43,32 @@ def coarse_retina(view: View) -> tuple[np.ndarray, int]:
     """
     if not view.eye.pixels_done:
         call(view.eye.see, (view, False))
-    return view.eye.pixels, view.eye.n_rays
+    return view.eye.pixels, nonnegative(view.eye.n_rays)
 
 
 @inline
 def distance_along(view: View, ray: int) -> float:
     """Return the exact distance for a pixel of `coarse_retina` that is not empty."""
-    eye = view.eye
+    eye, ray = view.eye, ray & MAX_RAYS - 1
     return np.float64(eye.lengths[eye.pixels[ray] >> RANK_SHIFT]) if eye.octagon else eye.distances[ray]
+
+
+@inline
+def ray_direction(view: View, ray: int) -> tuple[float, float]:
+    """Return a ray as a unit vector: along the map's axes for a ring, and otherwise forward and to the right."""
+    return view.eye.ray_x[ray & MAX_RAYS - 1], view.eye.ray_y[ray & MAX_RAYS - 1]
+
+
+@inline
+def compass(view: View) -> float:
+    """Return the body's heading on the map, which a ring of rays reveals. Any other eye gives 0."""
+    return wrap(view.eye.angles[0] - bearing(view, 0))
+
+
+@inline
+def sight_radius(view: View) -> float:
+    """Return how far the rays reach."""
+    return view.eye.radius
 
 
 @inline

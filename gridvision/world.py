@@ -77,6 +77,7 @@ class World(Settings):
     ticks_per_second: ClassVar[int] = 20  # at which it is natural to watch
     difficulty: ClassVar[str | None] = None  # the setting, from 0 to 1, that shaping raises
     respawns: ClassVar[bool] = False  # whether a role's body may be out of the game for a while, and come back
+    inspected: ClassVar[bool] = True  # whether its state and its fitness are checked. A subclass never inherits False
 
     map: MapNames = map_setting("arena")
     ticks: int = setting(400, "The longest that a game lasts.", 1, MAX_TICKS)
@@ -85,6 +86,7 @@ class World(Settings):
     def __init_subclass__(cls, **others: Any) -> None:
         super().__init_subclass__(**others)
         cls.kind = vars(cls).get("kind", cls.__name__.lower())
+        cls.inspected = vars(cls).get("inspected", True)
 
     def spec(self, role: str) -> Spec:
         """A role's eye and limits."""

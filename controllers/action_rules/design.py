@@ -23,7 +23,7 @@ from controllers.action_rules.simple import simple_genome, vary
 from controllers.export import supplies
 from controllers.export.blueprints import Blueprint, fields_of
 from controllers.export.translation.definitions import Noted
-from gridvision import Controller, Design, Genome, Kind, Spec, setting
+from gridvision import Controller, Design, Genome, Kind, Spec, as_records, setting
 from gridvision.controller import floats_in
 from gridvision.jit.records import aligned_zeros
 
@@ -71,7 +71,7 @@ class ActionRules(Design):
         return variants
 
     def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
-        decoded, rules = params.view(RULE), []
+        decoded, rules = as_records(params, RULE), []
         for number, rule in enumerate(decoded):
             first = MARGIN - rule.mask_length // 2
             mask = rule.taps[first : first + rule.mask_length].tolist()

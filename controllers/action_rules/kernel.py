@@ -20,6 +20,7 @@ from controllers.action_rules.filters import (
     splat_taps,
     take_in,
 )
+from gridvision import as_records, nonnegative
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
@@ -94,8 +95,8 @@ DRIVE = record(activation="f8", strength="f8")
 
 @kernel
 def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    rules, drives = params.view(RULE), memory[STATE_SIZE:].view(DRIVE)
-    state = memory[:STATE_SIZE].view(STATE)[0]
+    rules, drives = as_records(params, RULE), as_records(memory[STATE_SIZE:], DRIVE)
+    state = as_records(memory, STATE)[0]
     take_in(state, view)
     state.ready = weapon_ready(view)
     if state.thoughts == 1:
@@ -110,22 +111,22 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
         waiting |= rule.bit[ready]
     state.winner = state.shooter = NONE
     while waiting:
-        index = _strongest(drives, waiting)
+        index = nonnegative(_strongest(drives, waiting))
         waiting ^= 1 << index
         rule = rules[index]
         peak, image = process(rule, state)
         if peak > rule.threshold:
-            drives[rule.target].activation += rule.weight
+            drives[nonnegative(rule.target)].activation += rule.weight
             ray = state.aim if rule.apart else state.direction
             if image != FLAT:
-                ray = nearest_peak(state.processed[image], peak, ray, state.n_pixels, rule.ring)
+                ray = nearest_peak(state.processed[nonnegative(image)], peak, ray, state.n_pixels, rule.ring)
             if rule.apart:
                 state.shooter, state.aim = index, ray
             else:
                 state.winner, state.direction = index, ray
             waiting &= ~rule.rivals
     if state.winner != NONE:
-        chosen = rules[state.winner].action
+        chosen = rules[nonnegative(state.winner)].action
         action.turn, action.shoot = bearing(view, state.direction), 1.0 if chosen == RuleAction.SHOOT else 0.0
         action.forward = 1.0 if chosen == RuleAction.ACCELERATE else -1.0 if chosen == RuleAction.DECELERATE else 0.0
     if state.shooter != NONE:
@@ -147,7 +148,7 @@ def _strongest(drives: np.ndarray, waiting: int) -> int:
 @kernel
 def decode(genomes: np.ndarray, ring: bool, n_kinds: int, shoot_apart: bool, params: np.ndarray) -> None:
     for row in range(len(genomes)):
-        rules, apart = params[row].view(RULE), 0
+        rules, apart = as_records(params[row], RULE), 0
         for index in range(len(rules)):
             rule, genes = rules[index], genomes[row][index * (genomes.shape[1] // len(rules)) :]
             rule.importance = genes[Gene.IMPORTANCE.value] + 3
@@ -192,8 +193,8 @@ _process = kernel(process)  # for a mind to call
 
 def mind(params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
     """The winning rule's images, and how every rule stood."""
-    rules, drives = params.view(RULE), memory[STATE_SIZE:].view(DRIVE)
-    state = memory[:STATE_SIZE].view(STATE)[0]
+    rules, drives = as_records(params, RULE), as_records(memory[STATE_SIZE:], DRIVE)
+    state = as_records(memory, STATE)[0]
     shown, ray = (state.winner, state.direction) if state.shooter == NONE else (state.shooter, state.aim)
     count, winner = int(state.n_pixels), None if shown == NONE else int(shown)
     if count == 0:

@@ -23,7 +23,7 @@ from controllers.cyclic.notation import ProgramNotation
 from controllers.export import supplies
 from controllers.export.blueprints import Block, Blueprint, fields_of, kind_constants
 from controllers.export.translation.definitions import Noted
-from gridvision import Controller, Design, Genome, Spec, setting
+from gridvision import Controller, Design, Genome, Spec, as_records, setting
 from gridvision.controller import floats_in
 from gridvision.sight.eye import HEIGHT, WIDTH
 from gridvision.sight.picture import Channel
@@ -52,7 +52,7 @@ class Cyclic(Design):
         )
 
     def export(self, spec: Spec, params: np.ndarray) -> Blueprint:
-        decoded = params.view(INSTRUCTION)
+        decoded = as_records(params, INSTRUCTION)
         jumps = np.flatnonzero(decoded["op"] == Op.JUMP).tolist()
         blocks = {at: _square(fields_of(decoded[at])) for at in jumps if spec.picture}
         block_number = {at: number for number, at in enumerate(blocks)}
@@ -68,7 +68,7 @@ class Cyclic(Design):
             return Noted(fields | parts, f"{at}  {in_words(decoded[at], spec)}")
 
         def blocks_read(memory: np.ndarray) -> Iterable[tuple[int, float]]:
-            visits = memory[STATE_SIZE:].view(VISIT)
+            visits = as_records(memory[STATE_SIZE:], VISIT)
             ran = np.flatnonzero(visits["frame"] == visits["frame"].max())
             in_order = ran[np.argsort(visits["order"][ran])].tolist()
             return [(block_number[at], visits["value"][at]) for at in in_order if at in block_number]

@@ -11,13 +11,14 @@ from enum import IntEnum
 
 import numpy as np
 
+from gridvision import as_records
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
 from gridvision.jit.simd import LANES, bits, load, lowest_bit
 from gridvision.mind import Arcs, Blocks, Panel, Steps
 from gridvision.physics.maths import tanh, wrap
-from gridvision.senses import bearing, coarse_retina, colour, distance_along
+from gridvision.senses import bearing, coarse_retina, colour, distance_along, sight_radius
 from gridvision.sight.eye import KIND_MASK, View
 from gridvision.sight.picture import Channel
 from gridvision.sight.spec import Spec
@@ -71,8 +72,8 @@ def act_on_retina(params: np.ndarray, memory: np.ndarray, view: View, action: Re
 @inline
 def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, read: Reader) -> None:
     """Run to a strong action, or to an instruction already met in this frame."""
-    program, visits = params.view(INSTRUCTION), memory[STATE_SIZE:].view(VISIT)
-    state = memory[:STATE_SIZE].view(STATE)[0]
+    program, visits = as_records(params, INSTRUCTION), as_records(memory[STATE_SIZE:], VISIT)
+    state = as_records(memory, STATE)[0]
     state.frame += 1
     at, gaze, order = state.next, 0.0, 0
     while visits[at].frame != state.frame:
@@ -114,7 +115,7 @@ def _read_arc(view: View, jump: Record) -> tuple[float, float]:
 
     A thing covers several rays; of those equally near, the one nearest the arc's middle is taken.
     """
-    (pixels, count), far = coarse_retina(view), 2 * view.eye.radius
+    (pixels, count), far = coarse_retina(view), 2 * sight_radius(view)
     nearest, least_off, found = far, 0.0, 0.0
     for at in range(0, count, LANES):
         rays = bits(load(pixels, at) & KIND_MASK == jump.kind)
@@ -132,7 +133,7 @@ def _read_arc(view: View, jump: Record) -> tuple[float, float]:
 @kernel
 def decode(genomes: np.ndarray, width: int, n_kinds: int, params: np.ndarray) -> None:
     for row in range(len(genomes)):
-        program = params[row].view(INSTRUCTION)
+        program = as_records(params[row], INSTRUCTION)
         count = len(program)
         for at in range(count):
             instruction, genes = program[at], genomes[row][at * width :]
@@ -182,8 +183,8 @@ def in_words(instruction: Record, spec: Spec) -> str:
 
 def mind(spec: Spec, params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
     """What was read in the last frame, and the instructions that ran."""
-    program, visits = params.view(INSTRUCTION), memory[STATE_SIZE:].view(VISIT)
-    state = memory[:STATE_SIZE].view(STATE)[0]
+    program, visits = as_records(params, INSTRUCTION), as_records(memory[STATE_SIZE:], VISIT)
+    state = as_records(memory, STATE)[0]
     ran = np.flatnonzero((visits["frame"] == state.frame) & (visits["calls"] > 0))
     ran = ran[np.argsort(visits["order"][ran])]
     reads = [(program[at], float(visits[at].value)) for at in ran if program[at].op == Op.JUMP]

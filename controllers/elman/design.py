@@ -25,7 +25,7 @@ from controllers.elman.kernel import (
 from controllers.elman.notation import ElmanNotation
 from controllers.export import supplies
 from controllers.export.blueprints import Block, Blueprint
-from gridvision import Controller, Design, Genome, Kind, Spec, setting
+from gridvision import Controller, Design, Genome, Kind, Spec, as_records, setting
 from gridvision.controller import as_floats
 from gridvision.jit.simd import LANES, whole_vectors
 from gridvision.mind import Bars, Blocks, Panel
@@ -79,7 +79,7 @@ class Elman(Design):
                 "INPUT_COUNT": n_inputs(spec),
                 "HIDDEN_COUNT": self.hidden,
                 "SECTORS": COLUMNS,
-                "FULL_TURN": params[:SHAPE_SIZE].view(SHAPE)[0].turn,
+                "FULL_TURN": as_records(params, SHAPE)[0].turn,
                 "EDGES": self.edges[:-1].tolist(),
                 "BLOCKS": [block.in_table() for block in blocks],
             },

@@ -7,13 +7,14 @@ Each of a world's own kinds has a further row.
 
 import numpy as np
 
+from gridvision import as_records
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
 from gridvision.jit.simd import LANES, load, maximum, minimum, store
 from gridvision.physics.maths import TANH_LIMIT, tanh_within
 from gridvision.physics.state import N_KINDS, Kind
-from gridvision.senses import bearing, retina
+from gridvision.senses import bearing, retina, sight_radius
 from gridvision.sight.eye import WIDTH, View
 from gridvision.sight.picture import Channel, totals_of_band
 from gridvision.sight.spec import Spec
@@ -49,7 +50,7 @@ def n_inputs(spec: Spec) -> int:
 
 @kernel
 def act_on_picture(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    shape = params[:SHAPE_SIZE].view(SHAPE)[0]
+    shape = as_records(params, SHAPE)[0]
     for row in range(2):
         top = BAND_TOP + row * BLOCK_HEIGHT
         totals_of_band(view, Channel.GREY.value, shape.edges, top, BLOCK_HEIGHT, memory[row * COLUMNS :])
@@ -59,7 +60,7 @@ def act_on_picture(params: np.ndarray, memory: np.ndarray, view: View, action: R
 
 @kernel
 def act_on_retina(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    shape = params[:SHAPE_SIZE].view(SHAPE)[0]
+    shape = as_records(params, SHAPE)[0]
     kinds, distances = retina(view)
     for slot in range(shape.inputs):
         memory[slot] = 0.0
@@ -67,13 +68,13 @@ def act_on_retina(params: np.ndarray, memory: np.ndarray, view: View, action: Re
         if Kind.OBSTACLE <= kinds[ray] <= Kind.FOE_MISSILE or kinds[ray] >= N_KINDS:
             slot = int(shape.sector[int((bearing(view, ray) + 180) * (WIDTH / 360))])
             slot += COLUMNS * (0 if kinds[ray] == Kind.FOE else max(int(kinds[ray]) - N_KINDS + 2, 1))
-            memory[slot] = max(memory[slot], 1 - distances[ray] / (2 * view.eye.radius))
+            memory[slot] = max(memory[slot], 1 - distances[ray] / (2 * sight_radius(view)))
     _think(params, memory, action)
 
 
 @inline
 def _think(params: np.ndarray, memory: np.ndarray, action: Record) -> None:
-    shape = params[:SHAPE_SIZE].view(SHAPE)[0]
+    shape = as_records(params, SHAPE)[0]
     known = shape.inputs + shape.hidden
     hidden, outputs, results = memory[shape.inputs : known], memory[known : known + 4], memory[known + 4 :]
     _layer(memory[:known], params[SHAPE_SIZE:], results, hidden)

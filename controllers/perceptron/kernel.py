@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from controllers.scripted import nearest_thing
+from gridvision import as_records
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
@@ -38,7 +39,7 @@ SCALE_SIZE = floats_in(SCALE)
 
 @kernel
 def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    scale, weights = params[:SCALE_SIZE].view(SCALE)[0], params[SCALE_SIZE:]
+    scale, weights = as_records(params, SCALE)[0], params[SCALE_SIZE:]
     inputs, outputs = memory[: scale.inputs], memory[scale.inputs :]
     ahead, right = velocity(view)
     course = angle_of(ahead, right)

@@ -14,7 +14,7 @@ from controllers.steering import exported
 from controllers.steering.kernel import HEAD_SIZE, PERCEPT_SIZE, SCALARS, SHAPE, VECTORS_AT, act, gains
 from controllers.steering.notation import SteeringNotation
 from controllers.steering.wiring import Wiring
-from gridvision import Arrows, Bars, Controller, Design, Genome, Kind, Spec, setting, tanh
+from gridvision import Arrows, Bars, Controller, Design, Genome, Kind, Spec, as_records, setting, tanh
 from gridvision.controller import as_floats
 from gridvision.mind import Panel
 
@@ -86,7 +86,7 @@ class Steering(Design):
 
 
 def _mind(wiring: Wiring, params: np.ndarray, memory: np.ndarray) -> Sequence[Panel]:
-    ahead = memory[:PERCEPT_SIZE].view(tracking.PERCEPT)[0].ahead
+    ahead = as_records(memory, tracking.PERCEPT)[0].ahead
     turned = memory[VECTORS_AT:].view(np.complex128)[: len(wiring.arrows) + 2] * ahead.conjugate()
     turned[-1] = tracking.unit(turned[-1])  # only the aim's direction counts
     vectors, count = [(float(each.real), float(each.imag)) for each in turned], len(wiring.inputs)

@@ -11,6 +11,7 @@ from controllers.tracking import (
     FOE,
     MISSILE,
     PERCEPT,
+    Pixels,
     limited,
     perceive,
     push_from,
@@ -20,7 +21,7 @@ from controllers.tracking import (
     swerve,
     unit,
 )
-from gridvision import Record, View, inline, kernel, tanh, weapon_ready
+from gridvision import Record, View, as_records, inline, kernel, nonnegative, tanh, weapon_ready
 from gridvision.controller import floats_in
 from gridvision.jit.records import record
 from gridvision.physics.state import N_KINDS
@@ -43,24 +44,27 @@ BUILD_SIZE, HEAD_SIZE = floats_in(BUILD), floats_in(BUILD, SHAPE)
 # aim, and room for the hidden units' next values.
 PERCEPT_SIZE = floats_in(PERCEPT)
 VECTORS_AT = PERCEPT_SIZE + N_SCALARS + 1
+VECTOR = np.dtype(np.complex128)
 
 
 @kernel
 def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    build, shape = params[:BUILD_SIZE].view(BUILD)[0], params[BUILD_SIZE:HEAD_SIZE].view(SHAPE)[0]
-    percept, scalars = memory[:PERCEPT_SIZE].view(PERCEPT)[0], memory[PERCEPT_SIZE:VECTORS_AT]
-    vectors, weights, sources = memory[VECTORS_AT:].view(np.complex128), params[HEAD_SIZE:], shape.inputs + shape.hidden
+    build, shape = as_records(params, BUILD)[0], as_records(params[BUILD_SIZE:], SHAPE)[0]
+    percept, scalars = as_records(memory, PERCEPT)[0], memory[PERCEPT_SIZE:VECTORS_AT]
+    vectors, weights = as_records(memory[VECTORS_AT:], VECTOR), params[HEAD_SIZE:]
+    inputs, hidden = nonnegative(shape.inputs), nonnegative(shape.hidden)
+    sources = inputs + hidden
     trust, agility = gains(weights[-2], weights[-1])
-    perceive(percept, build, view, trust, agility)
-    _take_in(percept, build, view, vectors[: shape.inputs], scalars)
-    for index in range(shape.hidden):
+    seen = perceive(percept, build, view, trust, agility)
+    _take_in(percept, build, view, seen, vectors[:inputs], scalars)
+    for index in range(hidden):
         gate = 0.5 + 0.5 * tanh(_weigh_scalars(weights[2 * sources :], scalars))
         wanted = scaled(limited(_weigh(weights, vectors[:sources]), 1.0), gate)
-        held, leak = vectors[shape.inputs + index], 0.5 + 0.5 * tanh(weights[2 * sources + N_SCALARS])
+        held, leak = vectors[inputs + index], 0.5 + 0.5 * tanh(weights[2 * sources + N_SCALARS])
         vectors[sources + 2 + index] = held + scaled(wanted - held, leak)
         weights = weights[2 * sources + N_SCALARS + 1 :]
-    for index in range(shape.hidden):
-        vectors[shape.inputs + index] = vectors[sources + 2 + index]
+    for index in range(hidden):
+        vectors[inputs + index] = vectors[sources + 2 + index]
     vectors[sources] = push = limited(_weigh(weights, vectors[:sources]), 1.0)
     vectors[sources + 1] = aim = _weigh(weights[2 * sources :], vectors[: sources + 1])
     scalars[N_SCALARS] = action.shoot = _weigh_scalars(weights[4 * sources + 2 :], scalars)
@@ -74,7 +78,7 @@ def gains(trust: float, agility: float) -> tuple[float, float]:
 
 
 @inline
-def _take_in(percept: Record, build: Record, view: View, inputs: np.ndarray, scalars: np.ndarray) -> None:
+def _take_in(percept: Record, build: Record, view: View, seen: Pixels, inputs: np.ndarray, scalars: np.ndarray) -> None:
     foe, missile = percept.tracks[FOE], percept.tracks[MISSILE]
     inputs[0], inputs[1] = unit(foe.place), limited(scaled(foe.place, 1 / build.sight), 2.0)
     inputs[2] = limited(scaled(foe.velocity, 1 / build.speed), 1.0)
@@ -83,7 +87,7 @@ def _take_in(percept: Record, build: Record, view: View, inputs: np.ndarray, sca
     inputs[9], inputs[10] = scaled(percept.velocity, 1 / build.speed), scaled(percept.ahead, foe.seen == 0)
     for slot in range(N_INPUTS, len(inputs)):
         spin = complex(1.0, 0.0) if build.ring else percept.ahead
-        inputs[slot] = scaled(push_from(view, N_KINDS + slot - N_INPUTS, 1.2 * build.sight, spin), -1.0)
+        inputs[slot] = scaled(push_from(view, seen, N_KINDS + slot - N_INPUTS, 1.2 * build.sight, spin), -1.0)
     scalars[0], scalars[1], scalars[2] = 1.0, weapon_ready(view), foe.seen > 0 and foe.lost == 0
     scalars[3], scalars[4] = size(inputs[1]), missile.seen > 0
 

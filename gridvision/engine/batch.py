@@ -12,6 +12,7 @@ from gridvision.controller import Controller
 from gridvision.engine.episodes import Callbacks, advance_world, begin_episode, think_all
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level, Packed
+from gridvision.jit.intrinsics import as_records
 from gridvision.jit.kernels import address, call, inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.references import unpack
@@ -141,15 +142,15 @@ def _state_in(heap: np.ndarray, occupants: np.ndarray, state: Packed, home: np.n
     """Given a state that lies in one heap, its home, return the same in another."""
     status, settings, facts, own, bodies, body_state, actions, missiles, things, cells, _, places, zones = state
     return (
-        heap[_span(status, home)].view(status.dtype),
+        as_records(heap[_span(status, home)], status.dtype),
         settings,
-        heap[_span(facts, home)].view(facts.dtype),
-        heap[_span(own, home)].view(own.dtype),
-        heap[_span(bodies, home)].view(bodies.dtype),
-        heap[_span(body_state, home)].view(body_state.dtype),
-        heap[_span(actions, home)].view(actions.dtype),
-        heap[_span(missiles, home)].view(missiles.dtype),
-        heap[_span(things, home)].view(things.dtype),
+        as_records(heap[_span(facts, home)], facts.dtype),
+        as_records(heap[_span(own, home)], own.dtype),
+        as_records(heap[_span(bodies, home)], bodies.dtype),
+        as_records(heap[_span(body_state, home)], body_state.dtype),
+        as_records(heap[_span(actions, home)], actions.dtype),
+        as_records(heap[_span(missiles, home)], missiles.dtype),
+        as_records(heap[_span(things, home)], things.dtype),
         cells,
         occupants,
         places,

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from gridvision.jit.intrinsics import as_records
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
 from gridvision.physics.maths import length
@@ -15,6 +16,7 @@ from gridvision.world import BEHAVIOUR_FACTS
 # One for each role, at the very start of the heap. The counts are those over which the two means are taken.
 TALLY = record(**dict.fromkeys(BEHAVIOUR_FACTS, "f8"), thoughts="f8", thoughts_with_foes="f8")
 TALLY_FLOATS = TALLY.itemsize // 8
+BYTE = np.dtype(np.uint8)
 
 
 def footprint_floats(n_bodies: int, n_cells: int) -> int:
@@ -52,7 +54,7 @@ def note_thought(heap: np.ndarray, view: View, action: Record) -> None:
 @kernel
 def note_moves(heap: np.ndarray, footprints: np.ndarray, bodies: np.ndarray, n_roles: int, width: int) -> None:
     """Count where the bodies have gone. One that is newly born has not travelled."""
-    visitors = footprints[2 * len(bodies) :].view(np.uint8)
+    visitors = as_records(footprints[2 * len(bodies) :], BYTE)
     for index in range(len(bodies)):
         body = bodies[index]
         if body.health > 0 and body.role < n_roles:
@@ -66,7 +68,7 @@ def note_moves(heap: np.ndarray, footprints: np.ndarray, bodies: np.ndarray, n_r
 
 @inline
 def _tally(heap: np.ndarray, role: int) -> Record:
-    return heap[role * TALLY_FLOATS : (role + 1) * TALLY_FLOATS].view(TALLY)[0]
+    return as_records(heap, TALLY)[role]
 
 
 @inline

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridvision.engine.level import Packed
+from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import call, inline, kernel
 from gridvision.jit.references import unpack
 from gridvision.physics.rng import next_u64
@@ -110,12 +111,12 @@ def think_all(
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         if body.thinks:
-            role, action = body.role, world.actions[index]
+            role, action = nonnegative(body.role), world.actions[index]
             view = hand_on(view, eyes, index)
             action.forward = action.strafe = action.turn = action.shoot = 0.0
             status.acting = index
-            memory = callbacks.memory[index][: callbacks.memory_sizes[role]]
-            call(callbacks.acts[role], (params[role][picks[role]], memory, view, action))
+            memory = callbacks.memory[index][: nonnegative(callbacks.memory_sizes[role])]
+            call(callbacks.acts[role], (params[role][nonnegative(picks[role])], memory, view, action))
             if not math.isfinite(action.forward + action.strafe + action.turn + action.shoot):
                 raise NotANumberError
             if callbacks.note_thought:

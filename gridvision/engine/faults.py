@@ -1,5 +1,6 @@
 """Holding users' functions to their contracts, and finding the line at which one broke it."""
 
+import re
 import sys
 from collections.abc import Callable
 from types import FrameType
@@ -9,10 +10,23 @@ import numpy as np
 
 from gridvision.controller import Act
 from gridvision.errors import PluginError, WorldError
-from gridvision.jit.diagnostics import Fields, blame_return, is_ours, is_their_file, where
-from gridvision.jit.records import Record, field_names
+from gridvision.jit.diagnostics import Fields, blame_return, is_their_file, where
+from gridvision.jit.records import Numbers, Record, field_names
 from gridvision.physics.state import ACTION, WorldState
 from gridvision.sight.eye import View
+
+
+class _StopAtDivision:
+    """NumPy logs its floating-point faults here. One number divided by zero is an error, as it is in Python."""
+
+    def write(self, message: str) -> None:
+        if re.search(r"in scalar (divide|floor_divide|remainder)", message):
+            raise ZeroDivisionError("division by zero")
+
+
+def python_arithmetic() -> np.errstate:
+    """Within this, what NumPy's functions return behaves in plain Python as it does in compiled code."""
+    return np.errstate(all="ignore", divide="log", invalid="log", call=_StopAtDivision())
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
@@ -21,13 +35,11 @@ def read_only(array: np.ndarray) -> np.ndarray:
     return locked
 
 
-def guarded(act: Act) -> Act:
-    """Hold a user's `act` to the contract in plain Python, as compiling it does."""
-    if is_ours(act):
-        return act
+def guarded(act: Callable[..., Any]) -> Act:
+    """Hold an `act` to the contract in plain Python, as compiling it does."""
 
     def checked(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-        if act(read_only(params), memory, view, action) is not None:  # type: ignore[func-returns-value]
+        if act(read_only(params).view(Numbers), memory.view(Numbers), view, action) is not None:
             raise blame_return(act)
 
     return checked

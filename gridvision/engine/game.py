@@ -11,11 +11,11 @@ from gridvision.controller import Controller
 from gridvision.engine import episodes
 from gridvision.engine.behaviour import note_contact, note_moves, note_thought
 from gridvision.engine.episodes import Callbacks, NotANumberError
-from gridvision.engine.faults import LineWatch, blame_action, guarded, guarded_world, read_only
+from gridvision.engine.faults import LineWatch, blame_action, guarded, guarded_world, python_arithmetic, read_only
 from gridvision.engine.inspection import inspect_state
 from gridvision.engine.level import Level
 from gridvision.errors import PluginError
-from gridvision.jit.diagnostics import blame, blame_compiler, blaming, is_ours, where
+from gridvision.jit.diagnostics import blame, blame_compiler, blaming, where
 from gridvision.jit.kernels import address, handle, kernel, plain, plain_throughout
 from gridvision.jit.records import Record, aligned_zeros
 from gridvision.jit.references import unpack
@@ -163,7 +163,7 @@ class Game:
         return Callbacks(
             reset=guarded_world(form(self._reset), schema.fields()),
             advance=guarded_world(form(self._advance), schema.fields()),
-            inspect=0 if is_ours(self._reset) and is_ours(self._advance) else inspect_state,
+            inspect=inspect_state if self.world.inspected else 0,
             note_thought=note_thought if self.world.behaviour else note_contact if self._notes_contact else 0,
             note_moves=note_moves if self.world.behaviour else 0,
             acts=tuple(guarded(form(each.act)) for each in self.controllers),
@@ -183,8 +183,7 @@ class Game:
         for eye in self.storage.view[0]:
             eye.see = handle(see_octagon if eye.octagon else see_rays, view, True)
         acts = tuple(
-            _address(each.act, (floats if is_ours(each.act) else read_only(floats), floats, view, state.actions[0]))
-            for each in self.controllers
+            _address(each.act, (read_only(floats), floats, view, state.actions[0])) for each in self.controllers
         )
         reset, advance = (_address(function, (state,), fields) for function in (self._reset, self._advance))
         inspect = self._plain.inspect and _address(inspect_state, (state, floats, 0))
@@ -211,7 +210,7 @@ class Game:
         if compiled:
             loop(self._fast, self.storage.world, *arguments)
         else:
-            with np.errstate(all="ignore"):  # as in compiled code, only a result that is not finite is an error
+            with python_arithmetic():
                 plain(loop)(self._plain, self.storage.world, *arguments)
 
     def _explain(self, error: Exception) -> NoReturn:
@@ -240,7 +239,7 @@ class Game:
                 self._step(not thinking, False)
                 players = self.storage.view, self._params, self._picks
                 last = partial(plain(episodes.step), callbacks, state, *players, thinking, not thinking)
-            with np.errstate(all="ignore"), nullcontext() if thinking else watch:
+            with python_arithmetic(), nullcontext() if thinking else watch:
                 last()
         except Exception as error:
             return PluginError(watch.fault) if watch.explains(error) else error

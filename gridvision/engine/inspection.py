@@ -20,8 +20,8 @@ def inspect_state(world: WorldState, facts: np.ndarray, n_kinds: int) -> None:
         raise WorldError("a fact is not a finite number.")
     for index in range(len(world.bodies)):
         body = world.bodies[index]
-        if not math.isfinite(body.x + body.y + body.vx + body.vy + body.heading + body.radius):
-            raise WorldError("a body's place, velocity, heading or radius is not a finite number.")
+        if not math.isfinite(body.x + body.y + body.vx + body.vy + body.heading + body.radius + body.health):
+            raise WorldError("a body's place, velocity, heading, radius or health is not a finite number.")
         if body.number != index or not (body.role >= 0 and 0 <= body.cell < height * width):
             raise WorldError("a body's number, role and cell are the engine's, and must be left as they are.")
         if body.health > 0 and is_wall(world, body.x, body.y):

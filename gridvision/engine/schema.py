@@ -35,7 +35,7 @@ class Schema:
         if isinstance(world, RoleWorld):
             roles = [_numbers(world.settings_of(role)) for role in world.roles]
             rows = {name: np.array([each[name] for each in roles]) for name in roles[0]}
-            self.setting_values |= {name: row.astype("u1") if row.dtype == bool else row for name, row in rows.items()}
+            self.setting_values |= {name: row.astype("i1") if row.dtype == bool else row for name, row in rows.items()}
         self.settings = _record(*((name, (each.dtype, each.shape)) for name, each in self.setting_values.items()))
         each_role = ("f8", (len(world.roles),))
         self.facts = _record(*((name, "f8") for name in world.facts), *((name, each_role) for name in world.role_facts))
@@ -132,7 +132,7 @@ class Schema:
             kind, *shape = given if isinstance(given, tuple) and given else (given,)
             if kind not in tuple(_CODES) or not all(size in range(1, MAX_COUNT + 1) for size in shape):
                 self._refuse(key, f"{name} must be float, int or bool, or one of them and a length, as in (int, 4).")
-            code = "u1" if kind is bool and shape else _CODES[kind]  # numba cannot keep a row of booleans in a record
+            code = "i1" if kind is bool and shape else _CODES[kind]  # numba cannot keep a row of booleans in a record
             fields.append((name, (code, tuple(shape))))
         return _record(*fields)
 

@@ -6,6 +6,7 @@ from typing import Any
 from numba import types
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.ir_utils import guard
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.cpython.builtins import cast_int, do_minmax
 from numba.extending import lower_builtin
@@ -32,7 +33,7 @@ def _define(stand_in: Any, beats: Any) -> Any:
     return stand_in
 
 
-_DIRECT = {"int": cast_int, "min": _define(_min, operator.lt), "max": _define(_max, operator.gt)}
+_DIRECT = {int: cast_int, min: _define(_min, operator.lt), max: _define(_max, operator.gt)}
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -43,8 +44,10 @@ class DirectBuiltins(FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for statement in block.find_insts(ir.Assign):
-                if isinstance(named := statement.value, ir.Global) and named.name in _DIRECT:
-                    named.value = _DIRECT[named.name]
+        calls = [call for block in state.func_ir.blocks.values() for call in block.find_exprs("call")]
+        for call in calls:
+            named = guard(state.func_ir.get_definition, call.func)
+            builtin = next((each for each in _DIRECT if isinstance(named, ir.Global) and named.value is each), None)
+            if builtin and not (call.kws or call.vararg) and (len(call.args) == 1) == (builtin is int):
+                named.value = _DIRECT[builtin]
         return True

@@ -24,9 +24,10 @@ from gridvision.drafts import replacing
 from gridvision.errors import GridvisionError
 
 KEEP_DAYS = 30  # for which compiled kernels are kept after their last use
+PACKAGES = ("gridvision", "controllers", "scenarios")  # those that have kernels
 
 log = logging.getLogger("gridvision")
-_ENGINE = Path(__file__).parents[1]
+_ROOT = Path(__file__).parents[2]
 _unwritable: set[Path] = set()
 
 
@@ -84,17 +85,32 @@ def _say_unwritable(folder: Path) -> None:
     _unwritable.add(folder)
 
 
+def cache_for(function: Callable[..., Any]) -> caching.NullCache:
+    """Keep a kernel only if it is among the sources that name the folder. Any other may depend on anything."""
+    known = function.__module__.partition(".")[0] in PACKAGES and Path(function.__code__.co_filename) in _sources()
+    folder = known and not function.__closure__ and cache_folder()
+    return KernelCache(folder, function) if folder else caching.NullCache()
+
+
 @cache
-def cache_folder(package: Path) -> Path | None:
-    """Name a folder after all that decides a kernel's code, which includes every source that it may inline."""
+def _sources() -> dict[Path, bytes]:
+    """Every file that a built-in kernel may inline or take a constant from."""
+    texts = {file: file.read_bytes() for package in PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))}
+    return {
+        file: text
+        for file, text in texts.items()
+        if file.parent.name in ("jit", "physics", "sight") or b"@kernel" in text or b"@inline" in text
+    }
+
+
+@cache
+def cache_folder() -> Path | None:
+    """Name a folder after all that decides a kernel's code."""
     home = cache_home()
     if home is None:
         return None
     digest = hashlib.sha256(f"{sys.version} {np.__version__} {numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for source in sorted({*_ENGINE.rglob("*.py"), *package.rglob("*.py")}):
-        text = source.read_bytes()
-        if source.parent.name in ("jit", "physics", "sight") or b"@kernel" in text or b"@inline" in text:
-            digest.update(text)
+    digest.update(b"".join(_sources().values()))
     folder = home / "kernels" / digest.hexdigest()[:16]
     try:
         os.utime(folder)

@@ -15,7 +15,8 @@ from typing import Any
 
 from gridvision.errors import GridvisionError, PluginError
 
-PACKAGES = {name: Path(__file__).parents[2] / name for name in ("gridvision", "controllers", "evolution", "scenarios")}
+_ROOT = Path(__file__).parents[2]
+PACKAGES = ("gridvision", "controllers", "evolution", "scenarios", "viewer", "gridvision_cli")
 ACTION_FIELDS = "an action has no field '{}'. Its fields are forward, strafe, turn and shoot."
 
 # What NumPy and numba say about the usual mistakes, and what we say.
@@ -42,12 +43,9 @@ _MISTAKES = {
 Fields = Sequence[str]  # those of a world, as in "facts.eaten", for a message about a wrong one
 
 
-def is_ours(function: Any) -> bool:
-    """Whether a function or a class ships with gridvision."""
-    if isinstance(function, type):
-        return _is_our_file(getattr(sys.modules.get(function.__module__), "__file__", None) or "<string>")
-    code = _code(function)
-    return code is not None and _is_our_file(code.co_filename)
+def users_classes(owner: type) -> list[type]:
+    """Those of a class and its bases that a message may point at, the nearest first."""
+    return [each for each in owner.__mro__[:-1] if each.__module__.partition(".")[0] not in (*PACKAGES, "pydantic")]
 
 
 def where(function: Any, doing: str | None = None) -> str:
@@ -61,7 +59,7 @@ def where(function: Any, doing: str | None = None) -> str:
 
 def where_declared(owner: type, name: str) -> str:
     """Name the line of a class that sets or defines `name`, or else the class's first."""
-    owner = next((each for each in owner.__mro__ if name in vars(each) and not is_ours(each)), owner)
+    owner = next((each for each in users_classes(owner) if name in vars(each)), owner)
     try:
         file, (lines, first) = inspect.getfile(owner), inspect.getsourcelines(owner)
     except (OSError, TypeError):
@@ -76,14 +74,19 @@ def blaming(function: Any) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise blame(error, function if isinstance(function, str) else where(function)) from error
+        if isinstance(function, str):
+            raise blame(error, function) from error
+        files = [_code(function).co_filename if _code(function) else "", *(each.filename for each in _frames(error))]
+        if isinstance(error, GridvisionError) and not any(map(is_their_file, files)):
+            raise  # no line of a user's had a part in it
+        raise blame(error, where(function)) from error
 
 
 def blame(error: BaseException, otherwise: str, fields: Fields = ()) -> PluginError:
     """Point at the innermost line of the user's that `error` passed through, or else at `otherwise`."""
     if isinstance(error, PluginError):
         return PluginError(str(error))
-    place, text, frames = otherwise, str(error), traceback.extract_tb(error.__traceback__)
+    place, text, frames = otherwise, str(error), _frames(error)
     theirs = [index for index, frame in enumerate(frames) if is_their_file(frame.filename)]
     if theirs:
         frame, *called = frames[theirs[-1] :]
@@ -176,6 +179,10 @@ def _usual_mistake(text: str, fields: Fields) -> str | None:
     return None
 
 
+def _frames(error: BaseException) -> traceback.StackSummary:
+    return traceback.extract_tb(error.__traceback__)
+
+
 def _code(function: Any) -> Any:
     return getattr(inspect.unwrap(function), "__code__", None)
 
@@ -193,9 +200,11 @@ def _in_full(file: str) -> Path:
     return Path(file).resolve() if file.startswith("..") else Path(file).absolute()
 
 
-@lru_cache(maxsize=1024)
 def _is_our_file(file: str) -> bool:
-    return any(map(_in_full(file).is_relative_to, PACKAGES.values()))
+    """Whether it was imported as a part of one of our packages. Merely to lie among them is not enough."""
+    path = _in_full(file)
+    parts = path.relative_to(_ROOT).with_suffix("").parts if path.is_relative_to(_ROOT) and path.name else ("",)
+    return parts[0] in PACKAGES and ".".join(parts).removesuffix(".__init__") in sys.modules
 
 
 @lru_cache(maxsize=1024)

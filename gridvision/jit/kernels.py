@@ -1,7 +1,7 @@
 """How functions are compiled, and handed to one another.
 
-No kernel uses fastmath, which would let results differ between processors. Ours are built without
-numba's runtime: they cannot allocate, and pay nothing to count references to arrays.
+The decorator alone decides, in whatever file it stands. None uses fastmath, which would let results differ between
+processors.
 """
 
 import gc
@@ -12,53 +12,45 @@ from typing import Any, TypeVar
 import numba
 from numba import types
 from numba.core import cgutils, event
-from numba.core.compiler import Compiler
 from numba.core.typing.templates import infer_global
-from numba.cpython.mathimpl import call_fp_intrinsic
 from numba.extending import is_jitted, lower_builtin, type_callable
 
-from gridvision.jit.cache import KernelCache, cache_folder, log
-from gridvision.jit.diagnostics import PACKAGES, is_ours, is_their_file
-from gridvision.jit.pipeline import KernelCompiler, PieceCompiler
+from gridvision.jit.cache import cache_for, log
+from gridvision.jit.checked import CheckedCompiler
+from gridvision.jit.diagnostics import is_their_file
+from gridvision.jit.pipeline import InlineCompiler, KernelCompiler, Unchecked
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_UNCHECKED = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _handled: dict[int, Any] = {}
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that is known to be right. Its indices go unchecked, and it cannot allocate.
+def compiled(function: Function) -> Function:
+    """Make your own `act`, `reset` or `advance`, or a helper of one, run at full speed.
 
-    Ours have no index below 0 unless it is a lone constant, and are kept on disk. A user's are not kept, since there is
-    no telling what else their code depends on.
+    It stops where Python would: at a wrong index, a division by zero, or a name that was never set.
     """
-    route = KernelCompiler if is_ours(function) else Compiler
-    built = numba.njit(nogil=True, no_cfunc_wrapper=True, pipeline_class=route, **_OPTIONS)(function)
-    if is_jitted(built) and is_ours(function) and not function.__closure__:
-        package = PACKAGES[function.__module__.partition(".")[0]]
-        if folder := cache_folder(package):
-            built._cache = KernelCache(folder, function)
+    return numba.njit(nogil=True, boundscheck=True, pipeline_class=CheckedCompiler)(function)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that is known to be right. Its indices and arithmetic go unchecked, and it cannot allocate."""
+    if numba.config.DISABLE_JIT:
+        return function
+    built = Unchecked(function, targetoptions=_UNCHECKED | {"nogil": True}, pipeline_class=KernelCompiler)
+    built._cache = cache_for(function)
     return built
 
 
 def inline(function: Function) -> Function:
-    """Mark a piece of a kernel: built into the kernels that call it, and plain Python anywhere else.
-
-    numba's `register_jitable` does the same, but compiles the piece anew for each kind of caller.
-    """
-    route = PieceCompiler if is_ours(function) else Compiler
-    options = {"forceinline": True, "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "pipeline_class": route}
-    built = numba.njit(**options, **_OPTIONS)(function)
-    if is_jitted(built):
-        vars(function)["built"] = built  # numba holds it only weakly
-        infer_global(function, numba.typeof(built))
+    """Mark an unchecked helper: it is built into compiled code that calls it, and is plain Python anywhere else."""
+    if not numba.config.DISABLE_JIT:
+        # numba's `register_jitable` does the same, but compiles the helper anew for each kind of caller.
+        options = _UNCHECKED | {"forceinline": True, "no_cpython_wrapper": True}
+        built = vars(function)["built"] = Unchecked(function, targetoptions=options, pipeline_class=InlineCompiler)
+        infer_global(function, numba.typeof(built))  # which holds it only weakly
     return function
-
-
-def compiled(function: Function) -> Function:
-    """Make your own `act`, `reset` or `advance`, or a helper of one, run at full speed. Indices are still checked."""
-    return numba.njit(nogil=True, boundscheck=True, error_model="numpy")(function)
 
 
 def plain(function: Any) -> Callable[..., Any]:
@@ -67,8 +59,8 @@ def plain(function: Any) -> Callable[..., Any]:
 
 
 def plain_throughout(function: Any) -> Callable[..., Any]:
-    """The same for a user's function, with the compiled helpers that it calls made plain too, for a full traceback."""
-    return function if is_ours(function) else _plain_copy(function, {})
+    """The same, with the user's compiled helpers that it calls made plain too, for a full traceback."""
+    return _plain_copy(function, {})
 
 
 def _plain_copy(value: Any, modules: dict[int, ModuleType]) -> Any:
@@ -109,22 +101,6 @@ def handle(function: Any, *example: object) -> int:
     number = address(function, *example) or id(function)
     _handled[number] = function
     return number
-
-
-def floor(value: float) -> float:
-    """Round down a number, or lanes. In a kernel, `math.floor` would take the slow way round, through an integer."""
-    return value // 1.0
-
-
-@type_callable(floor)
-def _type_floor(_: Any) -> Any:
-    return lambda value: types.float64 if isinstance(value, types.Number) else None
-
-
-@lower_builtin(floor, types.Number)
-def _round_down(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    real = context.cast(builder, values[0], signature.args[0], types.float64)
-    return call_fp_intrinsic(builder, "llvm.floor.f64", [real])
 
 
 def call(function: Any, arguments: tuple[Any, ...]) -> None:

@@ -1,40 +1,49 @@
-"""Shorter ways through numba's compiler, for our own kernels.
+"""The way through numba's compiler for `@kernel` and `@inline`. It gives the same code as the usual way, faster.
 
 Left to itself, numba makes machine code of every function, and optimises each again, twice, within every function
-that calls it. Here a piece of a kernel stays LLVM code, and is optimised once, in the kernel that it is built into.
+that calls it. Here an inline function stays LLVM code, and is optimised once, in the kernel that it is built into.
 """
 
 from typing import Any
 
-from numba.core import codegen, compiler, typed_passes, untyped_passes
+from numba.core import base, codegen, compiler, imputils, registry, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager
 
 from gridvision.jit.builtins import DirectBuiltins
 from gridvision.jit.inference import remembering
-from gridvision.jit.lowering import KernelLowering
 
-# They serve what our kernels do not use: `with`, closures, `isinstance`, array expressions, and numba's own inlining
-# and unrolling. Its lowering gives way to ours.
-_NEEDLESS = (
-    untyped_passes.WithLifting,
-    untyped_passes.InlineClosureLikes,
-    untyped_passes.RewriteSemanticConstants,
-    untyped_passes.DeadBranchPrune,
-    untyped_passes.MakeFunctionToJitFunction,
-    untyped_passes.InlineInlinables,
-    untyped_passes.FindLiterallyCalls,
-    untyped_passes.LiteralUnroll,
-    untyped_passes.LiteralPropagationSubPipelinePass,
-    typed_passes.InlineOverloads,
-    typed_passes.NopythonRewrites,
-    typed_passes.IRLegalization,
-    typed_passes.NativeLowering,
-    typed_passes.DumpParforDiagnostics,
-)
+# These fuse expressions that make arrays, and place the ends of references. Unchecked code has neither.
+_NEEDLESS = (typed_passes.NopythonRewrites, typed_passes.IRLegalization)
+
+
+class Unchecked(registry.CPUDispatcher):
+    """A function that is built without numba's runtime, and so counts no references."""
+
+    def add_overload(self, built: Any) -> None:
+        """A caller that does count them must take its own to any array that is returned, or it would be freed twice."""
+        call = imputils.user_function(built.fndesc, [built.library])
+
+        def borrow(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            result = call(context, builder, signature, values)
+            return imputils.impl_ret_borrowed(context, builder, signature.return_type, result)
+
+        vars(borrow).update(vars(call))
+        ways = built.target_context._defns[built.entry_point] = base.OverloadSelector()
+        ways.append(borrow, call.signature)
+        super().add_overload(built)
 
 
 class _KernelLibrary(codegen.JITCodeLibrary):
     """One pass of optimisation. numba's others are there to prune reference counts, and kernels keep none."""
+
+    def add_ir_module(self, module: Any) -> None:
+        """The loops of a game are short. Unrolling one whose length is not known would only add branches."""
+        hint = module.add_metadata([module.add_metadata(["llvm.loop.unroll.runtime.disable"])])
+        hint.operands = hint, *hint.operands  # LLVM wants it to name itself
+        for block in (block for function in module.functions for block in function.blocks):
+            if block.terminator.opname == "br":
+                block.terminator.set_metadata("llvm.loop", hint)
+        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -44,7 +53,7 @@ class _KernelLibrary(codegen.JITCodeLibrary):
         passes.run(self._final_module, builder)
 
 
-class _PieceLibrary(_KernelLibrary):
+class _InlineLibrary(_KernelLibrary):
     def _optimize_final_module(self) -> None:
         pass
 
@@ -62,18 +71,15 @@ class KernelCompiler(compiler.CompilerBase):
         state.library.enable_object_caching()
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         pipeline.add_pass_after(DirectBuiltins, untyped_passes.IRProcessing)
-        pipeline.add_pass_after(KernelLowering, typed_passes.NativeLowering)
         pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
         pipeline.finalize()
         return [pipeline]
 
 
-class PieceCompiler(KernelCompiler):
-    library = _PieceLibrary
+class InlineCompiler(KernelCompiler):
+    library = _InlineLibrary
 
     def compile_extra(self, function: Any) -> Any:
         self.state.flags.no_compile = True
-        # Callers find a piece's code by its entry point, which is never called, but must be a built-in method.
-        built = super().compile_extra(function)._replace(entry_point=object().__sizeof__)
-        self.state.targetctx.insert_user_function(built.entry_point, built.fndesc, [built.library])
-        return built
+        # Callers find its code by its entry point, which is never called, but must be a built-in method.
+        return super().compile_extra(function)._replace(entry_point=object().__sizeof__)

@@ -17,7 +17,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, type_callable
 
-from gridvision.jit.kernels import floor, inline
+from gridvision.jit.intrinsics import floor
+from gridvision.jit.kernels import inline
 from gridvision.jit.records import LANES
 from gridvision.jit.vectors import Call, VectorType, last_lanes
 

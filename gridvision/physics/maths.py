@@ -5,7 +5,8 @@ Angles are degrees. They grow clockwise on the map: 0 is east and 90 is south, s
 
 import math
 
-from gridvision.jit.kernels import floor, inline
+from gridvision.jit.intrinsics import floor
+from gridvision.jit.kernels import inline
 
 RADIANS = math.pi / 180
 TANH_LIMIT = 12.0  # beyond which it is taken to be level

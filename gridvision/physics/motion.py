@@ -3,6 +3,7 @@
 import math
 
 from gridvision.errors import WorldError
+from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record
 from gridvision.physics import terrain
@@ -17,7 +18,7 @@ WIDEST, FURTHEST = 0.499, 10_000.0  # the radius of a body that slides, and the 
 @inline
 def turn(world: WorldState, body: Record, limit: float) -> None:
     """Turn a body as its action asks, by up to `limit` degrees, if it has thought on this tick."""
-    angle = world.actions[body.number].turn
+    angle = world.actions[nonnegative(body.number)].turn
     if body.thinks and angle != 0:
         face(body, body.heading + clamp(angle, -limit, limit))
 
@@ -25,7 +26,7 @@ def turn(world: WorldState, body: Record, limit: float) -> None:
 @inline
 def push(world: WorldState, body: Record, force: float, viscosity: float) -> None:
     """Change a body's velocity: it loses the share `viscosity`, and gains up to `force` as its last action asks."""
-    action = world.actions[body.number]
+    action = world.actions[nonnegative(body.number)]
     x, y = to_world(body, clamp(action.forward, -1.0, 1.0), clamp(action.strafe, -1.0, 1.0))
     gain = force if action.strafe == 0 else force / max(length(x, y), 1.0)
     body.vx = clamp((1 - viscosity) * body.vx + gain * x, -TOP_SPEED, TOP_SPEED)
@@ -40,11 +41,11 @@ def move(world: WorldState, body: Record) -> bool:
     to_x, to_y = math.floor(body.x + body.vx), math.floor(body.y + body.vy)
     if terrain.bars_step(world.cells, int(body.x), int(body.y), to_x, to_y):
         return False
-    cell = to_y * world.cells.shape[1] + to_x
+    cell = nonnegative(to_y * world.cells.shape[1] + to_x)
     before = world.occupants[body.cell]
     _leave_cell(world, body)  # first, so that no branch asks whether it stays in its cell, which is a toss-up
     taken = world.occupants[cell]
-    if taken != NOBODY and world.bodies[taken].health > 0:
+    if taken != NOBODY and world.bodies[nonnegative(taken)].health > 0:
         world.occupants[body.cell] = before
         return False
     body.x += body.vx
@@ -82,10 +83,10 @@ def _leave_cell(world: WorldState, body: Record) -> None:
 def occupant(world: WorldState, x: float, y: float) -> int:
     """Return the number of the living body that fills the cell at a point, or NOBODY."""
     height, width = world.cells.shape
-    if not (0 <= x < width and 0 <= y < height):
+    if not (0 <= x < nonnegative(width) and 0 <= y < nonnegative(height)):
         return NOBODY
-    number = int(world.occupants[int(y) * width + int(x)])
-    return number if number != NOBODY and world.bodies[number].health > 0 else NOBODY
+    number = int(world.occupants[nonnegative(int(y) * width + int(x))])
+    return number if number != NOBODY and world.bodies[nonnegative(number)].health > 0 else NOBODY
 
 
 @inline

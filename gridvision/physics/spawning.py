@@ -40,7 +40,7 @@ def in_zone(world: WorldState, x: float, y: float, zone: int) -> bool:
 
 
 @inline
-def spawn(body: Record, x: float, y: float, heading: float, health: int) -> None:
+def spawn(body: Record, x: float, y: float, heading: float, health: float) -> None:
     """Put a body into the game: at rest, ready to think and to shoot, and with no memories."""
     body.x, body.y, body.vx, body.vy = x, y, 0.0, 0.0
     face(body, heading)
@@ -49,7 +49,7 @@ def spawn(body: Record, x: float, y: float, heading: float, health: int) -> None
 
 
 @inline
-def spawn_in(world: WorldState, body: Record, zone: int, health: int) -> None:
+def spawn_in(world: WorldState, body: Record, zone: int, health: float) -> None:
     """Spawn a body in the middle of a free cell of a zone, facing any way."""
     for _ in range(TRIES_EACH * _span(world, zone)[1]):
         x, y = random_cell(world, zone)

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import inline, kernel
 
 _FIELDS = (  # all zero for a wall
@@ -90,7 +91,7 @@ def _any_between(row: np.ndarray, start: int, stop: int) -> bool:
 @inline
 def is_wall(cells: np.ndarray, x: int, y: int) -> bool:
     height, width = cells.shape
-    return not (0 <= x < width and 0 <= y < height) or cells[y, x].right == 0
+    return not (0 <= x < nonnegative(width) and 0 <= y < nonnegative(height)) or cells[y, x].right == 0
 
 
 @inline

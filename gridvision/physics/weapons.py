@@ -33,13 +33,13 @@ def remove_missile(world: WorldState, index: int) -> None:
 
 
 @inline
-def shoot(world: WorldState, body: Record, speed: float, reach: float, reload: int) -> bool:
+def shoot(world: WorldState, body: Record, speed: float, reach: float, reload: float) -> bool:
     """Work a body's weapon for a tick, and return whether it fired. A shot takes 1 energy, and `reload` ticks."""
     fires = body.thinks and body.ready and world.actions[body.number].shoot > 0
     if fires:
         launch(world, body, body.x, body.y, speed, reach)
         body.cooldown, body.energy = reload, body.energy - 1
-    body.cooldown = max(body.cooldown - 1, 0)
+    body.cooldown = max(body.cooldown - 1, 0.0)
     body.ready = body.cooldown == 0 and body.energy > 0
     return fires
 

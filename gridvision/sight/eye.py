@@ -60,9 +60,9 @@ EYE = record(
     pillar_x=("f8", LANES),  # and their middles, if they fit
     pillar_y=("f8", LANES),
     # Whose eye it is now, and what that body has asked for.
-    body="i8",
+    body="u4",
     retina_done="?",
-    kinds=("u1", MAX_RAYS),
+    kinds=("i8", MAX_RAYS),
     distances=("f8", MAX_RAYS),
     chosen=("i4", LANES),  # a few rays to be cast together, and what the tables hold for each
     chosen_x=("f8", LANES),

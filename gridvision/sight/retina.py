@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gridvision.jit.intrinsics import floor
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import (
@@ -41,13 +42,14 @@ def see_rays(view: View, exactly: bool) -> None:
         for at in range(0, eye.n_rays, LANES):
             rays = _EVERY_RAY[at : min(at + LANES, eye.n_rays)]
             kinds, distances = _cast(view, rays, load(eye.ray_x, at), load(eye.ray_y, at), load(entries, at))
-            store(eye.kinds, at, kinds)
+            store(eye.kinds, at, convert(kinds, np.int64))
             store(eye.distances, at, distances)
     if not exactly:
         eye.pixels_done = True
-        for ray in range(eye.n_rays):
-            cells = eye.distances[ray] if eye.distances[ray] < MAX_CELLS else float(MAX_CELLS)
-            eye.pixels[ray] = np.int32(np.ceil(cells)) << CELLS_SHIFT | np.int32(eye.kinds[ray])
+        for at in range(0, eye.n_rays, LANES):
+            cells = 0.0 - floor(0.0 - minimum(load(eye.distances, at), float(MAX_CELLS)))  # rounded up
+            pixels = convert(cells, np.int32) << CELLS_SHIFT | convert(load(eye.kinds, at), np.int32)
+            store(eye.pixels, at, convert(where(load(COUNTING, 0) >= eye.n_rays - at, 0, pixels), np.uint16))
 
 
 @inline

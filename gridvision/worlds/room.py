@@ -207,7 +207,7 @@ def _use_weapon(world: WorldState, shooter: Record, trigger: bool) -> None:
             gv.launch(world, shooter, x, y, BOLT_SPEED, min(distance, BOLT_RANGE))
     else:
         shooter.energy = min(shooter.energy + world.settings.recharge, FULL_ENERGY)
-    shooter.cooldown = max(shooter.cooldown - 1, 0)
+    shooter.cooldown = max(shooter.cooldown - 1, 0.0)
     shooter.ready = shooter.cooldown == 0 and shooter.energy >= SHOT_ENERGY
 
 
@@ -248,6 +248,7 @@ class Room(gv.World):
         "earlier": (float, 3),
     }
     reset, advance = reset, advance
+    inspected: ClassVar = False
     ticks_per_second: ClassVar = 40
     difficulty: ClassVar = "enemy_speed"
 

@@ -104,6 +104,7 @@ class Xpilot(gv.World):
         "has_reached": bool,
     }  # of the present life, as the last two facts are
     reset, advance = reset, advance
+    inspected: ClassVar = False
 
     map: MapNames = gv.map_setting("xpilot")
     ticks: int = setting(400, "The frames that each life lasts at the most.", 1, gv.MAX_TICKS)

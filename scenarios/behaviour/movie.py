@@ -58,6 +58,7 @@ def _film_set(course: Course, seen: Spec, team: int) -> Level:
     class FilmSet(World):
         roles, npcs, teams, kinds = ("dummy",), TEAMS, {"dummy": TEAMS[team]}, seen.kinds
         reset = advance = _stand_still
+        inspected = False  # its things may be posed within walls
 
         def spec(self, role: str) -> Spec:
             return seen

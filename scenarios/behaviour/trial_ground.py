@@ -107,6 +107,7 @@ class TrialGround(Arena):
     facts: ClassVar = ("blocks", "bearing", "x", "y", "partner_x", "partner_y")
     state: ClassVar = {"visited": (bool, 64)}
     reset, advance = reset, advance
+    inspected: ClassVar = False
 
     n_animals: int = setting(1, "Only the candidate.", 1, 1)
     drill: int = setting(Drill.ALONE.value, "What the partner does.", 0, len(Drill) - 1)

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from evolution import Algorithm, Generation
+from evolution.populations import keeper_of_state
 from evolution.search import Search
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.jit.diagnostics import is_ours, where
+from gridvision.jit.diagnostics import where
 from scenarios.evaluation.jobs import open_workers
 from scenarios.runs.assembly import new_search
 from scenarios.runs.searching import play_batches
@@ -47,7 +48,7 @@ def audit_algorithm(scenario: Scenario) -> Generation:
             f"{place}: gave another run from the same seed. Take all chance from self.rng, and keep no globals."
         )
     if _figures(_search(scenario, interrupted=True)) != _figures(plain):
-        place = where(algorithm.tell if is_ours(algorithm.state) else algorithm.state)
+        place = where(keeper_of_state(algorithm))
         raise PluginError(
             f"{place}: went another way after a checkpoint. state must hold all that changes, and restore take it back."
         )

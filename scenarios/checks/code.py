@@ -5,7 +5,7 @@ from typing import Any
 
 from evolution import Algorithm
 from gridvision import Controller, Design, GridvisionError, World
-from gridvision.jit.diagnostics import is_ours
+from gridvision.jit.diagnostics import users_classes
 from scenarios.checks.algorithms import check_algorithm
 from scenarios.checks.controllers import check_controller
 from scenarios.checks.worlds import check_world
@@ -33,7 +33,7 @@ def check_code(source: Source, attribute: str | None) -> str:
     else:
         module = load_module(source)
         named = {name: each for name, each in vars(module).items() if _check_for(each) and not name.startswith("_")}
-        theirs = {name: each for name, each in named.items() if not (isinstance(each, type) and is_ours(each))}
+        theirs = {name: each for name, each in named.items() if not isinstance(each, type) or users_classes(each)}
         classes = {name: each.__module__ for name, each in theirs.items() if isinstance(each, type)}
         own = {name: each for name, each in theirs.items() if classes.get(name, module.__name__) == module.__name__}
         found = own or theirs

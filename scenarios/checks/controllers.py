@@ -6,7 +6,7 @@ import numpy as np
 
 from evolution.algorithms.operators import random_genomes
 from gridvision import Controller, Design
-from gridvision.engine.faults import guarded
+from gridvision.engine.faults import guarded, python_arithmetic
 from gridvision.engine.game import Game
 from gridvision.engine.peeking import SealedView, refuse_peeking
 from gridvision.errors import GridvisionError, PluginError
@@ -106,7 +106,7 @@ class _Audit:
         for body in thinkers:
             again = np.zeros(1, ACTION)
             try:
-                with np.errstate(all="ignore"):
+                with python_arithmetic():
                     in_plain_python(params, memory[body], SealedView(*game.view(body)), again[0])
             except Exception as error:
                 raise blame(error, where(act)) from error

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from gridvision import Kind, World
-from gridvision.jit.diagnostics import is_ours
+from gridvision.jit.diagnostics import users_classes
 from gridvision.physics.state import WorldState
 
 
@@ -38,7 +38,7 @@ class Oversights:
         return [f"Note: {note}" for note in (*self._misnamed(), *notes)]
 
     def _misnamed(self) -> list[str]:
-        owners = [each for each in type(self._world).__mro__ if issubclass(each, World) and not is_ours(each)]
+        owners = users_classes(type(self._world))
         own = {name for each in owners for name, value in vars(each).items() if callable(value)}
         known = [name for name, value in vars(World).items() if callable(value) and name not in own]
         close = {name: get_close_matches(name, known, 1, 0.85) for name in sorted(own) if not hasattr(World, name)}

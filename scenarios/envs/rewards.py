@@ -7,7 +7,7 @@ import numpy as np
 
 from gridvision.engine.batch import Rows
 from gridvision.engine.game import Game
-from gridvision.jit.diagnostics import blaming, is_ours
+from gridvision.jit.diagnostics import blaming
 from gridvision.jit.kernels import inline, kernel
 from gridvision.world import Facts
 from scenarios.settings.scenario import Scenario
@@ -23,7 +23,7 @@ class RewardTracker:
 
     def __init__(self, scenario: Scenario, role: str, first_facts: dict[str, Any]) -> None:
         self._scenario, self._role = scenario, role
-        self._takes_numbers = is_ours(scenario.world.fitness)  # as well as arrays, and far sooner
+        self._takes_numbers = not scenario.world.inspected  # as well as arrays, and far sooner
         self._start = float(np.nan_to_num(self._fitness(first_facts), posinf=0, neginf=0))
         self._paid = 0.0
 
@@ -55,7 +55,7 @@ class BatchRewards:
 
     def __init__(self, scenario: Scenario, role: str, count: int) -> None:
         self._scenario, self._role = scenario, role
-        self._is_ours, self._at_end = is_ours(scenario.world.fitness), bool(scenario.roles[role].fitness)
+        self._inspected, self._at_end = scenario.world.inspected, bool(scenario.roles[role].fitness)
         self._start, self._paid = np.zeros(count), np.zeros(count)
 
     def pay(self, rows: Rows, games: np.ndarray) -> tuple[np.ndarray, np.ndarray, Facts]:
@@ -66,7 +66,7 @@ class BatchRewards:
         if not len(ended):
             return rewards, ended, {}
         last = self._named(rows.outcomes.take(ended, axis=0))
-        fitness = so_far[ended] if self._is_ours and not self._at_end else scenario.fitness(last, role)
+        fitness = scenario.fitness(last, role) if self._inspected or self._at_end else so_far[ended]
         rewards[ended] = fitness - self._paid[ended]
         return rewards, ended, {**scenario.headlines(last, role), "fitness": fitness}
 
@@ -77,7 +77,7 @@ class BatchRewards:
         if self._at_end:
             return np.zeros(len(outcomes))
         function, facts = self._scenario.world.fitness, self._named(outcomes.copy("F"))
-        if self._is_ours:
+        if not self._inspected:
             return function(facts, self._role)
         with blaming(function), np.errstate(all="ignore"):
             return np.full(len(outcomes), function(facts, self._role), float)

@@ -15,7 +15,7 @@ from gridvision import Controller, Design, GridvisionError, Notation, Spec
 from gridvision.engine.game import EXTERNAL, Game
 from gridvision.engine.level import Level
 from gridvision.errors import PluginError, SettingError, within
-from gridvision.jit.diagnostics import blaming, is_ours
+from gridvision.jit.diagnostics import blaming
 from gridvision.maps import Map, parse_map
 from gridvision.world import BEHAVIOUR_FACTS, Facts, World
 from scenarios.plugins.loading import load_attribute, split_reference
@@ -154,7 +154,7 @@ class Scenario:
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
         """A role's fitness in each episode. Its own function is also given the headlines and the world's fitness."""
         own, reference = self.world.fitness, self.roles[role].fitness
-        usual = own(facts, role) if is_ours(own) else fitness_by(own, facts, role)
+        usual = fitness_by(own, facts, role) if self.world.inspected else own(facts, role)
         if reference is None:
             return usual
         return fitness_by(self.plugin(reference), {**self.facts_of(facts, role), "fitness": usual})
@@ -162,7 +162,7 @@ class Scenario:
     def headlines(self, facts: Facts, role: str) -> Facts:
         """The facts by which people judge a role, with those about its behaviour if they are counted."""
         own = self.world.headlines
-        usual = own(facts, role) if is_ours(own) else headlines_by(own, facts, role)
+        usual = headlines_by(own, facts, role) if self.world.inspected else own(facts, role)
         if not self.world.behaviour:
             return usual
         return {**usual, **{name: facts[f"{role}_{name}"] for name in BEHAVIOUR_FACTS if name not in usual}}

@@ -26,11 +26,12 @@ def advance(world: WorldState) -> None:
     settings = world.settings
     for index in range(len(world.bodies)):
         body = world.bodies[index]
-        gv.turn(world, body, settings.max_turn[body.role])
+        gv.turn(world, body, settings.max_turn[gv.nonnegative(body.role)])
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         if body.health > 0:
-            gv.push(world, body, settings.force[body.role], settings.viscosity[body.role])
+            role = gv.nonnegative(body.role)
+            gv.push(world, body, settings.force[role], settings.viscosity[role])
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         if body.health > 0:
@@ -38,13 +39,14 @@ def advance(world: WorldState) -> None:
                 _shoot(world, body)
             if not gv.move(world, body):
                 _collide(world, body)
-            body.cooldown = max(body.cooldown - 1, 0)
+            body.cooldown = max(body.cooldown - 1, 0.0)
             body.ready = body.cooldown == 0 and body.energy > 0
             body.thinks = not body.thinks
     if _any_role_bites(world):
         _bite_all(world)
     for index in range(world.status.n_missiles - 1, -1, -1):
-        if not _fly(world, world.missiles[index]) or world.missiles[index].ticks_left <= 0:
+        missile = world.missiles[gv.nonnegative(index)]
+        if not _fly(world, missile) or missile.ticks_left <= 0:
             gv.remove_missile(world, index)
 
 
@@ -152,7 +154,7 @@ def _foe_beside(world: WorldState, body: Record) -> int:
 
 
 @inline
-def _wound(world: WorldState, victim: Record, by_role: int, damage: int) -> None:
+def _wound(world: WorldState, victim: Record, by_role: int, damage: float) -> None:
     damage = min(damage, victim.health)
     victim.health -= damage
     world.facts.damage[by_role] += damage

@@ -51,6 +51,7 @@ class Arena(Traits, gv.RoleWorld):
     role_facts: ClassVar = ("hits", "shots", "bumps", "damage", "wounds")
     body_state: ClassVar = {"next_bite": int, "victim": int}
     reset, advance = rules.reset, rules.advance
+    inspected: ClassVar = False
 
     map: MapNames = gv.map_setting("arena")
     ticks: int = setting(400, "The longest that a game lasts.", 1, gv.MAX_TICKS)

@@ -4,7 +4,7 @@ import math
 
 from controllers.export.interface import FOE, FOE_MISSILE, FRIEND, FRIEND_MISSILE, KNOWS_GOAL
 from controllers.export.translation import given
-from gridvision.jit.kernels import floor
+from gridvision.jit.intrinsics import floor
 
 __all__ = ["BODY", "MISSILE", "NOBODY", "Level", "Thing", "is_wall"]
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import gridvision
-from gridvision.jit import cache, kernels
+from gridvision.jit import cache
 from gridvision.jit.kernels import call, handle, kernel
 from gridvision.jit.records import CACHE_LINE, aligned_zeros, record
 
@@ -18,8 +18,10 @@ CALLEE = "from gridvision.jit.kernels import inline\n\n@inline\ndef number():\n 
 CALLER = """
 from pathlib import Path
 
-from gridvision.jit.diagnostics import PACKAGES
-PACKAGES["__main__"] = Path(__file__).parent  # as if it were one of ours
+from gridvision.jit import cache
+cache.PACKAGES, cache._ROOT = (".", "__main__"), Path(__file__).parent  # as if these were the built-in sources
+cache._sources.cache_clear()
+cache.cache_folder.cache_clear()
 from callee import number
 from gridvision.jit.kernels import kernel
 
@@ -44,9 +46,9 @@ def test_a_kernel_is_kept_until_a_function_that_it_calls_in_another_file_changes
 
 @pytest.fixture
 def ours(monkeypatch):
-    """Only our own kernels are kept."""
-    monkeypatch.setitem(kernels.PACKAGES, __name__.partition(".")[0], Path(__file__).parent)
-    monkeypatch.setattr(kernels, "is_ours", lambda function: True)
+    """Only the built-in kernels are kept."""
+    monkeypatch.setattr(cache, "PACKAGES", (__name__.partition(".")[0],))
+    monkeypatch.setattr(cache, "_sources", lambda: {Path(__file__): b""})
 
 
 def test_a_users_kernel_is_never_kept():
@@ -58,8 +60,8 @@ def unwritable_cache(ours, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("GRIDVISION_CACHE", str(tmp_path / "file" / "cache"))
     monkeypatch.setattr(cache, "_unwritable", set())
-    for module, remembered in ((cache, cache.cache_home), (kernels, cache.cache_folder)):
-        monkeypatch.setattr(module, remembered.__name__, cache.cache(remembered.__wrapped__))
+    for remembered in (cache.cache_home, cache.cache_folder):
+        monkeypatch.setattr(cache, remembered.__name__, cache.cache(remembered.__wrapped__))
 
 
 def test_without_a_writable_cache_kernels_still_run_and_it_is_said_once(unwritable_cache, caplog):
@@ -103,7 +105,7 @@ def double(number):
 
 @pytest.fixture
 def kept_in(ours, tmp_path, monkeypatch):
-    monkeypatch.setattr(kernels, "cache_folder", lambda _: tmp_path / "kept_in")
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "kept_in")
     monkeypatch.setattr(cache, "_unwritable", set())
     return tmp_path / "kept_in"
 
@@ -145,5 +147,5 @@ def test_kernels_that_nothing_has_used_for_a_month_are_deleted(tmp_path, monkeyp
     for name, days in [("a" * 16, 31), ("b" * 16, 29), ("not-ours", 31)]:
         (tmp_path / "kernels" / name).mkdir(parents=True)
         os.utime(tmp_path / "kernels" / name, (time.time() - days * 24 * 3600,) * 2)
-    cache.cache_folder.__wrapped__(tmp_path)
+    cache.cache_folder.__wrapped__()
     assert {path.name for path in (tmp_path / "kernels").iterdir()} == {"b" * 16, "not-ours"}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gridvision import compiled
-from gridvision.jit.kernels import floor
+from gridvision.jit.intrinsics import floor
 from gridvision.jit.simd import (
     LANES,
     bits,
