@@ -80,7 +80,7 @@ def scenes_of(scenario: scenarios.Scenario, role: str, rays: int) -> Iterator[li
 
 def replay(agent: scenarios.Agent, languages: list[str], scenes: int, seconds: float) -> dict[str, Result]:
     scenario, role = matchup(agent)
-    spec, walls, results = scenario.spec(role), scenario.start(0).state.cells["right"] == 0, {}
+    spec, walls, results = scenario.world.spec_of(role), scenario.start(0).state.cells["right"] == 0, {}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         pages = [scenarios.export(agent, language, folder, steps=1)[1] for language in languages]

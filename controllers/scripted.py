@@ -13,7 +13,7 @@ from gridvision.physics.state import Kind
 from gridvision.senses import bearing, goal, look, noise, retina, velocity
 from gridvision.settings import setting
 from gridvision.sight.eye import View
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 BUILD = record(ring="?", sidestep="?", charges="?", max_turn="f8", speed="f8")
 HABIT = record(circling="f8", sweeping="i8")  # which way it sidesteps; for how long it has seen no foe

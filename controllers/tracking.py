@@ -16,7 +16,7 @@ from gridvision.physics.maths import angle_of, clamp, direction, wrap
 from gridvision.physics.state import Kind
 from gridvision.senses import coarse_retina, compass, distance_along, goal, ray_direction, velocity
 from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, MAX_CELLS, View
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 GATE = 2.5  # cells from where a thing was expected, within which it is taken for the same thing
 LOYALTY = 2.0  # cells by which another thing must be nearer, to be followed in its place

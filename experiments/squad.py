@@ -24,7 +24,7 @@ def main(arguments: list[str] | None = None) -> None:
                 experiment.score(agent, blind=True),
                 experiment.score(swapped),
             )
-            pace = own["distance"] / own["ticks"] / len(game.bodies_of(kind))
+            pace = own["distance"] / own["ticks"] / len(game.world.bodies_of(kind))
             behaviour = [f"{own['foe_range']:.1f}", f"{own['foe_in_sight']:.2f}", f"{pace:.2f}"]
             wins = [f"{each['win_rate']:.0%}" for each in (own, blind, in_its_body)]
             rows.append([run.scenario.seed, kind, *behaviour, *wins])

@@ -1,10 +1,10 @@
 """The engine, and all with which to write a world or a controller."""
 
-from gridvision.controller import Controller, Design, Genome
+from gridvision.controller import Controller, Design, Genome, floats_in
 from gridvision.errors import GridvisionError, SettingError
 from gridvision.jit.intrinsics import as_records, nonnegative
 from gridvision.jit.kernels import compiled, inline, kernel
-from gridvision.jit.records import Record
+from gridvision.jit.records import Record, record
 from gridvision.maps import Map, Mark
 from gridvision.mind import Arcs, Arrows, Bars, Blocks, Steps, Strip
 from gridvision.notation import Notation
@@ -28,10 +28,22 @@ from gridvision.physics.state import NOBODY, Kind, WorldState, face, to_body, to
 from gridvision.physics.weapons import fly, launch, remove_missile, shoot
 from gridvision.physics.zones import Region, Zone
 from gridvision.roles import RoleSettings, RoleWorld
-from gridvision.senses import bearing, colour, goal, grey, look, noise, retina, velocity, weapon_ready
+from gridvision.senses import (
+    bearing,
+    colour,
+    goal,
+    grey,
+    look,
+    noise,
+    own_sense,
+    retina,
+    set_action,
+    velocity,
+    weapon_ready,
+)
 from gridvision.settings import Settings, setting
 from gridvision.sight.eye import View
-from gridvision.sight.spec import Spec
+from gridvision.spec import Motion, Spec
 from gridvision.version import __version__
 from gridvision.world import MAX_TICKS, Facts, MapNames, World, map_setting
 
@@ -51,6 +63,7 @@ __all__ = [
     "Map",
     "MapNames",
     "Mark",
+    "Motion",
     "Notation",
     "Record",
     "Region",
@@ -76,6 +89,7 @@ __all__ = [
     "distance_to_wall",
     "enter_cell",
     "face",
+    "floats_in",
     "fly",
     "goal",
     "grey",
@@ -93,12 +107,15 @@ __all__ = [
     "noise",
     "nonnegative",
     "occupant",
+    "own_sense",
     "place_in",
     "push",
     "random_cell",
     "rebound",
+    "record",
     "remove_missile",
     "retina",
+    "set_action",
     "setting",
     "shoot",
     "slide",

@@ -4,8 +4,8 @@
 
 `params` is a float64 array decoded once from the genes, to be read only. `memory` is a float64 array of the
 body's own, zero at the start of each life, and all that lasts between calls. `view` goes to the functions of
-`gridvision.senses`. `action` arrives as zeros: set its `forward` and `strafe` (-1 to 1, strafe to the right),
-`turn` (degrees to the right) and `shoot` (positive to fire). The world clamps each to its own limits.
+`gridvision.senses`. `action` arrives as zeros, and has a field for each of `spec.actions`. Efforts are from -1 to 1,
+`turn` is in degrees, and `shoot` fires if it is positive. Right is positive. The world clamps each to its own limits.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +21,7 @@ from gridvision.mind import Panel
 from gridvision.notation import Notation
 from gridvision.settings import Settings
 from gridvision.sight.eye import View
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 MAX_GENES = 1_000_000
 MAX_MEMORY = 1_000_000

@@ -9,7 +9,7 @@ from pydantic import Strict
 
 from gridvision.errors import SettingError, brief, suggest
 from gridvision.settings import canonical
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 Part = dict[str, Any]
 Switch = tuple[np.ndarray, np.ndarray | float]  # the places of some genes, and the values that put a part out of action

@@ -2,15 +2,16 @@
 
 These functions work alike in plain Python and in compiled code. Distances are in cells. Bearings are in
 degrees from the body's heading, positive to the right. A blind body sees an empty retina, a plain grey
-picture and no goal, and still feels its own speed and weapon.
+picture and no goal, and still feels its own speed and weapon, and the senses that its world has added.
 """
 
 from typing import Any
 
 import numpy as np
 
-from gridvision.jit.intrinsics import floor, nonnegative
+from gridvision.jit.intrinsics import as_row, floor, nonnegative
 from gridvision.jit.kernels import call, inline, kernel
+from gridvision.jit.records import Record
 from gridvision.jit.simd import COUNTING, Vector, convert, load, maximum, splat, where
 from gridvision.physics.maths import angle_of, length, wrap
 from gridvision.physics.rng import next_u64
@@ -19,7 +20,7 @@ from gridvision.sight.eye import RANK_SHIFT, View
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
 from gridvision.sight.retina import Seen, cast_chosen
-from gridvision.sight.spec import MAX_RAYS
+from gridvision.spec import MAX_RAYS
 
 
 @inline
@@ -167,6 +168,23 @@ def goal(view: View) -> tuple[bool, float, float]:
     target = view.bodies[view.status.goal]
     forward, right = to_body(body, target.x - body.x, target.y - body.y)
     return True, angle_of(forward, right), length(forward, right)
+
+
+@inline
+def own_sense(view: View, place: int) -> float:
+    """Return one of the senses that the world has added, by its place in `spec.senses`."""
+    eye = view.eye
+    if not 0 <= place < eye.n_senses:
+        raise IndexError("there is no such sense: they are counted from 0, as in spec.senses")
+    return view.senses[eye.body * eye.senses_size + eye.sense_slots[place]]
+
+
+@inline
+def set_action(view: View, action: Record, place: int, value: float) -> None:
+    """Set an action by its place in `spec.actions`, for a controller that suits any world."""
+    if not 0 <= place < view.eye.n_actions:
+        raise IndexError("there is no such action: they are counted from 0, as in spec.actions")
+    as_row(action)[view.eye.action_slots[place]] = value
 
 
 @inline

@@ -3,7 +3,6 @@
 import keyword
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -14,10 +13,10 @@ from gridvision.jit.cache import log
 from gridvision.jit.diagnostics import blaming, where
 from gridvision.jit.records import RESERVED
 from gridvision.maps import Map, Mark
-from gridvision.physics.state import Kind, WorldState
+from gridvision.physics.state import MOVES, Kind, WorldState
 from gridvision.physics.zones import Region
 from gridvision.settings import Settings, canonical, setting, worded
-from gridvision.sight.spec import Spec
+from gridvision.spec import FELT, Spec
 
 MAX_TICKS = 1_000_000
 MAX_MAPS = 100
@@ -28,6 +27,8 @@ BEHAVIOUR_FACTS = ("distance", "foe_range", "foe_in_sight", "blind_shots", "cell
 _TAKEN = {
     "roles": {"run", "result", "none"},  # a role's champion is ROLE.json, beside run.json and result.json
     "kinds": {kind.name.lower() for kind in Kind},
+    "senses": {*FELT, "kinds", "distances", "bearings"},
+    "actions": {*MOVES},
     "facts": {"ticks", "steps", "fitness", "role", "episodes", "interval", "seed"},
 }
 
@@ -65,6 +66,8 @@ class World(Settings):
     npcs: ClassVar[tuple[str, ...]] = ()  # bodies that the world moves itself
     teams: ClassVar[Mapping[str, str]] = {}  # each role's or npc's team, if that is not one of its own
     kinds: ClassVar[tuple[str, ...]] = ()  # of things, which rays tell apart
+    senses: ClassVar[tuple[str, ...]] = ()  # numbers that it tells a body, beside what the body sees
+    actions: ClassVar[tuple[str, ...]] = ()  # what a body can do, beside moving and shooting
     facts: ClassVar[tuple[str, ...]] = ()  # numbers that an episode returns
     role_facts: ClassVar[tuple[str, ...]] = ()  # those of which each role has its own, returned as ROLE_FACT
     state: ClassVar[Mapping[str, Any]] = {}  # each field's type: float, int or bool, or that and a length
@@ -86,10 +89,10 @@ class World(Settings):
     def __init_subclass__(cls, **others: Any) -> None:
         super().__init_subclass__(**others)
         cls.kind = vars(cls).get("kind", cls.__name__.lower())
-        cls.inspected = vars(cls).get("inspected", True)
+        cls.inspected = vars(cls).get("inspected") is not False
 
     def spec(self, role: str) -> Spec:
-        """A role's eye and limits."""
+        """A role's eye and limits, and if need be its senses, actions and motion."""
         raise NotImplementedError
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
@@ -133,12 +136,27 @@ class World(Settings):
         return next((role for role in self.roles if canonical(role) == canonical(str(name))), None)
 
     def spec_of(self, role: str) -> Spec:
-        """A role's spec as controllers get it, with the world's kinds."""
+        """A role's spec as controllers get it, with the world's kinds, senses and actions."""
         with blaming(self.spec):
             spec = self.spec(role)
         if not isinstance(spec, Spec):
             raise PluginError(f"{where(self.spec)}: spec must return a gridvision.Spec, such as Spec.of_ring(32, 10).")
-        return replace(spec, kinds=tuple(self.kinds))
+        with blaming(where(self.spec, r"\b(senses|actions) *=")):
+            return spec.within(*(tuple(self.declared(key)) for key in ("kinds", "senses", "actions")))
+
+    def declared(self, key: str) -> Any:
+        """One of its declarations, unless a setting or a method of its own has that name."""
+        shadowed = key in type(self).model_fields or callable(getattr(self, key))
+        return getattr(World, key) if shadowed else getattr(self, key)
+
+    def bodies_of(self, role: str) -> list[int]:
+        """The numbers of the bodies that a role plays."""
+        return [body for body, each in enumerate(self.body_roles()) if each == self.roles.index(role)]
+
+    def foes_of(self, role: str) -> list[str]:
+        """The roles that are in other teams."""
+        teams = dict(zip(self.roles, self.role_teams(), strict=False))
+        return [other for other in self.roles if teams[other] != teams[role]]
 
     def body_roles(self) -> list[int]:
         """Each body's role, as a place in the roles followed by the npcs."""

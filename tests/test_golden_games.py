@@ -54,7 +54,7 @@ def games():
     for preset in scenarios.presets():
         evolves = scenarios.load_scenario(preset).evolving
         found[f"{'run' if evolves else 'preset'} {preset}"] = partial(log_of if evolves else as_written, preset)
-    spec = scenarios.load_scenario("arena").spec("avatar")
+    spec = scenarios.load_scenario("arena").world.spec_of("avatar")
     players = {name: {"controller": name} for name, design in DESIGNS.items() if not design().build(spec).genome}
     players["sidestep"] = {"controller": "scripted", "sidestep": True}
     for name, settings in players.items():

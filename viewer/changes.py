@@ -175,7 +175,7 @@ def _rewritten(change: Change, scenario: Scenario, original: Scenario) -> Scenar
 
 @lru_cache(maxsize=16)
 def switches_of(scenario: Scenario, role: str) -> Mapping[str, Switch]:
-    notation = scenario.notation(role)
+    notation = scenario.match.notation(role)
     return notation.switches(Agent(scenario, role).genes) if notation else {}
 
 

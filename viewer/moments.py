@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridvision.engine.game import Game
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 
 @dataclass(frozen=True, eq=False, slots=True)

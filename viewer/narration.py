@@ -55,7 +55,7 @@ def present_sentence(description: Description, replay: Replay, body: int) -> Sen
     distances = {kind: float(sight.distances[sight.kinds == kind].min()) for kind in np.unique(sight.kinds).tolist()}
     if sight.spec.goal and thought.goal != NOBODY:
         distances[Kind.FOE] = math.dist(thought.places[body], thought.places[thought.goal])
-    notation, memory = scenario.notation(role), thought.memory[[body], : scenario.controllers[role].memory]
+    notation, memory = scenario.match.notation(role), thought.memory[[body], : scenario.controllers[role].memory]
     by_part = any(habit.parts for habit in description.habits)
     parts = notation.deciding(Agent(scenario, role).genes, memory) if notation and by_part else {}
     return description.sentence_for((name for name in parts if parts[name][0]), distances)

@@ -52,7 +52,7 @@ class Standing(NamedTuple):
 
 def standing(champion: Agent, episodes: int) -> Standing:
     role, own = champion.role, score(champion, episodes=episodes, workers=1)
-    if "win_rate" in own.headlines and champion.scenario.foes_of(role):
+    if "win_rate" in own.headlines and champion.scenario.world.foes_of(role):
         scores = {name: score(champion, against=name, episodes=episodes, workers=1) for name in LADDER}
         return Standing(role, True, {name: float(each.outcomes["wins"].mean()) for name, each in scores.items()})
     stand_in = score(Agent(with_scripted(champion.scenario, [role]), role), episodes=episodes, workers=1)

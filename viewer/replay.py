@@ -10,6 +10,7 @@ import numpy as np
 from gridvision import Kind, Spec, World
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
+from gridvision.engine.match import Match
 from gridvision.mind import Panel
 from gridvision.senses import retina
 from scenarios import Scenario
@@ -20,7 +21,7 @@ from viewer.moments import Moment, Sight
 MAX_MOMENTS, MIN_MOMENTS, MAX_BYTES = 3000, 8, 64 * 2**20  # of what is kept; anything older is played again
 LONGEST_SILENCE = 32  # ticks between a body's thoughts, over which its mind is still looked for
 
-Order = tuple[float, float, float, float]  # forward, strafe, turn, shoot
+Order = tuple[float, ...]  # the fields of an action
 
 
 class Replay:
@@ -65,7 +66,7 @@ class Replay:
 
     @property
     def original_level(self) -> Level:
-        return self.original.levels[self.seed % len(self.original.levels)]
+        return self.original.levels.of(self.seed)
 
     def unchanged(self) -> "Replay":
         return Replay(self.original, self.seed, self.blind)
@@ -119,8 +120,8 @@ class Replay:
         """A role's headlines so far, NaN where it is too early to say. Once the game is over, fitness leads."""
         facts = self._at(self.now).facts
         with np.errstate(all="ignore"):
-            headlines = self.scenario.headlines(facts, role)
-        fitness = {"fitness": self.scenario.fitness(facts, role)} if self.now.over else {}
+            headlines = self.scenario.match.headlines(facts, role)
+        fitness = {"fitness": self.scenario.match.fitness(facts, role)} if self.now.over else {}
         return {name: float(values[0]) for name, values in {**fitness, **headlines}.items()}
 
     def _future(self, ticks: int) -> Iterator[Moment]:
@@ -151,7 +152,7 @@ class Replay:
         return frozenset([Kind.OBSTACLE, *(kind for kind in there if there[kind])])
 
     def _begin(self) -> None:
-        first = self._scenarios[0]
+        first = self._scenarios[0].match
         game = (first if self.puppet is None else _with_memory(first)).start(self.seed, self.blind)
         self._games = {0: game}  # by the tick from which each is played
         size = game.memory.nbytes + 2 * game.storage.heap.nbytes
@@ -183,7 +184,7 @@ class Replay:
                 game = self._changed(game)
                 game.step(advance=False)
         else:  # a whole tick, so that a person's order takes effect at once
-            self._play_puppet(game, self.scenario.bodies_of(self.puppet)[0], self._kept[-1].tick)
+            self._play_puppet(game, self.scenario.world.bodies_of(self.puppet)[0], self._kept[-1].tick)
         self._keep(game)
         self.furthest = max(self.furthest, self._kept[-1].tick)
         if game.over:
@@ -220,10 +221,7 @@ def _spec_of(level: Level, role: int) -> Spec:
     return level.specs[role if role < len(level.specs) else 0]
 
 
-def _with_memory(scenario: Scenario) -> Scenario:
+def _with_memory(match: Match) -> Match:
     """The same players, each with at least one float of memory."""
-    copy = replace(scenario)
-    vars(copy)["controllers"] = {
-        role: replace(controller, memory=max(controller.memory, 1)) for role, controller in scenario.controllers.items()
-    }
-    return copy
+    roomy = {role: replace(seat.controller, memory=seat.controller.memory or 1) for role, seat in match.seats.items()}
+    return replace(match, seats={role: replace(seat, controller=roomy[role]) for role, seat in match.seats.items()})

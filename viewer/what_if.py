@@ -81,7 +81,7 @@ class WhatIf:
         """Write a new folder, here or else beside the run that this is within."""
         replay, folder = self.replay, _new_folder()
         original, final = replay.original, replay.final
-        blinded = [body for role in replay.blind for body in replay.scenario.bodies_of(role)]
+        blinded = [body for role in replay.blind for body in replay.scenario.world.bodies_of(role)]
         blindfolds = [Blindfold(**Blindfold.naming(replay.world, body)) for body in blinded]
         agents = [role for role in final.roles if final.roles[role].genes != original.roles[role].genes]
         with replacing(folder) as draft:

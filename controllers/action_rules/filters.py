@@ -13,7 +13,7 @@ from gridvision.jit.simd import COUNTING, LANES, Vector, convert, load, lookup, 
 from gridvision.physics.state import MAX_KINDS
 from gridvision.senses import coarse_retina
 from gridvision.sight.eye import CELLS_SHIFT, KIND_MASK, View
-from gridvision.sight.spec import MAX_RAYS
+from gridvision.spec import MAX_RAYS
 
 MAX_MASK = 24
 MARGIN = MAX_MASK // 2

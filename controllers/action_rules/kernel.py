@@ -30,7 +30,7 @@ from gridvision.physics.maths import direction
 from gridvision.physics.state import N_KINDS
 from gridvision.senses import bearing, ray_toward, weapon_ready
 from gridvision.sight.eye import View
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 MAX_RULES = 62
 FADED = 1e-6  # an activation this small has decayed to zero

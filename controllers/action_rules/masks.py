@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 HALF_POWER = 0.5**0.5
 

@@ -24,7 +24,7 @@ from gridvision.errors import SettingError, brief, within
 from gridvision.notation import Notation, Number, Part, Switch, Use, by_name
 from gridvision.physics.state import Kind
 from gridvision.settings import Settings, setting, worded
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 GENES = range(-3, 4)
 PAPERS_KINDS = ("empty", "obstacle", "avatar", "avatar missile", "animal", "animal missile")

@@ -21,7 +21,7 @@ from gridvision.physics.maths import tanh, wrap
 from gridvision.senses import bearing, coarse_retina, colour, distance_along, sight_radius
 from gridvision.sight.eye import KIND_MASK, View
 from gridvision.sight.picture import Channel
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 JUMP_ABOVE, STRONG_BELOW = -0.8, -0.9  # of an instruction's first gene
 TURN = 10.0

@@ -17,7 +17,7 @@ from gridvision.physics.state import N_KINDS, Kind
 from gridvision.senses import bearing, retina, sight_radius
 from gridvision.sight.eye import WIDTH, View
 from gridvision.sight.picture import Channel, totals_of_band
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 COLUMNS = 14
 BOTH_ROWS = 2 * LANES  # the lanes that hold two rows of them

@@ -11,7 +11,7 @@ from controllers.export import own, supplies
 from controllers.export.supplies import Supply
 from gridvision.physics.state import Kind
 from gridvision.sight.picture import Channel
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 
 class Block(NamedTuple):

@@ -20,7 +20,7 @@ from gridvision.physics.maths import angle_of, direction, length, tanh
 from gridvision.physics.state import N_KINDS, Kind
 from gridvision.senses import goal, looks, velocity
 from gridvision.sight.eye import View
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 
 BITS = 8
 INPUTS = (

@@ -109,7 +109,8 @@ def _step_rows(
         callbacks = _callbacks_in(heap, rows.memories[row], model)
         parts = _state_in(heap, rows.occupants[row], state, model.heap)
         world = unpack(WorldState, parts)
-        view = unpack(View, (sights[0], parts[0], world.bodies, world.missiles, world.things, *sights[5:]))
+        senses = heap[_span(sights[8], model.heap)]
+        view = unpack(View, (sights[0], parts[0], world.bodies, world.missiles, world.things, *sights[5:8], senses))
         if progress.begins:
             begin_episode(callbacks, world, progress.seed)
         playing, watched = not progress.begins, True
@@ -140,7 +141,7 @@ def _callbacks_in(heap: np.ndarray, memory: np.ndarray, model: Callbacks) -> Cal
 @inline
 def _state_in(heap: np.ndarray, occupants: np.ndarray, state: Packed, home: np.ndarray) -> Packed:
     """Given a state that lies in one heap, its home, return the same in another."""
-    status, settings, facts, own, bodies, body_state, actions, missiles, things, cells, _, places, zones = state
+    status, settings, facts, own, bodies, body_state, actions, senses, missiles, things, cells, _, places, zones = state
     return (
         as_records(heap[_span(status, home)], status.dtype),
         settings,
@@ -149,6 +150,7 @@ def _state_in(heap: np.ndarray, occupants: np.ndarray, state: Packed, home: np.n
         as_records(heap[_span(bodies, home)], bodies.dtype),
         as_records(heap[_span(body_state, home)], body_state.dtype),
         as_records(heap[_span(actions, home)], actions.dtype),
+        as_records(heap[_span(senses, home)], senses.dtype),
         as_records(heap[_span(missiles, home)], missiles.dtype),
         as_records(heap[_span(things, home)], things.dtype),
         cells,

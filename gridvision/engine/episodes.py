@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridvision.engine.level import Packed
-from gridvision.jit.intrinsics import nonnegative
+from gridvision.jit.intrinsics import as_row, nonnegative
 from gridvision.jit.kernels import call, inline, kernel
 from gridvision.jit.references import unpack
+from gridvision.physics.maths import clamp
 from gridvision.physics.rng import next_u64
 from gridvision.physics.state import NOBODY, WorldState
 from gridvision.physics.weapons import remove_missile
@@ -42,6 +43,7 @@ class Callbacks(NamedTuple):
     n_facts: int  # floats at the start of the heap
     n_kinds: int
     max_ticks: int
+    action_limits: np.ndarray  # as the level has them
 
 
 @kernel
@@ -113,11 +115,15 @@ def think_all(
         if body.thinks:
             role, action = nonnegative(body.role), world.actions[index]
             view = hand_on(view, eyes, index)
-            action.forward = action.strafe = action.turn = action.shoot = 0.0
+            values, total = as_row(action), 0.0
+            for slot in range(len(values)):
+                values[slot] = 0.0
             status.acting = index
             memory = callbacks.memory[index][: nonnegative(callbacks.memory_sizes[role])]
             call(callbacks.acts[role], (params[role][nonnegative(picks[role])], memory, view, action))
-            if not math.isfinite(action.forward + action.strafe + action.turn + action.shoot):
+            for slot in range(len(values)):
+                total += values[slot]
+            if not math.isfinite(total):
                 raise NotANumberError
             if callbacks.note_thought:
                 call(callbacks.note_thought, (callbacks.heap, view, action))
@@ -129,9 +135,19 @@ def advance_world(callbacks: Callbacks, world: WorldState) -> None:
     status = world.status
     status.tick += 1
     status.steps += status.n_playing
+    if len(callbacks.action_limits):
+        _limit_actions(world, callbacks.action_limits)
     call(callbacks.advance, (world,))
     status.over |= status.tick >= callbacks.max_ticks
     _settle(callbacks, world)
+
+
+@inline
+def _limit_actions(world: WorldState, limits: np.ndarray) -> None:
+    for index in range(len(world.bodies)):
+        role, values = nonnegative(world.bodies[index].role), as_row(world.actions[index])
+        for slot in range(len(values) if role < len(limits) else 0):
+            values[slot] = clamp(values[slot], -limits[role, slot], limits[role, slot])
 
 
 @inline

@@ -12,7 +12,7 @@ from gridvision.controller import Act
 from gridvision.errors import PluginError, WorldError
 from gridvision.jit.diagnostics import Fields, blame_return, is_their_file, where
 from gridvision.jit.records import Numbers, Record, field_names
-from gridvision.physics.state import ACTION, WorldState
+from gridvision.physics.state import WorldState
 from gridvision.sight.eye import View
 
 
@@ -57,7 +57,7 @@ def guarded_world(function: Callable[[WorldState], Any], fields: Fields) -> Call
 
 def blame_action(act: Act, action: Record, tick: int) -> PluginError:
     """Name the field of an action that is not finite, and the line that sets it."""
-    values = {name: float(action[name]) for name in field_names(ACTION)}
+    values = {name: float(action[name]) for name in field_names(action.dtype)}
     name = max(values, key=lambda name: (not np.isfinite(values[name]), abs(values[name])))
     place = where(act, rf"\.{name}\b.*(?<![=!<>])=(?!=)")
     return PluginError(

@@ -16,11 +16,12 @@ from gridvision.engine.inspection import inspect_state
 from gridvision.engine.level import Level
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import blame, blame_compiler, blaming, where
+from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import address, handle, kernel, plain, plain_throughout
 from gridvision.jit.records import Record, aligned_zeros
 from gridvision.jit.references import unpack
 from gridvision.mind import Panel
-from gridvision.physics.state import NOBODY, WorldState
+from gridvision.physics.state import MAX_ACTIONS, NOBODY, WorldState
 from gridvision.sight.eye import HEIGHT, WIDTH, View, look_from
 from gridvision.sight.octagon import see_octagon
 from gridvision.sight.picture import Channel, draw_channel
@@ -30,11 +31,13 @@ from gridvision.world import Facts
 
 @kernel
 def _follow_orders(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    action.forward, action.strafe, action.turn, action.shoot = memory[0], memory[1], memory[2], memory[3]
+    values = as_row(action)
+    for slot in range(len(values)):
+        values[slot] = memory[slot]
 
 
 # Plays a role from outside the engine, as a learning library does: see `Game.order`.
-EXTERNAL = Controller(_follow_orders, memory=4)
+EXTERNAL = Controller(_follow_orders, memory=MAX_ACTIONS)
 
 
 class Game:
@@ -109,15 +112,15 @@ class Game:
         except Exception as error:
             self._explain(error)
 
-    def order(self, body: int, forward: float, strafe: float, turn: float, shoot: float) -> None:
-        """Tell a body that is played by `EXTERNAL` what to do whenever it thinks."""
-        self.memory[body, :4] = forward, strafe, turn, shoot
+    def order(self, body: int, *action: float) -> None:
+        """Tell a body that is played by `EXTERNAL` what to do whenever it thinks: the fields of its action."""
+        self.memory[body, : len(action)] = action
 
-    def overrule(self, body: int, forward: float, strafe: float, turn: float, shoot: float) -> None:
+    def overrule(self, body: int, *action: float) -> None:
         """Between the halves of a tick, replace the action of a body that has just thought."""
         if self.state.bodies[body].thinks:
-            action = self.state.actions[body]
-            action.forward, action.strafe, action.turn, action.shoot = forward, strafe, turn, shoot
+            values = as_row(self.state.actions[body])
+            values[: len(action)], values[len(action) :] = action, 0.0
 
     def set(self, setting: str, value: float) -> None:
         """Change a setting that the world reads afresh on each tick, such as its difficulty."""
@@ -153,6 +156,10 @@ class Game:
         with blaming(controller.mind):
             return controller.mind(self._params[role][0], self.memory[body, : controller.memory].copy())
 
+    @property
+    def _action_fields(self) -> list[str]:
+        return [field for field in self.level.schema.fields() if field.startswith("action.")]
+
     def _outcome(self) -> np.ndarray:
         status = self.state.status
         return np.concatenate([self.storage.heap[: self._plain.n_facts], (status.tick, status.steps)])
@@ -175,6 +182,7 @@ class Game:
             n_facts=schema.outcome_size - 2,
             n_kinds=self.level.specs[0].n_kinds,
             max_ticks=int(self.world.max_ticks()),
+            action_limits=self.level.action_limits,
         )
 
     def _compile(self) -> None:
@@ -182,9 +190,8 @@ class Game:
         state, view, floats, fields = self.state, self._view, np.zeros(0), self.level.schema.fields()
         for eye in self.storage.view[0]:
             eye.see = handle(see_octagon if eye.octagon else see_rays, view, True)
-        acts = tuple(
-            _address(each.act, (read_only(floats), floats, view, state.actions[0])) for each in self.controllers
-        )
+        example = read_only(floats), floats, view, state.actions[0]
+        acts = tuple(_address(each.act, example, self._action_fields) for each in self.controllers)
         reset, advance = (_address(function, (state,), fields) for function in (self._reset, self._advance))
         inspect = self._plain.inspect and _address(inspect_state, (state, floats, 0))
         self._thinks_compiled, self._advances_compiled = all(acts), bool(reset and advance)
@@ -221,7 +228,7 @@ class Game:
             if isinstance(error, NotANumberError):
                 raise blame_action(act, self.state.actions[body], tick) from None
             again = plain(act) is not act and self._fail_in_plain_python(tick + 1, thinking=True)
-            raise blame(again or error, where(act)) from error
+            raise blame(again or error, where(act), self._action_fields) from error
         again = self._fail_in_plain_python(tick, thinking=False)
         message = blame(again or error, where(self._advance if tick else self._reset), self.level.schema.fields())
         raise PluginError(f"{message}\nThis was on tick {tick} of the episode with seed {self._seed}.") from error

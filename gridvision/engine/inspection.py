@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from gridvision.errors import WorldError
+from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import kernel
 from gridvision.physics.motion import is_wall
 from gridvision.physics.state import N_KINDS, NOBODY, WorldState
@@ -24,6 +25,11 @@ def inspect_state(world: WorldState, facts: np.ndarray, n_kinds: int) -> None:
             raise WorldError("a body's place, velocity, heading, radius or health is not a finite number.")
         if body.number != index or not (body.role >= 0 and 0 <= body.cell < height * width):
             raise WorldError("a body's number, role and cell are the engine's, and must be left as they are.")
+        if not (body.looks == 0 or N_KINDS <= body.looks < n_kinds):
+            raise WorldError("a body's looks must be 0, or one of the world's own kinds, numbered from len(Kind).")
+        for value in as_row(world.senses[index]):
+            if not math.isfinite(value):
+                raise WorldError("a sense is not a finite number.")
         if body.health > 0 and is_wall(world, body.x, body.y):
             raise WorldError("a living body is in a wall, or off the map.")
     if not (NOBODY <= status.goal < len(world.bodies) and 0 <= status.n_missiles <= len(world.missiles)):

@@ -9,15 +9,16 @@ from gridvision.engine.behaviour import TALLY, footprint_floats
 from gridvision.engine.schema import MAX_COUNT, Schema
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.diagnostics import blame, blaming, where
-from gridvision.jit.records import VECTOR_BYTES, aligned_zeros
+from gridvision.jit.records import VECTOR_BYTES, Record, aligned_zeros, field_names
 from gridvision.maps import Map
-from gridvision.physics.state import ACTION, BODY, MISSILE, N_KINDS, NOBODY, STATUS, THING
+from gridvision.physics.state import BODY, MISSILE, MOVES, N_KINDS, NOBODY, STATUS, THING
 from gridvision.physics.terrain import survey
 from gridvision.sight.depth import fit_map
 from gridvision.sight.eye import EYE, new_eye
 from gridvision.sight.listing import new_list
 from gridvision.sight.octagon import fit_octagon
 from gridvision.sight.tables import tabulate_walls
+from gridvision.spec import Spec
 from gridvision.world import World
 
 BODY_RADIUS, THING_RADIUS = 0.5, 0.4  # until a world sets them
@@ -57,10 +58,10 @@ class Level:
         world, schema, (cells, eyes, wall_table) = self.world, self.schema, self._tables
         roles, counts = world.body_roles(), world.counts()
         kinds = [kind for kind, name in enumerate(world.kinds, N_KINDS) for _ in range(counts.get(name, 1))]
-        heap, (_, facts, status, state, bodies, body_state, actions, missiles, things, footprints) = _side_by_side(
+        heap, (_, facts, status, state, bodies, *per_body, missiles, things, footprints) = _side_by_side(
             (TALLY, schema.n_tallies),
             *((layout, 1) for layout in (schema.facts, STATUS, schema.state)),
-            *((layout, len(roles)) for layout in (BODY, schema.body_state, ACTION)),
+            *((layout, len(roles)) for layout in (BODY, schema.body_state, schema.action, schema.senses)),
             (MISSILE, self._n_missiles),
             (THING, len(kinds)),
             (np.dtype(float), footprint_floats(len(roles), cells.size) * world.behaviour),
@@ -78,8 +79,8 @@ class Level:
         own_eyes = aligned_zeros(len(eyes), EYE)
         own_eyes[:] = eyes
         return Storage(
-            (status, settings, facts, state, bodies, body_state, actions, missiles, things, *ground),
-            (own_eyes, status, bodies, missiles, things, cells, wall_table, listed),
+            (status, settings, facts, state, bodies, *per_body, missiles, things, *ground),
+            (own_eyes, status, bodies, missiles, things, cells, wall_table, listed, per_body[-1].view(float)),
             heap,
             heap.copy(),
             footprints,
@@ -97,12 +98,28 @@ class Level:
         for index, spec in enumerate(self._distinct_specs):
             eyes[index] = new_eye(spec)
             eye = eyes[index]
+            self._note_slots(eye, spec)
             fit_map(eye, self.map.walls)
             if spec.octagon:
                 fit_octagon(eye)
             eye.table_start = sum(map(len, tables))
             tables.append(tabulate_walls(eye, cells).ravel())
         return cells, eyes, np.concatenate(tables) if len(tables) > 1 else tables[0]
+
+    def _note_slots(self, eye: Record, spec: Spec) -> None:
+        senses, actions = field_names(self.schema.senses), field_names(self.schema.action)
+        eye.n_senses, eye.senses_size, eye.n_actions = len(spec.senses), len(senses) + 1, len(spec.actions)
+        eye.sense_slots[: eye.n_senses] = [*map(senses.index, spec.senses)]
+        eye.action_slots[: eye.n_actions] = [*map(actions.index, spec.actions)]
+
+    @cached_property
+    def action_limits(self) -> np.ndarray:
+        """For each role, the most that each action may be. It has no rows if the world enforces all of that itself."""
+        names, rows = field_names(self.schema.action), []
+        for spec in self.specs:
+            heeded = spec.actions if spec.is_narrowed else names
+            rows.append([0.0 if name not in heeded else np.inf if name in MOVES else 1.0 for name in names])
+        return np.array(rows)[: 0 if np.isinf(rows).all() else None]
 
     def _zones(self) -> list[np.ndarray]:
         try:

@@ -12,7 +12,7 @@ from gridvision.errors import PluginError, brief, suggest
 from gridvision.jit.diagnostics import blaming, where_declared
 from gridvision.jit.kernels import plain
 from gridvision.jit.records import field_names, record
-from gridvision.physics.state import ACTION, BODY, MAX_KINDS, MISSILE, N_KINDS, STATUS, THING
+from gridvision.physics.state import BODY, MAX_ACTIONS, MAX_KINDS, MAX_SENSES, MISSILE, MOVES, N_KINDS, STATUS, THING
 from gridvision.roles import RoleWorld
 from gridvision.settings import Settings
 from gridvision.world import BEHAVIOUR_FACTS, MAX_ROLES, Facts, World, name_problem
@@ -40,6 +40,8 @@ class Schema:
         each_role = ("f8", (len(world.roles),))
         self.facts = _record(*((name, "f8") for name in world.facts), *((name, each_role) for name in world.role_facts))
         self.state, self.body_state = self._state("state"), self._state("body_state")
+        self.senses = _record(*((name, "f8") for name in world.declared("senses")))
+        self.action = _record(*((name, "f8") for name in (*MOVES, *world.declared("actions"))))
         self.n_tallies = len(world.roles) * world.behaviour
         tallies = self.n_tallies * TALLY_FLOATS
         self.outcome_size = tallies + self.facts.itemsize // 8 + 2  # any tallies, the facts, the ticks and the steps
@@ -60,16 +62,18 @@ class Schema:
         """Every field that the world's functions can reach, as a message would name it."""
         records = {f"world.{name}": getattr(self, name) for name in ("facts", "state", "settings")}
         records |= {"world.body_state[number]": self.body_state, "body": BODY, "thing": THING, "missile": MISSILE}
-        records |= {"action": ACTION, "world.status": STATUS}
+        records |= {"action": self.action, "world.senses[number]": self.senses, "world.status": STATUS}
         return [f"{home}.{name}" for home, layout in records.items() for name in field_names(layout)]
 
     def _check_names(self) -> None:
         world = self._world
         limits = {"roles": MAX_ROLES, "npcs": MAX_ROLES, "kinds": MAX_KINDS - N_KINDS}
+        limits |= {"senses": MAX_SENSES, "actions": MAX_ACTIONS - len(MOVES)}
         groups = {"roles": "roles", "npcs": "roles", "kinds": "kinds", "facts": "facts", "role_facts": "facts"}
-        seen: set[tuple[bool, str]] = set()
+        groups |= {"senses": "senses", "actions": "actions"}
+        seen: set[tuple[str, str]] = set()
         for key, group in groups.items():
-            names = getattr(world, key)
+            names, family = world.declared(key), "roles" if group == "kinds" else group
             if not isinstance(names, tuple | list):
                 self._refuse(
                     key, f'must be a tuple of names, such as ("one", "two") or ("one",), but is {brief(names)}.'
@@ -78,9 +82,9 @@ class Schema:
                 self._refuse(key, f"there are {len(names)}, and a world may have up to {limits[key]}.")
             for name in names:
                 self._check_name(key, name, group)
-                if (group == "facts", name) in seen:
+                if (family, name) in seen:
                     self._refuse(key, f"the name {name} is taken. Choose another.")
-                seen.add((group == "facts", name))
+                seen.add((family, name))
         if not world.roles:
             self._refuse("roles", 'there are none. Name at least one, as in roles = ("player",).')
         if not (isinstance(world.teams, Mapping) and all(isinstance(team, str) for team in world.teams.values())):

@@ -6,11 +6,10 @@ from gridvision.engine.level import Packed
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.references import unpack
 from gridvision.physics.maths import wrap
-from gridvision.senses import goal, retina, velocity, weapon_ready
+from gridvision.senses import goal, own_sense, retina, velocity, weapon_ready
 from gridvision.sight.eye import View, look_from
 
-RAY_ROWS = ("kinds", "distances", "bearings")  # a vector has each of these for every ray,
-FELT = ("speed_forward", "speed_right", "weapon_ready", "goal_bearing", "goal_distance")  # and then these
+RAY_ROWS = ("kinds", "distances", "bearings")  # a vector has each of these for every ray, and then `spec.felt`
 
 
 @kernel
@@ -37,3 +36,5 @@ def sense(view: View, vector: np.ndarray) -> None:
     felt[0], felt[1] = velocity(view)
     felt[2] = weapon_ready(view)
     _, felt[3], felt[4] = goal(view)
+    for place in range(eye.n_senses):
+        felt[5 + place] = own_sense(view, place)

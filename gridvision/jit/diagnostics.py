@@ -17,12 +17,22 @@ from gridvision.errors import GridvisionError, PluginError
 
 _ROOT = Path(__file__).parents[2]
 PACKAGES = ("gridvision", "controllers", "evolution", "scenarios", "viewer", "gridvision_cli")
-ACTION_FIELDS = "an action has no field '{}'. Its fields are forward, strafe, turn and shoot."
 
 # What NumPy and numba say about the usual mistakes, and what we say.
 _NO_FIELD = r"'record' object has no attribute '(\w+)'|^KeyError: '(\w+)'$|Field '(\w+)' was not found"
 _NOT_OF_WORLD = r"'WorldState' object has no attribute '(\w+)'|Unknown attribute '(\w+)' of type WorldState"
-_PARTS_OF_WORLD = ("status", "settings", "facts", "state", "bodies", "body_state", "actions", "missiles", "things")
+_PARTS_OF_WORLD = (
+    "status",
+    "settings",
+    "facts",
+    "state",
+    "bodies",
+    "body_state",
+    "actions",
+    "senses",
+    "missiles",
+    "things",
+)
 _UNTYPED = r"^Field '(\w+)' (?:requires a type|defined on a base class)|^A non-annotated attribute was detected: `(\w+)"
 _MISTAKES = {
     r"is read-only$|setitem\(readonly |Cannot modify readonly|^AttributeError: 'NoneType' .* 'args'$": (
@@ -40,7 +50,7 @@ _MISTAKES = {
     ),
 }
 
-Fields = Sequence[str]  # those of a world, as in "facts.eaten", for a message about a wrong one
+Fields = Sequence[str]  # those that a world or a controller can reach, as in "world.facts.eaten"
 
 
 def users_classes(owner: type) -> list[type]:
@@ -119,7 +129,7 @@ def blame_compiler(error: Exception, function: Any, fields: Fields = ()) -> Plug
 
 def blame_return(function: Any, fields: Fields = ()) -> PluginError:
     place = where(function, r"\breturn +(?!None\b)[^\s#]")
-    if fields:
+    if not _are_a_controllers(fields):
         return PluginError(f"{place}: must return nothing. To end the episode, set world.status.over = True.")
     return PluginError(f"{place}: act must return nothing. Set the fields of its action, as in action.turn = 5.")
 
@@ -166,17 +176,24 @@ def _usual_mistake(text: str, fields: Fields) -> str | None:
     if match := re.search(f"{_NO_FIELD}|{_NOT_OF_WORLD}", text):
         name = next(filter(None, match.groups()))
         if not fields:
-            return ACTION_FIELDS.format(name)
+            return None
+        if _are_a_controllers(fields):
+            *others, last = (field.removeprefix("action.") for field in fields)
+            return f"an action has no field '{name}'. Its fields are {', '.join(others)} and {last}."
         homes = {field.rpartition(".")[2]: field for field in reversed(fields)}
         if "WorldState" in match[0]:
             homes |= {part: f"world.{part}" for part in _PARTS_OF_WORLD}
         close = get_close_matches(name, homes, n=1)
-        hint = f"Did you mean {homes[close[0]]}?" if close else "Declare it in the world's facts, state or body_state."
+        hint = f"Did you mean {homes[close[0]]}?" if close else "Declare it in the world's class."
         return f"there is no field '{name}' there. {hint}"
     for pattern, words in _MISTAKES.items():
         if match := re.search(pattern, text):
             return words.format(*filter(None, match.groups()))
     return None
+
+
+def _are_a_controllers(fields: Fields) -> bool:
+    return all(field.startswith("action.") for field in fields)
 
 
 def _frames(error: BaseException) -> traceback.StackSummary:

@@ -9,6 +9,8 @@ from numba.cpython.mathimpl import call_fp_intrinsic
 from numba.extending import lower_builtin, type_callable
 from numba.np import arrayobj
 
+from gridvision.jit.records import Record
+
 
 def floor(value: Any) -> Any:
     """Round down a number, or lanes. In a kernel, `math.floor` would take the slow way round, through an integer."""
@@ -73,3 +75,21 @@ def _reinterpret(context: Any, builder: Any, signature: Any, values: Any) -> Any
     data = builder.bitcast(floats.data, records.data.type)
     arrayobj.populate_array(records, data, [count], [size], size, floats.meminfo, floats.parent)
     return imputils.impl_ret_borrowed(context, builder, wanted, records._getvalue())
+
+
+def as_row(floats: Record) -> np.ndarray:
+    """Return the fields of a record that holds only floats as a row, sharing its memory."""
+    return floats[np.newaxis].view(np.float64)[:-1]
+
+
+@type_callable(as_row)
+def _type_as_row(_: Any) -> Any:
+    return lambda floats: types.float64[::1] if isinstance(floats, types.Record) else None
+
+
+@lower_builtin(as_row, types.Record)
+def _spread_out(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = context.make_array(signature.return_type)(context, builder)
+    count, size = row.nitems.type(len(signature.args[0].fields) - 1), row.nitems.type(8)
+    arrayobj.populate_array(row, builder.bitcast(values[0], row.data.type), [count], [size], size, None)
+    return row._getvalue()

@@ -155,7 +155,7 @@ def _teach_numba() -> None:
     for name, methods in (arithmetic | {"and_": ("and_",), "or_": ("or_",)}).items():
         _teach(getattr(operator, name), pairs, _alike, operator.methodcaller("combine", *methods))
     _teach(operator.truediv, pairs, _reals, lambda call: call.combine("", "fdiv"))
-    for function, how in {square_root: "sqrt", floor: "floor", abs: "fabs"}.items():
+    for function, how in ((square_root, "sqrt"), (floor, "floor"), (abs, "fabs")):
         _teach(function, lanes, lambda reals: _reals(reals, reals), operator.methodcaller("apply", how))
     _teach(operator.rshift, pairs, _alike, lambda call: call.combine("ashr" if call.signed else "lshr"))
     for name, sign in {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"}.items():

@@ -26,7 +26,9 @@ class Kind(IntEnum):
 
 N_KINDS, MAX_KINDS = len(Kind), 16
 
-ACTION = record(forward="f8", strafe="f8", turn="f8", shoot="f8")
+MOVES = ("forward", "strafe", "turn", "shoot")  # the actions of every world. Its own follow these
+MAX_ACTIONS, MAX_SENSES = 16, 32
+ACTION = record(**dict.fromkeys(MOVES, "f8"))
 
 BODY = record(
     x="f8",
@@ -41,10 +43,11 @@ BODY = record(
     rng_state="u8",  # its own noise, so that drawing on it changes nothing in the world
     health="f8",  # it is in the game while this is above 0
     cooldown="f8",  # ticks until it can shoot again
-    number="i4",  # its place in `bodies`, `actions` and `body_state`
+    number="i4",  # its place in `bodies`, `body_state`, `actions` and `senses`
     role="i4",  # its place in the world's roles, and after those in its npcs
     team="i4",
-    eye="u4",
+    looks="i2",  # one of the world's own kinds, as which rays show it; or 0 for a friend or a foe
+    eye="u2",
     cell="u4",  # of `occupants`, in reading order: the one that it was last entered in
     ready="?",
     thinks="?",  # whether its controller is asked on this tick
@@ -80,13 +83,20 @@ class WorldState(NamedTuple):
     state: Record  # likewise
     bodies: np.ndarray  # of BODY, role after role
     body_state: np.ndarray  # as the world declares it, one a body
-    actions: np.ndarray  # of ACTION, one a body
+    actions: np.ndarray  # of ACTION and the world's own, one a body
+    senses: np.ndarray  # the world's own, one a body
     missiles: np.ndarray  # of MISSILE; the first `n_missiles` are in flight
     things: np.ndarray  # of THING, kind after kind
     cells: np.ndarray  # (height, width) of terrain.CELL
     occupants: np.ndarray  # for each cell in reading order, the body that was last entered in it
     places: np.ndarray  # (n, 2): x and y of every zone's cells, zone after zone
     zones: np.ndarray  # where each zone begins in `places`, and where the last ends
+
+
+@inline
+def seen_as(body: Record, viewer: Record) -> int:
+    """The kind as which one body's rays show another."""
+    return body.looks or (Kind.FRIEND.value if body.team == viewer.team else Kind.FOE.value)
 
 
 @inline

@@ -9,8 +9,9 @@ from gridvision.jit.records import Record, record
 from gridvision.jit.references import passed_by_reference, with_first
 from gridvision.jit.simd import LANES
 from gridvision.physics.maths import direction
+from gridvision.physics.state import MAX_ACTIONS, MAX_SENSES
 from gridvision.physics.terrain import one_over
-from gridvision.sight.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
+from gridvision.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
 
 HANDFUL = 3 * LANES  # so many rays, or moving things, are looked through at once
 BRUSH = 8 * LANES  # and so many of an octagon's rays are painted at once
@@ -59,6 +60,12 @@ EYE = record(
     n_pillars="i8",  # the wall cells within that
     pillar_x=("f8", LANES),  # and their middles, if they fit
     pillar_y=("f8", LANES),
+    # For each of the role's senses and actions, its place in a body's record of all the world's.
+    n_senses="i8",
+    sense_slots=("u1", MAX_SENSES),
+    senses_size="i8",
+    n_actions="i8",
+    action_slots=("u1", MAX_ACTIONS),
     # Whose eye it is now, and what that body has asked for.
     body="u4",
     retina_done="?",
@@ -99,6 +106,7 @@ class View(NamedTuple):
     cells: np.ndarray
     wall_table: np.ndarray  # for each cell and each ray of a ring: an octagon's pixel of wall, or any other's face
     listed: np.ndarray  # for octagons: all that moves, as listing.py keeps it
+    senses: np.ndarray  # the world's own, as floats
 
 
 def new_eye(spec: Spec) -> Record:

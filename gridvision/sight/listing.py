@@ -6,7 +6,7 @@ from gridvision.jit.kernels import inline
 from gridvision.jit.simd import LANES, splat, store
 from gridvision.physics.state import NOBODY, Kind
 from gridvision.sight.eye import HANDFUL, View
-from gridvision.sight.spec import MAX_RADIUS
+from gridvision.spec import MAX_RADIUS
 
 FIELDS = 4  # the list's rows: x, y, kind and team. As many spare ones follow, and then where each band starts
 STARTS = 2 * FIELDS
@@ -25,7 +25,8 @@ def list_all_that_moves(view: View) -> None:
     for index in range(len(view.bodies)):
         body = view.bodies[index]
         if body.health > 0:
-            xs[at], ys[at], kinds[at], teams[at] = int(body.x), int(body.y), Kind.FOE.value, body.team
+            xs[at], ys[at] = int(body.x), int(body.y)
+            kinds[at], teams[at] = body.looks or Kind.FOE.value, NOBODY if body.looks else body.team
             at += 1
     for index in range(view.status.n_missiles):
         missile = view.missiles[index]

@@ -6,7 +6,7 @@ from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record
 from gridvision.physics.maths import wrap
 from gridvision.physics.rng import scramble
-from gridvision.sight.spec import MAX_RAYS
+from gridvision.spec import MAX_RAYS
 
 
 @inline

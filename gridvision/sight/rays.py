@@ -3,7 +3,7 @@
 import math
 
 from gridvision.jit.kernels import inline
-from gridvision.physics.state import Kind, to_world
+from gridvision.physics.state import Kind, seen_as, to_world
 from gridvision.sight.eye import View
 from gridvision.sight.faces import to_wall
 from gridvision.sight.masking import is_masked
@@ -25,7 +25,7 @@ def cast_ray(view: View, ray: int) -> tuple[int, float]:
         if body.health > 0 and index != eye.body:
             distance = _to_disc(body.x - viewer.x, body.y - viewer.y, body.radius, dx, dy)
             if distance < nearest:
-                nearest, kind = distance, Kind.FRIEND.value if body.team == viewer.team else Kind.FOE.value
+                nearest, kind = distance, seen_as(body, viewer)
     for index in range(view.status.n_missiles if eye.missile_radius else 0):
         missile = view.missiles[index]
         distance = _to_disc(missile.x - viewer.x, missile.y - viewer.y, eye.missile_radius, dx, dy)

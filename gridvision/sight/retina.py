@@ -20,12 +20,12 @@ from gridvision.jit.simd import (
     store,
     where,
 )
-from gridvision.physics.state import Kind, to_world
+from gridvision.physics.state import Kind, seen_as, to_world
 from gridvision.physics.terrain import NEVER
 from gridvision.sight.eye import CELLS_SHIFT, MAX_CELLS, View
 from gridvision.sight.faces import FIRST, first_entry, to_wall
 from gridvision.sight.masking import is_masked
-from gridvision.sight.spec import MAX_RAYS
+from gridvision.spec import MAX_RAYS
 
 _EVERY_RAY = np.arange(MAX_RAYS, dtype=np.int32)
 
@@ -75,7 +75,7 @@ def _cast(view: View, rays: np.ndarray, dx: Vector, dy: Vector, entries: Vector)
     for index in range(len(view.bodies)):
         body = view.bodies[index]
         if body.health > 0 and index != eye.body:
-            kind = Kind.FRIEND.value if body.team == viewer.team else Kind.FOE.value
+            kind = seen_as(body, viewer)
             seen = _meet_disc(seen, dx, dy, body.x - viewer.x, body.y - viewer.y, body.radius, kind)
     for index in range(view.status.n_missiles if eye.missile_radius else 0):
         missile = view.missiles[index]

@@ -1,6 +1,7 @@
 """Parker and Bryant's Quake II room (section III), with that game's movement and sizes."""
 
 import math
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -41,6 +42,20 @@ SHORTEST_WHIM, LONGEST_WHIM, ENEMY_TURN = 20, 80, 4.5
 BOLT_RANGE = 64.0
 CARD = ((1.0, 1.0),)
 FIGURE = ((18 / 32, 46 / 56), (8 / 32, 1.0))  # a trunk and a head, as shares of the box that a bolt must hit
+
+WALKER = gv.Motion(
+    gait="walk",
+    radius=RADIUS,
+    friction=FRICTION,
+    stop_speed=STOP_SPEED,
+    acceleration=ACCELERATION,
+    health=1,
+    missile_speed=BOLT_SPEED,
+    missile_range=BOLT_RANGE,
+    muzzle=(MUZZLE_AHEAD, MUZZLE_RIGHT),
+    ammunition=FULL_ENERGY,
+    shot_energy=SHOT_ENERGY,
+)
 
 X, Y, LIFE = 0, 1, 2  # of a record of the enemy. Its lives are counted from 1, and 0 is dead
 
@@ -268,7 +283,9 @@ class Room(gv.World):
         """Bolts are points, and go unseen."""
         optics = {"picture": True, "heights": (EYE_HEIGHT, WALL_HEIGHT, BODY_HEIGHT), "missile_radius": 0.0}
         optics["outline"] = FIGURE if self.figure else CARD
-        return Spec.of_fan(self.rays, 90, self.sight, armed=True, max_turn=MAX_TURN, speed=TOP_SPEED, **optics)
+        motion = replace(WALKER, refractory=self.shot_gap, recharge=self.recharge)
+        limits = {"armed": True, "max_turn": MAX_TURN, "speed": TOP_SPEED, "motion": motion}
+        return Spec.of_fan(self.rays, 90, self.sight, **limits, **optics)
 
     def reload(self, role: str) -> int:
         return self.shot_gap

@@ -21,6 +21,10 @@ SAFE_SPEED = 5 * PIXEL  # ours: in XPilot it is a map's option, and 20 by defaul
 BESIDE, DRIFT_SPEED, DRIFT_FRAMES = 2.0, 0.1, 30
 MAX_LIVES = 100
 
+THRUSTER = gv.Motion(
+    gait="thrust", radius=RADIUS, force=THRUST, viscosity=0, safe_speed=SAFE_SPEED, rebound=REBOUND, health=1
+)
+
 
 @kernel
 def reset(world: WorldState) -> None:
@@ -113,7 +117,8 @@ class Xpilot(gv.World):
     sight: float = setting(12.0, "Cells that the rays reach.", 1, 4096)
 
     def spec(self, role: str | None = None) -> Spec:
-        return Spec.of_ring(self.rays, self.sight, goal=True, max_turn=MAX_TURN, speed=10 * PIXEL, missile_radius=0.0)
+        limits = {"max_turn": MAX_TURN, "speed": 10 * PIXEL, "actions": ("forward", "turn"), "motion": THRUSTER}
+        return Spec.of_ring(self.rays, self.sight, goal=True, missile_radius=0.0, **limits)
 
     def max_ticks(self) -> int:
         return self.ticks * MAX_LIVES

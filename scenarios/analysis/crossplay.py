@@ -11,9 +11,9 @@ import numpy as np
 
 from evolution.intervals import Estimate, estimate_of_meetings, estimate_of_pairs
 from evolution.progress import Play
+from gridvision.engine.match import Match
 from scenarios.evaluation.jobs import Job, Workers
 from scenarios.evaluation.scoring import fresh_seeds
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.lineups import matchup
 from scenarios.storage.runs import Run
 
@@ -41,7 +41,7 @@ class BetweenRuns:
 
 def is_duel(run: Run) -> bool:
     """Whether just two roles evolve, and those in different teams."""
-    return len(run.roles) == 2 and run.roles[1] in run.scenario.foes_of(run.roles[0])
+    return len(run.roles) == 2 and run.roles[1] in run.scenario.world.foes_of(run.roles[0])
 
 
 def champions(run: Run, generations: Sequence[int] | np.ndarray) -> list[np.ndarray]:
@@ -51,7 +51,7 @@ def champions(run: Run, generations: Sequence[int] | np.ndarray) -> list[np.ndar
 
 
 def win_shares(
-    game: Scenario, roles: Sequence[str], first: np.ndarray, second: np.ndarray, games: int, pool: Workers, seed: int
+    game: Match, roles: Sequence[str], first: np.ndarray, second: np.ndarray, games: int, pool: Workers, seed: int
 ) -> np.ndarray:
     """The first role's share of wins when each row of genes meets the same row of the second role's."""
     picks = np.repeat(np.arange(len(first)), games)
@@ -65,22 +65,22 @@ def within(run: Run, games: int, pool: Workers) -> Play:
 
     def play(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         genes = champions(run, first)[0], champions(run, second)[1]
-        return win_shares(run.scenario, run.roles, *genes, games, pool, run.scenario.seed or 0)
+        return win_shares(run.scenario.match, run.roles, *genes, games, pool, run.scenario.seed or 0)
 
     return play
 
 
 def between_runs(runs: Sequence[Run], pool: Workers, games: int = TABLE_GAMES) -> BetweenRuns:
     """Play two or more runs of the same settings against each other, with about `games` in each of five tables."""
-    game, final = runs[0].scenario, _final_champions(runs)
+    game, final = runs[0].scenario.match, _final_champions(runs)
     quarter, late = _champions_about(runs, 0.25), _champions_about(runs, 1.0)
 
     def against_quarter(later: list[np.ndarray]) -> np.ndarray:
-        as_first = _table(game, runs[0].roles, later[0], quarter[1], games, pool, strangers_only=True)
-        as_second = 1 - _table(game, runs[0].roles, quarter[0], later[1], games, pool, strangers_only=True).T
+        as_first = _table(game, runs[0], later[0], quarter[1], games, pool, strangers_only=True)
+        as_second = 1 - _table(game, runs[0], quarter[0], later[1], games, pool, strangers_only=True).T
         return (as_first + as_second) / 2
 
-    finals = _table(game, runs[0].roles, final[0], final[1], games, pool, strangers_only=True)
+    finals = _table(game, runs[0], final[0], final[1], games, pool, strangers_only=True)
     return BetweenRuns(against_quarter(final), against_quarter(late), finals)
 
 
@@ -92,8 +92,8 @@ def against_strangers(runs: Sequence[Run], samples: Sequence[np.ndarray], games:
         others = np.tile((index + 1 + np.arange(count)) % len(runs), len(generations))
         own, rivals = champions(run, np.repeat(generations, count)), [genes[others, 0] for genes in final]
         each, seed = -(-games // count), run.scenario.seed or 0
-        as_first = win_shares(run.scenario, run.roles, own[0], rivals[1], each, pool, seed)
-        as_second = 1 - win_shares(run.scenario, run.roles, rivals[0], own[1], each, pool, seed)
+        as_first = win_shares(run.scenario.match, run.roles, own[0], rivals[1], each, pool, seed)
+        as_second = 1 - win_shares(run.scenario.match, run.roles, rivals[0], own[1], each, pool, seed)
         shares.append(np.reshape([as_first, as_second], (2, -1, count)).mean(axis=2))
     return np.array(shares)
 
@@ -103,17 +103,17 @@ def between_conditions(ours: Sequence[Run], theirs: Sequence[Run], pool: Workers
 
     def as_first(one: Sequence[Run], other: Sequence[Run]) -> np.ndarray:
         game, _ = matchup(one[0].champion(one[0].roles[0]), other[0].champion(other[0].roles[1]))
-        return _table(game, one[0].roles, _final_champions(one)[0], _final_champions(other)[1], games, pool)
+        return _table(game.match, one[0], _final_champions(one)[0], _final_champions(other)[1], games, pool)
 
     return estimate_of_meetings((as_first(ours, theirs) + 1 - as_first(theirs, ours).T) / 2)
 
 
-def same_world(one: Scenario, other: Scenario) -> bool:
+def same_world(one: Match, other: Match) -> bool:
     """Whether the rules, the settings and the maps' cells are alike, whatever the maps' files are called."""
 
-    def essence(scenario: Scenario) -> tuple[object, ...]:
-        digests = [level.map.digest for level in scenario.levels]
-        return scenario.world.kind, scenario.world.model_dump(exclude={"map"}), digests
+    def essence(match: Match) -> tuple[object, ...]:
+        digests = [level.map.digest for level in match.levels]
+        return match.world.kind, match.world.model_dump(exclude={"map"}), digests
 
     return essence(one) == essence(other)
 
@@ -134,8 +134,8 @@ def _champions_about(runs: Sequence[Run], share: float) -> list[np.ndarray]:
 
 
 def _table(
-    game: Scenario,
-    roles: Sequence[str],
+    game: Match,
+    run: Run,
     first: np.ndarray,
     second: np.ndarray,
     games: int,
@@ -148,6 +148,6 @@ def _table(
     turns = np.arange(-(-games // len(rows)))
     ours = first[rows[:, np.newaxis], turns % first.shape[1]]
     theirs = second[columns[:, np.newaxis], turns // first.shape[1] % second.shape[1]]
-    shares = win_shares(game, roles, np.concatenate(ours), np.concatenate(theirs), 1, pool, game.seed or 0)
+    shares = win_shares(game, run.roles, np.concatenate(ours), np.concatenate(theirs), 1, pool, run.scenario.seed or 0)
     table[rows, columns] = shares.reshape(len(rows), -1).mean(axis=1)
     return table

@@ -11,11 +11,10 @@ from evolution.ratings import Games, ratings
 from gridvision.errors import GridvisionError
 from scenarios.evaluation.jobs import Job, Workers
 from scenarios.evaluation.scoring import fresh_seeds
-from scenarios.settings.layers import layer_of
-from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER, load_agent
+from scenarios.storage.lineups import seat
 from scenarios.storage.runs import Run
 
 Sides = tuple[tuple[str, ...], tuple[str, ...]]  # the roles of each of two teams
@@ -42,15 +41,15 @@ def ladder() -> list[Player]:
 
 def sides_of(scenario: Scenario) -> Sides | None:
     """None unless the roles make just two teams."""
-    second = tuple(scenario.foes_of(scenario.world.roles[0]))
+    second = tuple(scenario.world.foes_of(scenario.world.roles[0]))
     first = tuple(role for role in scenario.world.roles if role not in second)
-    return (first, second) if second and tuple(scenario.foes_of(second[0])) == first else None
+    return (first, second) if second and tuple(scenario.world.foes_of(second[0])) == first else None
 
 
 def seated(scenario: Scenario, player: Player, roles: Sequence[str]) -> Scenario:
     """The scenario with a player in some of its roles."""
     try:
-        return resolve([layer_of(scenario), *(player.agent_for(role).layer(role) for role in roles)])
+        return seat(scenario, {role: player.agent_for(role) for role in roles})
     except GridvisionError as error:
         raise GridvisionError(
             f"{player.name}: cannot play the {' and '.join(roles)} of {scenario.name}. {error}"
@@ -66,16 +65,16 @@ def play(
     pool: Workers,
 ) -> tuple[Games, np.ndarray]:
     """Every pairing plays the same seeds. Also return whether a side saw its foe, as (pairings, sides, games)."""
-    sides, seeds = sides_of(scenario), fresh_seeds(scenario, seed, episodes)
+    sides, seeds = sides_of(scenario), fresh_seeds(scenario.match, seed, episodes)
     assert sides
     games = [seated(seated(scenario, players[one], sides[0]), players[other], sides[1]) for one, other in pairings]
-    jobs = [Job(game, seeds, notes_contact=True) for game in games]
+    jobs = [Job(game.match, seeds, notes_contact=True) for game in games]
     futures = [pool.submit(job) for job in jobs]
     results, contact = [], []
     for job, future in zip(jobs, futures, strict=True):
         outcomes = pool.wait(future).result()
-        results.append(job.scenario.wins(job.facts(outcomes), sides[0][0], sides[1][0]))
-        contact.append([job.contact(outcomes, side[0]) for side in sides])
+        results.append(job.match.wins(job.match.facts(outcomes), sides[0][0], sides[1][0]))
+        contact.append([job.match.contact(outcomes, side[0]) for side in sides])
     firsts, seconds = np.transpose(pairings)
     return Games(firsts, seconds, np.clip(np.round(2 * np.array(results)) / 2, 0, 1)), np.array(contact)
 
@@ -83,7 +82,7 @@ def play(
 def has_ladder(run: Run) -> bool:
     """Whether a run's game is a fight between two teams, which the programmed players can stand in for."""
     scenario = run.scenario
-    return sides_of(scenario) is not None and all(scenario.spec(role).armed for role in scenario.roles)
+    return sides_of(scenario) is not None and all(scenario.world.spec_of(role).armed for role in scenario.roles)
 
 
 @dataclass(frozen=True)

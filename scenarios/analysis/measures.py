@@ -73,7 +73,7 @@ def _of_run(run: RunFindings, role: str, learning: LearningTarget | None) -> Ite
     if learning:
         curve = Curve.of(run, role).between(learning.start, learning.end)
         yield from ((WHILE_LEARNING, curve.mean), (TO_TARGET, curve.reaches(learning.target)))
-    facts = run.run.scenario.facts_of(score.facts, role)
+    facts = run.run.scenario.match.facts_of(score.facts, role)
     for name in (*score.headlines, *world.role_facts, *world.facts, "ticks"):
         if name != FITNESS:
             yield name, float(facts[name].mean())

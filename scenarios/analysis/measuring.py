@@ -19,10 +19,9 @@ from scenarios.behaviour.examination import EPISODES, examine_with
 from scenarios.evaluation.jobs import Workers, open_workers
 from scenarios.evaluation.scoring import fresh_seeds, score_genomes, score_role
 from scenarios.runs.playoff import SCORE_EPISODES
-from scenarios.settings.layers import is_file, layer_of
-from scenarios.settings.resolving import resolve
+from scenarios.settings.layers import is_file
 from scenarios.storage.agents import read_agent
-from scenarios.storage.lineups import matchup
+from scenarios.storage.lineups import matchup, seat
 from scenarios.storage.runs import Run, failure, is_run
 from scenarios.storage.studies import Study, is_study
 
@@ -90,18 +89,18 @@ def measure_run(
         champion = run.champion(role)
         game, _ = matchup(champion)
         count = int(result["scores"][role]["episodes"]) if (result := run.result) else budget.final
-        scores[role] = score_role(game, role, fresh_seeds(game, seed, count, Stream.FINAL_SCORE), pool)
+        scores[role] = score_role(game.match, role, fresh_seeds(game.match, seed, count, Stream.FINAL_SCORE), pool)
         if mates := run.teammates(role):
-            team = resolve([layer_of(game), *(run.champion(mate).layer(mate) for mate in mates)])
-            together[role] = score_role(team, role, scores[role].seeds, pool)
+            team = seat(game, {mate: run.champion(mate) for mate in mates})
+            together[role] = score_role(team.match, role, scores[role].seeds, pool)
         examinations[role] = examine_with(pool, champion, budget.examination)
-        over_time[role] = score_genomes(game, role, genes, fresh_seeds(game, seed, budget.checkpoint), pool)
+        over_time[role] = score_genomes(game.match, role, genes, fresh_seeds(game.match, seed, budget.checkpoint), pool)
     tournament, duels = None, {}
     if crossplay.is_duel(run):
         tournament = maths.hold_tournament(crossplay.within(run, budget.pairing, pool), last, samples)
         for role, rival in (run.roles, run.roles[::-1]):
             game, _ = matchup(run.champion(role), run.champion(rival))
-            duels[role] = score_role(game, role, scores[role].seeds, pool)
+            duels[role] = score_role(game.match, role, scores[role].seeds, pool)
     ratings = ratings_over_time(run, sample.tolist(), budget.pairing, pool) if has_ladder(run) else None
     ancestries = ancestries_of(run, last + 1)
     return RunFindings(
@@ -185,7 +184,7 @@ def _cross_play(conditions: Sequence[Condition], control: str | None, pool: Work
     duels, shares = {condition.name: condition for condition in conditions if condition.is_duel}, {}
     for names in pairs_of(duels, control):
         first, second = (duels[name] for name in names)
-        if first.roles == second.roles and crossplay.same_world(first.scenario, second.scenario):
+        if first.roles == second.roles and crossplay.same_world(first.scenario.match, second.scenario.match):
             ours, theirs = ([each.run for each in condition.runs] for condition in (first, second))
             shares[names] = crossplay.between_conditions(ours, theirs, pool, TOGETHER.table)
     return shares

@@ -181,9 +181,14 @@ def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Wor
         search.begin()
         last = next(each for each in play_batches(training, search, pool) if each and share_done(training, each) >= 1)
         genes = {role: champion[np.newaxis] for role, champion in zip(ours, last.champions, strict=True)}
-        job = Job(training, fresh_seeds(training, seed, episodes), genes, dict.fromkeys(ours, np.zeros(episodes, int)))
+        job = Job(
+            training.match,
+            fresh_seeds(training.match, seed, episodes),
+            genes,
+            dict.fromkeys(ours, np.zeros(episodes, int)),
+        )
         facts, contact = pool.play_for_contact(job, ours[0])
         contacts.append(contact)
-        results.append(training.wins(facts, ours[0], theirs[0]))
+        results.append(training.match.wins(facts, ours[0], theirs[0]))
     outcomes = split_results(np.array(results)) | {"contact": np.array(contacts)}
     return estimate(np.mean(results, axis=0)).within(0, 1), {name: float(outcomes[name].mean()) for name in OUTCOMES}

@@ -87,11 +87,11 @@ def _knock_outs(agent: Agent, episodes: int, pool: Workers) -> tuple[KnockOut, .
     if not (isinstance(design, Design) and genome):
         return ()
     with blaming(design.knock_outs):
-        found = design.knock_outs(agent.scenario.spec(agent.role), agent.genes)
+        found = design.knock_outs(agent.scenario.world.spec_of(agent.role), agent.genes)
         variants = {str(part): genome.check(genes) for part, genes in found.items()}
     if not variants:
         return ()
     game, role = matchup(agent)
     genes = np.array([agent.genes, *variants.values()])
-    whole, *others = score_genomes(game, role, genes, fresh_seeds(game, 0, episodes), pool)
+    whole, *others = score_genomes(game.match, role, genes, fresh_seeds(game.match, 0, episodes), pool)
     return tuple(KnockOut(part, whole, without) for part, without in zip(variants, others, strict=True))

@@ -180,7 +180,7 @@ class _Finder:
             return Motion.FACING if faces and kind != Kind.OBSTACLE else None
         off = np.where(self.moving, self._off(kind), np.nan)[own]
         usual = np.nanmedian(off)
-        if self.thoughts.moves.coasts and np.nanmean(np.cos(np.radians(off))) >= CLOSING:
+        if self.thoughts.spec.coasts and np.nanmean(np.cos(np.radians(off))) >= CLOSING:
             return Motion.TOWARD
         if usual < 55:
             slack = 65 if self.thoughts.spec.ring and kind != Kind.OBSTACLE else 35
@@ -200,7 +200,7 @@ class _Finder:
         if kind == Kind.FOE:  # one that takes a foe for a wall comes up to it, and then veers off
             unarmed = not self.thoughts.shot[own].any()
             return sign > 0 and unarmed and mostly(self.thoughts.along_wall[own], 0.5) and own.mean() < 0.15
-        return not self.thoughts.moves.coasts and mostly(in_spite[own & seen.heeded], 0.5)
+        return not self.thoughts.spec.coasts and mostly(in_spite[own & seen.heeded], 0.5)
 
     def _aimless_motion(self, own: np.ndarray) -> Motion:
         thoughts = self.thoughts

@@ -14,10 +14,11 @@ from controllers.scripted import Idle
 from gridvision import Facts, Map, kernel
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
+from gridvision.jit.records import field_names
 from gridvision.mind import Panel
-from gridvision.physics.state import ACTION, NOBODY, WorldState, face
+from gridvision.physics.state import NOBODY, WorldState, face
 from gridvision.senses import retina
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 from gridvision.world import World
 from gridvision.worlds.arena import Arena
 from scenarios.behaviour.course import Course
@@ -41,12 +42,12 @@ class Movie:
     distances: np.ndarray
     pictures: np.ndarray | None  # the first-person frames in grey, at half size, where there are any
     minds: Sequence[Sequence[Panel]]
-    actions: np.ndarray  # of ACTION
+    actions: np.ndarray  # as the world has them
 
     def save(self, path: Path) -> None:
         """Write the retinas and the actions as a NumPy archive."""
         arrays = {"kinds": self.kinds, "distances": self.distances, "path": self.course.path}
-        arrays |= {name: self.actions[name] for name in ("forward", "strafe", "turn", "shoot")}
+        arrays |= {name: self.actions[name] for name in field_names(self.actions.dtype)}
         with output_file(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, format=FORMAT, role=self.role, angles=self.spec.angles, **arrays)  # type: ignore[arg-type]
 
@@ -57,6 +58,7 @@ def _film_set(course: Course, seen: Spec, team: int) -> Level:
 
     class FilmSet(World):
         roles, npcs, teams, kinds = ("dummy",), TEAMS, {"dummy": TEAMS[team]}, seen.kinds
+        senses, actions = seen.senses, seen.own_actions
         reset = advance = _stand_still
         inspected = False  # its things may be posed within walls
 
@@ -89,7 +91,7 @@ def record(course: Course, agent: Agent | None = None) -> Movie:
     role = agent.role if agent else world.roles[0]
     spec, team = world.spec_of(role), min(world.role_teams()[world.roles.index(role)], 1)
     game = Game(_film_set(course, spec, team), [agent.controller if agent else Idle().build(spec)])
-    game.begin([agent.scenario.params(role)[0] if agent else np.zeros(0)], seed=0)
+    game.begin([agent.scenario.match.params(role)[0] if agent else np.zeros(0)], seed=0)
     if agent:
         game.state.bodies["radius"] = _radius(agent)
     velocities = np.gradient(course.path, axis=0)
@@ -112,13 +114,25 @@ def record(course: Course, agent: Agent | None = None) -> Movie:
         if spec.picture:
             pictures.append(game.picture(DUMMY, colour=False)[::2, ::2].copy())
     film = np.array(pictures) if pictures else None
-    return Movie(course, spec, role, team, np.array(kinds), np.array(distances), film, minds, np.array(actions, ACTION))
+    return Movie(
+        course,
+        spec,
+        role,
+        team,
+        np.array(kinds),
+        np.array(distances),
+        film,
+        minds,
+        np.array(actions, game.state.actions.dtype),
+    )
 
 
 def _radius(agent: Agent) -> float:
     """That of the agent's body in its own world."""
     scenario = agent.scenario
-    return float(scenario.start(0, puppets=scenario.world.roles).state.bodies[scenario.bodies_of(agent.role)[0]].radius)
+    return float(
+        scenario.start(0, puppets=scenario.world.roles).state.bodies[scenario.world.bodies_of(agent.role)[0]].radius
+    )
 
 
 def _pose_things(game: Game, course: Course, frame: int) -> None:

@@ -14,11 +14,11 @@ import numpy as np
 
 from gridvision import NOBODY, Kind, Spec
 from gridvision.engine.game import Game
+from gridvision.engine.match import Match
+from gridvision.jit.records import field_names
 from gridvision.senses import retina
-from scenarios.behaviour.moves import Moves
 from scenarios.behaviour.paths import path_shapes
 from scenarios.behaviour.usage import EPISODES
-from scenarios.settings.scenario import Scenario
 
 MOST_BODIES, MOST_TICKS = 8, 600  # that are watched in a game
 MOST_STEPS, MOST_PLAIN_STEPS = 20_000, 1400  # bodies × ticks in a game, compiled or not
@@ -54,7 +54,6 @@ class Thoughts:
     """Each array has a value for each thought."""
 
     spec: Spec
-    moves: Moves
     turn: np.ndarray  # degrees
     aim: np.ndarray  # the heading after that turn
     course: np.ndarray  # its push; or if it coasts, its velocity as a share of a brisk one
@@ -71,12 +70,12 @@ class Thoughts:
         return len(self.turn)
 
 
-def observe(scenario: Scenario, role: str) -> Task[Thoughts | None]:
+def observe(match: Match, role: str) -> Task[Thoughts | None]:
     """Watch a role in the games of the first few seeds. None if it never thinks."""
-    spec, notation, size = scenario.spec(role), scenario.notation(role), scenario.controllers[role].memory
-    watched, notes = np.array(scenario.bodies_of(role)[:MOST_BODIES]), defaultdict(list)
+    spec, notation, size = match.spec(role), match.notation(role), match.seats[role].controller.memory
+    watched, notes = np.array(match.world.bodies_of(role)[:MOST_BODIES]), defaultdict(list)
     for seed in range(EPISODES):
-        game = scenario.start(seed)
+        game = match.start(seed)
         bodies, places, thinkers = game.state.bodies, list[np.ndarray](), []
         ticks = min(MOST_TICKS, (MOST_STEPS if game.compiled else MOST_PLAIN_STEPS) / len(bodies))
         while not game.over and len(places) < ticks:
@@ -101,9 +100,9 @@ def observe(scenario: Scenario, role: str) -> Task[Thoughts | None]:
     if not notes:
         return None
     columns = {name: np.concatenate(values) for name, values in notes.items()}
-    genes = np.array(scenario.roles[role].genes or ())
-    parts = notation.deciding(genes, columns["memory"]) if notation else {}
-    return _tabulate(spec, Moves.of(scenario, role), columns, parts)
+    genes = match.seats[role].genes
+    parts = notation.deciding(genes, columns["memory"]) if notation and genes is not None else {}
+    return _tabulate(spec, columns, parts)
 
 
 def _think(game: Game, thinking: np.ndarray, n_kinds: int) -> dict[str, np.ndarray]:
@@ -118,7 +117,8 @@ def _think(game: Game, thinking: np.ndarray, n_kinds: int) -> dict[str, np.ndarr
         game.state.bodies["blind"] |= blind
         game.step(advance=False)
         actions = game.state.actions[thinking]
-        return np.column_stack([actions["forward"], actions["strafe"], actions["turn"], actions["shoot"] > 0])
+        actions["shoot"] = actions["shoot"] > 0
+        return np.column_stack([actions[name] for name in field_names(actions.dtype)])
 
     every, heeded = frozenset(range(Kind.FOE, n_kinds)), np.zeros((len(thinking), n_kinds), bool)
     seen = every & {*np.unique(kinds).tolist(), *[Kind.FOE] * bool(game.state.status["goal"] != NOBODY)}
@@ -157,16 +157,16 @@ def _hide(game: Game, kind: int, team: int) -> None:
         state.things["present"][state.things["kind"] == kind] = False
 
 
-def _tabulate(spec: Spec, moves: Moves, columns: Mapping[str, np.ndarray], parts: Mapping[str, np.ndarray]) -> Thoughts:
+def _tabulate(spec: Spec, columns: Mapping[str, np.ndarray], parts: Mapping[str, np.ndarray]) -> Thoughts:
     def turn_and_push(actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        forward, strafe, turn, _ = actions.T
+        forward, right, turn = actions.T[:3]
         turn = np.clip(turn, -spec.max_turn, spec.max_turn)
-        push = np.clip(forward, -moves.back, 1) + 1j * np.clip(strafe, -moves.sideways, moves.sideways)
+        push = np.clip(forward, -spec.reverses, 1) + 1j * np.clip(right, -spec.sidesteps, spec.sidesteps)
         return turn, push * _toward(turn)
 
     bodies, shoot, (turn, push) = columns["bodies"], columns["actions"][:, 3], turn_and_push(columns["actions"])
     aim, to_body = _toward(turn), _toward(-bodies["heading"])
-    course = (bodies["vx"] + 1j * bodies["vy"]) * to_body / spec.speed if moves.coasts else push
+    course = (bodies["vx"] + 1j * bodies["vy"]) * to_body / spec.speed if spec.coasts else push
     rays = _toward(np.array(spec.angles)) * (to_body if spec.ring else np.ones(len(bodies)))[:, np.newaxis]
 
     def sightings(kind: int) -> Sightings:
@@ -186,7 +186,7 @@ def _tabulate(spec: Spec, moves: Moves, columns: Mapping[str, np.ndarray], parts
     ready, headway = bodies["ready"] & spec.armed, columns["headway"] / (STRETCH * spec.speed)
     seen = {kind: sightings(kind) for kind in range(Kind.OBSTACLE, spec.n_kinds)}
     shapes = columns["at_wall"], columns["along_wall"], columns["pacing"]
-    return Thoughts(spec, moves, turn, aim, course, headway, *shapes, ready, ready & (shoot > 0), seen, parts)
+    return Thoughts(spec, turn, aim, course, headway, *shapes, ready, ready & (shoot > 0), seen, parts)
 
 
 def angle_between(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -104,10 +104,10 @@ def describe(scenario: Scenario, role: str) -> Task[Description]:
     """Put a role's player into words. Scripted players stand in for any others with genes, as they do in `score`."""
     others = [name for name in scenario.roles if name != role and scenario.controllers[name].genome]
     scenario, _ = matchup(Agent(with_scripted(scenario, others), role))
-    thoughts = yield from observe(scenario, role)
+    thoughts = yield from observe(scenario.match, role)
     if thoughts is None:
         return Description("It never got to think.", (), (), 0)
-    notation = scenario.notation(role)
+    notation = scenario.match.notation(role)
     takes_turns = notation is not None and notation.used(np.zeros((0, scenario.controllers[role].memory))) is not None
     habits, alike = find_habits(thoughts, takes_turns), defaultdict(list)
     for habit in habits:

@@ -46,7 +46,9 @@ def candidate_of(agent: Agent) -> Candidate | None:
     """The trials are for the arena's roles: other bodies have other senses, or no weapon."""
     if not isinstance(agent.scenario.world, Arena) or agent.scenario.world.kinds:
         return None
-    return Candidate(agent.controller, agent.scenario.params(agent.role), agent.role, agent.scenario.spec(agent.role))
+    return Candidate(
+        agent.controller, agent.scenario.match.params(agent.role), agent.role, agent.scenario.world.spec_of(agent.role)
+    )
 
 
 @dataclass(frozen=True)

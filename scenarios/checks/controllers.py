@@ -8,13 +8,12 @@ from evolution.algorithms.operators import random_genomes
 from gridvision import Controller, Design
 from gridvision.engine.faults import guarded, python_arithmetic
 from gridvision.engine.game import Game
+from gridvision.engine.level import Level
 from gridvision.engine.peeking import SealedView, refuse_peeking
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.diagnostics import blame, blaming, where
 from gridvision.jit.kernels import plain, plain_throughout
-from gridvision.physics.state import ACTION
 from gridvision.worlds import WORLDS
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.loading import load_scenario
 
 TICKS, N_GENOMES, SEED = 60, 3, 1
@@ -28,18 +27,18 @@ def check_controller(candidate: Candidate, name: str) -> str:
     """Describe a controller that keeps the contract. A breach is raised, with the line and the world."""
     lines = [f"{name}: a controller that keeps the contract"]
     for kind in WORLDS:
-        scenario = load_scenario(kind, {"world.ticks": TICKS})
+        level = load_scenario(kind, {"world.ticks": TICKS}).levels[0]
         try:
-            lines.append(f"{kind}: {_Audit(scenario, _build(candidate, scenario, name)).run()}")
+            lines.append(f"{kind}: {_Audit(level, _build(candidate, level, name)).run()}")
         except GridvisionError as error:
             raise PluginError(f"{error}\nThis was in the {kind} world.") from error
     return "\n".join([*lines, "Its games repeat, no state leaks, its actions are finite and its params are untouched."])
 
 
-def _build(candidate: Candidate, scenario: Scenario, name: str) -> Controller:
+def _build(candidate: Candidate, level: Level, name: str) -> Controller:
     with blaming(name):
         design = candidate() if isinstance(candidate, type) else candidate
-        controller = design if isinstance(design, Controller) else design.build(scenario.spec(scenario.world.roles[0]))
+        controller = design if isinstance(design, Controller) else design.build(level.specs[0])
     if not isinstance(controller, Controller):
         raise PluginError(f"{name}: build must return a gridvision.Controller.")
     return controller
@@ -48,9 +47,9 @@ def _build(candidate: Candidate, scenario: Scenario, name: str) -> Controller:
 class _Audit:
     """A controller playing every role of one world, with random genes."""
 
-    def __init__(self, scenario: Scenario, controller: Controller) -> None:
+    def __init__(self, level: Level, controller: Controller) -> None:
         self.controller = controller
-        self.game = Game(scenario.levels[0], [controller] * len(scenario.roles))
+        self.game = Game(level, [controller] * len(level.specs))
         self.is_compiled = plain(controller.act) is not controller.act
         self.exact = True  # whether the second opinions have all agreed to the bit
 
@@ -104,7 +103,7 @@ class _Audit:
         if not np.array_equal(game.state.bodies, bodies):
             raise PluginError(f"{where(act)}: changed the world through its view. Only pass the view to the senses.")
         for body in thinkers:
-            again = np.zeros(1, ACTION)
+            again = np.zeros(1, game.state.actions.dtype)
             try:
                 with python_arithmetic():
                     in_plain_python(params, memory[body], SealedView(*game.view(body)), again[0])

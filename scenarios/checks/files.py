@@ -73,7 +73,7 @@ def _describe(found: Agent | Run | Scenario, name: str) -> str:
     if isinstance(found, Agent):
         return _describe_agent(found, name)
     if isinstance(found, Scenario):
-        played = audit_world(found)[-1:] if "world" in found.references else []
+        played = audit_world(found.match)[-1:] if "world" in found.references else []
         return _describe_scenario(found, "\n".join([f"{name}: a scenario", *played, *_describe_variants(name)]))
     state = "finished" if found.result else "unfinished"
     return _describe_scenario(load_scenario(found.scenario), f"{name}: a run, {state} at generation {found.generation}")

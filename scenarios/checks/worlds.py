@@ -7,11 +7,12 @@ import numpy as np
 
 from gridvision import Controller, Record, View, World, kernel, noise
 from gridvision.engine.game import Game
+from gridvision.engine.match import Match
 from gridvision.errors import PluginError
 from gridvision.jit.diagnostics import where
+from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import plain
 from scenarios.checks.oversights import Oversights
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.loading import load_scenario
 
 SEEDS = (1, 2, 3)
@@ -22,17 +23,21 @@ CURE = "Keep whatever changes in world.state, not in globals, and take chance fr
 
 @kernel
 def _flail(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
-    action.forward, action.strafe = 2.5 * noise(view) - 1, 2 * noise(view) - 1
+    for slot in range(len(as_row(action))):
+        as_row(action)[slot] = 2 * noise(view) - 1
+    action.forward += 0.25
     action.turn, action.shoot = 90 * noise(view) - 45, noise(view) - 0.3
 
 
 def check_world(candidate: World | type[World], name: str) -> str:
-    return "\n".join([f"{name}: a world that keeps the contract", *audit_world(load_scenario({"world": candidate}))])
+    return "\n".join(
+        [f"{name}: a world that keeps the contract", *audit_world(load_scenario({"world": candidate}).match)]
+    )
 
 
-def audit_world(scenario: Scenario) -> list[str]:
+def audit_world(match: Match) -> list[str]:
     """Describe a scenario's world. A breach is raised, with the line."""
-    world, level = scenario.world, scenario.levels[0]
+    world, level = match.world, match.levels[0]
     owner, players = type(world), [Controller(_flail)] * len(world.roles)
     game = Game(level, players)
     ticks = None if game.compiled else PLAIN_TICKS
@@ -44,13 +49,13 @@ def audit_world(scenario: Scenario) -> list[str]:
     outcomes = _outcomes(game, SEEDS if game.compiled else SEEDS[:1])
     facts = level.schema.name_facts(np.tile(outcomes, (2, 1)))  # an array of one would pass for a number
     for role in world.roles:
-        scenario.fitness(facts, role)
-        scenario.headlines(facts, role)
+        match.fitness(facts, role)
+        match.headlines(facts, role)
     speed = "plain Python, which @gridvision.compiled would speed up"
     if game.compiled:
-        speed = "compiled, and the same in plain Python" + _compare_with_plain(scenario, players, first[0])
+        speed = "compiled, and the same in plain Python" + _compare_with_plain(match, players, first[0])
     return [
-        *(_describe_role(scenario, role) for role in world.roles),
+        *(_describe_role(match, role) for role in world.roles),
         *(_describe_npc(world, name) for name in world.npcs),
         f"kinds: {', '.join(world.kinds) or 'none of its own'}",
         f"facts: {', '.join(level.schema.slots)}",
@@ -76,9 +81,9 @@ def _outcomes(game: Game, seeds: tuple[int, ...]) -> np.ndarray:
     return game.play([np.zeros((1, 0))] * roles, np.zeros((len(seeds), roles)), np.array(seeds))
 
 
-def _compare_with_plain(scenario: Scenario, players: list[Controller], compiled: np.ndarray) -> str:
-    owner = type(scenario.world)
-    game = Game(scenario.levels[0], players, plain_world=True)
+def _compare_with_plain(match: Match, players: list[Controller], compiled: np.ndarray) -> str:
+    owner = type(match.world)
+    game = Game(match.levels[0], players, plain_world=True)
     states = _play(game, SEEDS[0], PLAIN_TICKS)
     for tick, (one, other) in enumerate(zip(states, compiled, strict=False)):
         if not np.array_equal(one, other):
@@ -90,8 +95,8 @@ def _compare_with_plain(scenario: Scenario, players: list[Controller], compiled:
     return ""
 
 
-def _describe_role(scenario: Scenario, role: str) -> str:
-    spec, count, foes = scenario.spec(role), len(scenario.bodies_of(role)), scenario.foes_of(role)
+def _describe_role(match: Match, role: str) -> str:
+    spec, count, foes = match.spec(role), len(match.world.bodies_of(role)), match.world.foes_of(role)
     has = [f"{count} {'body' if count == 1 else 'bodies'}", f"{spec.n_rays} rays of {spec.radius:g} cells"]
     has += [words for words, so in {"a picture": spec.picture, "armed": spec.armed, "a goal": spec.goal}.items() if so]
     return f"{role}: {', '.join(has)}" + (f"; against {' and '.join(foes)}" if foes else "")

@@ -3,12 +3,10 @@
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, brief, suggest
-from scenarios.settings.layers import layer_of
-from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.lineups import roles_against, with_scripted
+from scenarios.storage.lineups import roles_against, seat, with_scripted
 from scenarios.storage.runs import Run, is_run
 
 
@@ -34,9 +32,9 @@ def choose_learners(
         rival = load_agent(against)
         learner = learners[0] if role else _foe_of(scenario, rival.role)
         players = dict.fromkeys(roles_against(scenario, learner, rival), rival)
-        team = [name for name in learners if name not in (*scenario.foes_of(learner), *players)]
+        team = [name for name in learners if name not in (*scenario.world.foes_of(learner), *players)]
         learners = tuple(team) if learner in team else (learner,)
-    scenario = resolve([layer_of(scenario), *(agent.layer(name) for name, agent in players.items())])
+    scenario = seat(scenario, players)
     return with_scripted(scenario, [name for name in scenario.evolving if name not in learners]), learners
 
 
@@ -52,5 +50,5 @@ def _against_run(scenario: Scenario, run: Run, learners: tuple[str, ...]) -> tup
 
 def _foe_of(scenario: Scenario, role: str) -> str:
     """The last of a role's foes, or failing that, of the other roles."""
-    foes = scenario.foes_of(role) if role in scenario.roles else []
+    foes = scenario.world.foes_of(role) if role in scenario.roles else []
     return (foes or [name for name in scenario.roles if name != role])[-1]

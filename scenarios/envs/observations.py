@@ -9,14 +9,17 @@ from gymnasium import spaces
 from gridvision import GridvisionError, Spec, View
 from gridvision.engine.game import Game
 from gridvision.engine.level import Packed
+from gridvision.engine.match import Match
 from gridvision.engine.sensing import sense
 from gridvision.errors import brief, suggest
 from gridvision.jit.kernels import kernel
 from gridvision.jit.references import unpack
 from gridvision.sight.eye import HEIGHT, WIDTH, look_from
 from gridvision.sight.picture import Channel, draw_channel
+from gridvision.spec import FELT
 from scenarios.envs.stepping import is_newborn
-from scenarios.settings.scenario import Scenario
+
+MOST = float(np.finfo(np.float32).max)  # that a world's own sense may be. The checkers frown on infinity
 
 
 class Observer:
@@ -41,14 +44,14 @@ class Observer:
         raise NotImplementedError
 
 
-def observer_for(scenario: Scenario, spec: Spec, observation: str | None) -> Observer:
+def observer_for(match: Match, spec: Spec, observation: str | None) -> Observer:
     """By default a role that has a picture shows it in grey."""
     has_picture = spec.picture
     offered = ["grey", "colour", "retina"] if has_picture else ["retina"]
     chosen = observation or offered[0]
     if chosen not in offered:
-        raise GridvisionError(f"observation: {scenario.name} has no {brief(chosen)}. {suggest(chosen, offered)}")
-    return Retina(scenario, spec) if chosen == "retina" else Frame(colour=chosen == "colour")
+        raise GridvisionError(f"observation: {match.name} has no {brief(chosen)}. {suggest(chosen, offered)}")
+    return Retina(match, spec) if chosen == "retina" else Frame(colour=chosen == "colour")
 
 
 class Frame(Observer):
@@ -76,13 +79,14 @@ class Frame(Observer):
 
 
 class Retina(Observer):
-    """One vector: the rays' kinds, their distances, their bearings, and then seven things that the body feels."""
+    """One vector: the rays' kinds, distances and bearings, `spec.felt`, and whether the body thinks and is new."""
 
-    def __init__(self, scenario: Scenario, spec: Spec) -> None:
-        far = max(math.hypot(*level.map.marks.shape) for level in scenario.levels)
+    def __init__(self, match: Match, spec: Spec) -> None:
+        far = math.hypot(*match.levels.largest)
         rays = np.repeat([(0, spec.n_kinds - 1), (0, 2 * spec.radius), (-180, 180)], spec.n_rays, axis=0)
-        body = [(-far, far), (-far, far), (0, 1), (-180, 180), (0, far), (0, 1), (0, 1)]
-        self._low, self._high = np.vstack([rays, body]).T
+        usual, own = np.split([*spec.felt.values()], [len(FELT)])
+        bounds = rays, np.nan_to_num(usual, posinf=far, neginf=-far), own.clip(-MOST, MOST), [(0, 1), (0, 1)]
+        self._low, self._high = np.vstack(bounds).T
 
     @property
     def kernel(self) -> Any:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -10,13 +11,15 @@ import pettingzoo
 from gymnasium import spaces
 
 from gridvision.engine.game import Game
+from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, brief
+from gridvision.physics.state import MOVES
 from scenarios.envs.black_death import BlackDeath, ByAgent
 from scenarios.envs.learners import choose_learners
 from scenarios.envs.observations import Observer, observer_for
 from scenarios.envs.rewards import RewardTracker
 from scenarios.envs.states import state_of, state_space_of
-from scenarios.envs.stepping import order_all
+from scenarios.envs.stepping import action_slots, order_all
 from scenarios.hiding import refuse_hidden
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
@@ -50,7 +53,10 @@ def parallel_env(
 
 
 class ParallelEnv(pettingzoo.ParallelEnv):
-    """An action is forward, strafe, turn and shoot, each from -1 to 1. The turn is a share of `turn_scale` degrees."""
+    """An action has the four fields of every world and then the role's own, each from -1 to 1.
+
+    The turn is a share of `turn_scale` degrees.
+    """
 
     def __init__(
         self, scenario: Scenario, roles: tuple[str, ...], observation: str | None, render_mode: str | None
@@ -58,30 +64,34 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         if render_mode not in (None, *RENDER_MODES):
             raise GridvisionError(f"render_mode: must be None or 'rgb_array', but is {brief(render_mode)}.")
         world = scenario.world
-        self.scenario, self.render_mode = scenario, render_mode
+        self.scenario, self.render_mode, match = scenario, render_mode, scenario.match
         self.metadata = {
             "name": f"{scenario.name}_v{world.version}",
             "render_modes": RENDER_MODES,
             "render_fps": world.ticks_per_second,
         }
-        specs = {role: scenario.spec(role) for role in roles}
+        specs = {role: scenario.world.spec_of(role) for role in roles}
         # A power of two scales without rounding, so a learner can make any turn that a controller can.
         self.turn_scale = 2.0 ** math.ceil(math.log2(max(*(spec.max_turn for spec in specs.values()), 1)))
-        observers = {spec: observer_for(scenario, spec, observation) for spec in specs.values()}
+        observers = {spec: observer_for(match, spec, observation) for spec in specs.values()}
         self._roles, self._observer_of = roles, {role: observers[spec] for role, spec in specs.items()}
         self._body_of: dict[str, int] = {}
         self._role_of: dict[str, str] = {}
         for role in roles:
-            for number, body in enumerate(scenario.bodies_of(role)):
+            for number, body in enumerate(scenario.world.bodies_of(role)):
                 self._body_of[f"{role}_{number}"], self._role_of[f"{role}_{number}"] = body, role
         self.possible_agents = list(self._body_of)
         self.agents: list[str] = []
         self.observation_spaces = {
             agent: self._observer_of[self._role_of[agent]].space() for agent in self.possible_agents
         }
-        self.action_spaces = {agent: spaces.Box(-1, 1, (4,), np.float32) for agent in self.possible_agents}
-        self._params = [np.zeros(0) if role in roles else scenario.params(role)[0] for role in scenario.roles]
-        self._slots = list(scenario.levels[0].schema.slots.items())[:-2]  # all but the ticks and the steps
+        self._action_slots = {role: action_slots(world, role) for role in roles}
+        self.action_spaces = {
+            agent: spaces.Box(-1, 1, self._action_slots[role].shape, np.float32)
+            for agent, role in self._role_of.items()
+        }
+        self._params = match.players(roles)[1]
+        self._slots = list(match.levels.schema.slots.items())[:-2]  # all but the ticks and the steps
         self._games: dict[int, Game] = {}
 
     @cached_property
@@ -91,7 +101,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
 
     @cached_property
     def state_space(self) -> spaces.Box:
-        return state_space_of(self.scenario)
+        return state_space_of(self.scenario.match)
 
     def state(self) -> np.ndarray:
         if not self._games:
@@ -116,7 +126,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self._tally = self._tallies.tolist()
         self._facts: dict[str, Any] = {name: self._tally[slot] for name, slot in self._slots} | {"ticks": 0}
         self._seat(self.possible_agents[:])
-        self._rewards = {role: RewardTracker(self.scenario, role, self._facts) for role in self._roles}
+        self._rewards = {role: RewardTracker(self.scenario.match, role, self._facts) for role in self._roles}
         return self._observe(), {agent: {**self._facts, "seed": seed} for agent in self.agents}
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -148,7 +158,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             return None
         if not self._games:
             raise GridvisionError("there is no episode to draw. Call reset first.")
-        return frame_of(self.scenario, self._roles[0], self._game)
+        return frame_of(self.scenario.match, self._roles[0], self._game)
 
     def __getstate__(self) -> dict[str, Any]:
         """A game holds the addresses of compiled code, so only the arrays that an episode changes are taken."""
@@ -168,9 +178,8 @@ class ParallelEnv(pettingzoo.ParallelEnv):
 
     def _begin(self, seed: int) -> None:
         self._seed = seed
-        level = seed % len(self.scenario.levels)
-        if level not in self._games:
-            self._games[level] = self.scenario.new_game(level, puppets=self._roles)
+        if (level := self.scenario.levels.number(seed)) not in self._games:
+            self._games[level] = self.scenario.match.start(seed, puppets=self._roles)
         self._game = self._games[level]
         self._game.begin(self._params, seed)
         self._healths = self._game.state.bodies["health"]
@@ -178,27 +187,27 @@ class ParallelEnv(pettingzoo.ParallelEnv):
 
     def _seat(self, agents: list[str]) -> None:
         self.agents = agents
-        self._bodies = np.array([self._body_of[agent] for agent in agents], np.int64)
-        groups: dict[Observer, list[str]] = {}  # agents that see alike are observed together
+        groups: dict[Observer, list[str]] = {}  # agents of one spec are observed and ordered together
         for agent in agents:
             groups.setdefault(self._observer_of[self._role_of[agent]], []).append(agent)
         self._groups = [(each, some, np.array([self._body_of[one] for one in some])) for each, some in groups.items()]
         self._unpaid, self._unended = dict.fromkeys(agents, 0.0), dict.fromkeys(agents, False)
 
     def _order(self, actions: Mapping[str, Any]) -> None:
-        try:
-            rows = np.array([actions[agent] for agent in self.agents], np.float64)
-            if rows.shape[1:] == (4,) and order_all(self._game.memory, self._bodies, rows, self.turn_scale):
-                return
-        except (LookupError, TypeError, ValueError):
-            pass
         if not isinstance(actions, Mapping):
             raise GridvisionError(f"actions: must be a dictionary with one for each agent, but is {brief(actions)}.")
-        agent = next((agent for agent in self.agents if not _is_action(actions.get(agent))), self.agents[0])
-        raise GridvisionError(
-            f"{agent}: its action must be four finite numbers (forward, strafe, turn, shoot), "
-            f"but is {brief(actions.get(agent))}."
-        )
+        for _, agents, bodies in self._groups:
+            slots = self._action_slots[role := self._role_of[agents[0]]]
+            with suppress(LookupError, TypeError, ValueError):
+                rows = np.array([actions[agent] for agent in agents], np.float64)
+                if rows.shape[1:] == slots.shape and order_all(self._game.memory, bodies, rows, slots, self.turn_scale):
+                    continue
+            agent = next((agent for agent in agents if not _is_action(actions.get(agent), len(slots))), agents[0])
+            names = ", ".join([*MOVES, *self.scenario.world.spec_of(role).own_actions])
+            raise GridvisionError(
+                f"{agent}: its action must be {len(slots)} finite numbers ({names}), "
+                f"but is {brief(actions.get(agent))}."
+            )
 
     def _observe(self) -> ByAgent:
         seen: ByAgent = {}
@@ -224,19 +233,19 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         )
 
 
-def frame_of(scenario: Scenario, role: str, game: Game) -> np.ndarray:
+def frame_of(match: Match, role: str, game: Game) -> np.ndarray:
     """Return the first-person frame in colour of a role's first body if it has one, or else the map from above."""
-    if scenario.spec(role).picture:
-        return game.picture(scenario.bodies_of(role)[0])
-    height, width = np.max([level.map.marks.shape for level in scenario.levels], axis=0).tolist()
+    if match.spec(role).picture:
+        return game.picture(match.world.bodies_of(role)[0])
+    height, width = match.levels.largest
     refuse_hidden("viewer")
     from viewer.drawing.top_down import picture_of  # pygame is slow to import
 
     return picture_of(game, (width, height))
 
 
-def _is_action(action: Any) -> bool:
+def _is_action(action: Any, size: int) -> bool:
     try:
-        return np.shape(action) == (4,) and bool(np.isfinite(action).all())
+        return np.shape(action) == (size,) and bool(np.isfinite(action).all())
     except (TypeError, ValueError):
         return False

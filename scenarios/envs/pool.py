@@ -9,11 +9,11 @@ import numpy as np
 
 from evolution.workers.evaluators import usable_cores
 from gridvision.engine.batch import Batch, Rows
-from gridvision.engine.game import EXTERNAL, Game
+from gridvision.engine.game import Game
+from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, brief
 from scenarios.envs.observations import Observer
-from scenarios.envs.stepping import order_all
-from scenarios.settings.scenario import Scenario
+from scenarios.envs.stepping import action_slots, order_all
 
 SHORTEST_SHARE = 0.0002  # seconds: below this, waking another thread costs more than it saves
 
@@ -21,9 +21,10 @@ SHORTEST_SHARE = 0.0002  # seconds: below this, waking another thread costs more
 class GamePool:
     """So many games of a scenario, in each of which a learner plays the one body of a role."""
 
-    def __init__(self, scenario: Scenario, role: str, count: int, observer: Observer, workers: int | None) -> None:
-        self._scenario, self._role, self._observer = scenario, role, observer
-        (self._body,) = scenario.bodies_of(role)
+    def __init__(self, match: Match, role: str, count: int, observer: Observer, workers: int | None) -> None:
+        self._match, self._role, self._observer = match, role, observer
+        (self._body,) = match.world.bodies_of(role)
+        self._slots = action_slots(match.world, role)
         self._workers = min(workers or usable_cores(), count)
         self.rows = Rows.like(self._batches[0], count)
         self._all, self._levels = np.arange(count), np.zeros(count, np.int64)
@@ -36,19 +37,21 @@ class GamePool:
     def begin(self, game: int, seed: int) -> None:
         """Have a game's next step begin an episode."""
         progress = self.rows.progress[game]
-        progress["seed"], progress["begins"], self._levels[game] = seed, True, seed % len(self._scenario.levels)
+        progress["seed"], progress["begins"], self._levels[game] = seed, True, self._match.levels.number(seed)
 
     def order(self, actions: Any, turn_scale: float) -> None:
         try:
             given = np.require(actions, np.float64, ["C", "W"])
         except (TypeError, ValueError):
             given = np.zeros(0)
-        if given.shape != (len(self._all), 4):
-            raise GridvisionError(f"actions: must be {len(self._all)} rows of four numbers, but are {brief(actions)}.")
-        if not order_all(self.rows.memories[:, self._body], self._all, given, turn_scale):
+        if given.shape != (len(self._all), count := len(self._slots)):
+            raise GridvisionError(
+                f"actions: must be {len(self._all)} rows of {count} numbers, but are {brief(actions)}."
+            )
+        if not order_all(self.rows.memories[:, self._body], self._all, given, self._slots, turn_scale):
             game = int(np.nan_to_num(np.abs(given), nan=np.inf).max(axis=1).argmax())
             raise GridvisionError(
-                f"game {game}: its action must be four finite numbers, but is {given[game].tolist()}."
+                f"game {game}: its action must be {count} finite numbers, but is {given[game].tolist()}."
             )
 
     def step(self, games: np.ndarray, seen: np.ndarray) -> None:
@@ -71,7 +74,7 @@ class GamePool:
 
     def facts(self) -> dict[str, np.ndarray]:
         """Each game's facts when its learner last played, as a single environment's `info` has them."""
-        played, slots = self.rows.played.T.copy(), self._scenario.levels[0].schema.slots
+        played, slots = self.rows.played.T.copy(), self._match.levels.schema.slots
         facts = {name: played[slot] for name, slot in slots.items() if name != "steps"}
         facts["ticks"] = facts["ticks"].astype(np.int64)
         return facts
@@ -93,11 +96,9 @@ class GamePool:
         return [self._new_batches()]
 
     def _new_batches(self) -> list[Batch]:
-        scenario, observer = self._scenario, self._observer
-        params = [np.zeros(0) if role == self._role else scenario.params(role)[0] for role in scenario.roles]
-        controllers = [EXTERNAL if role == self._role else scenario.controllers[role] for role in scenario.roles]
-        learner = self._body, observer.kernel, observer.blank(1)[0]
-        return [Batch(level, controllers, params, *learner) for level in scenario.levels]
+        players = self._match.players(puppets=[self._role])
+        learner = self._body, self._observer.kernel, self._observer.blank(1)[0]
+        return [Batch(level, *players, *learner) for level in self._match.levels]
 
     def _step(self, thread: int, games: np.ndarray, seen: np.ndarray) -> None:
         batches = self._batches[thread]

@@ -7,10 +7,10 @@ import numpy as np
 
 from gridvision.engine.batch import Rows
 from gridvision.engine.game import Game
+from gridvision.engine.match import Match
 from gridvision.jit.diagnostics import blaming
 from gridvision.jit.kernels import inline, kernel
 from gridvision.world import Facts
-from scenarios.settings.scenario import Scenario
 
 COIN = 2.0**-16  # sums of whole coins are never rounded
 
@@ -21,14 +21,14 @@ class RewardTracker:
     A user's own fitness function is promised finished episodes, so all of that is paid at the end.
     """
 
-    def __init__(self, scenario: Scenario, role: str, first_facts: dict[str, Any]) -> None:
-        self._scenario, self._role = scenario, role
-        self._takes_numbers = not scenario.world.inspected  # as well as arrays, and far sooner
+    def __init__(self, match: Match, role: str, first_facts: dict[str, Any]) -> None:
+        self._match, self._role = match, role
+        self._takes_numbers = not match.world.inspected  # as well as arrays, and far sooner
         self._start = float(np.nan_to_num(self._fitness(first_facts), posinf=0, neginf=0))
         self._paid = 0.0
 
     def pay(self, facts: dict[str, Any]) -> float:
-        if self._scenario.roles[self._role].fitness or not math.isfinite(so_far := self._fitness(facts)):
+        if self._match.seats[self._role].fitness or not math.isfinite(so_far := self._fitness(facts)):
             return 0.0
         due = _in_coins(so_far - self._start)
         reward, self._paid = due - self._paid, due
@@ -37,13 +37,13 @@ class RewardTracker:
     def settle(self, game: Game) -> tuple[float, dict[str, float]]:
         """Return the last reward, and the episode's fitness and headlines."""
         facts = game.facts
-        results = {**self._scenario.headlines(facts, self._role), "fitness": self._scenario.fitness(facts, self._role)}
+        results = {**self._match.headlines(facts, self._role), "fitness": self._match.fitness(facts, self._role)}
         summary = {name: float(values[0]) for name, values in results.items()}
         return summary["fitness"] - self._paid, summary
 
     def _fitness(self, facts: dict[str, Any]) -> float:
         """The world's own, of an episode that has not ended. It may well divide by zero."""
-        function = self._scenario.world.fitness
+        function = self._match.world.fitness
         if self._takes_numbers:
             return float(function(facts, self._role))
         with blaming(function), np.errstate(all="ignore"):
@@ -53,30 +53,30 @@ class RewardTracker:
 class BatchRewards:
     """The same payments for many games at once."""
 
-    def __init__(self, scenario: Scenario, role: str, count: int) -> None:
-        self._scenario, self._role = scenario, role
-        self._inspected, self._at_end = scenario.world.inspected, bool(scenario.roles[role].fitness)
+    def __init__(self, match: Match, role: str, count: int) -> None:
+        self._match, self._role = match, role
+        self._inspected, self._at_end = match.world.inspected, bool(match.seats[role].fitness)
         self._start, self._paid = np.zeros(count), np.zeros(count)
 
     def pay(self, rows: Rows, games: np.ndarray) -> tuple[np.ndarray, np.ndarray, Facts]:
         """After a step of some games, return every reward, those games that ended, and their headlines and fitness."""
-        scenario, role, so_far = self._scenario, self._role, self._so_far(rows.outcomes)
+        match, role, so_far = self._match, self._role, self._so_far(rows.outcomes)
         rewards, ended = np.zeros(len(so_far)), np.empty_like(games)
         ended = ended[: _pay_all(rows.progress, games, so_far, self._start, self._paid, rewards, ended)]
         if not len(ended):
             return rewards, ended, {}
         last = self._named(rows.outcomes.take(ended, axis=0))
-        fitness = scenario.fitness(last, role) if self._inspected or self._at_end else so_far[ended]
+        fitness = match.fitness(last, role) if self._inspected or self._at_end else so_far[ended]
         rewards[ended] = fitness - self._paid[ended]
-        return rewards, ended, {**scenario.headlines(last, role), "fitness": fitness}
+        return rewards, ended, {**match.headlines(last, role), "fitness": fitness}
 
     def _named(self, outcomes: np.ndarray) -> Facts:
-        return self._scenario.levels[0].schema.name_facts(outcomes)
+        return self._match.facts(outcomes)
 
     def _so_far(self, outcomes: np.ndarray) -> np.ndarray:
         if self._at_end:
             return np.zeros(len(outcomes))
-        function, facts = self._scenario.world.fitness, self._named(outcomes.copy("F"))
+        function, facts = self._match.world.fitness, self._named(outcomes.copy("F"))
         if not self._inspected:
             return function(facts, self._role)
         with blaming(function), np.errstate(all="ignore"):

@@ -99,4 +99,4 @@ class GymEnv(gymnasium.Env[Any, Any]):
 def _lone_role(scenario: Scenario) -> str:
     """The role with the fewest bodies; of equals, one that would evolve, and then the last."""
     roles = reversed(scenario.world.roles)
-    return min(roles, key=lambda role: (len(scenario.bodies_of(role)), role not in scenario.evolving))
+    return min(roles, key=lambda role: (len(scenario.world.bodies_of(role)), role not in scenario.evolving))

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from gridvision.engine.game import Game
-from scenarios.settings.scenario import Scenario
+from gridvision.engine.match import Match
 
 MOST_HEALTH = 2**31
 
@@ -15,9 +15,9 @@ _THING = ("x", "y", "present")
 _MISSILE = ("x", "y", "vx", "vy", "role", "ticks_left")
 
 
-def state_space_of(scenario: Scenario) -> spaces.Box:
-    world, shapes = scenario.world, [level.map.marks.shape for level in scenario.levels]
-    (height, width), far, ticks = np.max(shapes, axis=0), max(math.hypot(*shape) for shape in shapes), world.max_ticks()
+def state_space_of(match: Match) -> spaces.Box:
+    world, (height, width) = match.world, match.levels.largest
+    far, ticks = math.hypot(height, width), world.max_ticks()
     bounds = {"x": (0, width), "y": (0, height), "vx": (-far, far), "vy": (-far, far), "ticks_left": (0, ticks)}
     bounds |= {"ahead_x": (-1, 1), "ahead_y": (-1, 1), "health": (0, MOST_HEALTH), "role": (0, len(world.role_teams()))}
     things = sum(world.counts().get(kind, 1) for kind in world.kinds)

@@ -5,18 +5,30 @@ import math
 import numpy as np
 
 from gridvision.jit.kernels import inline, kernel
+from gridvision.physics.state import MOVES
+from gridvision.world import World
 
-SHOOT = 3  # its place in an order
+TURN, SHOOT = MOVES.index("turn"), MOVES.index("shoot")  # their places in an order
+
+
+def action_slots(world: World, role: str) -> np.ndarray:
+    """A learner's action is the four of every world, and then its role's own. These are their places in an order."""
+    names = (*MOVES, *world.declared("actions"))
+    return np.array([*map(names.index, (*MOVES, *world.spec_of(role).own_actions))])
 
 
 @kernel
-def order_all(memory: np.ndarray, bodies: np.ndarray, actions: np.ndarray, turn_scale: float) -> bool:
+def order_all(
+    memory: np.ndarray, bodies: np.ndarray, actions: np.ndarray, slots: np.ndarray, turn_scale: float
+) -> bool:
     """Give each body its row of the actions, as `Game.order` would. Return whether all were finite."""
     for row in range(len(bodies)):
-        order = memory[bodies[row]]
-        order[0], order[1], order[2] = actions[row, 0], actions[row, 1], actions[row, 2] * turn_scale
-        order[SHOOT] = 1.0 if actions[row, SHOOT] > 0 else -1.0
-        if not math.isfinite(order[0] + order[1] + order[2] + actions[row, SHOOT]):
+        order, total = memory[bodies[row]], actions[row, TURN] * turn_scale
+        for column in range(len(slots)):
+            order[slots[column]] = actions[row, column]
+            total += actions[row, column]
+        order[TURN], order[SHOOT] = actions[row, TURN] * turn_scale, 1.0 if actions[row, SHOOT] > 0 else -1.0
+        if not math.isfinite(total):
             return False
     return True
 

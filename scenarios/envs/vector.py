@@ -63,7 +63,7 @@ def vector_env(
         return single() if limit is None else TimeLimit(single(), limit)
 
     model = single()
-    if model.scenario.new_game(puppets=[model.role]).compiled:
+    if model.scenario.match.start(0, puppets=[model.role]).compiled:
         return GymVectorEnv(model, count, observation, mode, workers, limit)
     return SyncVectorEnv([limited] * count, autoreset_mode=mode)
 
@@ -86,17 +86,14 @@ class GymVectorEnv(VectorEnv):
         self.single_observation_space, self.single_action_space = model.observation_space, model.action_space
         self.observation_space = batch_space(model.observation_space, count)
         self.action_space = batch_space(model.action_space, count)
-        self._role = model.role
-        self._observer = observer_for(self.scenario, self.scenario.spec(model.role), observation)
-        self._pool = GamePool(self.scenario, model.role, count, self._observer, workers)
-        self._rewards = BatchRewards(self.scenario, model.role, count)
+        self._role, match = model.role, self.scenario.match
+        self._observer = observer_for(match, match.spec(model.role), observation)
+        self._pool = GamePool(match, model.role, count, self._observer, workers)
+        self._rewards = BatchRewards(match, model.role, count)
         self._generators: dict[int, np.random.Generator] = {}  # of each game's later seeds
         self._all, self._ended = np.arange(count), np.arange(0)  # games' numbers
         self._seen: np.ndarray | None = None
-        self._limit, self._steps = (
-            limit,
-            np.zeros(count, np.int64),
-        )  # the most steps of an episode, and each one's so far
+        self._limit, self._steps = limit, np.zeros(count, np.int64)  # the most steps, and each episode's so far
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Mapping[str, Any] | None = None
@@ -135,7 +132,7 @@ class GymVectorEnv(VectorEnv):
             return (None,) * self.num_envs
         if self._seen is None:
             raise GridvisionError("there is no episode to draw. Call reset first.")
-        return tuple(frame_of(self.scenario, self._role, self._pool.game(each)) for each in range(self.num_envs))
+        return tuple(frame_of(self.scenario.match, self._role, self._pool.game(each)) for each in range(self.num_envs))
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         """As Gymnasium's own vector environments have it, for what all the games share, such as `turn_scale`."""

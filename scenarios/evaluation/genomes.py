@@ -10,12 +10,10 @@ import numpy as np
 from gridvision.errors import GridvisionError, brief, suggest, within
 from scenarios.evaluation.jobs import Job, open_workers
 from scenarios.settings.arguments import checked
-from scenarios.settings.layers import layer_of
-from scenarios.settings.resolving import resolve
 from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.lineups import roles_against
+from scenarios.storage.lineups import roles_against, seat
 from scenarios.storage.loading import ScenarioLike, load_scenario
 
 
@@ -39,7 +37,7 @@ def evaluate(
     scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
     role, players = _cast(scenario, role and _role_named(scenario, role, "role"), against)
     if agents := {name: load_agent(each) for name, each in players.items() if isinstance(each, Agent | str | Path)}:
-        scenario = resolve([layer_of(scenario), *(agent.layer(name) for name, agent in agents.items())])
+        scenario = seat(scenario, agents)
     genes = {role: _genomes(scenario, role, genomes)}
     table = _seed_table(seeds, len(genes[role]))
     rows, columns = np.indices(table.shape).reshape(2, -1)
@@ -50,13 +48,14 @@ def evaluate(
             if not len(genes[name]):
                 raise GridvisionError("must have one or more genomes.")
         picks[name] = columns % len(genes[name])
-    job = Job(scenario, table.ravel(), genes, picks)
+    match = scenario.match
+    job = Job(match, table.ravel(), genes, picks)
     with open_workers(workers) as pool:
-        found = pool.play(job) if len(job) else job.facts(np.zeros((0, scenario.levels[0].schema.outcome_size)))
-    fitness = scenario.fitness(found, role).reshape(table.shape) if len(job) else np.zeros(table.shape)
+        found = pool.play(job) if len(job) else match.facts(np.zeros((0, match.levels.schema.outcome_size)))
+    fitness = match.fitness(found, role).reshape(table.shape) if len(job) else np.zeros(table.shape)
     if not facts:
         return fitness
-    return fitness, {name: values.reshape(table.shape) for name, values in scenario.facts_of(found, role).items()}
+    return fitness, {name: values.reshape(table.shape) for name, values in match.facts_of(found, role).items()}
 
 
 def _cast(scenario: Scenario, role: str | None, against: Any) -> tuple[str, dict[str, Any]]:

@@ -10,12 +10,11 @@ from typing import Self, TypeVar
 import numpy as np
 
 from evolution.workers.evaluators import Evaluator, Threads
-from gridvision.engine.game import Game
+from gridvision.engine.match import Match
 from gridvision.world import Facts
 from scenarios.evaluation.clusters import connect
 from scenarios.evaluation.pickling import Portable
 from scenarios.settings.arguments import whole_number
-from scenarios.settings.scenario import Scenario
 
 MAX_WORKERS = 1024
 POLL_INTERVAL = 0.1  # seconds between looks at whether to stop
@@ -27,9 +26,9 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True, eq=False)
 class Job(Portable):
-    """Some episodes of a scenario. A role that is not in `genes` is played as the scenario has it."""
+    """Some episodes of a match. A role that is not in `genes` is played as the match has it."""
 
-    seeds: np.ndarray  # one an episode. Modulo the number of maps, it is also the map
+    seeds: np.ndarray  # one an episode
     genes: Mapping[str, np.ndarray] = field(default_factory=dict)  # (n, size) for a role
     picks: Mapping[str, np.ndarray] = field(default_factory=dict)  # which of those rows plays each episode
     difficulty: float = 1.0
@@ -49,38 +48,11 @@ class Job(Portable):
         return replace(self, seeds=self.seeds[start:stop], genes=genes, picks=picks)
 
     def run(self) -> np.ndarray:
-        scenario = self.scenario
-        params = [scenario.params(role, self.genes.get(role)) for role in scenario.roles]
-        picks = np.zeros((len(self), len(params)), np.int64)
-        for index, role in enumerate(scenario.roles):
-            picks[:, index] = self.picks.get(role, 0)
-        if len(scenario.levels) == 1:
-            return self._game(0).play(params, picks, self.seeds, self.notes_contact)
-        outcomes = np.empty((len(self), scenario.levels[0].schema.outcome_size + self.notes_contact))
-        levels = self.seeds % len(scenario.levels)
-        for level in sorted(set(levels.tolist())):
-            here = levels == level
-            outcomes[here] = self._game(level).play(params, picks[here], self.seeds[here], self.notes_contact)
-        return outcomes
-
-    def facts(self, outcomes: np.ndarray) -> Facts:
-        return self.scenario.levels[0].schema.name_facts(outcomes)
-
-    def contact(self, outcomes: np.ndarray, role: str) -> np.ndarray:
-        """Whether any of a role's team had a foe in sight in each episode, for a job that `notes_contact`."""
-        foes = self.scenario.foes_of(role)
-        team = sum(1 << index for index, each in enumerate(self.scenario.world.roles) if each not in foes)
-        return outcomes[:, -1].astype(int) & team > 0
-
-    def _game(self, level: int) -> Game:
-        game, world = self.scenario.spare_game(level, self.blind), self.scenario.world
-        if world.difficulty:
-            game.set(world.difficulty, self.difficulty * getattr(world, world.difficulty))
-        return game
+        return self.match.play(self.seeds, self.genes, self.picks, self.difficulty, self.blind, self.notes_contact)
 
 
 def trials_job(
-    scenario: Scenario,
+    match: Match,
     role: str,
     genes: np.ndarray,
     seeds: np.ndarray,
@@ -92,13 +64,7 @@ def trials_job(
     players, picks = {role: genes}, {role: np.repeat(np.arange(count), trials)}
     for other, rows in (rivals or {}).items():
         players[other], picks[other] = rows, np.arange(count * trials) % trials % len(rows)
-    return Job(scenario, on_maps_in_turn(scenario, seeds).ravel(), players, picks, difficulty)
-
-
-def on_maps_in_turn(scenario: Scenario, seeds: np.ndarray) -> np.ndarray:
-    """Nudge seeds so that, along their last axis, they pick each map in turn."""
-    maps = np.uint64(len(scenario.levels))
-    return seeds if maps == 1 else seeds - seeds % maps + np.arange(seeds.shape[-1], dtype=np.uint64) % maps
+    return Job(match, match.levels.in_turn(seeds).ravel(), players, picks, difficulty)
 
 
 class Workers:
@@ -121,12 +87,12 @@ class Workers:
                 time.sleep(HEAD_START)
 
     def play(self, job: Job) -> Facts:
-        return job.facts(self.wait(self.submit(job)).result())
+        return job.match.facts(self.wait(self.submit(job)).result())
 
     def play_for_contact(self, job: Job, role: str) -> tuple[Facts, np.ndarray]:
         """Also return whether a role's team ever had a foe in sight, in each episode."""
         outcomes = self.wait(self.submit(replace(job, notes_contact=True))).result()
-        return job.facts(outcomes), job.contact(outcomes, role)
+        return job.match.facts(outcomes), job.match.contact(outcomes, role)
 
 
 def check_workers(workers: int | None) -> None:

@@ -7,13 +7,13 @@ import numpy as np
 
 from evolution.intervals import estimate
 from evolution.seeds import Stream, episode_seeds
+from gridvision.engine.match import Match
 from gridvision.world import Facts
-from scenarios.evaluation.jobs import Job, Workers, on_maps_in_turn, open_workers, trials_job
+from scenarios.evaluation.jobs import Job, Workers, open_workers, trials_job
 from scenarios.settings.arguments import checked, whole_number
 from scenarios.settings.documents import Table
 from scenarios.settings.layers import Overrides
 from scenarios.settings.resolving import MAX_SEED
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.lineups import matchup
 from scenarios.storage.loading import ScenarioLike
@@ -101,22 +101,22 @@ def score(
     episodes, seed = whole_number("episodes", episodes, 1, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
     game, role = matchup(load_agent(agent), against, scenario, settings)
     with open_workers(workers) as pool:
-        return score_role(game, role, fresh_seeds(game, seed, episodes), pool, blind)
+        return score_role(game.match, role, fresh_seeds(game.match, seed, episodes), pool, blind)
 
 
-def fresh_seeds(scenario: Scenario, seed: int, count: int, stream: Stream = Stream.SCORE) -> np.ndarray:
+def fresh_seeds(match: Match, seed: int, count: int, stream: Stream = Stream.SCORE) -> np.ndarray:
     """Episode seeds that no run trains on. Asking for more leaves the first ones as they were."""
-    return on_maps_in_turn(scenario, episode_seeds(seed, (stream,), 0, 1, count)[0])
+    return match.levels.in_turn(episode_seeds(seed, (stream,), 0, 1, count)[0])
 
 
-def score_role(scenario: Scenario, role: str, seeds: np.ndarray, pool: Workers, blind: bool = False) -> Score:
-    """Score one role of a scenario in which every role has a player."""
-    facts, contact = pool.play_for_contact(Job(scenario, seeds, blind=(role,) if blind else ()), role)
-    headlines = scenario.headlines(facts, role)
+def score_role(match: Match, role: str, seeds: np.ndarray, pool: Workers, blind: bool = False) -> Score:
+    """Score one role of a match in which every role has a player."""
+    facts, contact = pool.play_for_contact(Job(match, seeds, blind=(role,) if blind else ()), role)
+    headlines = match.headlines(facts, role)
     outcomes = split_results(headlines["win_rate"]) if "win_rate" in headlines else {}
-    if len(set(np.take(scenario.world.role_teams(), scenario.world.body_roles()))) > 1:
+    if len(set(np.take(match.world.role_teams(), match.world.body_roles()))) > 1:
         outcomes["contact"] = contact * 1.0
-    return Score(role, seeds, scenario.fitness(facts, role), headlines, facts, outcomes)
+    return Score(role, seeds, match.fitness(facts, role), headlines, facts, outcomes)
 
 
 def split_results(results: np.ndarray) -> dict[str, np.ndarray]:
@@ -125,7 +125,7 @@ def split_results(results: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def score_genomes(
-    scenario: Scenario,
+    match: Match,
     role: str,
     genes: np.ndarray,
     seeds: np.ndarray,
@@ -133,5 +133,5 @@ def score_genomes(
     rivals: Mapping[str, np.ndarray] | None = None,
 ) -> np.ndarray:
     """Return fitnesses as (genomes, seeds). Every genome plays the same seeds, and meets any rivals in turn."""
-    job = trials_job(scenario, role, genes, np.tile(seeds, (len(genes), 1)), rivals)
-    return scenario.fitness(pool.play(job), role).reshape(len(genes), -1)
+    job = trials_job(match, role, genes, np.tile(seeds, (len(genes), 1)), rivals)
+    return match.fitness(pool.play(job), role).reshape(len(genes), -1)

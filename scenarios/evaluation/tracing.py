@@ -8,14 +8,14 @@ from typing import Literal
 import numpy as np
 
 from gridvision.engine.game import Game
-from gridvision.engine.sensing import FELT, RAY_ROWS, sense_all
+from gridvision.engine.match import Match
+from gridvision.engine.sensing import RAY_ROWS, sense_all
 from gridvision.errors import GridvisionError
 from gridvision.jit.records import field_names
-from gridvision.physics.state import ACTION, BODY
+from gridvision.physics.state import BODY
 from gridvision.world import BEHAVIOUR_FACTS
 from scenarios.settings.arguments import checked, episode_seed
 from scenarios.settings.layers import Overrides
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.columns import Columns, column_of, joined, with_facts
@@ -34,7 +34,7 @@ class Recording:
     """One episode. Each array has a row for the moment before each tick, and one for the end."""
 
     bodies: np.ndarray  # (ticks + 1, bodies) of BODY
-    actions: np.ndarray  # the same, of ACTION: those in force for that tick
+    actions: np.ndarray  # the same, of actions: those in force for that tick
     facts: np.ndarray  # (ticks + 1, slots): so far
     seen: list[dict[int, np.ndarray]]  # by each living body that was watched
 
@@ -54,7 +54,7 @@ def record(game: Game, senses: Senses | None = None) -> Recording:
             break
         game.step(think=False)
     bodies, actions, facts = map(np.copy, np.hsplit(np.array(moments), np.cumsum([len(parts[0]), len(parts[1])])))
-    return Recording(bodies.view(BODY), actions.view(ACTION), facts, seen)
+    return Recording(bodies.view(BODY), actions.view(state.actions.dtype), facts, seen)
 
 
 @checked
@@ -80,25 +80,21 @@ def trace(
     seeds = [episode_seed(seed) for seed in ([seeds] if isinstance(seeds, int | float) else seeds)]
     if not seeds:
         raise GridvisionError("seeds: must have one or more.")
-    if senses in ("grey", "colour") and not any(scenario.spec(role).picture for role in scenario.roles):
+    if senses in ("grey", "colour") and not any(scenario.world.spec_of(role).picture for role in scenario.roles):
         raise GridvisionError(f"senses: nobody in {scenario.name} sees a picture. Ask for the retina, with True.")
-    return trace_scenario(scenario, seeds, "retina" if senses is True else senses or None)
+    return trace_match(scenario.match, seeds, "retina" if senses is True else senses or None)
 
 
-def trace_scenario(scenario: Scenario, seeds: Sequence[int], senses: Senses | None = None) -> Columns:
-    params, tables = [scenario.params(role)[0] for role in scenario.roles], []
-    games = {level: scenario.new_game(level) for level in {seed % len(scenario.levels) for seed in seeds}}
-    for game in games.values():
-        game.begin(params, seeds[0])
-        columns = OWN_COLUMNS + game.level.schema.outcome_size + len(FELT) * bool(senses)
-        _check_size(_most_bytes(game, senses, columns), len(seeds))
+def trace_match(match: Match, seeds: Sequence[int], senses: Senses | None = None) -> Columns:
+    game, tables = match.start(seeds[0]), []
+    columns = OWN_COLUMNS + game.level.schema.outcome_size + len(game.level.specs[0].felt) * bool(senses)
+    _check_size(_most_bytes(game, senses, columns), len(seeds))
     for episode, seed in enumerate(seeds):
-        game = games[seed % len(scenario.levels)]
-        game.begin(params, seed)
+        game = match.start(seed, again=game)
         recording = record(game, senses)
         own = {"episode": np.array(episode), "seed": np.array(seed, np.uint64)} | _of_bodies(game, recording)
         table = {name: np.broadcast_to(values, recording.bodies.shape).ravel() for name, values in own.items()}
-        tables.append(with_facts(table | _as_columns(recording, senses), _gains(game, recording)))
+        tables.append(with_facts(table | _as_columns(game, recording, senses), _gains(game, recording)))
     return joined(tables)
 
 
@@ -130,7 +126,7 @@ def _of_bodies(game: Game, recording: Recording) -> dict[str, np.ndarray]:
         **{name: bodies[name] for name in STATE},
         "health": health,
         "thinks": thinks,
-        **{name: np.where(acting, actions[name], 0.0) for name in field_names(ACTION)},
+        **{name: np.where(acting, actions[name], 0.0) for name in field_names(actions.dtype)},
         "fired": thinks & armed & bodies["ready"] & (actions["shoot"] > 0),
         "health_lost": (-np.diff(health, axis=0, append=health[-1:])).clip(0),
     }
@@ -157,20 +153,26 @@ def _senses_of(game: Game, senses: Senses) -> Iterator[tuple[int, np.ndarray]]:
     for role, spec in enumerate(game.level.specs):
         (living,) = np.nonzero((bodies["role"] == role) & (bodies["health"] > 0))
         if senses == "retina":
-            sense_all(game.storage.view, living, vectors := np.empty((len(living), 3 * spec.n_rays + len(FELT))))
+            sense_all(game.storage.view, living, vectors := np.empty((len(living), 3 * spec.n_rays + len(spec.felt))))
             yield from zip(living.tolist(), vectors, strict=True)
         elif spec.picture:
             yield from ((body, game.picture(body, colour=senses == "colour")) for body in living.tolist())
 
 
-def _as_columns(recording: Recording, senses: Senses | None) -> Columns:
+def _as_columns(game: Game, recording: Recording, senses: Senses | None) -> Columns:
     """A body that sees nothing has None in place of an array, and NaN in place of a number."""
     if not senses:
         return {}
     cells = [moment.get(body) for moment in recording.seen for body in range(recording.bodies.shape[1])]
     if senses != "retina":
         return {"picture": column_of(cells)}
-    rays = [[None] * 3 if each is None else each[: -len(FELT)].reshape(3, -1) for each in cells]
-    felt = np.array([np.full(len(FELT), np.nan) if each is None else each[-len(FELT) :] for each in cells])
-    columns = {name: column_of([each[row] for each in rays]) for row, name in enumerate(RAY_ROWS)}
-    return columns | dict(zip(FELT, felt.T, strict=True))
+    specs, roles = game.level.specs, recording.bodies["role"].ravel().tolist()
+    columns = {name: np.full(len(cells), None) for name in RAY_ROWS}
+    for spec in specs:
+        columns |= {name: np.full(len(cells), np.nan) for name in spec.felt}
+    for row, (vector, role) in enumerate(zip(cells, roles, strict=True)):
+        if vector is not None:
+            rays, numbers = np.split(vector, [3 * specs[role].n_rays])
+            for name, values in zip((*RAY_ROWS, *specs[role].felt), (*rays.reshape(3, -1), *numbers), strict=True):
+                columns[name][row] = values
+    return columns

@@ -21,10 +21,10 @@ from gridvision.physics.state import N_KINDS
 from gridvision.roles import RoleWorld
 from gridvision.sight.eye import HEIGHT, WIDTH, new_eye
 from gridvision.sight.picture import FOCAL_LENGTH, Channel
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 from gridvision.world import World
 from scenarios.exports.kit import bodies, level, picture, sensing
-from scenarios.exports.kit.fitting import fit
+from scenarios.exports.kit.fitting import kit_constants, motion_module
 
 PAGE = "SENSES.md"
 KIT_HEADING = "The kit: from a level to the agent's senses, and from its action to its motion."
@@ -47,8 +47,8 @@ class Export:
 
     def __init__(self, cast: Cast, world: World, role: str, language: type[Language], name: str) -> None:
         self.cast, self.world, self.role, self.name = cast, world, role, name
-        self.spec, self.fitting = world.spec_of(role), fit(world, role)
-        self.program = Program({**_given(cast, self.spec), **self.fitting.given, **cast.blueprints[0].given})
+        self.spec = world.spec_of(role)
+        self.program = Program({**_given(cast, self.spec), **kit_constants(world, role), **cast.blueprints[0].given})
         self.language = language(self.program, name)
         self._add_logic()
         self._logic = self.program.section()
@@ -117,7 +117,7 @@ class Export:
 
     def _add_kit(self) -> None:
         eyes = [sensing] * self.cast.has_rays + [picture] * bool(self.cast.blocks)
-        for module in (level, *eyes, bodies, self.fitting.motion):
+        for module in (level, *eyes, bodies, motion_module(self.spec)):
             self.program.publish(module)
 
 

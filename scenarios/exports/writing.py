@@ -14,7 +14,7 @@ from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import locate
 from gridvision.jit.diagnostics import blaming
 from gridvision.settings import canonical
-from scenarios.exports.kit.fitting import fit
+from scenarios.exports.kit.fitting import kit_constants
 from scenarios.exports.rendering import Cast, Export
 from scenarios.exports.vectors import FORMAT, record_vectors
 from scenarios.settings.arguments import checked, whole_number
@@ -63,7 +63,12 @@ def _members(folder: Path) -> dict[str, Agent]:
 
     def build_of(agent: Agent) -> tuple[object, ...]:
         scenario, role = agent.scenario, agent.scenario.roles[agent.role]
-        return role.controller, role.options, scenario.spec(agent.role), fit(scenario.world, agent.role)
+        return (
+            role.controller,
+            role.options,
+            scenario.world.spec_of(agent.role),
+            kit_constants(scenario.world, agent.role),
+        )
 
     agents = {path: load_agent(path) for path in picks_of(folder)}
     first, *others = agents
@@ -87,7 +92,7 @@ def _check_name(name: str) -> None:
 
 def _blueprint(agent: Agent, language: str) -> Blueprint:
     scenario, role = agent.scenario, agent.role
-    design, spec, params = scenario.design(role), scenario.spec(role), scenario.params(role)[0]
+    design, spec, params = scenario.design(role), scenario.world.spec_of(role), scenario.match.params(role)[0]
     found = None
     if isinstance(design, Design):
         with blaming(design.export):

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolution.seeds import Stream
+from gridvision.engine.match import Match
 from gridvision.world import Facts
 from scenarios.evaluation.jobs import Job, Workers
 from scenarios.evaluation.scoring import fresh_seeds, split_results
-from scenarios.settings.scenario import Scenario
 
 LEAST_DAMAGE = 0.1  # the share of its foes' health that an agent must take, to count as fighting
 LEAST_CELLS = 3  # that it must visit for each of its bodies, to count as moving
 LEAST_CONTACT = 0.1  # the share of its games in which its team must see a foe, for a win rate to mean anything
 
 
-def results_of(game: Scenario, role: str, facts: Facts, contact: np.ndarray) -> Facts:
+def results_of(game: Match, role: str, facts: Facts, contact: np.ndarray) -> Facts:
     """A role's fitness and facts in each episode. With a foe, add `win_rate` and the outcomes that no fact hides."""
     results = {**game.facts_of(facts, role), "fitness": game.fitness(facts, role)}
-    if not (foes := game.foes_of(role)):
+    if not (foes := game.world.foes_of(role)):
         return results
     win_rate = np.nan_to_num(game.wins(facts, role, foes[0]))
     return split_results(win_rate) | {"contact": contact * 1.0} | results | {"win_rate": win_rate}
@@ -27,8 +27,8 @@ def results_of(game: Scenario, role: str, facts: Facts, contact: np.ndarray) -> 
 class Candidates:
     """Rows of genes for one role of a game. All play the same seeds, as far as each has got."""
 
-    def __init__(self, game: Scenario, role: str, genes: np.ndarray, pool: Workers) -> None:
-        self.game, self.role, self.genes, self._pool = game, role, genes, pool
+    def __init__(self, game: Match, role: str, genes: np.ndarray, seed: int, pool: Workers) -> None:
+        self.game, self.role, self.genes, self.seed, self._pool = game, role, genes, seed, pool
         self.episodes = np.zeros(len(genes), int)
         self.contacts = np.zeros(len(genes), int)  # the episodes in which its team saw a foe
         self.points = np.zeros(len(genes))  # from those alone: 1 for a win, and a half for a draw
@@ -36,7 +36,7 @@ class Candidates:
 
     def play(self, rows: Sequence[int] | np.ndarray, episodes: int) -> None:
         """Bring each of some candidates up to so many episodes."""
-        seeds = fresh_seeds(self.game, self.game.seed or 0, episodes, Stream.PLAYOFF)
+        seeds = fresh_seeds(self.game, self.seed, episodes, Stream.PLAYOFF)
         wanted = [(row, seed) for row in rows for seed in range(self.episodes[row], episodes)]
         if not wanted:
             return
@@ -60,9 +60,9 @@ class Candidates:
 
     def active(self) -> np.ndarray:
         """Which of them meet a foe, fight and move. One that hides is no enemy. A test that all fail is waived."""
-        tests = [self.contacts >= LEAST_CONTACT * self.episodes] if self.game.foes_of(self.role) else []
+        tests = [self.contacts >= LEAST_CONTACT * self.episodes] if self.game.world.foes_of(self.role) else []
         tests += [self.mean("damage_dealt") >= LEAST_DAMAGE] if "damage_dealt" in self._sums else []
-        tests.append(self.mean("cells_visited") >= LEAST_CELLS * len(self.game.bodies_of(self.role)))
+        tests.append(self.mean("cells_visited") >= LEAST_CELLS * len(self.game.world.bodies_of(self.role)))
         passed = np.ones(len(self.genes), bool)
         for test in tests:
             passed = passed & test if (passed & test).any() else passed

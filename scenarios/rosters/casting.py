@@ -94,7 +94,7 @@ def select_roster(
     show: Show,
 ) -> Selection:
     role = _role_of(run, role)
-    has_foes = bool(run.scenario.foes_of(role))
+    has_foes = bool(run.scenario.world.foes_of(role))
     if not has_foes and (against is not None or win_rates or not isinstance(run.scenario.evolution, MapElites)):
         raise GridvisionError(
             f"{run.path}: {role} has no role to play against, so it has no win rates. "
@@ -107,8 +107,8 @@ def select_roster(
     if not (archive or rates):
         raise GridvisionError("win_rates: there are none, and only a run of map-elites has styles. Give one or more.")
     with open_workers(workers) as pool:
-        candidates, steps = Candidates(game, role, genes, pool), len(rates) + 2
-        pick = partial(_pick, candidates, pool, archive.measures if archive else ())
+        candidates, steps = Candidates(game.match, role, genes, game.seed or 0, pool), len(rates) + 2
+        pick = partial(_pick, game, candidates, pool, archive.measures if archive else ())
         show(0, f"trying {len(genes)} agents")
         candidates.play(range(len(genes)), BUDGET.first)
         styles, tiers = [], []
@@ -171,17 +171,23 @@ def _evenly(count: int, most: int) -> np.ndarray:
 
 
 def _pick(
-    candidates: Candidates, pool: Workers, measures: Sequence[str], name: str, row: int, wanted: float | None = None
+    scenario: Scenario,
+    candidates: Candidates,
+    pool: Workers,
+    measures: Sequence[str],
+    name: str,
+    row: int,
+    wanted: float | None = None,
 ) -> Pick:
     role = candidates.role
-    agent = Agent.of(candidates.game, role, candidates.genes[row])
-    game = agent.scenario
-    seeds = fresh_seeds(game, game.seed or 0, BUDGET.final, Stream.FINAL_SCORE)
+    agent = Agent.of(scenario, role, candidates.genes[row])
+    game = agent.scenario.match
+    seeds = fresh_seeds(game, candidates.seed, BUDGET.final, Stream.FINAL_SCORE)
     facts, contact = pool.play_for_contact(Job(game, seeds), role)
     results = results_of(game, role, facts, contact)
     shown = ("win_rate", "fitness", *measures, *BEHAVIOUR_FACTS, *game.headlines(facts, role), *game.world.role_facts)
     figures = {fact: estimate(np.nan_to_num(results[fact])) for fact in (*shown, "ticks", *OUTCOMES) if fact in results}
-    if not game.foes_of(role):
+    if not game.world.foes_of(role):
         return Pick(name, agent, figures)
     each_game = split_results(results["win_rate"]) | {"contact": contact}
     outcomes = {outcome: float(values.mean()) for outcome, values in each_game.items()}

@@ -66,7 +66,7 @@ def _good(candidates: Candidates, elites: int, count: int) -> np.ndarray:
     """Those that win half of their games with contact; or where there are few such, the fittest quarter."""
     eligible = candidates.active()[:elites]
     eligible = eligible if eligible.any() else ~eligible
-    if candidates.game.foes_of(candidates.role):
+    if candidates.game.world.foes_of(candidates.role):
         winners = eligible & (candidates.win_rates()[:elites] >= GOOD)
         if winners.sum() >= count:
             return winners

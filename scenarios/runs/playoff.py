@@ -25,8 +25,8 @@ def select_champions(run: Run, search: Search, pool: Workers) -> None:
     for index, role in enumerate(run.roles):
         agent = Agent.of(run.scenario, role, _playoff(run, search, index, pool), last.number)
         game, _ = matchup(agent)
-        seeds = fresh_seeds(game, search.seed, count, Stream.FINAL_SCORE)
-        scores[role] = score_role(game, role, seeds, pool).summary()
+        seeds = fresh_seeds(game.match, search.seed, count, Stream.FINAL_SCORE)
+        scores[role] = score_role(game.match, role, seeds, pool).summary()
         agent.save(run.path / f"{role}.json")
     write_text(run.path / RESULT, to_json({"generation": last.number, "episodes": last.episodes, "scores": scores}))
 
@@ -42,8 +42,10 @@ def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     maps = len(scenario.levels)
     rounds = min(max(run.history[last].episodes // (10 * len(entrants)), 2), PLAYOFF_EPISODES)
     seeds = episode_seeds(search.seed, (Stream.PLAYOFF, index), 0, 1, -(-rounds // maps) * maps)
-    facts = pool.play(trials_job(scenario, role, entrants, np.tile(seeds, (len(entrants), 1)), rivals))
-    scores = search.relative_fitness(np.stack([scenario.fitness(facts, each) for each in run.roles], axis=-1), index)
+    facts = pool.play(trials_job(scenario.match, role, entrants, np.tile(seeds, (len(entrants), 1)), rivals))
+    scores = search.relative_fitness(
+        np.stack([scenario.match.fitness(facts, each) for each in run.roles], axis=-1), index
+    )
     return entrants[scores.reshape(len(entrants), -1).mean(axis=1).argmax()]
 
 

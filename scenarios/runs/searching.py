@@ -9,6 +9,7 @@ import numpy as np
 from evolution import Generation
 from evolution.search import OffspringBatch, Search
 from evolution.workers.evaluators import ClusterError, WorkerCrashError
+from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError
 from gridvision.world import Facts
 from scenarios.evaluation.jobs import Job, Workers, trials_job
@@ -23,32 +24,32 @@ def play_batches(
 
     It is also whole when `interrupted` is called, before a failure in playing or a request to stop is raised.
     """
-    out: dict[OffspringBatch, tuple[Job, Future[np.ndarray]]] = {}
+    out: dict[OffspringBatch, Future[np.ndarray]] = {}
+    match = scenario.match
     while True:
         for batch in search.batches():
             if batch not in out:
-                job = batch_job(scenario, batch)
-                out[batch] = job, pool.submit(job)
+                out[batch] = pool.submit(batch_job(match, batch))
         awaited = search.pending if scenario.evolution.order == "arrival" else search.pending[:1]
         try:
-            future = pool.wait(*(out[batch][1] for batch in awaited))
-            batch = next(batch for batch in awaited if out[batch][1] is future)
-            facts = out.pop(batch)[0].facts(future.result())
-            scores = batch_fitness(scenario, batch, facts)
+            future = pool.wait(*(out[batch] for batch in awaited))
+            batch = next(batch for batch in awaited if out[batch] is future)
+            facts = match.facts(out.pop(batch).result())
+            scores = batch_fitness(match, batch, facts)
         except (Stopped, GridvisionError, ClusterError, WorkerCrashError):
             interrupted()
             raise
-        yield search.tell(batch, scores, partial(scenario.facts_of, facts, scenario.evolving[batch.role]))
+        yield search.tell(batch, scores, partial(match.facts_of, facts, match.evolving[batch.role]))
 
 
-def batch_job(scenario: Scenario, batch: OffspringBatch) -> Job:
-    rivals = {role: genes for role, genes in zip(scenario.evolving, batch.rivals, strict=False) if genes is not None}
-    return trials_job(scenario, scenario.evolving[batch.role], batch.genes, batch.seeds, rivals, batch.difficulty)
+def batch_job(match: Match, batch: OffspringBatch) -> Job:
+    rivals = {role: genes for role, genes in zip(match.evolving, batch.rivals, strict=False) if genes is not None}
+    return trials_job(match, match.evolving[batch.role], batch.genes, batch.seeds, rivals, batch.difficulty)
 
 
-def batch_fitness(scenario: Scenario, batch: OffspringBatch, facts: Facts) -> np.ndarray:
+def batch_fitness(match: Match, batch: OffspringBatch, facts: Facts) -> np.ndarray:
     """Each evolving role's fitness in each of a batch's episodes, as `Search.tell` takes it."""
-    scores = np.stack([scenario.fitness(facts, role) for role in scenario.evolving], axis=-1)
+    scores = np.stack([match.fitness(facts, role) for role in match.evolving], axis=-1)
     return scores.reshape(*batch.seeds.shape, -1)
 
 

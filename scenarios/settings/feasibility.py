@@ -57,7 +57,7 @@ def _check_needs(scenario: Scenario) -> None:
     """The names of a world's headlines are known only by asking for them, so it is shown facts that are all 1."""
     for key, names in scenario.evolution.needs.items():
         for role in scenario.evolving:
-            known = scenario.facts_of(dict.fromkeys(scenario.levels[0].schema.slots, np.ones(1)), role)
+            known = scenario.match.facts_of(dict.fromkeys(scenario.levels.schema.slots, np.ones(1)), role)
             if unknown := [name for name in names if name not in known]:
                 own = [name for name in (*known, *BEHAVIOUR_FACTS) if not name.startswith(scenario.world.roles)]
                 hint = suggest(unknown[0], dict.fromkeys(own))

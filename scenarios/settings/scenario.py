@@ -1,7 +1,6 @@
 """A scenario: a world, who plays each role, and how they evolve. It is plain data that needs no other file."""
 
 import logging
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -11,18 +10,19 @@ import numpy as np
 
 from controllers import DESIGNS
 from evolution import Algorithm
-from gridvision import Controller, Design, GridvisionError, Notation, Spec
-from gridvision.engine.game import EXTERNAL, Game
+from gridvision import Controller, Design, GridvisionError
+from gridvision.engine.game import Game
 from gridvision.engine.level import Level
+from gridvision.engine.levels import Levels
+from gridvision.engine.match import Match, Seat
 from gridvision.errors import PluginError, SettingError, within
 from gridvision.jit.diagnostics import blaming
 from gridvision.maps import Map, parse_map
-from gridvision.world import BEHAVIOUR_FACTS, Facts, World
+from gridvision.world import World
 from scenarios.plugins.loading import load_attribute, split_reference
 from scenarios.plugins.sources import Source
 from scenarios.settings.arguments import checked
 from scenarios.settings.documents import Table
-from scenarios.settings.fitness import fitness_by, headlines_by
 
 FORMAT = 1
 
@@ -77,8 +77,13 @@ class Scenario:
         return load_attribute(self.files[file], attribute)
 
     @cached_property
-    def levels(self) -> tuple[Level, ...]:
-        return tuple(_level(_Same(self.world), self.files[name]) for name in self.world.map_names)
+    def match(self) -> Match:
+        """The world, its levels and its players, built and ready to play."""
+        return Match(self.name, self.world, self.levels, {role: self._seat(role) for role in self.roles}, recipe=self)
+
+    @cached_property
+    def levels(self) -> Levels:
+        return Levels([_level(_Same(self.world), self.files[name]) for name in self.world.map_names])
 
     def design(self, role: str) -> Design | Controller:
         """A role's kind of controller with its settings, or the user's ready-made controller."""
@@ -102,81 +107,10 @@ class Scenario:
         """The roles whose genes are open."""
         return tuple(name for name, role in self.roles.items() if role.genes is None and self.controllers[name].genome)
 
-    def bodies_of(self, role: str) -> list[int]:
-        """The numbers of the bodies that a role plays."""
-        index = self.world.roles.index(role)
-        return [body for body, each in enumerate(self.world.body_roles()) if each == index]
-
-    def spec(self, role: str) -> Spec:
-        return self.world.spec_of(role)
-
-    def notation(self, role: str) -> Notation | None:
-        """How a role's genes are written as named fields, if its design says."""
-        design = self.design(role)
-        kind = design.notation if isinstance(design, Design) else None
-        return kind(design, self.spec(role), role) if kind else None
-
-    def foes_of(self, role: str) -> list[str]:
-        """The roles that are in other teams."""
-        teams = dict(zip(self.world.roles, self.world.role_teams(), strict=False))
-        return [other for other in self.world.roles if teams[other] != teams[role]]
-
-    def params(self, role: str, genes: np.ndarray | None = None) -> np.ndarray:
-        """Decode some genomes for a role, or else the role's own."""
-        controller, own = self.controllers[role], self.roles[role].genes
-        if genes is None and controller.genome:
-            if own is None:
-                raise GridvisionError(f"{self.name}: nobody plays {role} yet. Evolve it, or give it an agent.")
-            genes = np.array(own, controller.genome.dtype)
-        with blaming(controller.decode):
-            return controller.params(genes)
-
-    def new_game(self, level: int = 0, blind: Sequence[str] = (), puppets: Sequence[str] = ()) -> Game:
-        """Return a game on one of the maps. The roles in `puppets` are played from outside, by `Game.order`."""
-        controllers = [EXTERNAL if role in puppets else self.controllers[role] for role in self.roles]
-        return Game(self.levels[level], controllers, [self.world.roles.index(role) for role in blind])
-
     @checked
     def start(self, seed: int, blind: Sequence[str] = (), puppets: Sequence[str] = ()) -> Game:
         """Return the episode with this seed, ready to be stepped. The seed also picks the map."""
-        game = self.new_game(seed % len(self.levels), blind, puppets)
-        game.begin([np.zeros(0) if role in puppets else self.params(role)[0] for role in self.roles], seed)
-        return game
-
-    def spare_game(self, level: int, blind: tuple[str, ...]) -> Game:
-        """Return a game that only this thread uses."""
-        games = vars(self._per_thread)
-        key = f"{level} {blind}"
-        if key not in games:
-            games[key] = self.new_game(level, blind)
-        return games[key]
-
-    def fitness(self, facts: Facts, role: str) -> np.ndarray:
-        """A role's fitness in each episode. Its own function is also given the headlines and the world's fitness."""
-        own, reference = self.world.fitness, self.roles[role].fitness
-        usual = fitness_by(own, facts, role) if self.world.inspected else own(facts, role)
-        if reference is None:
-            return usual
-        return fitness_by(self.plugin(reference), {**self.facts_of(facts, role), "fitness": usual})
-
-    def headlines(self, facts: Facts, role: str) -> Facts:
-        """The facts by which people judge a role, with those about its behaviour if they are counted."""
-        own = self.world.headlines
-        usual = headlines_by(own, facts, role) if self.world.inspected else own(facts, role)
-        if not self.world.behaviour:
-            return usual
-        return {**usual, **{name: facts[f"{role}_{name}"] for name in BEHAVIOUR_FACTS if name not in usual}}
-
-    def facts_of(self, facts: Facts, role: str) -> Facts:
-        """Every fact, with a role's headlines, and with its own facts also under their bare names, such as `shots`."""
-        own = {name: facts[f"{role}_{name}"] for name in self.world.role_facts}
-        return {**facts, **own, **self.headlines(facts, role)}
-
-    def wins(self, facts: Facts, role: str, rival: str) -> np.ndarray:
-        """1, 0.5 or 0 for each episode: the world's `win_rate` if it has one, or else by who was fitter."""
-        if (declared := self.headlines(facts, role).get("win_rate")) is not None:
-            return declared
-        return (1 + np.sign(self.fitness(facts, role) - self.fitness(facts, rival))) / 2
+        return self.match.start(seed, blind, puppets)
 
     def __getstate__(self) -> dict[str, Any]:
         """Only the settings travel to a cluster's workers, and a user's classes are made anew from their text."""
@@ -187,14 +121,16 @@ class Scenario:
         vars(self).update(state)
         vars(self).update({name: self.plugin(each)(**state[name]) for name, each in self.references.items()})
 
-    @cached_property
-    def _per_thread(self) -> threading.local:
-        return threading.local()
+    def _seat(self, role: str) -> Seat:
+        own, controller, design = self.roles[role], self.controllers[role], self.design(role)
+        genes = np.array(own.genes, controller.genome.dtype) if own.genes and controller.genome else None
+        fitness = self.plugin(own.fitness) if own.fitness else None
+        return Seat(controller, design if isinstance(design, Design) else None, genes, fitness)
 
     def _build(self, role: str) -> Controller:
         design = self.design(role)
         with blaming(f"roles.{role}"):
-            controller = design if isinstance(design, Controller) else design.build(self.spec(role))
+            controller = design if isinstance(design, Controller) else design.build(self.world.spec_of(role))
         if not isinstance(controller, Controller):
             raise PluginError(f"{self.roles[role].controller}: build must return a gridvision.Controller.")
         if (genes := self.roles[role].genes) is not None:

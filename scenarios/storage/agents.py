@@ -62,7 +62,7 @@ class Agent:
     @property
     def notation(self) -> Notation | None:
         """How its genes are written as named fields, if its design says."""
-        return self.scenario.notation(self.role)
+        return self.scenario.match.notation(self.role)
 
     def layer(self, role: str) -> Layer:
         """The settings that make this agent play a role."""

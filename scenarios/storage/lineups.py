@@ -1,6 +1,6 @@
 """Line-ups: scenarios in which every role has a player."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,9 +41,14 @@ def matchup(
     return _completed(layers, settings), role
 
 
+def seat(scenario: Scenario, agents: Mapping[str, Agent]) -> Scenario:
+    """Give some roles to agents, which may come from other scenarios and bring their own files."""
+    return resolve([layer_of(scenario), *(agent.layer(role) for role, agent in agents.items())])
+
+
 def roles_against(scenario: Scenario, role: str, rival: Agent) -> list[str]:
     """The roles that a rival takes. One with no genes takes every foe, and any other its own role or the first foe."""
-    others, foes = [name for name in scenario.roles if name != role], scenario.foes_of(role)
+    others, foes = [name for name in scenario.roles if name != role], scenario.world.foes_of(role)
     if foes and rival.controller.genome is None:
         return foes
     return [rival.role if rival.role in others else (foes or others)[0]]

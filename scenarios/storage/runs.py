@@ -137,7 +137,7 @@ class Run:
 
     def teammates(self, role: str) -> list[str]:
         """The other roles of its team that evolve."""
-        return [other for other in self.roles if other != role and other not in self.scenario.foes_of(role)]
+        return [other for other in self.roles if other != role and other not in self.scenario.world.foes_of(role)]
 
     @property
     def stand_ins(self) -> str:

@@ -28,7 +28,7 @@ class SearchJob(Portable):
         """Play at least one batch. Return the new state, the generations that ended, the worker's versions, and
         what the user's code has read.
         """
-        scenario, deadline = self.scenario, time.monotonic() + self.seconds
+        scenario, deadline = self.match.recipe, time.monotonic() + self.seconds
         generations: list[Generation] = []
         search = new_search(scenario)
         search.restore(self.state)

@@ -164,7 +164,7 @@ class StudyRunner:
         while (share := share_saved(run, search)) < 1:
             self.shares[folder] = share
             seconds = max(SAVE_EVERY, self.evaluator.workers / SAVES_A_SECOND)
-            job = SearchJob(scenario, search.state(), seconds, self.threads)
+            job = SearchJob(scenario.match, search.state(), seconds, self.threads)
             state, recorder.unsaved, theirs, reads = pool.wait(self.evaluator.call(job.run)).result()
             adopt_record(reads, scenario.files)
             self.notices.compare_software(run, theirs)

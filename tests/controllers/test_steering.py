@@ -71,10 +71,11 @@ def test_pushes_are_the_plain_sum_over_the_rays(world):
     ways = np.exp(1j * np.radians(spec.angles))
     for kind, reach in [(Kind.OBSTACLE, 4.0), (Kind.OBSTACLE, 1.5), (Kind.FRIEND, spec.radius)]:
         view = game.view(0)
-        coarse_retina(view)
         kinds, distances = retina(view)
         total = -(ways * np.maximum(1 - distances / reach, 0) * (kinds == kind)).sum() * 16 / spec.n_rays
-        assert push_from(view, kind.value, reach, 1j) == pytest.approx(1j * total / max(abs(total), 1))
+        assert push_from(view, coarse_retina(view), kind.value, reach, 1j) == pytest.approx(
+            1j * total / max(abs(total), 1)
+        )
 
 
 def test_turning_weighs_the_genes_that_turn_and_no_others():
@@ -88,7 +89,9 @@ def test_named_weights_give_back_the_same_games(tmp_path):
     size = scenario.controllers["avatar"].genome.size
     agent = scenarios.Agent.of(scenario, "avatar", np.random.default_rng(0).normal(size=size))
     agent.save(tmp_path / "mine.toml")
-    ours, again = (each.scenario.params("avatar") for each in (agent, scenarios.load_agent(tmp_path / "mine.toml")))
+    ours, again = (
+        each.scenario.match.params("avatar") for each in (agent, scenarios.load_agent(tmp_path / "mine.toml"))
+    )
     assert ours.tolist() == again.tolist()
 
 

@@ -38,7 +38,7 @@ def test_tables_merge_key_by_key_across_files_and_overrides(squad):
     scenario = scenarios.load_scenario(more, {"world.roles.snipers.health": 1, "world.force": 0.15})
     snipers = scenario.world.settings_of("snipers")
     assert (snipers.team, snipers.count, snipers.sight, snipers.health, snipers.force) == ("animals", 3, 16, 1, 0.15)
-    assert scenario.foes_of("snipers") == ["avatar", "guard"]
+    assert scenario.world.foes_of("snipers") == ["avatar", "guard"]
 
 
 def test_a_role_with_no_bodies_is_left_out_with_its_controller(squad):

@@ -20,7 +20,7 @@ from gridvision import GridvisionError
 from gridvision.jit.kernels import plain
 from gridvision.physics.state import ACTION
 from gridvision.sight.eye import CELLS_SHIFT
-from gridvision.sight.spec import MAX_RAYS
+from gridvision.spec import MAX_RAYS
 from scenarios.envs import gym_env, parallel_env
 from tests.manual import ROOT
 from tests.tiny_runs import tiny_run
@@ -190,7 +190,7 @@ def test_an_episode_is_the_game_that_the_same_orders_give(name):
             game.step()
             observations, *_, infos = env.step(actions)
         assert not env.agents
-        assert all(info["fitness"] == scenario.fitness(game.facts, agent[:-2]) for agent, info in infos.items())
+        assert all(info["fitness"] == scenario.match.fitness(game.facts, agent[:-2]) for agent, info in infos.items())
 
 
 @pytest.mark.parametrize("observation", ["grey", "colour"])

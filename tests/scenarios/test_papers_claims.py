@@ -14,7 +14,7 @@ def measure(preset, measure_game):
     """What each of the preset's two variants gives on each seed."""
     results = []
     for caption, scenario in variants(preset):
-        game, params, values = scenario.new_game(), [scenario.params(role)[0] for role in scenario.roles], []
+        game, params, values = scenario.new_game(), [scenario.match.params(role)[0] for role in scenario.roles], []
         for seed in SEEDS:
             game.begin(params, seed)
             values.append(measure_game(game))

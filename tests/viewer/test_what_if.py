@@ -163,7 +163,7 @@ def test_a_faulty_file_of_changes_is_refused_before_anything_is_written(row, rea
 @pytest.mark.parametrize("preset", WORLDS)
 def test_each_slider_offers_its_setting_and_round_values_within_its_range(preset):
     world = (scenario := lineup(preset)).world
-    for key, _, scale in sliders_of(scenario):
+    for key, _, scale in sliders_of(scenario.world):
         assert scale.value_at(scale.share_of(getattr(world, key))) == getattr(world, key)
         for share in (0, 0.37, 1):
             type(world).read(world.model_dump(exclude_defaults=True) | {key: scale.value_at(share)}, "world")

@@ -7,7 +7,7 @@ import numpy as np
 from pygame import Rect, Surface
 
 from gridvision.mind import Arcs, Arrows, Bars, Blocks, Panel, Strip
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE
 from viewer.drawing.layout import Layout
 from viewer.drawing.lettering import write

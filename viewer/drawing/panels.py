@@ -9,7 +9,7 @@ from pygame import Rect, Surface
 
 from gridvision.mind import Arcs, Arrows, Bars, Blocks, Panel, Steps, Strip
 from gridvision.sight.eye import HEIGHT, WIDTH
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 from viewer.drawing import arrows
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
 from viewer.drawing.lettering import fitting, line, write

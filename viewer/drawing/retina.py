@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from gridvision.physics.state import Kind
-from gridvision.sight.spec import Spec
+from gridvision.spec import Spec
 from viewer.drawing.cards import TITLE, open_card, slots
 from viewer.drawing.lettering import write
 from viewer.moments import Sight

@@ -233,7 +233,8 @@ _OTHERS: dict[type, Callable[[Movie, str, Any], Timeline]] = {
 
 def _actions(axes: Axes, movie: Movie) -> None:
     actions, most = movie.actions, max(movie.spec.max_turn, 1)
-    lines = {"forward": actions["forward"], "strafe": actions["strafe"], f"turn / {most:g}°": actions["turn"] / most}
+    lines = {name: actions[name] for name in movie.spec.actions if name not in ("turn", "shoot")}
+    lines[f"turn / {most:g}°"] = actions["turn"] / most
     for (label, values), colour in zip(lines.items(), COLOURS, strict=False):
         axes.plot(np.clip(values, -1, 1), color=colour, lw=1, drawstyle="steps-mid", label=label)
     shots = np.flatnonzero(actions["shoot"] > 0)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from gridvision.errors import GridvisionError
-from scenarios.evaluation.tracing import trace_scenario
+from scenarios.evaluation.tracing import trace_match
 from scenarios.settings.layers import Overrides
 from scenarios.storage.columns import joined, with_facts
 from scenarios.storage.finding import Watchable
@@ -19,7 +19,7 @@ from viewer.escaping import as_cell
 def write_trace(what: Watchable, out: Path, seed: int, settings: Overrides | None) -> None:
     if isinstance(what, str | Path) and find_map(what):
         raise GridvisionError(f"{what}: a map has no game to trace. For one on it, name a preset and set world.map.")
-    traces = [(as_cell(caption), trace_scenario(scenario, [seed])) for caption, scenario in variants(what, settings)]
+    traces = [(as_cell(caption), trace_match(scenario.match, [seed])) for caption, scenario in variants(what, settings)]
     table = joined([each for _, each in traces])
     if any(variant_layers(what)):
         captions = np.concatenate([[caption] * len(each["tick"]) for caption, each in traces])

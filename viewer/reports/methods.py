@@ -65,7 +65,10 @@ def _game(scenario: Scenario) -> Iterator[str]:
     rules = f"version {world.version} of its rules"
     yield f"The world was {world.kind} ({rules}), on {maps}, with a time limit of {world.ticks:,} ticks."
     for name, role in scenario.roles.items():
-        bodies, genome = _count(len(scenario.bodies_of(name)), "body", "bodies"), scenario.controllers[name].genome
+        bodies, genome = (
+            _count(len(scenario.world.bodies_of(name)), "body", "bodies"),
+            scenario.controllers[name].genome,
+        )
         evolves = genome and name in scenario.evolving
         how = f"evolved {genome.size:,} {GENES[genome.kind]}" if genome and evolves else "did not evolve"
         judged = f", and was judged by {role.fitness}" if role.fitness and evolves else ""

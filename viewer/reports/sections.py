@@ -94,7 +94,8 @@ def _warning(findings: Findings) -> str:
 
 def _same_measure(conditions: Sequence[Condition], role: str) -> bool:
     first, *others = (condition.scenario for condition in conditions)
-    return all(same_world(first, other) and first.roles[role].fitness == other.roles[role].fitness for other in others)
+    same_game = all(same_world(first.match, other.match) for other in others)
+    return same_game and all(first.roles[role].fitness == other.roles[role].fitness for other in others)
 
 
 def _learning(findings: Findings) -> Iterator[Block]:

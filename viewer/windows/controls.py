@@ -5,8 +5,7 @@ import math
 import pygame
 
 from gridvision.physics.maths import wrap
-from gridvision.sight.spec import Spec
-from scenarios.behaviour.moves import Moves
+from gridvision.spec import Spec
 from viewer.drawing.notices import Keys
 from viewer.replay import Order
 
@@ -22,18 +21,18 @@ class Controls:
     for any other.
     """
 
-    def __init__(self, spec: Spec, ticks_per_second: int, moves: Moves) -> None:
-        self.spec, self._tick, self._moves = spec, 1 / ticks_per_second, moves
+    def __init__(self, spec: Spec, ticks_per_second: int) -> None:
+        self.spec, self._tick = spec, 1 / ticks_per_second
         self.pointer: tuple[int, int] | None = None  # to be faced, until an arrow key takes over
         self._held: set[int] = set()  # keys, and mouse buttons by their numbers
         self._tapped: set[int] = set()  # since the last order, so that a quick tap is not lost
         self._swing = 0.0  # degrees still to turn
-        self._on_map = spec.max_turn >= NIMBLE and not spec.picture and moves.back and moves.sideways
+        self._on_map = spec.max_turn >= NIMBLE and not spec.picture and spec.reverses and spec.sidesteps
 
     @property
     def keys(self) -> Keys:
         """Only those that do something in this world."""
-        back, sideways, _ = self._moves
+        back, sideways = self.spec.reverses, self.spec.sidesteps
         letters = " ".join(
             letter for letter, works in zip("WASD", (True, sideways, back, sideways), strict=True) if works
         )

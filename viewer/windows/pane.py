@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.settings import canonical
-from scenarios import Scenario
 from viewer.changes import Change
 from viewer.drawing.screen import Screen
 from viewer.narration import Narrator
@@ -36,7 +36,7 @@ class Pane:
         replay = Replay(selection.scenario, seed, blinded, changes=changes)
         replay.seek(changes[-1].tick if changes else 0)  # one that cannot be is refused now
         replay.seek(0)
-        screen = Screen(body_to_follow(selection, replay.scenario, follow), narrator)
+        screen = Screen(body_to_follow(selection, replay.scenario.match, follow), narrator)
         screen.title, screen.caption = selection.title, selection.caption
         return cls(selection, WhatIf(replay), screen)
 
@@ -57,18 +57,18 @@ class Pane:
         )
 
 
-def body_to_follow(selection: Selection, scenario: Scenario, follow: int | str | None) -> int | None:
+def body_to_follow(selection: Selection, match: Match, follow: int | str | None) -> int | None:
     """By default, the agent that was named, or else the first role with a mind to show: of a run, one that evolved."""
-    roles, evolved = scenario.world.roles, selection.run.roles if selection.run else ()
+    roles, evolved = match.roles, selection.run.roles if selection.run else ()
     if follow is None:
-        with_minds = (role for role in (*evolved, *roles) if role in roles and scenario.controllers[role].mind)
+        with_minds = (role for role in (*evolved, *roles) if role in roles and match.seats[role].controller.mind)
         follow = selection.role or next(with_minds, roles[0])
     name = canonical(str(follow))
     if name == NOBODY:
         return None
-    if role := scenario.world.role_named(name):
-        return scenario.bodies_of(role)[0]
-    players = sum(each < len(roles) for each in scenario.world.body_roles())
+    if role := match.world.role_named(name):
+        return match.world.bodies_of(role)[0]
+    players = sum(each < len(roles) for each in match.world.body_roles())
     if name in map(str, range(players)):
         return int(name)
     hint = suggest(name, [*roles, NOBODY])

@@ -55,7 +55,7 @@ def play(
     seed = episode_seed(secrets.randbelow(1_000_000) if seed is None else seed)
     selection = Selection(what, settings=settings)
     scenario, role = selection.scenario, _seat(selection)
-    body = scenario.bodies_of(role)[0]
+    body = scenario.world.bodies_of(role)[0]
     rows: list[dict[str, object]] = []
 
     def new_screen() -> Screen:
@@ -112,7 +112,7 @@ def _seat(selection: Selection) -> str:
     """
     scenario, roles = selection.scenario, selection.scenario.world.roles
     free = [role for role in roles if role != selection.role] or roles
-    lone = [role for role in roles if len(scenario.bodies_of(role)) == 1]
+    lone = [role for role in roles if len(scenario.world.bodies_of(role)) == 1]
     seats = [role for role in free if role in lone] if lone else free
     if not seats:
         raise GridvisionError(

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import pygame
 
 from scenarios import Scenario
-from scenarios.behaviour.moves import Moves
 from scenarios.settings.arguments import MAX_EPISODE_SEED
 from viewer.drawing.frame import Frame
 from viewer.drawing.notices import HELP
@@ -30,7 +29,7 @@ class PlayWindow:
         finish: Callable[[Replay], tuple[str, ...]],
     ) -> None:
         self._scenario, self._role, self.screen, self._speed, self._finish = scenario, role, screen, speed, finish
-        self.controls = Controls(scenario.spec(role), scenario.world.ticks_per_second, Moves.of(scenario, role))
+        self.controls = Controls(scenario.world.spec_of(role), scenario.world.ticks_per_second)
         self.keys = self.controls.keys + KEYS
         self.frame = Frame([screen], self.keys + HELP)
         self.running = self._captured = False
@@ -81,7 +80,7 @@ class PlayWindow:
 
     def _begin(self, seed: int) -> None:
         self.replay, self._owed = Replay(self._scenario, seed, puppet=self._role), 0.0
-        among = "one of " * (len(self._scenario.bodies_of(self._role)) > 1)
+        among = "one of " * (len(self._scenario.world.bodies_of(self._role)) > 1)
         self._halt((f"You are {among}the {self._role}", "Click or press Space to start."))
 
     def _halt(self, notice: tuple[str, ...]) -> None:

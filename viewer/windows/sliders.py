@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from gridvision import RoleWorld
+from gridvision import RoleWorld, World
 from gridvision.settings import Settings
-from scenarios import Scenario
 from scenarios.settings.layers import dotted_items
 from viewer.windows.widgets import Scale
 
@@ -21,9 +20,9 @@ class Slider(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def sliders_of(scenario: Scenario) -> list[Slider]:
+def sliders_of(world: World) -> list[Slider]:
     """One for each number in the tables of the roles, then the world's own, and the length of a game last."""
-    world, sliders = scenario.world, list[Slider]()
+    sliders = list[Slider]()
     if isinstance(world, RoleWorld):
         for role, table in world.model_dump().get("roles", {}).items():
             if role in world.roles:
@@ -32,8 +31,8 @@ def sliders_of(scenario: Scenario) -> list[Slider]:
 
 
 @lru_cache(maxsize=4)
-def values_of(scenario: Scenario) -> dict[str, float]:
-    return dict(dotted_items(scenario.world.model_dump()))
+def values_of(world: World) -> dict[str, float]:
+    return dict(dotted_items(world.model_dump()))
 
 
 def _sliders(settings: Settings, role: str = "") -> Iterator[Slider]:

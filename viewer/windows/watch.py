@@ -63,7 +63,7 @@ def watch(
     select = partial(Selection, against=against, scenario=scenario, settings=settings)
     selections = [select(what, generation=generation), *([] if beside is None else [select(beside)])]
     for each in selections:
-        body_to_follow(each, each.scenario, follow)  # refused before a window opens
+        body_to_follow(each, each.scenario.match, follow)  # refused before a window opens
     in_window = recording.out is None and not (in_notebook() if inline is None else inline)
     narrator = Narrator(at_once=not in_window)
 

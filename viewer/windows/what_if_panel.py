@@ -149,7 +149,7 @@ class WhatIfPanel:
 
     def _draw_sliders(self, area: Rect) -> None:
         widgets, replay = self._host.widgets, self._host.pane.replay
-        sliders, values = sliders_of(replay.original), values_of(replay.scenario)
+        sliders, values = sliders_of(replay.original.world), values_of(replay.scenario.world)
         for index, place in widgets.rows("settings", area, [round(SLIDER * widgets.scale)] * len(sliders)):
             key, about, scale = sliders[index]
             widgets.slider(place, in_words(key), scale, values[key], partial(self._set, key), about)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, get_args
 import numpy as np
 
 import gridvision as gv
-from gridvision import Facts, Map, MapNames, Mark, Region, SettingError, Spec, setting
+from gridvision import Facts, Map, MapNames, Mark, Motion, Region, SettingError, Spec, setting
 from gridvision.worlds.arena import rules
 
 Start = Literal["enemy", "start", "goal", "anywhere"]
@@ -85,7 +85,9 @@ class Arena(Traits, gv.RoleWorld):
         own = self.settings_of(role or self.roles[0])
         eye = {"field_of_view": own.field_of_view, "noise": own.noise}
         weapons = {"armed": own.damage > 0, "bites": own.touch_damage > 0}
-        return Spec.of_octagon(own.sight, max_turn=own.max_turn, speed=0.5, interval=2, **eye, **weapons)
+        shared = {key: value for key, value in own if key in Motion.__dataclass_fields__}
+        motion = Motion(slides=self.collisions == "slide", **shared)
+        return Spec.of_octagon(own.sight, max_turn=own.max_turn, speed=0.5, interval=2, motion=motion, **eye, **weapons)
 
     def reload(self, role: str) -> int:
         return math.ceil(self.settings_of(role).refractory / 2)

@@ -6,7 +6,7 @@ import pytest
 
 from gridvision import Kind, retina
 from gridvision.sight import tables
-from gridvision.sight.spec import MAX_RADIUS, MAX_RAYS, rim
+from gridvision.spec import MAX_RADIUS, MAX_RAYS, rim
 from gridvision.worlds import Arena
 from tests.staging import arena, fill_cells, map_of, random_map, start
 from tests.twins import octagon_ray

@@ -20,7 +20,7 @@ class Coins:
     def play_for_contact(self, job, role):
         chance, x, y, moves = job.genes["animals"][job.picks["animals"]].T
         won = self.rng.random(len(job)) < chance
-        facts = dict.fromkeys(GAME.levels[0].schema.slots, np.zeros(len(job)))
+        facts = dict.fromkeys(GAME.levels.schema.slots, np.zeros(len(job)))
         facts |= {"animals_damage": 5 + 5 * won, "avatar_wounds": 5 + 5 * won, "animals_wounds": 12 - 6 * won}
         contact = job.seeds % 100 < 100 * self.meets[job.picks["animals"]]
         facts = {name: values * contact for name, values in facts.items()}

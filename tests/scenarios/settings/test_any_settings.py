@@ -54,7 +54,7 @@ def test_any_world_and_controller_that_load_can_be_played(kind, controller, tmp_
             bodies, walls = game.state.bodies, game.level.map.walls
             assert (bodies["x"] >= 0).all() and (bodies["y"] >= 0).all()
             assert not walls[bodies["y"].astype(int), bodies["x"].astype(int)].any()
-        assert all(np.isfinite(scenario.fitness(game.facts, role)) for role in scenario.roles)
+        assert all(np.isfinite(scenario.match.fitness(game.facts, role)) for role in scenario.roles)
         played += 1
 
 

@@ -1,20 +1,63 @@
-"""What a world offers a body: its eye and its limits."""
+"""What a world offers a role: its eye and other senses, its actions, and its motion. All else reads them here."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from gridvision.errors import GridvisionError
+from gridvision.errors import GridvisionError, suggest
 from gridvision.physics.maths import angle_of
-from gridvision.physics.state import Kind
+from gridvision.physics.state import MOVES, Kind
 
 MAX_RAYS = 256
 MAX_CARDS = 4  # in an outline
 MAX_RADIUS = 40  # of an octagon: the largest with no more than MAX_RAYS
 
 _USUAL: dict[str, Any] = {"picture": False, "armed": False, "goal": False, "max_turn": 30.0, "speed": 0.5}
+
+# The numbers that every body feels, each with its range. Infinity stands for the size of the map.
+FELT = {
+    "speed_forward": (-math.inf, math.inf),
+    "speed_right": (-math.inf, math.inf),
+    "weapon_ready": (0, 1),
+    "goal_bearing": (-180, 180),
+    "goal_distance": (0, math.inf),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Motion:
+    """How a body moves and fights, in cells and ticks. The defaults are those of the arena.
+
+    It informs `explain`, the keys of `play` and the kit of an export. The world's `advance` must do as it says.
+    """
+
+    gait: Literal["push", "walk", "thrust"] = "push"  # against viscosity; as in Quake II; or only ahead, as in Xpilot
+    radius: float = 0.5
+    force: float = 0.1  # the speed that a push or a thrust adds in a tick
+    viscosity: float = 0.2  # the share of its speed that it then loses in a tick
+    slides: bool = False  # whether a body that fills a cell slides along what stops it, or rebounds
+    friction: float = 0.0  # the share of its speed that a walker loses in a tick,
+    stop_speed: float = 0.0  # or of this speed, if it is slower
+    acceleration: float = 0.0  # the most that a walker gains in a tick, as a share of the speed that it wants
+    safe_speed: float = 0.0  # a thrusting body that meets a wall any faster is destroyed,
+    rebound: float = 0.0  # and a slower one keeps this share of its speed
+    health: float = 2
+    damage: float = 1  # of a missile
+    touch_damage: float = 0  # of a bite
+    refractory: int = 12  # ticks between shots, and between bites
+    spread: float = 0.0  # degrees by which a shot may stray to either side
+    missile_speed: float = 1.0
+    missile_range: float = 60.0
+    muzzle: tuple[float, float] = (0.0, 0.0)  # where a missile starts: ahead of the body, and to its right
+    ammunition: float = 0  # the energy with which it starts; 0 for no limit
+    shot_energy: float = 1
+    recharge: float = 0  # energy regained in a tick without a shot
+
+
+class _AllThatThereAre(tuple[str, ...]):
+    """The senses or the actions of a spec that was not told which it has."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +81,17 @@ class Spec:
     bites: bool = False  # whether it hurts a foe that it touches
     interval: int = 1  # ticks from one of its thoughts to the next
     outline: tuple[tuple[float, float], ...] = ((1.0, 1.0),)  # a body's cards in the picture, as shares of its size
+    senses: tuple[str, ...] = _AllThatThereAre()  # those of the world's own that it has
+    actions: tuple[str, ...] = _AllThatThereAre()  # all that it can do: some of the four, and of the world's own
+    motion: Motion | None = field(default=None, compare=False)  # None if the world does not say
 
     def __post_init__(self) -> None:
+        if isinstance(self.actions, _AllThatThereAre):
+            usual = [name for name in MOVES if {"shoot": self.armed, "turn": self.max_turn}.get(name, True)]
+            object.__setattr__(self, "actions", _AllThatThereAre([*usual, *self.own_actions]))
+        for names in (self.senses, self.actions):
+            if not (isinstance(names, tuple) and len({*names}) == len(names)):
+                raise GridvisionError('a Spec\'s senses and actions are tuples of unlike names, such as ("forward",).')
         if not 2 <= len(self.angles) <= MAX_RAYS:
             raise GridvisionError(f"an eye has from 2 to {MAX_RAYS} rays, not {len(self.angles)}.")
         if not (0 < self.radius < math.inf and 0 < self.speed < math.inf and 0 <= self.max_turn <= 180):
@@ -72,6 +124,44 @@ class Spec:
         if radius not in range(2, MAX_RADIUS + 1):
             raise GridvisionError(f"an octagon's radius is a whole number from 2 to {MAX_RADIUS}, not {radius}.")
         return cls(angles=_rim_angles(int(radius)), ring=True, radius=radius, octagon=True, **_USUAL | others)
+
+    def within(self, kinds: tuple[str, ...], senses: tuple[str, ...], actions: tuple[str, ...]) -> Self:
+        """The same in a world that has these of its own. It has all of them, unless it was given fewer."""
+        names = {}
+        for key, own, known in (("senses", senses, senses), ("actions", actions, (*MOVES, *actions))):
+            given = getattr(self, key)
+            names[key] = _AllThatThereAre(own) if isinstance(given, _AllThatThereAre) else given
+            if unknown := next((name for name in names[key] if name not in known), None):
+                raise GridvisionError(f"{unknown} is not among the world's {key}. {suggest(unknown, known)}")
+        return replace(self, kinds=kinds, **names)  # type: ignore[arg-type]
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether it was told which actions it has. The engine then ignores the others."""
+        return not isinstance(self.actions, _AllThatThereAre)
+
+    @property
+    def own_actions(self) -> tuple[str, ...]:
+        """Those of its actions that the world has added."""
+        return tuple(name for name in self.actions if name not in MOVES)
+
+    @property
+    def felt(self) -> dict[str, tuple[float, float]]:
+        """Each of its senses that is one number, with its range: those of every body, and then the world's own."""
+        return FELT | dict.fromkeys(self.senses, (-math.inf, math.inf))
+
+    @property
+    def sidesteps(self) -> bool:
+        return "strafe" in self.actions
+
+    @property
+    def reverses(self) -> bool:
+        return not (self.motion and self.motion.gait == "thrust")
+
+    @property
+    def coasts(self) -> bool:
+        """Whether nothing slows it."""
+        return bool(self.motion and self.motion.viscosity == 0 and self.motion.gait != "walk")
 
     @property
     def n_rays(self) -> int:
