@@ -19,7 +19,7 @@ from machine import describe
 
 import scenarios
 from evolution.workers.dispatch import LONGEST_TASK
-from scenarios.evaluation.clusters import connect
+from scenarios.play.clusters import connect
 
 LOCAL_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WARM_UP = 1.5  # seconds of each run that are not counted
@@ -75,7 +75,7 @@ class Dask:
 
 def slow_down(times: float) -> None:
     """On a worker: make every job take so many times as long, by sleeping, which leaves the cores free."""
-    from scenarios.evaluation.jobs import Job
+    from scenarios.play.jobs import Job
 
     usual = Job.run
 

@@ -12,7 +12,7 @@ from machine import describe
 
 import scenarios
 import viewer
-from scenarios.storage.lineups import lineup
+from scenarios.play.lineups import lineup
 from viewer.drawing.frame import Frame
 from viewer.drawing.screen import Screen
 from viewer.narration import Narrator

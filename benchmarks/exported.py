@@ -20,7 +20,7 @@ import numpy as np
 
 import gridvision
 import scenarios
-from scenarios.storage.lineups import matchup
+from scenarios.play.lineups import matchup
 
 # A preset, a role and its settings. Where no champion is bundled, the genes are random.
 CASES = {

@@ -18,9 +18,9 @@ import adapters
 from machine import describe, on_cores
 
 from scenarios import Scenario
-from scenarios.evaluation.jobs import Job
-from scenarios.evaluation.scoring import fresh_seeds
-from scenarios.storage.lineups import lineup
+from scenarios.play.jobs import Job
+from scenarios.play.lineups import lineup
+from scenarios.play.scoring import fresh_seeds
 
 Timer = Callable[[float], float]  # works for about so many seconds, and returns its rate
 

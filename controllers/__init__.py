@@ -3,9 +3,9 @@
 from controllers.action_rules.design import ActionRules
 from controllers.cyclic.design import Cyclic
 from controllers.elman.design import Elman
-from controllers.ladder import Hunter, Veteran
 from controllers.perceptron.design import Perceptron
-from controllers.scripted import Drifter, Idle, Scripted
+from controllers.programmed.ladder import Hunter, Veteran
+from controllers.programmed.scripted import Drifter, Idle, Scripted
 from controllers.steering.design import Steering
 from gridvision import Design
 

@@ -11,7 +11,7 @@ from evolution.algorithms.genetic import GeneticAlgorithm
 from gridvision.settings import Settings, allowed
 from gridvision.worlds import WORLDS
 from gridvision.worlds.arena.world import ArenaRole, Traits
-from scenarios.settings.resolving import Heading
+from scenarios.config.resolving import Heading
 
 INTRODUCTION = """\
 # Settings

@@ -8,7 +8,7 @@ import numpy as np
 from evolution.algorithms.individual import NO_PARENT, no_parents, parent_pairs
 from evolution.algorithms.protocol import Algorithm, Facts, State, StreamingAlgorithm
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.jit.diagnostics import blaming, where
+from gridvision.plugin_errors import as_plugin_error, where
 
 
 def population_of(algorithm: Algorithm) -> "Population":
@@ -43,7 +43,7 @@ class Population:
         given = self._call(self.algorithm.parent_ids)
         if given is None:
             return no_parents(count)
-        with blaming(self.algorithm.parent_ids):
+        with as_plugin_error(self.algorithm.parent_ids):
             ids = np.column_stack([given])
             if ids.shape not in ((count, 1), (count, 2)) or ids.dtype.kind != "i" or ids.min() < NO_PARENT:
                 raise GridvisionError("parent_ids must return one or two ids, or -1, for each genome of the last ask.")
@@ -68,7 +68,7 @@ class Population:
 
     def state(self) -> State:
         own = self._call(self.algorithm.state)
-        with blaming(keeper_of_state(self.algorithm)):
+        with as_plugin_error(keeper_of_state(self.algorithm)):
             own = _as_data(own, "its state")
         return {"algorithm": own, "rng": self.algorithm.rng.bit_generator.state}
 
@@ -80,7 +80,7 @@ class Population:
         return self._own_members(self._call(self.algorithm.members))
 
     def _own_members(self, members: Any) -> tuple[np.ndarray, np.ndarray]:
-        with blaming(self.algorithm.members):
+        with as_plugin_error(self.algorithm.members):
             genes, scores = np.atleast_2d(self.algorithm.genome.check(members[0])), np.array(members[1], np.float64)
             if scores.shape != (len(genes),) or not (len(genes) and np.isfinite(scores).all()):
                 raise GridvisionError("members must return one or more genomes, and a finite fitness for each.")
@@ -94,7 +94,7 @@ class Population:
             raise PluginError(f"{where(method, 'return')}: {method.__name__} must return genomes: {error}") from None
 
     def _call(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        with blaming(method):
+        with as_plugin_error(method):
             return method(*arguments)
 
 

@@ -18,7 +18,7 @@ from evolution.opponents import OPPONENTS
 from evolution.populations import population_of
 from evolution.seeds import Stream, episode_seeds, generator
 from gridvision.errors import PluginError
-from gridvision.jit.diagnostics import where
+from gridvision.plugin_errors import where
 
 Rivals = Sequence[np.ndarray | None]  # for each other evolving role, its genome in each trial
 

@@ -9,7 +9,7 @@ import viewer
 from evolution.intervals import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
 from scenarios.behaviour.usage import count_use
-from scenarios.evaluation.jobs import open_workers
+from scenarios.play.jobs import open_workers
 from viewer.figures.style import COLOURS, new_figure, save_figure
 
 ROLES = ("animals", "avatar")

@@ -7,7 +7,7 @@ from results import difference, print_table
 from evolution.intervals import estimate_of_pairs
 from scenarios.analysis.crossplay import between_runs
 from scenarios.behaviour.trials import TRIALS, candidate_of
-from scenarios.evaluation.jobs import open_workers
+from scenarios.play.jobs import open_workers
 
 PLAIN_RUNS = 5  # the same that arena.py makes
 

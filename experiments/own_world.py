@@ -11,7 +11,7 @@ from kept import Experiment
 from results import print_table
 
 import scenarios
-from scenarios.storage.lineups import lineup
+from scenarios.play.lineups import lineup
 
 FORAGE = Path(__file__).parents[1] / "examples" / "forage.toml"
 FORAGERS = ("rabbits", "hares")

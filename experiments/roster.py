@@ -10,7 +10,7 @@ from results import print_table
 import scenarios
 import viewer
 from evolution.algorithms import MapElites
-from scenarios.evaluation.jobs import open_workers
+from scenarios.play.jobs import open_workers
 from scenarios.runs.assembly import new_search
 from scenarios.runs.recorder import Recorder
 from scenarios.runs.searching import play_batches

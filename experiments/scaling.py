@@ -18,8 +18,8 @@ from results import print_table
 
 import scenarios
 from gridvision.engine.game import Game
-from scenarios.evaluation.jobs import Job
-from scenarios.storage.lineups import lineup
+from scenarios.play.jobs import Job
+from scenarios.play.lineups import lineup
 
 # The arena's games are cut short, which leaves the bookkeeping nowhere to hide.
 RUNS = {"xpilot": {}, "arena": {"world.ticks": 20}}

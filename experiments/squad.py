@@ -6,7 +6,7 @@ from kept import Experiment
 from results import print_table
 
 from scenarios import Agent
-from scenarios.storage.lineups import lineup
+from scenarios.play.lineups import lineup
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "squad.toml"
 KINDS = ("biters", "snipers")

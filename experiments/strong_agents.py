@@ -6,7 +6,7 @@ from results import print_table
 
 import scenarios
 from scenarios.behaviour.trials import TRIALS, candidate_of
-from scenarios.evaluation.jobs import open_workers
+from scenarios.play.jobs import open_workers
 from scenarios.storage.champions import LADDER
 
 PRESETS = ("arena", "arena-tuned", "arena-steering")

@@ -10,11 +10,11 @@ from pydantic import Field
 
 from gridvision.errors import PluginError, brief
 from gridvision.jit.cache import log
-from gridvision.jit.diagnostics import blaming, where
 from gridvision.jit.records import RESERVED
 from gridvision.maps import Map, Mark
 from gridvision.physics.state import MOVES, Kind, WorldState
 from gridvision.physics.zones import Region
+from gridvision.plugin_errors import as_plugin_error, where
 from gridvision.settings import Settings, canonical, setting, worded
 from gridvision.spec import FELT, Spec
 
@@ -137,11 +137,11 @@ class World(Settings):
 
     def spec_of(self, role: str) -> Spec:
         """A role's spec as controllers get it, with the world's kinds, senses and actions."""
-        with blaming(self.spec):
+        with as_plugin_error(self.spec):
             spec = self.spec(role)
         if not isinstance(spec, Spec):
             raise PluginError(f"{where(self.spec)}: spec must return a gridvision.Spec, such as Spec.of_ring(32, 10).")
-        with blaming(where(self.spec, r"\b(senses|actions) *=")):
+        with as_plugin_error(where(self.spec, r"\b(senses|actions) *=")):
             return spec.within(*(tuple(self.declared(key)) for key in ("kinds", "senses", "actions")))
 
     def declared(self, key: str) -> Any:

@@ -25,7 +25,7 @@ Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that t
 
 def overrides(pairs: list[str] | None) -> dict[str, Any]:
     from gridvision import GridvisionError
-    from scenarios.settings.documents import parse_value
+    from scenarios.config.documents import parse_value
 
     for pair in pairs or ():
         if "=" not in pair:
@@ -44,8 +44,8 @@ def grant_trust(wanted: bool, *names: object, settings: list[str] | None = None)
     """Trust the Python in some files, and in those that `--set` names. Without `--trust`, ask at a terminal."""
     if not (wanted or can_ask()):
         return
+    from scenarios.config.layers import dotted_items
     from scenarios.plugins.provenance import allow
-    from scenarios.settings.layers import dotted_items
     from scenarios.storage.trusting import trust, untrusted_code
 
     given = [*names, *dict(dotted_items(overrides(settings))).values()]

@@ -4,12 +4,12 @@ import logging
 
 import lazy_loader
 
-from scenarios.hiding import hidden, refuse_hidden
+from scenarios.shadowing import refuse_shadowed, shadowed
 
-refuse_hidden("gridvision", "controllers", "evolution")
+refuse_shadowed("gridvision", "controllers", "evolution")
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 __all__.remove("envs")  # it needs the `rl` extra
 
-if _clash := hidden("viewer"):  # only pictures need that one
+if _clash := shadowed("viewer"):  # only pictures need that one
     logging.getLogger("gridvision").warning(_clash)

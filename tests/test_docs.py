@@ -93,7 +93,7 @@ def test_private_names_are_noticed():
     source = (
         "import scenarios.envs, viewer.theme\nfrom gridvision import Kind, maps\nscenarios.settings, scenarios.score"
     )
-    assert private_names(source) == {"viewer.theme", "gridvision.maps", "scenarios.settings"}
+    assert private_names(source) == {"viewer.theme", "gridvision.maps", "scenarios.config"}
 
 
 def test_readme_lists_every_page():

@@ -15,9 +15,9 @@ from gridvision.engine import schema
 from gridvision.worlds import xpilot
 from scenarios import evolve
 from scenarios.behaviour import course
-from scenarios.evaluation import scoring
-from scenarios.settings import documents, feasibility, layers, merging
-from scenarios.storage import studies, variants
+from scenarios.config import documents, feasibility, layers, merging
+from scenarios.play import scoring, variants
+from scenarios.storage import studies
 from scenarios.studies import file as study_file
 
 ROOT = Path(__file__).parents[1]

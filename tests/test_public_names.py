@@ -21,7 +21,7 @@ from gridvision.physics.state import ACTION, BODY, MISSILE, STATUS, THING, World
 from gridvision.worlds import WORLDS
 from gridvision_cli.entry import app
 from scenarios.behaviour.course import CourseFile, ThingTable
-from scenarios.settings.resolving import Heading
+from scenarios.config.resolving import Heading
 from scenarios.storage.agents import AgentFile
 from scenarios.storage.studies import Outline
 

@@ -15,9 +15,9 @@ from gridvision.physics.zones import Region
 from gridvision.settings import Settings, worded
 from gridvision.world import World
 from scenarios import Agent, Scenario, load_scenario
+from scenarios.config.arguments import MAX_EPISODE_SEED
+from scenarios.config.documents import Table, read_versioned
 from scenarios.plugins.sources import Source
-from scenarios.settings.arguments import MAX_EPISODE_SEED
-from scenarios.settings.documents import Table, read_versioned
 
 FORMAT = 1
 

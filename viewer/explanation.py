@@ -11,8 +11,8 @@ from scenarios.behaviour.examination import examine
 from scenarios.behaviour.observing import finish
 from scenarios.behaviour.sentences import describe
 from scenarios.behaviour.usage import EPISODES, count_use
-from scenarios.settings.arguments import checked
-from scenarios.settings.layers import is_file
+from scenarios.config.arguments import checked
+from scenarios.config.layers import is_file
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.outputs import output_file

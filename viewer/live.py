@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from scenarios.hiding import HOME
+from scenarios.shadowing import HOME
 
 if TYPE_CHECKING:
     from scenarios import Progress, Run

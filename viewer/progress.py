@@ -11,8 +11,8 @@ from typing import NamedTuple
 from evolution import Generation
 from gridvision.errors import GridvisionError
 from scenarios import Agent, Run, score
+from scenarios.play.lineups import with_scripted
 from scenarios.storage.champions import LADDER
-from scenarios.storage.lineups import with_scripted
 
 EPISODES, PLAIN_EPISODES = 40, 4  # for each figure of a standing, in a compiled game and in any other
 POLL = 0.5  # seconds

@@ -11,9 +11,9 @@ from gridvision.drafts import replacing
 from gridvision.errors import GridvisionError
 from gridvision.files import write_text
 from scenarios import Agent, Scenario
+from scenarios.config.documents import to_json
 from scenarios.plugins.provenance import SETTINGS, is_run
 from scenarios.runs.folders import write_files, write_settings
-from scenarios.settings.documents import to_json
 from viewer.changes import Blindfold, Change, MoveBody, SetSetting, as_table
 from viewer.handover import begin_alike
 from viewer.replay import Replay

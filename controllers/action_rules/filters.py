@@ -54,7 +54,7 @@ def splat_taps(rule: Record) -> None:
 
 
 @inline
-def take_in(state: Record, view: View) -> None:
+def encode_inputs(state: Record, view: View) -> None:
     """Store the retina. On the first thought the previous retina is the same."""
     pixels, count = coarse_retina(view)
     state.thoughts, state.n_pixels = state.thoughts + 1, count

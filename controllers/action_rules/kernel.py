@@ -15,10 +15,10 @@ from controllers.action_rules.filters import (
     FURTHEST,
     IMAGES,
     MARGIN,
+    encode_inputs,
     nearest_peak,
     process,
     splat_taps,
-    take_in,
 )
 from gridvision import as_records, nonnegative
 from gridvision.controller import floats_in
@@ -97,7 +97,7 @@ DRIVE = record(activation="f8", strength="f8")
 def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     rules, drives = as_records(params, RULE), as_records(memory[STATE_SIZE:], DRIVE)
     state = as_records(memory, STATE)[0]
-    take_in(state, view)
+    encode_inputs(state, view)
     state.ready = weapon_ready(view)
     if state.thoughts == 1:
         state.direction = ray_toward(view, 0.0)

@@ -78,7 +78,7 @@ def point(inputs: list[float], slot: int, angle: float, size: float) -> None:
     inputs[slot], inputs[slot + 1], inputs[slot + 2] = sine, cosine, size
 
 
-def take_in(senses: Senses, inputs: list[float]) -> None:
+def encode_inputs(senses: Senses, inputs: list[float]) -> None:
     for slot in range(INPUT_COUNT):
         inputs[slot] = wall_along(senses, 45.0 * slot) if slot < 8 else 0.0
     ahead, right = senses.speed_ahead, senses.speed_right
@@ -100,7 +100,7 @@ def take_in(senses: Senses, inputs: list[float]) -> None:
 
 
 def decide(brain: Brain, memory: Memory, senses: Senses) -> Action:
-    take_in(senses, memory.inputs)
+    encode_inputs(senses, memory.inputs)
     thrust, turn, shoot = 0.0, 0.0, 0.0
     for slot in range(INPUT_COUNT):
         thrust += brain.weights[slot].thrust * memory.inputs[slot]

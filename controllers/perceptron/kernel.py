@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from controllers.scripted import nearest_thing
+from controllers.programmed.scripted import nearest_thing
 from gridvision import as_records
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel

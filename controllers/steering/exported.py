@@ -223,7 +223,7 @@ def swerve(missile: Track, moving: Arrow) -> Arrow:
     return times(course, Arrow(0.0, urgency if relative.y < 0 else -urgency))
 
 
-def take_in(memory: Memory, senses: Senses, ahead: Arrow) -> None:
+def encode_inputs(memory: Memory, senses: Senses, ahead: Arrow) -> None:
     foe, missile = memory.foe, memory.missile
     arrows, scalars = memory.arrows, memory.scalars
     arrows[0] = unit(foe.place)
@@ -278,7 +278,7 @@ def decide(brain: Brain, memory: Memory, senses: Senses) -> Action:
         memory.heading = wrap(ANGLES[0] - bearing(senses, 0))
     ahead = toward(memory.heading)
     perceive(brain, memory, senses, ahead)
-    take_in(memory, senses, ahead)
+    encode_inputs(memory, senses, ahead)
     if HIDDEN_COUNT:
         recur(brain, memory)
     push = limited(weigh(brain.push, memory.arrows, ARROW_COUNT), 1.0)

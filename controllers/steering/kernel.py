@@ -56,7 +56,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     sources = inputs + hidden
     trust, agility = gains(weights[-2], weights[-1])
     seen = perceive(percept, build, view, trust, agility)
-    _take_in(percept, build, view, seen, vectors[:inputs], scalars)
+    _encode_inputs(percept, build, view, seen, vectors[:inputs], scalars)
     for index in range(hidden):
         gate = 0.5 + 0.5 * tanh(_weigh_scalars(weights[2 * sources :], scalars))
         wanted = scaled(limited(_weigh(weights, vectors[:sources]), 1.0), gate)
@@ -78,7 +78,9 @@ def gains(trust: float, agility: float) -> tuple[float, float]:
 
 
 @inline
-def _take_in(percept: Record, build: Record, view: View, seen: Pixels, inputs: np.ndarray, scalars: np.ndarray) -> None:
+def _encode_inputs(
+    percept: Record, build: Record, view: View, seen: Pixels, inputs: np.ndarray, scalars: np.ndarray
+) -> None:
     foe, missile = percept.tracks[FOE], percept.tracks[MISSILE]
     inputs[0], inputs[1] = unit(foe.place), limited(scaled(foe.place, 1 / build.sight), 2.0)
     inputs[2] = limited(scaled(foe.velocity, 1 / build.speed), 1.0)

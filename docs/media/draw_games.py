@@ -11,7 +11,7 @@ import scenarios
 from gridvision import Strip
 from gridvision.physics.state import Kind
 from gridvision.senses import retina
-from scenarios.storage.lineups import lineup
+from scenarios.play.lineups import lineup
 from viewer import theme, watch
 from viewer.changes import PaintWalls, SwitchPart
 from viewer.narration import Narrator

@@ -14,7 +14,7 @@ import numpy as np
 from evolution.algorithms.individual import EvolutionError, Individual, Members
 from evolution.deterministic_math import laplace_of, uniform
 from gridvision.controller import Genome
-from gridvision.jit.diagnostics import blaming
+from gridvision.plugin_errors import as_plugin_error
 
 USUAL_RATES = {"integers": 0.02, "reals": 0.1, "bits": 0.01}
 USUAL_JUMP_RATE = 0.005
@@ -27,7 +27,7 @@ Vary = Callable[[np.ndarray, np.ndarray, bool], np.ndarray]
 
 def random_genomes(genome: Genome, count: int, rng: np.random.Generator) -> np.ndarray:
     if genome.sample:
-        with blaming(genome.sample):
+        with as_plugin_error(genome.sample):
             return genome.check([genome.sample(rng) for _ in range(count)] or np.zeros((0, genome.size)))
     if genome.kind == "reals":
         return uniform(rng, genome.low, genome.high, (count, genome.size))
@@ -86,7 +86,7 @@ def mutate(
         if len(jumping):
             genes[jumping] = rng.integers(low, high + 1, len(jumping))
     if genome.vary:
-        with blaming(genome.vary):
+        with as_plugin_error(genome.vary):
             genome.vary(genes, rng)
             genome.check(genes)
     return (genes,)

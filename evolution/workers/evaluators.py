@@ -13,7 +13,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
-from gridvision.jit.diagnostics import is_their_file
+from gridvision.plugin_errors import is_user_file
 
 SHORTEST_PART = 0.002  # seconds: below this, handing work to another thread costs more than it saves
 LONGEST_CALL = 0.1  # a kernel cannot be interrupted, so it is never given more than this at once
@@ -123,7 +123,7 @@ class Threads:
         """Python would wait for ever, on its way out, for a thread that a user's code holds in an endless loop."""
         for thread, frame in sys._current_frames().items():
             files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
-            if thread in self._busy and any(map(is_their_file, files)):
+            if thread in self._busy and any(map(is_user_file, files)):
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
 
     def _help_with(self, share: _Share) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gridvision.errors import PluginError
-from gridvision.jit.diagnostics import blame, where
+from gridvision.plugin_errors import plugin_error, where
 from gridvision.world import BEHAVIOUR_FACTS, Facts
 
 MAX_FITNESS = 1e100
@@ -45,4 +45,4 @@ def _reading(function: Callable[..., Any], facts: Facts) -> Iterator[Facts]:
         known = f" The facts are: {', '.join(facts)}." if isinstance(error, KeyError) else ""
         if known and str(error).strip("'").endswith(BEHAVIOUR_FACTS):
             known = " Facts about behaviour are counted only if world.behaviour = true."
-        raise PluginError(f"{blame(error, where(function))}{known}") from error
+        raise PluginError(f"{plugin_error(error, where(function))}{known}") from error

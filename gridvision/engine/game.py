@@ -10,18 +10,18 @@ import numpy as np
 from gridvision.controller import Controller
 from gridvision.engine import episodes
 from gridvision.engine.behaviour import note_contact, note_moves, note_thought
+from gridvision.engine.contracts import LineWatch, action_error, guarded, guarded_world, python_arithmetic, read_only
 from gridvision.engine.episodes import Callbacks, NotANumberError
-from gridvision.engine.faults import LineWatch, blame_action, guarded, guarded_world, python_arithmetic, read_only
 from gridvision.engine.inspection import inspect_state
 from gridvision.engine.level import Level
 from gridvision.errors import PluginError
-from gridvision.jit.diagnostics import blame, blame_compiler, blaming, where
 from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import address, handle, kernel, plain, plain_throughout
 from gridvision.jit.records import Record, aligned_zeros
 from gridvision.jit.references import unpack
 from gridvision.mind import Panel
 from gridvision.physics.state import MAX_ACTIONS, NOBODY, WorldState
+from gridvision.plugin_errors import as_plugin_error, compile_error, plugin_error, where
 from gridvision.sight.eye import HEIGHT, WIDTH, View, look_from
 from gridvision.sight.octagon import see_octagon
 from gridvision.sight.picture import Channel, draw_channel
@@ -153,7 +153,7 @@ class Game:
         controller = self.controllers[role] if role < len(self.controllers) else None
         if controller is None or controller.mind is None:
             return ()
-        with blaming(controller.mind):
+        with as_plugin_error(controller.mind):
             return controller.mind(self._params[role][0], self.memory[body, : controller.memory].copy())
 
     @property
@@ -226,11 +226,13 @@ class Game:
         if body != NOBODY:
             act = self.controllers[self.state.bodies[body].role].act
             if isinstance(error, NotANumberError):
-                raise blame_action(act, self.state.actions[body], tick) from None
+                raise action_error(act, self.state.actions[body], tick) from None
             again = plain(act) is not act and self._fail_in_plain_python(tick + 1, thinking=True)
-            raise blame(again or error, where(act), self._action_fields) from error
+            raise plugin_error(again or error, where(act), self._action_fields) from error
         again = self._fail_in_plain_python(tick, thinking=False)
-        message = blame(again or error, where(self._advance if tick else self._reset), self.level.schema.fields())
+        message = plugin_error(
+            again or error, where(self._advance if tick else self._reset), self.level.schema.fields()
+        )
         raise PluginError(f"{message}\nThis was on tick {tick} of the episode with seed {self._seed}.") from error
 
     def _fail_in_plain_python(self, tick: int, thinking: bool) -> Exception | None:
@@ -258,4 +260,4 @@ def _address(function: Any, example: tuple[Any, ...], fields: Sequence[str] = ()
     try:
         return address(function, *example) or 0
     except Exception as error:
-        raise blame_compiler(error, function, fields) from error
+        raise compile_error(error, function, fields) from error

@@ -8,15 +8,15 @@ import numpy as np
 from gridvision.engine.behaviour import TALLY, footprint_floats
 from gridvision.engine.schema import MAX_COUNT, Schema
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.jit.diagnostics import blame, blaming, where
 from gridvision.jit.records import VECTOR_BYTES, Record, aligned_zeros, field_names
 from gridvision.maps import Map
 from gridvision.physics.state import BODY, MISSILE, MOVES, N_KINDS, NOBODY, STATUS, THING
 from gridvision.physics.terrain import survey
+from gridvision.plugin_errors import as_plugin_error, plugin_error, where
 from gridvision.sight.depth import fit_map
 from gridvision.sight.eye import EYE, new_eye
-from gridvision.sight.listing import new_list
 from gridvision.sight.octagon import fit_octagon
+from gridvision.sight.spatial_index import new_list
 from gridvision.sight.tables import tabulate_walls
 from gridvision.spec import Spec
 from gridvision.world import World
@@ -49,7 +49,7 @@ class Level:
         zones = self._zones()
         self._places = np.ascontiguousarray(np.concatenate(zones), np.int32)
         self._zone_starts = np.cumsum([0, *map(len, zones)], dtype=np.int64)
-        with blaming(world.max_missiles):
+        with as_plugin_error(world.max_missiles):
             self._n_missiles = int(world.max_missiles())
             if not 0 <= self._n_missiles <= MAX_COUNT * len(world.body_roles()):
                 raise GridvisionError(f"max_missiles must be from 0 to {MAX_COUNT:,} for each body.")
@@ -127,7 +127,7 @@ class Level:
         except GridvisionError:
             raise
         except Exception as error:
-            raise blame(error, where(self.world.zones)) from error
+            raise plugin_error(error, where(self.world.zones)) from error
         height, width = self.map.marks.shape
         walls = np.pad(self.map.walls, 1, constant_values=True)
         cells = [np.clip(zone, -1, (width, height)).T + 1 for zone in zones]

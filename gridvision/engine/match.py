@@ -13,8 +13,8 @@ from gridvision.engine.fitness import fitness_by, headlines_by
 from gridvision.engine.game import EXTERNAL, Game
 from gridvision.engine.levels import Levels
 from gridvision.errors import GridvisionError
-from gridvision.jit.diagnostics import blaming
 from gridvision.notation import Notation
+from gridvision.plugin_errors import as_plugin_error
 from gridvision.spec import Spec
 from gridvision.world import BEHAVIOUR_FACTS, Facts, World
 
@@ -66,7 +66,7 @@ class Match:
         seat = self.seats[role]
         if genes is None and seat.is_open:
             raise GridvisionError(f"{self.name}: nobody plays {role} yet. Evolve it, or give it an agent.")
-        with blaming(seat.controller.decode):
+        with as_plugin_error(seat.controller.decode):
             return seat.controller.params(seat.genes if genes is None else genes)
 
     # Playing.

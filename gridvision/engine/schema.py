@@ -9,10 +9,10 @@ import numpy as np
 
 from gridvision.engine.behaviour import TALLY_FLOATS
 from gridvision.errors import PluginError, brief, suggest
-from gridvision.jit.diagnostics import blaming, where_declared
 from gridvision.jit.kernels import plain
 from gridvision.jit.records import field_names, record
 from gridvision.physics.state import BODY, MAX_ACTIONS, MAX_KINDS, MAX_SENSES, MISSILE, MOVES, N_KINDS, STATUS, THING
+from gridvision.plugin_errors import as_plugin_error, where_declared
 from gridvision.roles import RoleWorld
 from gridvision.settings import Settings
 from gridvision.world import BEHAVIOUR_FACTS, MAX_ROLES, Facts, World, name_problem
@@ -117,7 +117,7 @@ class Schema:
 
     def _check_counts(self) -> None:
         world = self._world
-        with blaming(world.counts):
+        with as_plugin_error(world.counts):
             counts = world.counts()
         self._check_keys("counts", counts, (*world.roles, *world.npcs, *world.kinds))
         for name, count in counts.items():

@@ -17,8 +17,8 @@ from numba.extending import is_jitted, lower_builtin, type_callable
 
 from gridvision.jit.cache import cache_for, log
 from gridvision.jit.checked import CheckedCompiler
-from gridvision.jit.diagnostics import is_their_file
 from gridvision.jit.pipeline import InlineCompiler, KernelCompiler, Unchecked
+from gridvision.plugin_errors import is_user_file
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -74,9 +74,9 @@ def _plain_copy(value: Any, modules: dict[int, ModuleType]) -> Any:
         return modules[id(names)]
 
     if isinstance(value, ModuleType):
-        return copy_of(vars(value)) if is_their_file(vars(value).get("__file__") or "<string>") else value
+        return copy_of(vars(value)) if is_user_file(vars(value).get("__file__") or "<string>") else value
     inner = value.py_func if is_jitted(value) else value
-    if not (isinstance(inner, FunctionType) and (not modules or is_their_file(inner.__code__.co_filename))):
+    if not (isinstance(inner, FunctionType) and (not modules or is_user_file(inner.__code__.co_filename))):
         return value
     names = vars(copy_of(inner.__globals__))
     rebuilt = FunctionType(inner.__code__, names, inner.__name__, inner.__defaults__, inner.__closure__)

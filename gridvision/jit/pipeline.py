@@ -9,8 +9,8 @@ from typing import Any
 from numba.core import base, codegen, compiler, imputils, registry, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager
 
-from gridvision.jit.builtins import DirectBuiltins
-from gridvision.jit.inference import remembering
+from gridvision.jit.fast_builtins import DirectBuiltins
+from gridvision.jit.typing_cache import remembering
 
 # These fuse expressions that make arrays, and place the ends of references. Unchecked code has neither.
 _NEEDLESS = (typed_passes.NopythonRewrites, typed_passes.IRLegalization)

@@ -105,7 +105,7 @@ class View(NamedTuple):
     things: np.ndarray
     cells: np.ndarray
     wall_table: np.ndarray  # for each cell and each ray of a ring: an octagon's pixel of wall, or any other's face
-    listed: np.ndarray  # for octagons: all that moves, as listing.py keeps it
+    listed: np.ndarray  # for octagons: all that moves, as spatial_index.py keeps it
     senses: np.ndarray  # the world's own, as floats
 
 

@@ -16,8 +16,8 @@ from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum,
 from gridvision.physics.state import Kind
 from gridvision.physics.terrain import bars_step, is_wall
 from gridvision.sight.eye import BRUSH, CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
-from gridvision.sight.listing import list_all_that_moves, listed_near
 from gridvision.sight.masking import mask_pixels
+from gridvision.sight.spatial_index import list_all_that_moves, listed_near
 from gridvision.spec import MAX_RADIUS, half_side, rim
 
 BEFRIEND = Kind.FRIEND - Kind.FOE  # added to the kind of a foe or its missile, this gives a friend's

@@ -1,7 +1,7 @@
 """Games between champions: of one run's generations, of different runs, and of different conditions.
 
 Every share of wins counts a draw as half. Each function takes finished or unfinished runs in which two
-roles evolve against each other, and workers from `scenarios.evaluation.jobs.open_workers`.
+roles evolve against each other, and workers from `scenarios.play.jobs.open_workers`.
 """
 
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ import numpy as np
 from evolution.intervals import Estimate, estimate_of_meetings, estimate_of_pairs
 from evolution.progress import Play
 from gridvision.engine.match import Match
-from scenarios.evaluation.jobs import Job, Workers
-from scenarios.evaluation.scoring import fresh_seeds
-from scenarios.storage.lineups import matchup
+from scenarios.play.jobs import Job, Workers
+from scenarios.play.lineups import matchup
+from scenarios.play.scoring import fresh_seeds
 from scenarios.storage.runs import Run
 
 TABLE_GAMES = 1200  # in a whole table of runs against runs, though every pair plays at least once

@@ -14,9 +14,9 @@ from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, Measures
 from scenarios.analysis.effects import Setting, Sweep
 from scenarios.analysis.ladder import RatingsOverTime
 from scenarios.behaviour.examination import Examination
-from scenarios.evaluation.scoring import Score
-from scenarios.settings.documents import Table
-from scenarios.settings.scenario import Scenario
+from scenarios.config.documents import Table
+from scenarios.config.scenario import Scenario
+from scenarios.play.scoring import Score
 from scenarios.storage.runs import Run
 
 POOLED = 3  # the fewest runs that give an interval with the run as the unit

@@ -9,12 +9,12 @@ import numpy as np
 from evolution.intervals import Estimate
 from evolution.ratings import Games, ratings
 from gridvision.errors import GridvisionError
-from scenarios.evaluation.jobs import Job, Workers
-from scenarios.evaluation.scoring import fresh_seeds
-from scenarios.settings.scenario import Scenario
+from scenarios.config.scenario import Scenario
+from scenarios.play.jobs import Job, Workers
+from scenarios.play.lineups import seat
+from scenarios.play.scoring import fresh_seeds
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER, load_agent
-from scenarios.storage.lineups import seat
 from scenarios.storage.runs import Run
 
 Sides = tuple[tuple[str, ...], tuple[str, ...]]  # the roles of each of two teams

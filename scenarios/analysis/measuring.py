@@ -16,12 +16,12 @@ from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, Ru
 from scenarios.analysis.ladder import has_ladder, ratings_over_time
 from scenarios.analysis.measures import measures_of
 from scenarios.behaviour.examination import EPISODES, examine_with
-from scenarios.evaluation.jobs import Workers, open_workers
-from scenarios.evaluation.scoring import fresh_seeds, score_genomes, score_role
+from scenarios.config.layers import is_file
+from scenarios.play.jobs import Workers, open_workers
+from scenarios.play.lineups import matchup, seat
+from scenarios.play.scoring import fresh_seeds, score_genomes, score_role
 from scenarios.runs.playoff import SCORE_EPISODES
-from scenarios.settings.layers import is_file
 from scenarios.storage.agents import read_agent
-from scenarios.storage.lineups import matchup, seat
 from scenarios.storage.runs import Run, failure, is_run
 from scenarios.storage.studies import Study, is_study
 

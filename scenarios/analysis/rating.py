@@ -14,19 +14,19 @@ from evolution.ratings import Games, circle, ratings
 from gridvision.errors import GridvisionError, brief
 from gridvision.settings import canonical
 from scenarios.analysis.ladder import Player, ladder, play, seated, sides_of
-from scenarios.evaluation.jobs import Job, Workers, open_workers
-from scenarios.evaluation.scoring import OUTCOMES, fresh_seeds, split_results
+from scenarios.config.arguments import checked, whole_number
+from scenarios.config.documents import Table
+from scenarios.config.layers import Layer
+from scenarios.config.resolving import MAX_SEED, resolve
+from scenarios.config.scenario import Scenario
+from scenarios.play.jobs import Job, Workers, open_workers
+from scenarios.play.lineups import lineup
+from scenarios.play.scoring import OUTCOMES, fresh_seeds, split_results
 from scenarios.runs.assembly import new_search
 from scenarios.runs.searching import play_batches, share_done
-from scenarios.settings.arguments import checked, whole_number
-from scenarios.settings.documents import Table
-from scenarios.settings.layers import Layer
-from scenarios.settings.resolving import MAX_SEED, resolve
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER
 from scenarios.storage.finding import Watchable, find
-from scenarios.storage.lineups import lineup
 from scenarios.storage.loading import ScenarioLike, load_scenario
 from scenarios.storage.runs import Run, named_in_run
 

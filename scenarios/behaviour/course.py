@@ -10,8 +10,8 @@ from gridvision.errors import SettingError, within
 from gridvision.maps import Map, parse_map
 from gridvision.notation import Number
 from gridvision.settings import Settings, setting, worded
-from scenarios.settings.documents import read_versioned
-from scenarios.settings.layers import Layer
+from scenarios.config.documents import read_versioned
+from scenarios.config.layers import Layer
 
 FORMAT = 1
 STANDARD = Path(__file__).with_name("course.toml")

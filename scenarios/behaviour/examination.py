@@ -7,14 +7,14 @@ import numpy as np
 
 from evolution.intervals import Estimate, estimate
 from gridvision import Design
-from gridvision.jit.diagnostics import blaming
+from gridvision.plugin_errors import as_plugin_error
 from scenarios.behaviour.trials import TRIALS, candidate_of
-from scenarios.evaluation.jobs import Workers, open_workers
-from scenarios.evaluation.scoring import fresh_seeds, score_genomes
-from scenarios.settings.arguments import checked, whole_number
+from scenarios.config.arguments import checked, whole_number
+from scenarios.play.jobs import Workers, open_workers
+from scenarios.play.lineups import matchup
+from scenarios.play.scoring import fresh_seeds, score_genomes
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.lineups import matchup
 
 EPISODES, MAX_EPISODES = 48, 100_000
 
@@ -86,7 +86,7 @@ def _knock_outs(agent: Agent, episodes: int, pool: Workers) -> tuple[KnockOut, .
     design, genome = agent.scenario.design(agent.role), agent.controller.genome
     if not (isinstance(design, Design) and genome):
         return ()
-    with blaming(design.knock_outs):
+    with as_plugin_error(design.knock_outs):
         found = design.knock_outs(agent.scenario.world.spec_of(agent.role), agent.genes)
         variants = {str(part): genome.check(genes) for part, genes in found.items()}
     if not variants:

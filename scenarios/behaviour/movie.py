@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from controllers.scripted import Idle
+from controllers.programmed.scripted import Idle
 from gridvision import Facts, Map, kernel
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level

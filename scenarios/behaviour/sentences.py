@@ -12,9 +12,9 @@ import numpy as np
 from gridvision import Kind, Spec
 from scenarios.behaviour.habits import FEWEST, STILL, Habit, Motion, aims_at, find_habits, heeds, mostly
 from scenarios.behaviour.observing import Task, Thoughts, observe
-from scenarios.settings.scenario import Scenario
+from scenarios.config.scenario import Scenario
+from scenarios.play.lineups import matchup, with_scripted
 from scenarios.storage.agents import Agent
-from scenarios.storage.lineups import matchup, with_scripted
 
 MOST_SENTENCES, MOST_PARTS = 8, 3
 NOTABLE = 0.15  # the share of its thoughts, or of those with a thing in sight, that puts a habit in the summary

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from controllers.scripted import Scripted
+from controllers.programmed.scripted import Scripted
 from evolution.seeds import Stream, episode_seeds
 from gridvision import Controller, Spec
 from gridvision.engine.game import EXTERNAL, Game
@@ -20,7 +20,7 @@ from gridvision.maps import Map, Mark
 from gridvision.world import Facts
 from gridvision.worlds.arena import Arena
 from scenarios.behaviour.trial_ground import BLOCK, CANDIDATE, TOP_SPEED, Drill, TrialGround
-from scenarios.evaluation.jobs import Workers
+from scenarios.play.jobs import Workers
 from scenarios.storage.agents import Agent
 
 YARD, FIELD = 8 * BLOCK, 81  # the sides of the two maps. From the middle of the field no wall is in sight

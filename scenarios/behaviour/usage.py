@@ -7,9 +7,9 @@ import numpy as np
 from controllers.cyclic.notation import ProgramNotation
 from gridvision.errors import GridvisionError
 from gridvision.notation import Use
+from scenarios.play.lineups import matchup
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.lineups import matchup
 
 EPISODES = 5
 

@@ -9,11 +9,11 @@ from evolution import Algorithm, Generation
 from evolution.populations import keeper_of_state
 from evolution.search import Search
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.jit.diagnostics import where
-from scenarios.evaluation.jobs import open_workers
+from gridvision.plugin_errors import where
+from scenarios.config.scenario import Scenario
+from scenarios.play.jobs import open_workers
 from scenarios.runs.assembly import new_search
 from scenarios.runs.searching import play_batches
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.archives import load_archive, save_archive
 from scenarios.storage.loading import load_scenario
 

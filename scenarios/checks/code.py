@@ -5,7 +5,7 @@ from typing import Any
 
 from evolution import Algorithm
 from gridvision import Controller, Design, GridvisionError, World
-from gridvision.jit.diagnostics import users_classes
+from gridvision.plugin_errors import users_classes
 from scenarios.checks.algorithms import check_algorithm
 from scenarios.checks.controllers import check_controller
 from scenarios.checks.worlds import check_world

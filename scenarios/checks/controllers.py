@@ -6,13 +6,13 @@ import numpy as np
 
 from evolution.algorithms.operators import random_genomes
 from gridvision import Controller, Design
-from gridvision.engine.faults import guarded, python_arithmetic
+from gridvision.engine.contracts import guarded, python_arithmetic
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
-from gridvision.engine.peeking import SealedView, refuse_peeking
+from gridvision.engine.view_guard import SealedView, refuse_peeking
 from gridvision.errors import GridvisionError, PluginError
-from gridvision.jit.diagnostics import blame, blaming, where
 from gridvision.jit.kernels import plain, plain_throughout
+from gridvision.plugin_errors import as_plugin_error, plugin_error, where
 from gridvision.worlds import WORLDS
 from scenarios.storage.loading import load_scenario
 
@@ -36,7 +36,7 @@ def check_controller(candidate: Candidate, name: str) -> str:
 
 
 def _build(candidate: Candidate, level: Level, name: str) -> Controller:
-    with blaming(name):
+    with as_plugin_error(name):
         design = candidate() if isinstance(candidate, type) else candidate
         controller = design if isinstance(design, Controller) else design.build(level.specs[0])
     if not isinstance(controller, Controller):
@@ -76,7 +76,7 @@ class _Audit:
             together = controller.params(genes).copy()
             alone = controller.params() if genes is None else np.vstack([controller.params(row) for row in genes])
         except Exception as error:
-            raise blame(error, where(controller.decode)) from error
+            raise plugin_error(error, where(controller.decode)) from error
         if not _alike(together, alone):
             raise PluginError(f"{where(controller.decode)}: decode must make each row from that row's genes alone.")
         return together
@@ -108,7 +108,7 @@ class _Audit:
                 with python_arithmetic():
                     in_plain_python(params, memory[body], SealedView(*game.view(body)), again[0])
             except Exception as error:
-                raise blame(error, where(act)) from error
+                raise plugin_error(error, where(act)) from error
             one = np.append(game.state.actions[[body]].view(np.float64), game.memory[body])
             other = np.append(again.view(np.float64), memory[body])
             exact = one.tobytes() == other.tobytes() or np.array_equal(one, other, equal_nan=True)

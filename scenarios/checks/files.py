@@ -8,7 +8,7 @@ import tomli_w
 
 from evolution import Algorithm
 from gridvision import Controller, Design, World
-from gridvision.engine.peeking import refuse_peeking
+from gridvision.engine.view_guard import refuse_peeking
 from gridvision.errors import GridvisionError
 from gridvision.files import read_text
 from gridvision.settings import canonical
@@ -16,18 +16,18 @@ from scenarios.behaviour.course import Course, load_course
 from scenarios.checks.code import check_code, check_object
 from scenarios.checks.maps import check_map
 from scenarios.checks.worlds import audit_world
+from scenarios.config.arguments import checked
+from scenarios.config.documents import parse_table
+from scenarios.config.layers import MAPS, Layer, is_file
+from scenarios.config.scenario import Scenario
+from scenarios.play.variants import variant_layers, variants
 from scenarios.plugins.loading import split_reference
-from scenarios.settings.arguments import checked
-from scenarios.settings.documents import parse_table
-from scenarios.settings.layers import MAPS, Layer, is_file
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.finding import find
 from scenarios.storage.loading import load_scenario
 from scenarios.storage.maps import find_map
 from scenarios.storage.runs import Run, is_run
 from scenarios.storage.studies import Study, is_study
-from scenarios.storage.variants import variant_layers, variants
 from scenarios.studies.file import StudyFile, load_study, shipped_studies
 
 _STUDY_KEYS = {"scenario", "conditions", "sweep", "replicates"}

@@ -5,8 +5,8 @@ from difflib import get_close_matches
 import numpy as np
 
 from gridvision import Kind, World
-from gridvision.jit.diagnostics import users_classes
 from gridvision.physics.state import WorldState
+from gridvision.plugin_errors import users_classes
 
 
 class Oversights:

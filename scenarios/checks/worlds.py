@@ -9,9 +9,9 @@ from gridvision import Controller, Record, View, World, kernel, noise
 from gridvision.engine.game import Game
 from gridvision.engine.match import Match
 from gridvision.errors import PluginError
-from gridvision.jit.diagnostics import where
 from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import plain
+from gridvision.plugin_errors import where
 from scenarios.checks.oversights import Oversights
 from scenarios.storage.loading import load_scenario
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, brief, suggest
-from scenarios.settings.scenario import Scenario
+from scenarios.config.scenario import Scenario
+from scenarios.play.lineups import roles_against, seat, with_scripted
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.lineups import roles_against, seat, with_scripted
 from scenarios.storage.runs import Run, is_run
 
 

@@ -10,7 +10,7 @@ from gridvision import GridvisionError, Spec, View
 from gridvision.engine.game import Game
 from gridvision.engine.level import Packed
 from gridvision.engine.match import Match
-from gridvision.engine.sensing import sense
+from gridvision.engine.observations import sense
 from gridvision.errors import brief, suggest
 from gridvision.jit.kernels import kernel
 from gridvision.jit.references import unpack

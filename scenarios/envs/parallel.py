@@ -14,17 +14,17 @@ from gridvision.engine.game import Game
 from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, brief
 from gridvision.physics.state import MOVES
+from scenarios.config.arguments import checked, episode_seed
+from scenarios.config.layers import Overrides
+from scenarios.config.resolving import MAX_SEED
+from scenarios.config.scenario import Scenario
 from scenarios.envs.black_death import BlackDeath, ByAgent
 from scenarios.envs.learners import choose_learners
 from scenarios.envs.observations import Observer, observer_for
 from scenarios.envs.rewards import RewardTracker
 from scenarios.envs.states import state_of, state_space_of
 from scenarios.envs.stepping import action_slots, order_all
-from scenarios.hiding import refuse_hidden
-from scenarios.settings.arguments import checked, episode_seed
-from scenarios.settings.layers import Overrides
-from scenarios.settings.resolving import MAX_SEED
-from scenarios.settings.scenario import Scenario
+from scenarios.shadowing import refuse_shadowed
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.loading import ScenarioLike, load_scenario
 
@@ -238,7 +238,7 @@ def frame_of(match: Match, role: str, game: Game) -> np.ndarray:
     if match.spec(role).picture:
         return game.picture(match.world.bodies_of(role)[0])
     height, width = match.levels.largest
-    refuse_hidden("viewer")
+    refuse_shadowed("viewer")
     from viewer.drawing.top_down import picture_of  # pygame is slow to import
 
     return picture_of(game, (width, height))

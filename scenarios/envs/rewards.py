@@ -8,8 +8,8 @@ import numpy as np
 from gridvision.engine.batch import Rows
 from gridvision.engine.game import Game
 from gridvision.engine.match import Match
-from gridvision.jit.diagnostics import blaming
 from gridvision.jit.kernels import inline, kernel
+from gridvision.plugin_errors import as_plugin_error
 from gridvision.world import Facts
 
 COIN = 2.0**-16  # sums of whole coins are never rounded
@@ -46,7 +46,7 @@ class RewardTracker:
         function = self._match.world.fitness
         if self._takes_numbers:
             return float(function(facts, self._role))
-        with blaming(function), np.errstate(all="ignore"):
+        with as_plugin_error(function), np.errstate(all="ignore"):
             return float(function({name: np.array([value], float) for name, value in facts.items()}, self._role)[0])
 
 
@@ -79,7 +79,7 @@ class BatchRewards:
         function, facts = self._match.world.fitness, self._named(outcomes.copy("F"))
         if not self._inspected:
             return function(facts, self._role)
-        with blaming(function), np.errstate(all="ignore"):
+        with as_plugin_error(function), np.errstate(all="ignore"):
             return np.full(len(outcomes), function(facts, self._role), float)
 
 

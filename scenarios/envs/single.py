@@ -10,11 +10,11 @@ from gymnasium.envs.registration import EnvSpec
 from gridvision.errors import GridvisionError
 from gridvision.world import World
 from gridvision.worlds import WORLDS
+from scenarios.config.arguments import checked, episode_seed
+from scenarios.config.layers import PRESETS, Overrides, layers_of, preset_names
+from scenarios.config.merging import MergedSettings
+from scenarios.config.scenario import Scenario
 from scenarios.envs.parallel import RENDER_MODES, parallel_env
-from scenarios.settings.arguments import checked, episode_seed
-from scenarios.settings.layers import PRESETS, Overrides, layers_of, preset_names
-from scenarios.settings.merging import MergedSettings
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.loading import ScenarioLike, load_scenario
 

@@ -11,14 +11,14 @@ from gymnasium.vector.utils import batch_space
 from gymnasium.wrappers import TimeLimit
 
 from gridvision.errors import GridvisionError, brief, suggest
+from scenarios.config.arguments import checked, episode_seed, whole_number
+from scenarios.config.layers import Overrides
 from scenarios.envs.observations import observer_for
 from scenarios.envs.parallel import frame_of
 from scenarios.envs.pool import GamePool
 from scenarios.envs.rewards import BatchRewards
 from scenarios.envs.single import SEEDS, GymEnv
-from scenarios.evaluation.jobs import check_workers
-from scenarios.settings.arguments import checked, episode_seed, whole_number
-from scenarios.settings.layers import Overrides
+from scenarios.play.jobs import check_workers
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.columns import column_of
 from scenarios.storage.loading import ScenarioLike, load_scenario

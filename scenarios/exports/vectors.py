@@ -6,10 +6,10 @@ from itertools import count, islice
 import numpy as np
 
 from controllers.export.blueprints import Blueprint
+from controllers.export.rendering import Cast
 from gridvision.engine.game import Game
-from scenarios.exports.rendering import Cast
+from scenarios.play.lineups import matchup
 from scenarios.storage.agents import Agent
-from scenarios.storage.lineups import matchup
 
 FORMAT = 1
 FEWEST_EPISODES = 4  # long episodes are cut short, so that resets are always tested

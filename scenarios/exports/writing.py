@@ -8,16 +8,16 @@ from pathlib import Path
 
 from controllers import DESIGNS
 from controllers.export.blueprints import Blueprint, of_own_code
+from controllers.export.kit.fitting import kit_constants
 from controllers.export.languages import LANGUAGES
+from controllers.export.rendering import Cast, Export
 from gridvision import Design
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import locate
-from gridvision.jit.diagnostics import blaming
+from gridvision.plugin_errors import as_plugin_error
 from gridvision.settings import canonical
-from scenarios.exports.kit.fitting import kit_constants
-from scenarios.exports.rendering import Cast, Export
+from scenarios.config.arguments import checked, whole_number
 from scenarios.exports.vectors import FORMAT, record_vectors
-from scenarios.settings.arguments import checked, whole_number
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.outputs import OutputFolder, checksum, noting_inputs
@@ -95,7 +95,7 @@ def _blueprint(agent: Agent, language: str) -> Blueprint:
     design, spec, params = scenario.design(role), scenario.world.spec_of(role), scenario.match.params(role)[0]
     found = None
     if isinstance(design, Design):
-        with blaming(design.export):
+        with as_plugin_error(design.export):
             found = design.export(spec, params)
     if isinstance(found, Blueprint):
         return found

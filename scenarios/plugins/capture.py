@@ -29,8 +29,8 @@ from controllers import DESIGNS
 from evolution.algorithms import ALGORITHMS, Algorithm
 from gridvision import Controller, Design, Genome, World
 from gridvision.errors import GridvisionError, brief
-from gridvision.jit.diagnostics import is_their_file
 from gridvision.jit.kernels import plain
+from gridvision.plugin_errors import is_user_file
 from gridvision.settings import Settings
 from gridvision.worlds import WORLDS
 from scenarios.plugins.comparing import first_difference
@@ -75,7 +75,7 @@ def capture(value: Any) -> tuple[Source, str]:
     """Return a text that makes an object as it now is, and its name there."""
     homes = [_globals_of(value)]
     act = plain(value.act) if isinstance(value, Controller) else None
-    if isinstance(act, FunctionType) and is_their_file(act.__code__.co_filename):
+    if isinstance(act, FunctionType) and is_user_file(act.__code__.co_filename):
         homes.append(act.__globals__)  # a script may have imported the controller
     difference, problem = None, None
     for names, write in product(homes, (_whole_file, _definitions)):
@@ -121,7 +121,7 @@ def _whole_file(value: Any, bound: str | None, names: dict[str, Any]) -> Written
         return None
     if loaded := source_of(module):
         return loaded, bound, _probe(loaded, lambda _: loaded)
-    if module.__package__ or not is_their_file(str(file)) or file.suffix != ".py":
+    if module.__package__ or not is_user_file(str(file)) or file.suffix != ".py":
         return None
     return (source := read_python(file)), bound, _probe(source, partial(read_python, file))
 
@@ -186,7 +186,7 @@ class _Writer:
     def _import(self, name: str, module: ModuleType) -> None:
         self._add(f"import {module.__name__}" + f" as {name}" * (name != module.__name__))
         for inner, each in sorted(sys.modules.items()):  # another statement may have imported these
-            if inner.startswith(f"{module.__name__}.") and is_their_file(getattr(each, "__file__", None) or "<string>"):
+            if inner.startswith(f"{module.__name__}.") and is_user_file(getattr(each, "__file__", None) or "<string>"):
                 self._add(f"import {inner} as _")
 
     def _copy(self, name: str, value: Any) -> None:

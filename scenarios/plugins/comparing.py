@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from gridvision.jit.diagnostics import is_their_file
 from gridvision.jit.kernels import plain
+from gridvision.plugin_errors import is_user_file
 
 _PLAIN = (str, bytes, int, float, complex, range, type(None), np.generic)
 _NAMING = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR")
@@ -91,7 +91,7 @@ def _parts_of_function(function: FunctionType) -> Parts:
     parts: dict[Any, Any] = {0: function.__defaults__, 1: function.__kwdefaults__}
     if not any(str(each).startswith("@py") for each in steps):  # pytest rewrites a test's assertions
         parts[2] = repr(steps)
-    used = {name: known[name] for name in sorted(names & known.keys())} if is_their_file(code.co_filename) else {}
+    used = {name: known[name] for name in sorted(names & known.keys())} if is_user_file(code.co_filename) else {}
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # it is not yet set
             used[name] = cell.cell_contents
@@ -103,7 +103,7 @@ def _within(used: Parts, names: set[str], prefix: str = "", depth: int = 4) -> P
     found: dict[str, Any] = {}
     for name, value in used.items():
         if isinstance(value, ModuleType) and not names & {"getattr", "vars"}:
-            if depth and is_their_file(vars(value).get("__file__") or "a package"):
+            if depth and is_user_file(vars(value).get("__file__") or "a package"):
                 inner = {key: vars(value)[key] for key in sorted(names & vars(value).keys())}
                 found |= _within(inner, names, f"{prefix}{name}.", depth - 1)
         elif not name.startswith("__"):

@@ -15,8 +15,8 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from gridvision.errors import PluginError
-from gridvision.jit.diagnostics import blame
-from gridvision.jit.uncached import never_cache
+from gridvision.jit.numba_cache import never_cache
+from gridvision.plugin_errors import plugin_error
 from scenarios.plugins.reads import LEDGER, Ledger
 from scenarios.plugins.sources import RESERVED, Source
 from scenarios.plugins.trust_store import named_at, tag_of
@@ -58,7 +58,7 @@ def make_module(source: Source, name: str) -> ModuleType:
         ledger.finish_loading()
     except (Exception, SystemExit) as error:
         forget_module(name)
-        problem = str(blame(error, source.origin)).replace(f"{importer.package}.", "")
+        problem = str(plugin_error(error, source.origin)).replace(f"{importer.package}.", "")
         raise PluginError(str(ledger.refusal or problem)) from error
     return module
 

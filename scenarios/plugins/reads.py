@@ -15,9 +15,9 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from gridvision.errors import PluginError
-from gridvision.jit.diagnostics import is_their_file
-from scenarios.hiding import HOME, PACKAGES
+from gridvision.plugin_errors import is_user_file
 from scenarios.plugins.sources import Read, Source, imported_names
+from scenarios.shadowing import HOME, PACKAGES
 
 LEDGER = "_gridvision_ledger"  # the global in which each of a text's modules holds its ledger
 CHANGED = "is not as it was when this code began"
@@ -107,7 +107,7 @@ class Ledger:
 
 def is_users(path: Path) -> bool:
     """Whether a file belongs neither to the system nor to an installed package."""
-    return is_their_file(str(whole := path.absolute())) and not any(whole.is_relative_to(each) for each in _SYSTEM)
+    return is_user_file(str(whole := path.absolute())) and not any(whole.is_relative_to(each) for each in _SYSTEM)
 
 
 def _fits(read: Read, earlier: set[Read]) -> bool:
@@ -156,7 +156,7 @@ def _reader(frame: FrameType | None) -> tuple[Ledger | None, bool]:
             return None, False
         callers.append(frame.f_code)
         frame = frame.f_back
-    if not frame or any(code.co_name == "<module>" and not is_their_file(code.co_filename) for code in callers):
+    if not frame or any(code.co_name == "<module>" and not is_user_file(code.co_filename) for code in callers):
         return None, False  # a library reads its own settings as it is imported
-    is_direct = not any(is_their_file(code.co_filename) or "importlib" in code.co_filename for code in callers)
+    is_direct = not any(is_user_file(code.co_filename) or "importlib" in code.co_filename for code in callers)
     return frame.f_globals[LEDGER], is_direct

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, read_text
-from scenarios.hiding import PACKAGES
+from scenarios.shadowing import PACKAGES
 
 MAX_IMPORTS = 1000
 RESERVED = sys.stdlib_module_names | {"gridvision"}  # names that a user's file never stands for

@@ -7,8 +7,8 @@ import numpy as np
 from evolution.seeds import Stream
 from gridvision.engine.match import Match
 from gridvision.world import Facts
-from scenarios.evaluation.jobs import Job, Workers
-from scenarios.evaluation.scoring import fresh_seeds, split_results
+from scenarios.play.jobs import Job, Workers
+from scenarios.play.scoring import fresh_seeds, split_results
 
 LEAST_DAMAGE = 0.1  # the share of its foes' health that an agent must take, to count as fighting
 LEAST_CELLS = 3  # that it must visit for each of its bodies, to count as moving

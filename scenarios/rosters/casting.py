@@ -13,16 +13,16 @@ from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import is_file
 from gridvision.world import BEHAVIOUR_FACTS
-from scenarios.evaluation.jobs import Job, Workers, open_workers
-from scenarios.evaluation.scoring import OUTCOMES, fresh_seeds, split_results
+from scenarios.config.scenario import Scenario
+from scenarios.play.jobs import Job, Workers, open_workers
+from scenarios.play.lineups import lineup, matchup
+from scenarios.play.scoring import OUTCOMES, fresh_seeds, split_results
 from scenarios.rosters.candidates import LEAST_CONTACT, Candidates, results_of
 from scenarios.rosters.choosing import nearest_to, out_of_reach, unlike
 from scenarios.runs.assembly import new_search
 from scenarios.runs.recorder import Recorder
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.lineups import lineup, matchup
 from scenarios.storage.runs import Run, named_in_run
 
 OPPONENT, WIN_RATES = "hunter", (0.2, 0.5, 0.8)  # by default

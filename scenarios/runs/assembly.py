@@ -7,9 +7,9 @@ from evolution import Algorithm
 from evolution.algorithms.deap_operators import fit, is_deaps
 from evolution.search import Search
 from evolution.seeds import Stream, generator
-from gridvision.jit.diagnostics import blaming
-from scenarios.settings.operators import outside_operators
-from scenarios.settings.scenario import Scenario
+from gridvision.plugin_errors import as_plugin_error
+from scenarios.config.operators import outside_operators
+from scenarios.config.scenario import Scenario
 
 
 def new_search(scenario: Scenario) -> Search:
@@ -22,17 +22,17 @@ def _algorithm(scenario: Scenario, role: str, index: int) -> Algorithm:
     controller, rng = scenario.controllers[role], generator(scenario.seed or 0, Stream.BREEDING, index)
     genome, sections = controller.genome, controller.sections
     assert genome
-    algorithm = scenario.evolution.for_role(genome, rng, sections and _blamed(sections, sections))
+    algorithm = scenario.evolution.for_role(genome, rng, sections and _guarded(sections, sections))
     if outside := outside_operators(scenario):
         fitted = fit(outside, genome)
-        own = {key: _blamed(fitted[key], operator.func) for key, operator in outside.items() if not is_deaps(operator)}
+        own = {key: _guarded(fitted[key], operator.func) for key, operator in outside.items() if not is_deaps(operator)}
         algorithm.custom_operators = fitted | own
     return algorithm
 
 
-def _blamed(function: Callable[..., Any], theirs: Callable[..., Any]) -> Callable[..., Any]:
+def _guarded(function: Callable[..., Any], theirs: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(*arguments: Any) -> Any:
-        with blaming(theirs):
+        with as_plugin_error(theirs):
             return function(*arguments)
 
     return guarded

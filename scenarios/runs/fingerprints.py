@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from gridvision.errors import brief
+from scenarios.config.documents import Table
+from scenarios.config.layers import dotted_items
+from scenarios.config.scenario import Scenario
 from scenarios.runs.migration import migrate_fingerprint
-from scenarios.settings.documents import Table
-from scenarios.settings.layers import dotted_items
-from scenarios.settings.scenario import Scenario
 
 
 def fingerprint(scenario: Scenario) -> Table:

@@ -13,11 +13,11 @@ from filelock import FileLock, Timeout
 from gridvision.drafts import as_bytes, clear_drafts, write_together
 from gridvision.errors import GridvisionError, reason
 from gridvision.files import without_folders, write_text
+from scenarios.config.documents import read_table, to_json
+from scenarios.config.scenario import Scenario
 from scenarios.plugins.sources import Source, unbundled
 from scenarios.plugins.trust_store import tag_of
 from scenarios.runs.notices import software
-from scenarios.settings.documents import read_table, to_json
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.archives import archive_bytes
 from scenarios.storage.runs import FAILURE, FORMAT, MANIFEST, SETTINGS, Run
 

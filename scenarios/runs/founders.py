@@ -9,9 +9,9 @@ from evolution.seeds import Stream, generator
 from gridvision.errors import GridvisionError, suggest
 from gridvision.files import is_file
 from gridvision.settings import canonical
+from scenarios.config.scenario import Scenario
 from scenarios.runs.folders import Founders
 from scenarios.runs.recorder import read_checkpoint
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER, bundled_agents, load_agent
 from scenarios.storage.runs import Run, is_run, named_in_run

@@ -17,7 +17,12 @@ from evolution.search import Search
 from evolution.workers.evaluators import ClusterError, WorkerCrashError
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.files import write_text
-from scenarios.evaluation.jobs import Workers, open_workers
+from scenarios.config.arguments import checked
+from scenarios.config.documents import to_json
+from scenarios.config.feasibility import check_evolvable
+from scenarios.config.layers import Overrides, layers_of, overriding
+from scenarios.config.resolving import resolve
+from scenarios.play.jobs import Workers, open_workers
 from scenarios.plugins.reloading import reload_code
 from scenarios.runs.assembly import new_search
 from scenarios.runs.folders import (
@@ -34,11 +39,6 @@ from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.runs.recorder import Recorder
 from scenarios.runs.searching import play_batches, share_done
-from scenarios.settings.arguments import checked
-from scenarios.settings.documents import to_json
-from scenarios.settings.feasibility import check_evolvable
-from scenarios.settings.layers import Overrides, layers_of, overriding
-from scenarios.settings.resolving import resolve
 from scenarios.stopping import Stopped, catching_signals
 from scenarios.storage.agents import Agent
 from scenarios.storage.loading import ScenarioLike, load_scenario

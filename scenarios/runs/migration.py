@@ -6,7 +6,7 @@ from evolution import Algorithm
 from evolution.algorithms.genetic import GeneticAlgorithm
 from evolution.algorithms.individual import NO_PARENT, no_parents
 from evolution.algorithms.map_elites import MapElites
-from scenarios.settings.documents import Table
+from scenarios.config.documents import Table
 
 
 def migrate_fingerprint(saved: Table, now: Table) -> Table:

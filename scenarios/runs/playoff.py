@@ -5,11 +5,11 @@ import numpy as np
 from evolution.search import Search
 from evolution.seeds import Stream, episode_seeds
 from gridvision.files import write_text
-from scenarios.evaluation.jobs import Workers, trials_job
-from scenarios.evaluation.scoring import fresh_seeds, score_role
-from scenarios.settings.documents import to_json
+from scenarios.config.documents import to_json
+from scenarios.play.jobs import Workers, trials_job
+from scenarios.play.lineups import matchup
+from scenarios.play.scoring import fresh_seeds, score_role
 from scenarios.storage.agents import Agent
-from scenarios.storage.lineups import matchup
 from scenarios.storage.runs import RESULT, Run
 
 MEMBERS, CHAMPIONS = 12, 12  # who enters the play-off

@@ -12,8 +12,8 @@ from evolution.workers.evaluators import ClusterError, WorkerCrashError
 from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError
 from gridvision.world import Facts
-from scenarios.evaluation.jobs import Job, Workers, trials_job
-from scenarios.settings.scenario import Scenario
+from scenarios.config.scenario import Scenario
+from scenarios.play.jobs import Job, Workers, trials_job
 from scenarios.stopping import Stopped
 
 

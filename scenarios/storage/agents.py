@@ -13,15 +13,15 @@ from gridvision.errors import SettingError, brief, suggest, within
 from gridvision.files import write_text
 from gridvision.settings import Settings, setting, worded
 from gridvision.worlds import WORLDS
+from scenarios.config.arguments import checked
+from scenarios.config.documents import Table, read_versioned, to_json
+from scenarios.config.fields import fields_as_toml
+from scenarios.config.layers import Layer, with_its_bases
+from scenarios.config.resolving import resolve
+from scenarios.config.scenario import Scenario
 from scenarios.plugins.provenance import files_of_agent
 from scenarios.plugins.records import record_of
 from scenarios.plugins.sources import unbundled
-from scenarios.settings.arguments import checked
-from scenarios.settings.documents import Table, read_versioned, to_json
-from scenarios.settings.fields import fields_as_toml
-from scenarios.settings.layers import Layer, with_its_bases
-from scenarios.settings.resolving import resolve
-from scenarios.settings.scenario import Scenario
 
 FORMAT = 1
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from gridvision.errors import GridvisionError, suggest
 from gridvision.files import locate
 from gridvision.settings import canonical
-from scenarios.settings.arguments import checked
-from scenarios.settings.layers import is_file
+from scenarios.config.arguments import checked
+from scenarios.config.layers import is_file
 from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.runs import named_in_run
 

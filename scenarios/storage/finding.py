@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from gridvision.settings import canonical
-from scenarios.settings.documents import read_table
-from scenarios.settings.layers import is_file, layers_of, preset_names
-from scenarios.settings.scenario import Scenario
+from scenarios.config.documents import read_table
+from scenarios.config.layers import is_file, layers_of, preset_names
+from scenarios.config.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER, load_agent
 from scenarios.storage.loading import load_layers, load_scenario

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, brief
-from scenarios.settings.arguments import checked
-from scenarios.settings.layers import Layer, Overrides, layer_of, layers_of, overriding, preset_names
-from scenarios.settings.resolving import resolve
-from scenarios.settings.scenario import Scenario
+from scenarios.config.arguments import checked
+from scenarios.config.layers import Layer, Overrides, layer_of, layers_of, overriding, preset_names
+from scenarios.config.resolving import resolve
+from scenarios.config.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import find_agent
 

@@ -8,7 +8,7 @@ from gridvision.files import locate, read_text
 from gridvision.maps import Map, parse_map
 from gridvision.maps.levels import is_editors, read_level, split_part
 from gridvision.settings import canonical
-from scenarios.settings.layers import MAPS, is_file, preset_names
+from scenarios.config.layers import MAPS, is_file, preset_names
 from scenarios.storage.runs import is_run
 
 

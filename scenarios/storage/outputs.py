@@ -15,7 +15,7 @@ from typing import Any, ParamSpec, TypeVar
 from gridvision.drafts import as_bytes, replacing, write_together
 from gridvision.errors import GridvisionError, reason
 from gridvision.files import is_file
-from scenarios.settings.scenario import Scenario
+from scenarios.config.scenario import Scenario
 from scenarios.stopping import catching_signals
 from scenarios.storage.agents import Agent
 from scenarios.storage.runs import is_run

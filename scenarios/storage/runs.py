@@ -9,14 +9,14 @@ from typing import NamedTuple
 from evolution import Generation
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import read_text
+from scenarios.config.arguments import checked
+from scenarios.config.documents import Table, read_table, read_versioned
+from scenarios.config.layers import is_file, layers_of
+from scenarios.config.resolving import resolve
+from scenarios.config.scenario import Scenario
 from scenarios.plugins.provenance import MANIFEST, SETTINGS, code_of_run, is_run
 from scenarios.plugins.reads import CHANGED
 from scenarios.plugins.sources import Source
-from scenarios.settings.arguments import checked
-from scenarios.settings.documents import Table, read_table, read_versioned
-from scenarios.settings.layers import is_file, layers_of
-from scenarios.settings.resolving import resolve
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.columns import Columns, joined
 from scenarios.storage.history import History

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError, SettingError, brief, within
 from gridvision.settings import Settings, setting
+from scenarios.config.arguments import checked
+from scenarios.config.documents import read_versioned
+from scenarios.config.layers import is_file
+from scenarios.config.resolving import MAX_SEED
 from scenarios.plugins.provenance import STUDY_MANIFEST as MANIFEST
-from scenarios.settings.arguments import checked
-from scenarios.settings.documents import read_versioned
-from scenarios.settings.layers import is_file
-from scenarios.settings.resolving import MAX_SEED
 from scenarios.storage.columns import Columns, from_rows, with_facts
 from scenarios.storage.runs import Run, failure, is_run
 

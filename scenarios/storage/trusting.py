@@ -7,12 +7,12 @@ from typing import Any
 
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, locate
+from scenarios.config.arguments import checked
+from scenarios.config.documents import read_table
 from scenarios.plugins.loading import split_reference
 from scenarios.plugins.provenance import allow, code_of_run, files_of_agent, grants_trust, is_loose, read_code
 from scenarios.plugins.sources import Source
 from scenarios.plugins.trust_store import is_trusted
-from scenarios.settings.arguments import checked
-from scenarios.settings.documents import read_table
 from scenarios.storage.rosters import is_roster, picks_of
 from scenarios.storage.runs import named_in_run
 from scenarios.storage.studies import Study, is_study

@@ -7,11 +7,11 @@ from typing import Any
 
 from gridvision.errors import GridvisionError, SettingError, brief, suggest
 from gridvision.settings import canonical
+from scenarios.config.documents import Table, check_format, read_table
+from scenarios.config.feasibility import check_evolvable
+from scenarios.config.layers import Layer, Overrides, is_file, layers_of, overriding
+from scenarios.config.scenario import Scenario
 from scenarios.plugins.provenance import grants_trust
-from scenarios.settings.documents import Table, check_format, read_table
-from scenarios.settings.feasibility import check_evolvable
-from scenarios.settings.layers import Layer, Overrides, is_file, layers_of, overriding
-from scenarios.settings.scenario import Scenario
 from scenarios.storage.loading import load_layers
 from scenarios.storage.studies import FORMAT, MAX_CONDITIONS, Level, Outline
 from scenarios.studies.sweeps import cells_of, level_of, name_of, refuse_override, without_paths

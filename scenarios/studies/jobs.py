@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from evolution import Generation
-from scenarios.evaluation.jobs import open_workers
-from scenarios.evaluation.pickling import Portable
+from scenarios.play.jobs import open_workers
+from scenarios.play.pickling import Portable
 from scenarios.plugins.records import Record, record_of
 from scenarios.runs.assembly import new_search
 from scenarios.runs.notices import software

@@ -19,18 +19,18 @@ from evolution.workers.evaluators import ClusterError, Evaluator, Threads, Worke
 from evolution.workers.processes import Processes
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import write_text
-from scenarios.evaluation.clusters import connect
-from scenarios.evaluation.jobs import MAX_WORKERS, POLL_INTERVAL, Workers, check_workers
+from scenarios.config.arguments import checked
+from scenarios.config.documents import to_json
+from scenarios.config.layers import Overrides, is_file
+from scenarios.config.scenario import Scenario
+from scenarios.play.clusters import connect
+from scenarios.play.jobs import MAX_WORKERS, POLL_INTERVAL, Workers, check_workers
 from scenarios.plugins.records import adopt_record
 from scenarios.runs.fingerprints import changes_between
 from scenarios.runs.folders import create_run, locked, write_failure, write_files
 from scenarios.runs.loop import SAVE_EVERY, reopen, share_saved
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
-from scenarios.settings.arguments import checked
-from scenarios.settings.documents import to_json
-from scenarios.settings.layers import Overrides, is_file
-from scenarios.settings.scenario import Scenario
 from scenarios.stopping import catching_signals
 from scenarios.storage.runs import FAILURE, Run, is_run, may_take_fix
 from scenarios.storage.studies import FORMAT, MANIFEST, Replicate, Study, folder_name, is_study, replicate_seed

@@ -11,8 +11,8 @@ from typing import Any
 
 from gridvision.drafts import as_bytes
 from gridvision.errors import SettingError, brief
-from scenarios.settings.documents import Table
-from scenarios.settings.layers import dotted_items
+from scenarios.config.documents import Table
+from scenarios.config.layers import dotted_items
 from scenarios.storage.studies import MAX_CONDITIONS, Level
 
 

@@ -1,11 +1,13 @@
 """What every controller promises, in every world."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from controllers import DESIGNS
+from gridvision.engine import view_guard
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
 from gridvision.jit.kernels import plain
@@ -87,3 +89,10 @@ def test_a_short_game_runs_to_its_end(world, name):
     trial.play(game, [0], [1])
     assert game.over
     assert all(np.isfinite(game.world.fitness(game.facts, role)) for role in game.world.roles)
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_a_built_in_controller_looks_inside_its_view_no_more_than_a_users_may(name, monkeypatch):
+    monkeypatch.setattr(view_guard, "is_user_file", lambda file: "controllers" in Path(file).parts)
+    for world in WORLDS.values():
+        view_guard.refuse_peeking(DESIGNS[name]().build(world().spec_of(world.roles[0])).act)

@@ -16,7 +16,7 @@ import tomli_w
 import scenarios
 from gridvision import GridvisionError
 from scenarios.behaviour.course import STANDARD, load_course
-from scenarios.settings.documents import parse_table, read_table
+from scenarios.config.documents import parse_table, read_table
 from scenarios.studies.file import load_study
 from tests.tiny_runs import tiny_run
 

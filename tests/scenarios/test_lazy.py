@@ -23,7 +23,7 @@ def test_evolve_imports_only_the_parts_below_it():
     parts = {
         name.split(".")[1] for name in imported_by("from scenarios import evolve") if name.startswith("scenarios.")
     }
-    assert parts == {"hiding", "plugins", "settings", "storage", "evaluation", "runs"}
+    assert parts == {"shadowing", "plugins", "config", "storage", "play", "runs"}
 
 
 @pytest.mark.parametrize("package", [scenarios, viewer])

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.stats import wilcoxon
 
-from scenarios.storage.variants import variants
+from scenarios.play.variants import variants
 
 SEEDS = range(100)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scenarios.storage.lineups import lineup
+from scenarios.play.lineups import lineup
 from viewer.changes import Blindfold, PaintWalls, SwitchPart
 from viewer.replay import Replay
 

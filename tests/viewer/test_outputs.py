@@ -25,8 +25,8 @@ from gridvision import GridvisionError
 from gridvision.files import without_folders
 from gridvision_cli.entry import app
 from scenarios.analysis import measuring
+from scenarios.play.lineups import lineup
 from scenarios.rosters import casting
-from scenarios.storage.lineups import lineup
 from tests.own_code import controller, write
 from tests.tiny_runs import TINY, contents, tiny_run
 from viewer.changes import SetSetting

@@ -3,7 +3,7 @@ import pytest
 
 import scenarios
 from gridvision import Kind
-from scenarios.storage.lineups import lineup, matchup
+from scenarios.play.lineups import lineup, matchup
 from viewer import replay as replay_module
 from viewer.replay import Replay
 

@@ -6,7 +6,7 @@ import pytest
 
 import scenarios
 from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
-from scenarios.storage.lineups import lineup
+from scenarios.play.lineups import lineup
 from viewer import theme
 from viewer.drawing.frame import Frame
 from viewer.drawing.layout import Layout

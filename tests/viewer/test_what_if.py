@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
-from scenarios.storage.lineups import lineup
+from scenarios.play.lineups import lineup
 from viewer import watch
 from viewer.changes import Blindfold, MoveBody, PaintWalls, SetSetting, SwitchPart, switches_of
 from viewer.drawing.scoreboard import in_words

@@ -14,7 +14,7 @@ from controllers.action_rules.notation import kinds_in_papers_order
 from gridvision.physics.state import Kind
 from scenarios.behaviour.course import load_course
 from scenarios.behaviour.movie import Movie, record
-from scenarios.settings.arguments import checked
+from scenarios.config.arguments import checked
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.outputs import noting_inputs

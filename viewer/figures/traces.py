@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from gridvision.errors import GridvisionError
-from scenarios.evaluation.tracing import trace_match
-from scenarios.settings.layers import Overrides
+from scenarios.config.layers import Overrides
+from scenarios.play.tracing import trace_match
+from scenarios.play.variants import variant_layers, variants
 from scenarios.storage.columns import joined, with_facts
 from scenarios.storage.finding import Watchable
 from scenarios.storage.maps import find_map
 from scenarios.storage.outputs import output_file
-from scenarios.storage.variants import variant_layers, variants
 from viewer.escaping import as_cell
 
 

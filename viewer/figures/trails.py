@@ -15,13 +15,13 @@ from gridvision import Kind
 from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError
 from scenarios import Scenario
-from scenarios.evaluation.tracing import record
-from scenarios.settings.arguments import checked, episode_seed
-from scenarios.settings.layers import Overrides
+from scenarios.config.arguments import checked, episode_seed
+from scenarios.config.layers import Overrides
+from scenarios.play.tracing import record
+from scenarios.play.variants import variants
 from scenarios.storage.finding import Watchable, find
 from scenarios.storage.maps import find_map
 from scenarios.storage.outputs import noting_inputs
-from scenarios.storage.variants import variants
 from viewer.figures.maps import SHAPES, draw_map, map_figure
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure

@@ -9,7 +9,7 @@ from evolution.algorithms.operators import USUAL_RATES
 from evolution.algorithms.protocol import AlgorithmSettings
 from scenarios import Scenario
 from scenarios.analysis.findings import Condition, Findings
-from scenarios.settings.layers import dotted_items
+from scenarios.config.layers import dotted_items
 from scenarios.studies.sweeps import as_written, level_of
 
 SOFTWARE = {"python": "Python", "numpy": "NumPy", "numba": "numba", "deap": "DEAP", "scipy": "SciPy"}

@@ -10,8 +10,8 @@ from gridvision import GridvisionError
 from scenarios import Run
 from scenarios.analysis.findings import Findings
 from scenarios.analysis.measuring import Show, check_control, measure, open_folder
-from scenarios.evaluation.jobs import check_workers
-from scenarios.settings.arguments import checked
+from scenarios.config.arguments import checked
+from scenarios.play.jobs import check_workers
 from scenarios.storage.outputs import OutputFolder, noting_inputs
 from scenarios.storage.studies import Study
 from viewer.figures.style import figure_bytes

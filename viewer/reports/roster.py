@@ -12,11 +12,11 @@ from matplotlib.figure import Figure
 
 from evolution.algorithms.map_elites import MapElites
 from scenarios import Run
-from scenarios.evaluation.jobs import check_workers
+from scenarios.config.arguments import checked
+from scenarios.config.documents import Table
+from scenarios.play.jobs import check_workers
 from scenarios.rosters import casting
 from scenarios.rosters.casting import Pick, Selection, Show, select_roster
-from scenarios.settings.arguments import checked
-from scenarios.settings.documents import Table
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.columns import with_facts
 from scenarios.storage.outputs import OutputFolder, noting_inputs

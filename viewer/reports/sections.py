@@ -8,7 +8,7 @@ import tomli_w
 
 from scenarios.analysis.crossplay import same_world
 from scenarios.analysis.findings import Condition, Findings, mean_fitness, other_share
-from scenarios.evaluation.scoring import Score
+from scenarios.play.scoring import Score
 from scenarios.studies.sweeps import as_written
 from viewer.reports import charts, lineages, responses
 from viewer.reports.blocks import Block, Chart, Grid, Listing, Paragraph, as_figures

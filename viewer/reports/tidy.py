@@ -9,8 +9,8 @@ import numpy as np
 from evolution.intervals import Estimate, estimate
 from scenarios.analysis.comparisons import CROSS_PLAY, FITNESS, Comparison
 from scenarios.analysis.findings import Condition, Findings, RunFindings
-from scenarios.evaluation.scoring import Score
-from scenarios.settings.documents import Table
+from scenarios.config.documents import Table
+from scenarios.play.scoring import Score
 from scenarios.storage.columns import with_facts
 from viewer.escaping import as_cell
 

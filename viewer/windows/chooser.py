@@ -11,8 +11,8 @@ from pygame import Rect
 
 from gridvision.errors import GridvisionError
 from scenarios import Run, presets
+from scenarios.config.arguments import checked
 from scenarios.plugins.provenance import is_run
-from scenarios.settings.arguments import checked
 from viewer.drawing.lettering import write
 from viewer.drawing.notices import HELP, Keys, key_strip
 from viewer.theme import ACCENT, BACKGROUND, CHANGED, LINE, MUTED, PANEL, TEXT, scale_of

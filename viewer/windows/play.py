@@ -10,8 +10,8 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError
 from gridvision.files import without_folders
-from scenarios.settings.arguments import checked, episode_seed
-from scenarios.settings.layers import Overrides
+from scenarios.config.arguments import checked, episode_seed
+from scenarios.config.layers import Overrides
 from scenarios.storage.columns import with_facts
 from scenarios.storage.finding import Watchable
 from scenarios.storage.outputs import noting_inputs

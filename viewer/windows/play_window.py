@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pygame
 
 from scenarios import Scenario
-from scenarios.settings.arguments import MAX_EPISODE_SEED
+from scenarios.config.arguments import MAX_EPISODE_SEED
 from viewer.drawing.frame import Frame
 from viewer.drawing.notices import HELP
 from viewer.drawing.scoreboard import in_words

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError
 from scenarios import Agent, Run, Scenario
-from scenarios.settings.layers import Overrides, is_file
+from scenarios.config.layers import Overrides, is_file
+from scenarios.play.lineups import lineup, matchup
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.finding import Watchable, find
-from scenarios.storage.lineups import lineup, matchup
 from scenarios.storage.runs import named_in_run
 from viewer.titles import title_of
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridvision import RoleWorld, World
 from gridvision.settings import Settings
-from scenarios.settings.layers import dotted_items
+from scenarios.config.layers import dotted_items
 from viewer.windows.widgets import Scale
 
 REACH = 4  # times the original value, as far as a slider goes

@@ -8,8 +8,8 @@ from pathlib import Path
 import pygame
 
 from scenarios import Scenario
-from scenarios.settings.arguments import checked, episode_seed
-from scenarios.settings.layers import Overrides
+from scenarios.config.arguments import checked, episode_seed
+from scenarios.config.layers import Overrides
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.finding import Watchable
 from scenarios.storage.outputs import noting_inputs

@@ -6,7 +6,7 @@ from functools import partial
 import pygame
 
 from gridvision.errors import GridvisionError
-from scenarios.settings.arguments import MAX_EPISODE_SEED
+from scenarios.config.arguments import MAX_EPISODE_SEED
 from viewer.drawing.cards import PAD
 from viewer.drawing.frame import Frame
 from viewer.drawing.notices import HELP, Keys

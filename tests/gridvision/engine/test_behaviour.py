@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from controllers.scripted import Scripted
+from controllers.programmed.scripted import Scripted
 from gridvision import Controller, Kind, noise, retina
 from gridvision.world import BEHAVIOUR_FACTS
 from gridvision.worlds import Arena

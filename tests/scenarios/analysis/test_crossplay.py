@@ -8,7 +8,7 @@ from controllers.action_rules.kernel import GENES_PER_RULE, Gene
 from evolution import Generation
 from evolution.progress import hold_tournament
 from scenarios.analysis import crossplay
-from scenarios.evaluation.jobs import open_workers
+from scenarios.play.jobs import open_workers
 from scenarios.runs.folders import create_run
 
 

@@ -1,7 +1,7 @@
 import scenarios
 from scenarios.analysis import measuring
-from scenarios.evaluation.jobs import open_workers
-from scenarios.storage.lineups import lineup
+from scenarios.play.jobs import open_workers
+from scenarios.play.lineups import lineup
 from tests.tiny_runs import tiny_run
 from viewer.reports.headlines import headlines
 

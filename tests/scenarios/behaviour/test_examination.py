@@ -7,7 +7,7 @@ import pytest
 
 import scenarios
 from controllers.action_rules.kernel import GENES_PER_RULE, Gene
-from controllers.scripted import Drifter, Idle, Scripted, nearest_thing
+from controllers.programmed.scripted import Drifter, Idle, Scripted, nearest_thing
 from gridvision import Controller, GridvisionError
 from gridvision.physics.maths import wrap
 from gridvision.physics.state import Kind
@@ -15,7 +15,7 @@ from gridvision.senses import noise
 from gridvision.worlds.arena import Arena
 from scenarios.behaviour.examination import examine
 from scenarios.behaviour.trials import TRIALS, Candidate
-from scenarios.evaluation.jobs import open_workers
+from scenarios.play.jobs import open_workers
 
 SKILLS = {trial.skill: trial for trial in TRIALS}
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from scenarios import export, load_agent
-from scenarios.storage.lineups import matchup
+from scenarios.play.lineups import matchup
 from tests.exports import AT_HAND, QUICK, imported, random_agent
 
 BENCHMARK = Path(__file__).parents[3] / "benchmarks" / "exported.py"

@@ -14,7 +14,7 @@ from controllers import DESIGNS
 from gridvision import Design, GridvisionError
 from gridvision.worlds import Arena
 from scenarios import Agent, export, load_scenario
-from scenarios.storage.lineups import matchup
+from scenarios.play.lineups import matchup
 from tests.exports import (
     AT_HAND,
     LANGUAGES,

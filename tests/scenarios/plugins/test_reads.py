@@ -9,7 +9,7 @@ import pytest
 
 import scenarios
 from gridvision import GridvisionError
-from scenarios.evaluation.pickling import _pack, _unpack
+from scenarios.play.pickling import _pack, _unpack
 from tests.own_code import SMALL, controller, move_to_another_machine, write
 
 ON_PATH = "import sys; sys.path.insert(0, 'lib')\n"

@@ -10,7 +10,7 @@ import pytest
 
 import scenarios
 from gridvision import GridvisionError
-from scenarios.evaluation.pickling import _pack, _unpack
+from scenarios.play.pickling import _pack, _unpack
 from tests.own_code import SMALL, controller, move_to_another_machine, write
 from tests.worlds import PLAIN, coins
 

@@ -36,8 +36,8 @@ def dawdling(monkeypatch):
     def give_up(*_):
         raise Stuck
 
-    monkeypatch.setattr("scenarios.evaluation.jobs.Threads", Dawdler)
-    monkeypatch.setattr("scenarios.evaluation.jobs.wait", give_up)
+    monkeypatch.setattr("scenarios.play.jobs.Threads", Dawdler)
+    monkeypatch.setattr("scenarios.play.jobs.wait", give_up)
 
 
 @pytest.mark.parametrize("algorithm", ["queue", "tournament"])

@@ -7,7 +7,7 @@ from matplotlib.image import imread
 import scenarios
 import viewer
 from gridvision import GridvisionError
-from scenarios.storage.lineups import lineup
+from scenarios.play.lineups import lineup
 from viewer.figures.style import COLOURS
 from viewer.figures.trails import paths_of
 

@@ -1,0 +1,74 @@
+"""What bodies and their weapons do in any world."""
+
+from controllers.export.interface import INTERVAL, MAX_TURN, Action
+from controllers.export.kit.level import MISSILE, Thing
+from controllers.export.translation import given
+from gridvision.physics.maths import clamp, direction, length, wrap
+from gridvision.physics.motion import TOP_SPEED
+
+__all__ = ["HEALTH", "INTERVAL", "TICKS_PER_SECOND", "can_shoot", "spawn", "steer"]
+
+TICKS_PER_SECOND = given(int)  # at which its world is watched
+RADIUS = given(float)  # of a body
+HEALTH = given(int)
+FORCE = given(float)  # the speed that a body gains in a tick
+VISCOSITY = given(float)  # the share of its speed that it loses in a tick
+
+ARMED = given(bool)
+FULL_ENERGY = given(float)  # the energy with which a body starts
+SHOT_ENERGY = given(float)  # the energy that a shot takes
+RECHARGE = given(float)  # energy regained in a tick without a shot
+RELOAD = given(int)  # ticks between shots
+DAMAGE = given(int)  # the health that a missile takes
+MISSILE_SPEED = given(float)  # cells a tick
+MISSILE_RANGE = given(float)  # cells
+
+
+def spawn(x: float, y: float, team: int) -> Thing:
+    """Return a body at rest, facing east, for the game to add to its things."""
+    body = Thing()
+    body.x, body.y, body.team = x, y, team
+    body.radius, body.health = RADIUS, HEALTH
+    if ARMED:
+        body.energy = FULL_ENERGY
+    return body
+
+
+def can_shoot(body: Thing) -> bool:
+    return ARMED and body.cooldown == 0 and body.energy >= SHOT_ENERGY
+
+
+def steer(body: Thing, action: Action) -> bool:
+    """Carry out a decision: turn now, and keep up its effort until the next. Return whether to launch a missile."""
+    body.heading = wrap(body.heading + clamp(action.turn, -MAX_TURN, MAX_TURN))
+    body.forward, body.strafe = clamp(action.forward, -1.0, 1.0), clamp(action.strafe, -1.0, 1.0)
+    return action.shoot > 0 and can_shoot(body)
+
+
+def push(body: Thing) -> None:
+    ahead_x, ahead_y = direction(body.heading)
+    x, y = body.forward * ahead_x - body.strafe * ahead_y, body.forward * ahead_y + body.strafe * ahead_x
+    gain = FORCE if body.strafe == 0 else FORCE / max(length(x, y), 1.0)
+    body.vx = clamp((1 - VISCOSITY) * body.vx + gain * x, -TOP_SPEED, TOP_SPEED)
+    body.vy = clamp((1 - VISCOSITY) * body.vy + gain * y, -TOP_SPEED, TOP_SPEED)
+
+
+def cool_down(body: Thing) -> None:
+    if RECHARGE and body.cooldown < RELOAD:
+        body.energy = min(body.energy + RECHARGE, FULL_ENERGY)
+    if body.cooldown > 0:
+        body.cooldown -= 1
+
+
+def discharge(body: Thing, heading: float) -> Thing:
+    """Pay for a shot, and return its missile, which has yet to be placed."""
+    body.cooldown = RELOAD
+    body.energy -= SHOT_ENERGY
+    missile = Thing()
+    missile.kind, missile.team, missile.health, missile.heading = MISSILE, body.team, DAMAGE, heading
+    return missile
+
+
+def wound(victim: Thing, damage: int) -> None:
+    victim.health = max(victim.health - damage, 0)
+    victim.gone = victim.health == 0

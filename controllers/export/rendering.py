@@ -1,0 +1,182 @@
+"""Put an export's files together: the agent with its kit, the program that tests it, and the page on its senses."""
+
+import inspect
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from controllers.export import interface, supplies
+from controllers.export.blueprints import Block, Blueprint, kind_constants
+from controllers.export.kit import bodies, level, picture, sensing
+from controllers.export.kit.fitting import kit_constants, motion_module
+from controllers.export.languages import Language
+from controllers.export.supplies import Supply
+from controllers.export.translation.definitions import Noted
+from controllers.export.translation.reading import Program
+from gridvision import __version__
+from gridvision.errors import GridvisionError
+from gridvision.physics.state import N_KINDS
+from gridvision.roles import RoleWorld
+from gridvision.sight.eye import HEIGHT, WIDTH, new_eye
+from gridvision.sight.picture import FOCAL_LENGTH, Channel
+from gridvision.spec import Spec
+from gridvision.world import World
+
+PAGE = "SENSES.md"
+KIT_HEADING = "The kit: from a level to the agent's senses, and from its action to its motion."
+
+
+class Cast:
+    """The agents of one export, which share their logic and their kit. A lone one has no `members`."""
+
+    def __init__(self, blueprints: Sequence[Blueprint], members: Sequence[str] = ()) -> None:
+        self.blueprints, self.members = blueprints, members
+        self.senses: list[Supply] = [each for each in supplies.ALL if any(each in one.senses for one in blueprints)]
+        self.blocks: list[Block] = list(dict.fromkeys(block for each in blueprints for block in each.blocks))
+        self.kinds = sorted({int(kind) for each in blueprints for kind in each.kinds})
+        self.has_rays = supplies.KINDS in self.senses
+        self.in_colour = any(block.channel != Channel.GREY for block in self.blocks)
+
+
+class Export:
+    """A cast in one language. Making one refuses a name that the language could not take."""
+
+    def __init__(self, cast: Cast, world: World, role: str, language: type[Language], name: str) -> None:
+        self.cast, self.world, self.role, self.name = cast, world, role, name
+        self.spec = world.spec_of(role)
+        self.program = Program({**_given(cast, self.spec), **kit_constants(world, role), **cast.blueprints[0].given})
+        self.language = language(self.program, name)
+        self._add_logic()
+        self._logic = self.program.section()
+        self._add_kit()
+        self._kit = self.program.section()
+        for clash in self.language.clashes():
+            if clash == language.stem(name):
+                raise GridvisionError(
+                    f"--name: {name} is taken by {language.title}, the kit or the test. Choose another."
+                )
+            raise GridvisionError(f"two of the world's kinds are both {clash} in {language.title}. Rename one.")
+
+    @property
+    def templates(self) -> dict[str, str]:
+        """Each file's template by its name: the agent, the page, the test, and any others."""
+        stem = self.language.stem(self.name)
+        source, *others = (
+            (file.format(stem), self.language.renamed(text)) for file, text in self.language.templates.items()
+        )
+        return dict([source, (PAGE, files(__package__).joinpath(f"{PAGE}.jinja").read_text("utf-8")), *others])
+
+    def render(self, origin: str, steps: int, tag: str) -> dict[str, str]:
+        """Return each file's text by its name. `steps` and `tag` are those of the test's vectors."""
+        cast, language, first = self.cast, self.language, self.cast.blueprints[0]
+        context = {
+            **vars(self),
+            **vars(cast),
+            "title": f"A roster of {len(cast.members)} agents" if cast.members else first.title,
+            "version": __version__,
+            "origin": language.text(origin),
+            "origin_in_markdown": _markdown_text(origin),
+            "steps": steps,
+            "tag": tag,
+            "stem": language.stem(self.name),
+            "members": [language.spell(member) for member in cast.members],
+            "logic": language.write(self._logic),
+            "kit": language.write(self._kit),
+            "kit_heading": KIT_HEADING,
+            "own_code": language.renamed(inspect.cleandoc("\n" + first.own_code.get(language.key, ""))),
+            "retina": cast.has_rays,
+            "n_kinds": self.spec.n_kinds,
+            "pixels": "red, green and blue" if cast.in_colour else "grey",
+            "given": self.program.given,
+            "defined": self.program.definitions,
+            "manual": _without_html(inspect.cleandoc(self.world.__doc__ or "")),
+            "settings": _settings(self.world, self.role),
+            "focal_length": FOCAL_LENGTH,
+        }
+        return {file: _compiled(text).render(context) for file, text in self.templates.items()}
+
+    def _add_logic(self) -> None:
+        cast, program, first = self.cast, self.program, self.cast.blueprints[0]
+        program.publish(interface)
+        program.enumerate(kind_constants(self.spec)[N_KINDS:], N_KINDS, "The world's own kinds.")
+        program.need(first.logic, "Brain", "Memory")
+        if first.own_code:
+            program.publish(first.logic)
+        else:
+            program.need(first.logic, "decide")
+        if cast.members:
+            program.enumerate(cast.members, 0, "The members of the roster.")
+            brains = [Noted(each.brain, member) for each, member in zip(cast.blueprints, cast.members, strict=True)]
+            program.tabulate(first.logic, "BRAINS", "list[Brain]", brains, "What evolved, for each member.")
+        else:
+            program.tabulate(first.logic, "EVOLVED", "Brain", first.brain, "What evolved.")
+
+    def _add_kit(self) -> None:
+        eyes = [sensing] * self.cast.has_rays + [picture] * bool(self.cast.blocks)
+        for module in (level, *eyes, bodies, motion_module(self.spec)):
+            self.program.publish(module)
+
+
+def _given(cast: Cast, spec: Spec) -> dict[str, Any]:
+    """The constants of the `interface`."""
+    eye = new_eye(spec)
+    return {
+        "HAS_RAYS": cast.has_rays,
+        "HAS_PICTURE": bool(cast.blocks),
+        "FEELS_SPEED": supplies.VELOCITY[0] in cast.senses,
+        "FEELS_WEAPON": supplies.WEAPON_READY in cast.senses,
+        "KNOWS_GOAL": supplies.GOAL[0] in cast.senses,
+        "RING": spec.ring,
+        "OCTAGON": spec.octagon,
+        "OWN_KINDS": len(spec.kinds),
+        "KIND_COUNT": spec.n_kinds,
+        "RAYS": spec.n_rays,
+        "SIGHT": spec.radius,
+        "SPACING": eye.spacing,
+        "INTERVAL": spec.interval,
+        "MAX_TURN": spec.max_turn,
+        "BRISK": spec.speed,
+        "ANGLES": list(spec.angles),
+        "RAY_X": eye.ray_x[: spec.n_rays].tolist(),
+        "RAY_Y": eye.ray_y[: spec.n_rays].tolist(),
+        "WIDTH": WIDTH,
+        "HEIGHT": HEIGHT,
+        "BYTES_PER_PIXEL": 3 if cast.in_colour else 1,
+    }
+
+
+def _settings(world: World, role: str) -> list[tuple[str, Any, str]]:
+    """The key, the value and the meaning of each number or choice of the world, as the role has it."""
+    tables = [world, *([world.settings_of(role)] if isinstance(world, RoleWorld) else [])]
+    rows = {
+        key: (key, _in_cell(str(value)), _in_cell(type(table).model_fields[key].description or ""))
+        for table in tables
+        for key, value in table
+        if isinstance(value, int | float) or key == "collisions"
+    }
+    return [row for key, row in rows.items() if key != "behaviour"]
+
+
+@lru_cache(maxsize=16)
+def _compiled(template: str) -> jinja2.Template:
+    options: Mapping[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
+    return jinja2.Template(template, undefined=jinja2.StrictUndefined, **options)
+
+
+def _without_html(markdown: str) -> str:
+    """A world's own words keep their emphasis and their code, but can bring in no tag, link or picture."""
+    return re.sub(r"<(?=[A-Za-z/!?])|\](?=[(:])", lambda found: f"&#{ord(found[0])};", markdown)
+
+
+def _in_cell(markdown: str) -> str:
+    return " ".join(_without_html(markdown).replace("|", "&#124;").split())
+
+
+def _markdown_text(text: str) -> str:
+    """One line, in which nothing is markup."""
+    line = "".join(letter if letter.isprintable() else " " for letter in text)
+    return re.sub(r"[^\w ,/-]|_", lambda found: f"&#{ord(found[0])};", line)

@@ -1,0 +1,1 @@
+"""Players that were programmed, and do not evolve. They know only what they sense."""

@@ -1,0 +1,97 @@
+"""Scoring genomes that come from outside: the door for other optimisers."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gridvision.errors import GridvisionError, brief, suggest, within
+from scenarios.config.arguments import checked
+from scenarios.config.scenario import Scenario
+from scenarios.play.jobs import Job, open_workers
+from scenarios.play.lineups import roles_against, seat
+from scenarios.storage.agents import Agent
+from scenarios.storage.champions import AgentLike, load_agent
+from scenarios.storage.loading import ScenarioLike, load_scenario
+
+
+@checked
+def evaluate(
+    scenario: ScenarioLike,
+    genomes: object,
+    seeds: object,
+    *,
+    workers: int | None = None,
+    role: str | None = None,
+    against: AgentLike | Mapping[str, Any] | None = None,
+    facts: bool = False,
+) -> Any:
+    """Return the fitness of each genome on each seed, as (genomes, seeds).
+
+    Pass the scenario loaded, to save reading it on every call. `seeds` is a list of whole numbers for all the genomes,
+    or a row for each. Where other roles evolve too, `against` is an agent, or gives each of them an agent or some
+    genomes, which play the seeds in turn. With `facts`, also return each of those by name, in the same shape.
+    """
+    scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    role, players = _cast(scenario, role and _role_named(scenario, role, "role"), against)
+    if agents := {name: load_agent(each) for name, each in players.items() if isinstance(each, Agent | str | Path)}:
+        scenario = seat(scenario, agents)
+    genes = {role: _genomes(scenario, role, genomes)}
+    table = _seed_table(seeds, len(genes[role]))
+    rows, columns = np.indices(table.shape).reshape(2, -1)
+    picks = {role: rows}
+    for name in players.keys() - agents.keys():
+        with within(f"against.{name}"):
+            genes[name] = _genomes(scenario, name, players[name])
+            if not len(genes[name]):
+                raise GridvisionError("must have one or more genomes.")
+        picks[name] = columns % len(genes[name])
+    match = scenario.match
+    job = Job(match, table.ravel(), genes, picks)
+    with open_workers(workers) as pool:
+        found = pool.play(job) if len(job) else match.facts(np.zeros((0, match.levels.schema.outcome_size)))
+    fitness = match.fitness(found, role).reshape(table.shape) if len(job) else np.zeros(table.shape)
+    if not facts:
+        return fitness
+    return fitness, {name: values.reshape(table.shape) for name, values in match.facts_of(found, role).items()}
+
+
+def _cast(scenario: Scenario, role: str | None, against: Any) -> tuple[str, dict[str, Any]]:
+    """The role that is scored, and what is given for others."""
+    if against is None or isinstance(against, Mapping):
+        players = {_role_named(scenario, name, "against"): each for name, each in (against or {}).items()}
+    elif len(scenario.roles) == 1:
+        raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
+    else:
+        rival = load_agent(against)
+        role = role or min(scenario.evolving or scenario.roles, key=lambda name: name == rival.role)
+        players = dict.fromkeys(roles_against(scenario, role, rival), rival)
+    if role in players:
+        raise GridvisionError(f"against: {role} is the role that is scored, and cannot also be its own opponent.")
+    left = [name for name in scenario.roles if name == role or (name in scenario.evolving and name not in players)]
+    if len(left) != 1:
+        cure = f"Of {' and '.join(left)}, give all but one a player with against=." if left else "Name one with role=."
+        raise GridvisionError(f"{scenario.name}: has {len(left)} evolving roles, and evaluate needs one. {cure}")
+    return left[0], players
+
+
+def _role_named(scenario: Scenario, name: object, argument: str) -> str:
+    if role := scenario.world.role_named(name):
+        return role
+    raise GridvisionError(f"{argument}: {scenario.name} has no {brief(name)}. {suggest(str(name), scenario.roles)}")
+
+
+def _genomes(scenario: Scenario, role: str, given: object) -> np.ndarray:
+    if genome := scenario.controllers[role].genome:
+        return np.atleast_2d(genome.check(given))
+    raise GridvisionError(f"{scenario.name}: the controller of {role} takes no genes.")
+
+
+def _seed_table(seeds: object, rows: int) -> np.ndarray:
+    with suppress(ValueError):  # the lists are of unequal lengths, or there is not one for each genome
+        given = np.atleast_2d(np.asarray(seeds))
+        if given.dtype.kind in "iu" and (given >= 0).all():
+            return np.broadcast_to(given.astype(np.uint64), (rows, given.shape[1]))
+    raise GridvisionError("seeds: must be a list of whole numbers from 0 up, or one such list for each genome.")
