@@ -58,12 +58,12 @@ def idle(preset: str) -> Timer:
 
 def native(scenario: Scenario) -> Timer:
     """Agent-steps a second."""
-    job = Job(scenario, fresh_seeds(scenario, 0, 100))
+    job = Job(scenario.match, fresh_seeds(scenario.match, 0, 100))
 
     def timer(seconds: float) -> float:
         steps, began = 0, time.perf_counter()
         while time.perf_counter() - began < seconds:
-            steps += job.facts(job.run())["steps"].sum()
+            steps += job.match.facts(job.run())["steps"].sum()
         return steps / (time.perf_counter() - began)
 
     return timer

@@ -124,7 +124,7 @@ def more_animals(seconds: float, folder: Path) -> list[list[object]]:
     ]
     costs, rows = step_costs(games, seconds), []
     for (count, _, words), scenario, cost in zip(crowds, games, costs, strict=True):
-        game = scenario.new_game()
+        game = scenario.start(0)
         state = sum(each.nbytes for each in (game.memory, game.state.bodies, game.state.actions, game.state.missiles))
         rows.append([count, words, f"{cost * 1e9:.0f} ns", f"{cost / costs[0]:.2f}"])
         rows[-1] += [f"{things_in_reach(scenario):.1f}", f"{state / 1024:.0f} KB"]
@@ -168,7 +168,7 @@ def step_costs(games: list[scenarios.Scenario], seconds: float) -> np.ndarray:
 def step_cost(game: scenarios.Scenario, seconds: float) -> float:
     began, steps, first, count = time.process_time(), 0.0, 0, 1
     while not steps or time.process_time() - began < seconds:
-        steps += Job(game, np.arange(first, first + count, dtype=np.uint64)).run()[:, -1].sum()
+        steps += Job(game.match, np.arange(first, first + count, dtype=np.uint64)).run()[:, -1].sum()
         first, count = first + count, 2 * count
     return (time.process_time() - began) / steps
 

@@ -3,7 +3,6 @@
 import inspect
 import linecache
 import re
-import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator, Sequence
@@ -51,6 +50,7 @@ _MISTAKES = {
 }
 
 Fields = Sequence[str]  # those that a world or a controller can reach, as in "world.facts.eaten"
+user_files: set[str] = set()  # those that have been loaded as plug-ins
 
 
 def users_classes(owner: type) -> list[type]:
@@ -217,15 +217,13 @@ def _in_full(file: str) -> Path:
     return Path(file).resolve() if file.startswith("..") else Path(file).absolute()
 
 
-def _is_our_file(file: str) -> bool:
-    """Whether it was imported as a part of one of our packages. Merely to lie among them is not enough."""
-    path = _in_full(file)
-    parts = path.relative_to(_ROOT).with_suffix("").parts if path.is_relative_to(_ROOT) and path.name else ("",)
-    return parts[0] in PACKAGES and ".".join(parts).removesuffix(".__init__") in sys.modules
+def is_user_file(file: str) -> bool:
+    """Whether a message may point at a file. One that was run as a user's is theirs, wherever it lies."""
+    return file in user_files or _lies_outside_libraries(file)
 
 
 @lru_cache(maxsize=1024)
-def is_user_file(file: str) -> bool:
-    path = _in_full(file)
-    library = {"site-packages", "dist-packages"} & set(path.parts) or path.is_relative_to(sysconfig.get_path("stdlib"))
-    return not (library or _is_our_file(file) or file.startswith(("<frozen", "<string>", "unknown location")))
+def _lies_outside_libraries(file: str) -> bool:
+    path, homes = _in_full(file), [Path(sysconfig.get_path("stdlib")), *(_ROOT / name for name in PACKAGES)]
+    library = {"site-packages", "dist-packages"} & set(path.parts) or any(map(path.is_relative_to, homes))
+    return not (library or file.startswith(("<frozen", "<string>", "unknown location")))

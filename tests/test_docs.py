@@ -90,9 +90,7 @@ def test_an_example_uses_only_public_names(example):
 
 
 def test_private_names_are_noticed():
-    source = (
-        "import scenarios.envs, viewer.theme\nfrom gridvision import Kind, maps\nscenarios.settings, scenarios.score"
-    )
+    source = "import scenarios.envs, viewer.theme\nfrom gridvision import Kind, maps\nscenarios.config, scenarios.score"
     assert private_names(source) == {"viewer.theme", "gridvision.maps", "scenarios.config"}
 
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,11 @@ class Match:
     world: World
     levels: Levels
     seats: Mapping[str, Seat]  # in the order of the world's roles
-    recipe: Any = field(default=None, repr=False)  # what it was made from, and can be made from in another process
+    recipe: Any = field(default=None, repr=False)  # whose `match` this is, and which can be pickled
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Compiled code cannot be copied, so a copy is built afresh."""
+        return attrgetter("match"), (self.recipe,)
 
     @property
     def roles(self) -> tuple[str, ...]:

@@ -9,7 +9,6 @@ import linecache
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -22,8 +21,6 @@ from gridvision.sight.eye import View
 
 BREACH = "looks inside its view, which holds what the body cannot see. Only pass the view to the senses."
 VIEW_ARGUMENT = 2  # of `act`
-
-_is_user_file = cache(is_user_file)
 
 
 class SealedView(View):
@@ -50,7 +47,7 @@ def _typed_as_any_view(view: SealedView, context: Any) -> Any:
 
 def _refuse_their_caller() -> None:
     caller = sys._getframe(2)
-    if _is_user_file(caller.f_code.co_filename):
+    if is_user_file(caller.f_code.co_filename):
         raise PluginError(f"{caller.f_code.co_filename}, line {caller.f_lineno}: {BREACH}")
 
 

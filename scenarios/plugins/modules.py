@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from gridvision.errors import PluginError
 from gridvision.jit.numba_cache import never_cache
-from gridvision.plugin_errors import plugin_error
+from gridvision.plugin_errors import plugin_error, user_files
 from scenarios.plugins.reads import LEDGER, Ledger
 from scenarios.plugins.sources import RESERVED, Source
 from scenarios.plugins.trust_store import named_at, tag_of
@@ -106,6 +106,7 @@ class _Importer:
         names, file = vars(module), source.origin
         names |= {"__file__": self._place_of(source), SOURCE: source, LEDGER: self.ledger}
         names["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        user_files.add(file)
         linecache.cache[file] = (len(source.text), None, source.text.splitlines(True), file)
         for piece in _pieces.get(source.text, [Piece(source.text)]):
             exec(compile("\n" * (piece.line - 1) + piece.text, piece.file or file, "exec"), names)

@@ -341,7 +341,7 @@ def test_the_view_from_above_shows_walls_and_both_roles_at_one_size_for_all_maps
 def test_a_bad_action_is_refused_by_its_agents_name(action):
     env = parallel_env("arena")
     env.reset(seed=1)
-    with pytest.raises(GridvisionError, match="animals_2: its action must be four finite numbers"):
+    with pytest.raises(GridvisionError, match="animals_2: its action must be 4 finite numbers"):
         env.step(dict.fromkeys(env.agents, np.zeros(4)) | {"animals_2": action})
 
 

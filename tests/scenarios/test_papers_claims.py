@@ -14,10 +14,8 @@ def measure(preset, measure_game):
     """What each of the preset's two variants gives on each seed."""
     results = []
     for caption, scenario in variants(preset):
-        game, params, values = scenario.new_game(), [scenario.match.params(role)[0] for role in scenario.roles], []
-        for seed in SEEDS:
-            game.begin(params, seed)
-            values.append(measure_game(game))
+        game = scenario.start(0)
+        values = [measure_game(scenario.match.start(seed, again=game)) for seed in SEEDS]
         results.append(np.array(values))
         print(f"\n{caption}: {results[-1].mean():.1f}, from {results[-1].min()} to {results[-1].max()}")
     return results

@@ -68,5 +68,5 @@ def test_worlds_are_the_same_only_if_their_settings_are(tmp_path):
     one, twin, other = (
         run_of(tmp_path / name, (0, 0), ticks=ticks) for name, ticks in zip("abc", (9, 9, 8), strict=True)
     )
-    assert crossplay.same_world(one.scenario, twin.scenario)
-    assert not crossplay.same_world(one.scenario, other.scenario)
+    assert crossplay.same_world(one.scenario.match, twin.scenario.match)
+    assert not crossplay.same_world(one.scenario.match, other.scenario.match)

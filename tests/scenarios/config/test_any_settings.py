@@ -12,6 +12,7 @@ from evolution.algorithms import ALGORITHMS
 from evolution.algorithms.breeder import OPERATORS
 from evolution.algorithms.operators import random_genomes
 from gridvision import GridvisionError
+from gridvision.engine.game import Game
 from gridvision.worlds import WORLDS
 from tests.tiny_runs import tiny_run
 
@@ -46,7 +47,7 @@ def test_any_world_and_controller_that_load_can_be_played(kind, controller, tmp_
         except GridvisionError as error:
             assert "map.txt" in str(error)
             continue
-        game = scenario.new_game()
+        game = Game(scenario.levels[0], [*scenario.controllers.values()])
         game.begin([any_params(each, rng) for each in scenario.controllers.values()], played)
         while not game.over:
             with np.errstate(over="ignore"):  # the rng_state wrap round

@@ -74,7 +74,7 @@ def test_contact_is_a_foe_ever_in_sight_and_noting_it_changes_no_game(preset):
     assert 0 < usual.contact < 1
     assert usual.outcomes["contact"].tolist() == counted.outcomes["contact"].tolist() == seen.tolist()
     with open_workers(1) as pool:
-        unwatched = pool.play(Job(matchup(agent)[0], usual.seeds))
+        unwatched = pool.play(Job(matchup(agent)[0].match, usual.seeds))
     np.testing.assert_equal(usual.facts, unwatched)
 
 

@@ -149,7 +149,7 @@ def test_a_run_that_failed_on_its_data_takes_the_fix():
 
 def test_a_worker_is_held_to_what_the_client_read():
     write({"mine.py": controller("action.turn = GAIN", BESIDE)})
-    packed = _pack(scenarios.load_scenario("xpilot", SETTINGS))
+    packed = _pack(scenarios.load_scenario("xpilot", SETTINGS).match)
     start_anew()
     write({"gain.txt": "8"})
     with pytest.raises(GridvisionError, match=r"reads .*gain\.txt"):

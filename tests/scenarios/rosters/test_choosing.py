@@ -31,7 +31,7 @@ class Coins:
 def tried(chances, places=0.0, moves=1.0, seed=0, meets=1.0):
     genes = np.zeros((len(chances), 4))
     genes[:, 0], genes[:, 1:3], genes[:, 3] = chances, places, moves
-    candidates = Candidates(GAME, "animals", genes, Coins(seed, np.resize(meets, len(genes))))
+    candidates = Candidates(GAME.match, "animals", genes, 0, Coins(seed, np.resize(meets, len(genes))))
     candidates.play(range(len(genes)), 8)
     return candidates
 
