@@ -20,7 +20,7 @@ from controllers.action_rules.kernel import (
 )
 from controllers.action_rules.notation import RuleNotation
 from controllers.action_rules.simple import simple_genome, vary
-from controllers.export import supplies
+from controllers.export import sense_fields
 from controllers.export.blueprints import Blueprint, fields_of
 from controllers.export.translation.definitions import Noted
 from gridvision import Controller, Design, Genome, Kind, Spec, as_records, setting
@@ -86,6 +86,6 @@ class ActionRules(Design):
             logic=exported,
             given={"RULE_COUNT": len(rules), "APART": apart, "FADED": kernel.FADED, "LONGEST_MASK": 2 * MARGIN},
             brain={"rules": rules},
-            senses=supplies.of_retina(spec.ring) + ((supplies.WEAPON_READY,) if shoots else ()),
+            senses=sense_fields.of_retina(spec.ring) + ((sense_fields.WEAPON_READY,) if shoots else ()),
             kinds=[kind for kind in range(spec.n_kinds) if (colours[:, kind] != colours[:, Kind.EMPTY]).any()],
         )

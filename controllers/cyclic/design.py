@@ -20,7 +20,7 @@ from controllers.cyclic.kernel import (
     mind,
 )
 from controllers.cyclic.notation import ProgramNotation
-from controllers.export import supplies
+from controllers.export import sense_fields
 from controllers.export.blueprints import Block, Blueprint, fields_of, kind_constants
 from controllers.export.translation.definitions import Noted
 from gridvision import Controller, Design, Genome, Spec, as_records, setting
@@ -78,7 +78,7 @@ class Cyclic(Design):
             logic=exported,
             given={"INSTRUCTION_COUNT": len(decoded)},
             brain={"program": [row(at) for at in range(len(decoded))]},
-            senses=supplies.of_retina(spec.ring) if jumps and not spec.picture else (),
+            senses=sense_fields.of_retina(spec.ring) if jumps and not spec.picture else (),
             kinds=sorted({int(decoded[at].kind) for at in jumps}),
             blocks=list(blocks.values()),
             blocks_read=blocks_read,

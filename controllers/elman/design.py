@@ -23,7 +23,7 @@ from controllers.elman.kernel import (
     n_inputs,
 )
 from controllers.elman.notation import ElmanNotation
-from controllers.export import supplies
+from controllers.export import sense_fields
 from controllers.export.blueprints import Block, Blueprint
 from gridvision import Controller, Design, Genome, Kind, Spec, as_records, setting
 from gridvision.controller import as_floats
@@ -84,7 +84,7 @@ class Elman(Design):
                 "BLOCKS": [block.in_table() for block in blocks],
             },
             brain=dict(zip(OUTPUTS, neurons(outputs, len(OUTPUTS)), strict=True), hidden=neurons(hidden, self.hidden)),
-            senses=() if spec.picture else supplies.of_retina(spec.ring),
+            senses=() if spec.picture else sense_fields.of_retina(spec.ring),
             kinds=(Kind.OBSTACLE, Kind.FOE, Kind.FOE_MISSILE, *range(len(Kind), spec.n_kinds)),
             blocks=blocks,
             blocks_read=lambda memory: enumerate(memory[: n_inputs(spec)].tolist()),

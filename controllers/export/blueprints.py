@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from controllers.export import own, supplies
-from controllers.export.supplies import Supply
+from controllers.export import sense_fields, user_design
+from controllers.export.sense_fields import SenseField
 from gridvision.physics.state import Kind
 from gridvision.sight.picture import Channel
 from gridvision.spec import Spec
@@ -35,7 +35,7 @@ class Blueprint:
     logic: ModuleType  # portable Python that defines `Brain`, `Memory` and `decide(brain, memory, senses)`
     given: Mapping[str, Any]  # the constants that it asks for. They depend on the design, and not on the genes
     brain: Mapping[str, Any]  # all that does depend on them
-    senses: Sequence[Supply] = ()
+    senses: Sequence[SenseField] = ()
     kinds: Iterable[int] = ()  # those that it tells from an empty ray
     blocks: Sequence[Block] = ()  # all that it may read of the picture
     # From a body's memory: the blocks that it has just read, in order, each as its index and its mean.
@@ -56,10 +56,15 @@ def of_own_code(spec: Spec, params: np.ndarray, memory: int, bodies: Mapping[str
     """For a user's design, which gives the body of `act` in each language. It is handed every sense but the picture."""
     return Blueprint(
         title="An agent",
-        logic=own,
+        logic=user_design,
         given={"PARAM_COUNT": max(len(params), 1), "MEMORY_SIZE": max(memory, 1)},  # C has no empty arrays
         brain={"weights": params.tolist()},
-        senses=(*supplies.of_retina(spec.ring), *supplies.VELOCITY, supplies.WEAPON_READY, *supplies.GOAL * spec.goal),
+        senses=(
+            *sense_fields.of_retina(spec.ring),
+            *sense_fields.VELOCITY,
+            sense_fields.WEAPON_READY,
+            *sense_fields.GOAL * spec.goal,
+        ),
         kinds=range(1, spec.n_kinds),
         own_code=bodies,
     )

@@ -9,12 +9,12 @@ from typing import Any
 
 import jinja2
 
-from controllers.export import interface, supplies
+from controllers.export import interface, sense_fields
 from controllers.export.blueprints import Block, Blueprint, kind_constants
 from controllers.export.kit import bodies, level, picture, sensing
-from controllers.export.kit.fitting import kit_constants, motion_module
+from controllers.export.kit.constants import kit_constants, motion_module
 from controllers.export.languages import Language
-from controllers.export.supplies import Supply
+from controllers.export.sense_fields import SenseField
 from controllers.export.translation.definitions import Noted
 from controllers.export.translation.reading import Program
 from gridvision import __version__
@@ -30,25 +30,27 @@ PAGE = "SENSES.md"
 KIT_HEADING = "The kit: from a level to the agent's senses, and from its action to its motion."
 
 
-class Cast:
+class AgentGroup:
     """The agents of one export, which share their logic and their kit. A lone one has no `members`."""
 
     def __init__(self, blueprints: Sequence[Blueprint], members: Sequence[str] = ()) -> None:
         self.blueprints, self.members = blueprints, members
-        self.senses: list[Supply] = [each for each in supplies.ALL if any(each in one.senses for one in blueprints)]
+        self.senses: list[SenseField] = [
+            each for each in sense_fields.ALL if any(each in one.senses for one in blueprints)
+        ]
         self.blocks: list[Block] = list(dict.fromkeys(block for each in blueprints for block in each.blocks))
         self.kinds = sorted({int(kind) for each in blueprints for kind in each.kinds})
-        self.has_rays = supplies.KINDS in self.senses
+        self.has_rays = sense_fields.KINDS in self.senses
         self.in_colour = any(block.channel != Channel.GREY for block in self.blocks)
 
 
 class Export:
-    """A cast in one language. Making one refuses a name that the language could not take."""
+    """A group of agents in one language. Making one refuses a name that the language could not take."""
 
-    def __init__(self, cast: Cast, world: World, role: str, language: type[Language], name: str) -> None:
-        self.cast, self.world, self.role, self.name = cast, world, role, name
+    def __init__(self, group: AgentGroup, world: World, role: str, language: type[Language], name: str) -> None:
+        self.group, self.world, self.role, self.name = group, world, role, name
         self.spec = world.spec_of(role)
-        self.program = Program({**_given(cast, self.spec), **kit_constants(world, role), **cast.blueprints[0].given})
+        self.program = Program({**_given(group, self.spec), **kit_constants(world, role), **group.blueprints[0].given})
         self.language = language(self.program, name)
         self._add_logic()
         self._logic = self.program.section()
@@ -72,25 +74,25 @@ class Export:
 
     def render(self, origin: str, steps: int, tag: str) -> dict[str, str]:
         """Return each file's text by its name. `steps` and `tag` are those of the test's vectors."""
-        cast, language, first = self.cast, self.language, self.cast.blueprints[0]
+        group, language, first = self.group, self.language, self.group.blueprints[0]
         context = {
             **vars(self),
-            **vars(cast),
-            "title": f"A roster of {len(cast.members)} agents" if cast.members else first.title,
+            **vars(group),
+            "title": f"A roster of {len(group.members)} agents" if group.members else first.title,
             "version": __version__,
             "origin": language.text(origin),
             "origin_in_markdown": _markdown_text(origin),
             "steps": steps,
             "tag": tag,
             "stem": language.stem(self.name),
-            "members": [language.spell(member) for member in cast.members],
+            "members": [language.spell(member) for member in group.members],
             "logic": language.write(self._logic),
             "kit": language.write(self._kit),
             "kit_heading": KIT_HEADING,
             "own_code": language.renamed(inspect.cleandoc("\n" + first.own_code.get(language.key, ""))),
-            "retina": cast.has_rays,
+            "retina": group.has_rays,
             "n_kinds": self.spec.n_kinds,
-            "pixels": "red, green and blue" if cast.in_colour else "grey",
+            "pixels": "red, green and blue" if group.in_colour else "grey",
             "given": self.program.given,
             "defined": self.program.definitions,
             "manual": _without_html(inspect.cleandoc(self.world.__doc__ or "")),
@@ -100,7 +102,7 @@ class Export:
         return {file: _compiled(text).render(context) for file, text in self.templates.items()}
 
     def _add_logic(self) -> None:
-        cast, program, first = self.cast, self.program, self.cast.blueprints[0]
+        group, program, first = self.group, self.program, self.group.blueprints[0]
         program.publish(interface)
         program.enumerate(kind_constants(self.spec)[N_KINDS:], N_KINDS, "The world's own kinds.")
         program.need(first.logic, "Brain", "Memory")
@@ -108,28 +110,28 @@ class Export:
             program.publish(first.logic)
         else:
             program.need(first.logic, "decide")
-        if cast.members:
-            program.enumerate(cast.members, 0, "The members of the roster.")
-            brains = [Noted(each.brain, member) for each, member in zip(cast.blueprints, cast.members, strict=True)]
+        if group.members:
+            program.enumerate(group.members, 0, "The members of the roster.")
+            brains = [Noted(each.brain, member) for each, member in zip(group.blueprints, group.members, strict=True)]
             program.tabulate(first.logic, "BRAINS", "list[Brain]", brains, "What evolved, for each member.")
         else:
             program.tabulate(first.logic, "EVOLVED", "Brain", first.brain, "What evolved.")
 
     def _add_kit(self) -> None:
-        eyes = [sensing] * self.cast.has_rays + [picture] * bool(self.cast.blocks)
+        eyes = [sensing] * self.group.has_rays + [picture] * bool(self.group.blocks)
         for module in (level, *eyes, bodies, motion_module(self.spec)):
             self.program.publish(module)
 
 
-def _given(cast: Cast, spec: Spec) -> dict[str, Any]:
+def _given(group: AgentGroup, spec: Spec) -> dict[str, Any]:
     """The constants of the `interface`."""
     eye = new_eye(spec)
     return {
-        "HAS_RAYS": cast.has_rays,
-        "HAS_PICTURE": bool(cast.blocks),
-        "FEELS_SPEED": supplies.VELOCITY[0] in cast.senses,
-        "FEELS_WEAPON": supplies.WEAPON_READY in cast.senses,
-        "KNOWS_GOAL": supplies.GOAL[0] in cast.senses,
+        "HAS_RAYS": group.has_rays,
+        "HAS_PICTURE": bool(group.blocks),
+        "FEELS_SPEED": sense_fields.VELOCITY[0] in group.senses,
+        "FEELS_WEAPON": sense_fields.WEAPON_READY in group.senses,
+        "KNOWS_GOAL": sense_fields.GOAL[0] in group.senses,
         "RING": spec.ring,
         "OCTAGON": spec.octagon,
         "OWN_KINDS": len(spec.kinds),
@@ -145,7 +147,7 @@ def _given(cast: Cast, spec: Spec) -> dict[str, Any]:
         "RAY_Y": eye.ray_y[: spec.n_rays].tolist(),
         "WIDTH": WIDTH,
         "HEIGHT": HEIGHT,
-        "BYTES_PER_PIXEL": 3 if cast.in_colour else 1,
+        "BYTES_PER_PIXEL": 3 if group.in_colour else 1,
     }
 
 

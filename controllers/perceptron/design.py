@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from controllers.export import supplies
+from controllers.export import sense_fields
 from controllers.export.blueprints import Blueprint
 from controllers.export.translation.definitions import Noted
 from controllers.perceptron import exported
@@ -50,6 +50,6 @@ class Perceptron(Design):
             logic=exported,
             given={"INPUT_COUNT": len(inputs), "SHOOTS": spec.armed, "FULL_TURN": FASTEST_TURN},
             brain={"weights": list(map(Noted, rows, inputs))},
-            senses=supplies.of_retina(spec.ring) + supplies.VELOCITY + (supplies.GOAL if spec.goal else ()),
+            senses=sense_fields.of_retina(spec.ring) + sense_fields.VELOCITY + (sense_fields.GOAL if spec.goal else ()),
             kinds=(Kind.OBSTACLE, *([] if spec.goal else [Kind.FOE]), *range(len(Kind), spec.n_kinds)),
         )

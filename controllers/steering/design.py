@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from controllers import tracking
-from controllers.export import supplies
+from controllers.export import sense_fields
 from controllers.export.blueprints import Blueprint
 from controllers.export.translation.definitions import Noted
 from controllers.steering import exported
@@ -76,10 +76,10 @@ class Steering(Design):
             },
             brain={"hidden": hidden, **outputs, "trust": trust, "agility": agility},
             senses=(
-                *supplies.of_retina(spec.ring),
-                *supplies.VELOCITY,
-                supplies.WEAPON_READY,
-                *supplies.GOAL * spec.goal,
+                *sense_fields.of_retina(spec.ring),
+                *sense_fields.VELOCITY,
+                sense_fields.WEAPON_READY,
+                *sense_fields.GOAL * spec.goal,
             ),
             kinds=[kind for kind in range(1, spec.n_kinds) if kind != Kind.FRIEND_MISSILE],
         )

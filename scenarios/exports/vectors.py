@@ -6,7 +6,7 @@ from itertools import count, islice
 import numpy as np
 
 from controllers.export.blueprints import Blueprint
-from controllers.export.rendering import Cast
+from controllers.export.rendering import AgentGroup
 from gridvision.engine.game import Game
 from scenarios.play.lineups import matchup
 from scenarios.storage.agents import Agent
@@ -15,21 +15,21 @@ FORMAT = 1
 FEWEST_EPISODES = 4  # long episodes are cut short, so that resets are always tested
 
 
-def record_vectors(agents: Sequence[Agent], cast: Cast, steps: int) -> str:
+def record_vectors(agents: Sequence[Agent], group: AgentGroup, steps: int) -> str:
     """Return lines for the blocks that may be read, and then for `steps` decisions, shared among the agents."""
-    lines = [f"block {' '.join(str(int(value)) for value in block)}" for block in cast.blocks]
+    lines = [f"block {' '.join(str(int(value)) for value in block)}" for block in group.blocks]
     for member, agent in enumerate(agents):
         share = len(range(member, steps, len(agents)))
-        lines += islice(_decisions(agent, cast, member, -(-share // FEWEST_EPISODES)), share)
+        lines += islice(_decisions(agent, group, member, -(-share // FEWEST_EPISODES)), share)
     return "\n".join(lines) + "\n"
 
 
-def _decisions(agent: Agent, cast: Cast, member: int, most: int) -> Iterator[str]:
+def _decisions(agent: Agent, group: AgentGroup, member: int, most: int) -> Iterator[str]:
     """Bodies that share a role take turns in a game, but each one's decisions are given together."""
     scenario, role = matchup(agent)
     index, memory_size = scenario.world.roles.index(role), scenario.controllers[role].memory
-    reset, blueprint = f"reset {member}\n" if cast.members else "reset\n", cast.blueprints[member]
-    numbers = [cast.blocks.index(block) for block in blueprint.blocks]
+    reset, blueprint = f"reset {member}\n" if group.members else "reset\n", group.blueprints[member]
+    numbers = [group.blocks.index(block) for block in blueprint.blocks]
     for seed in count():
         game = scenario.start(seed)
         bodies = game.state.bodies
@@ -41,8 +41,8 @@ def _decisions(agent: Agent, cast: Cast, member: int, most: int) -> Iterator[str
             newborn = [not game.memory[body].view(np.uint64).any() for body in thinking]
             game.step(advance=False)
             for body, is_new in zip(thinking, newborn, strict=True):
-                seen = _blocks_read(blueprint, game.memory[body, :memory_size], numbers) if cast.blocks else []
-                lines.setdefault(body, []).append(reset * is_new + _step(game, body, cast, seen))
+                seen = _blocks_read(blueprint, game.memory[body, :memory_size], numbers) if group.blocks else []
+                lines.setdefault(body, []).append(reset * is_new + _step(game, body, group, seen))
             game.step(think=False)
             recorded += len(thinking)
         for of_one_body in lines.values():
@@ -59,10 +59,10 @@ def _blocks_read(blueprint: Blueprint, memory: np.ndarray, numbers: Sequence[int
     return seen
 
 
-def _step(game: Game, body: int, cast: Cast, seen: list[float]) -> str:
+def _step(game: Game, body: int, group: AgentGroup, seen: list[float]) -> str:
     view = game.view(body)
     numbers: list[float] = []
-    for sense in cast.senses:
+    for sense in group.senses:
         value = sense.read(view)
         numbers += value.tolist() if sense.per_ray else [float(value)]
     numbers += [*seen, *game.state.actions[body].tolist()[:4]]

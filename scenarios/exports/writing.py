@@ -8,9 +8,9 @@ from pathlib import Path
 
 from controllers import DESIGNS
 from controllers.export.blueprints import Blueprint, of_own_code
-from controllers.export.kit.fitting import kit_constants
+from controllers.export.kit.constants import kit_constants
 from controllers.export.languages import LANGUAGES
-from controllers.export.rendering import Cast, Export
+from controllers.export.rendering import AgentGroup, Export
 from gridvision import Design
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import locate
@@ -44,14 +44,14 @@ def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", s
     _check_name(name)
     members = {} if isinstance(agent, Agent) or not is_roster(locate(agent)) else _members(locate(agent))
     agents = list(members.values()) or [load_agent(agent)]
-    cast = Cast([_blueprint(each, language.key) for each in agents], list(members))
-    written = Export(cast, agents[0].scenario.world, agents[0].role, language, name)
+    group = AgentGroup([_blueprint(each, language.key) for each in agents], list(members))
+    written = Export(group, agents[0].scenario.world, agents[0].role, language, name)
     folder, (source, page, test, *others) = Path(out), written.templates
     paths = [folder / file for file in (source, page, test, VECTORS, *others)]
     output = OutputFolder(folder, _is_sealed)
     output.check(paths)  # before the work, and not after
 
-    vectors = record_vectors(agents, cast, steps)
+    vectors = record_vectors(agents, group, steps)
     tag = f"format {FORMAT} vectors {checksum(vectors.encode())}"
     texts = written.render(_origin(agents[0]), steps, tag) | {VECTORS: f"{tag}\n{vectors}"}
     output.write({path: _sealed(texts[path.name], COMMENTS.get(path.suffix, language.remark)) for path in paths})

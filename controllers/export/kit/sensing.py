@@ -13,9 +13,9 @@ from controllers.export.interface import (
     bearing,
 )
 from controllers.export.kit.bodies import can_shoot
-from controllers.export.kit.discs import see_discs
+from controllers.export.kit.disc_eye import see_discs
 from controllers.export.kit.level import Level, Thing, uniform
-from controllers.export.kit.octagon import see_cells
+from controllers.export.kit.octagon_eye import see_cells
 from controllers.export.translation import given
 from gridvision.physics.maths import angle_of, direction, length
 

@@ -7,7 +7,7 @@ from typing import Any
 from controllers.export.translation.definitions import comments_of
 
 
-class Folder(ast.NodeTransformer):
+class ConstantFolder(ast.NodeTransformer):
     def __init__(self, value_of: Callable[[str], Any]) -> None:
         self.value_of = value_of
 

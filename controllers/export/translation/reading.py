@@ -25,7 +25,7 @@ from controllers.export.translation.definitions import (
     Type,
     comments_of,
 )
-from controllers.export.translation.folding import Folder
+from controllers.export.translation.folding import ConstantFolder
 from controllers.export.translation.inference import BUILT_INS
 
 ORDER = Enumeration, Constant, Record, Table, Function  # in which a section's definitions are written
@@ -163,8 +163,8 @@ class Program:
         used = {each.id for each in ast.walk(formula) if isinstance(each, ast.Name) and each.id.isupper()}
         return eval(ast.unparse(formula), {"math": math} | {each: self._value_of(module, each) for each in used})
 
-    def _folder(self, module: str) -> Folder:
-        return Folder(lambda name: self._value_of(module, name))
+    def _folder(self, module: str) -> ConstantFolder:
+        return ConstantFolder(lambda name: self._value_of(module, name))
 
     def _find(self, module: str, name: str) -> tuple[str, ast.stmt]:
         """The module that defines a name, and the statement with which it does."""

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from types import ModuleType
 from typing import Any
 
-from controllers.export.kit import cells, continuous
+from controllers.export.kit import cell_motion, continuous_motion
 from gridvision.roles import RoleWorld
 from gridvision.sight.picture import PALETTE
 from gridvision.spec import Motion, Spec, rim
@@ -15,7 +15,7 @@ SURFACES = "ceiling", "wall", "shaded_wall", "foe", "ground"  # the rows of the 
 
 
 def motion_module(spec: Spec) -> ModuleType:
-    return cells if spec.octagon else continuous
+    return cell_motion if spec.octagon else continuous_motion
 
 
 def kit_constants(world: World, role: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from gridvision.sight.eye import View
 
 
 @dataclass(frozen=True)
-class Supply:
+class SenseField:
     """With `per_ray` it has a value for each ray."""
 
     name: str
@@ -18,22 +18,22 @@ class Supply:
     per_ray: bool = False
 
 
-KINDS = Supply("kinds", "int", lambda view: retina(view)[0], per_ray=True)
-DISTANCES = Supply("distances", "float", lambda view: retina(view)[1], per_ray=True)
-HEADING = Supply("heading", "float", lambda view: view.bodies[view.eye.body].heading)
+KINDS = SenseField("kinds", "int", lambda view: retina(view)[0], per_ray=True)
+DISTANCES = SenseField("distances", "float", lambda view: retina(view)[1], per_ray=True)
+HEADING = SenseField("heading", "float", lambda view: view.bodies[view.eye.body].heading)
 VELOCITY = (
-    Supply("speed_ahead", "float", lambda view: velocity(view)[0]),
-    Supply("speed_right", "float", lambda view: velocity(view)[1]),
+    SenseField("speed_ahead", "float", lambda view: velocity(view)[0]),
+    SenseField("speed_right", "float", lambda view: velocity(view)[1]),
 )
-WEAPON_READY = Supply("weapon_ready", "bool", weapon_ready)
+WEAPON_READY = SenseField("weapon_ready", "bool", weapon_ready)
 GOAL = (
-    Supply("has_goal", "bool", lambda view: goal(view)[0]),
-    Supply("goal_bearing", "float", lambda view: goal(view)[1]),
-    Supply("goal_distance", "float", lambda view: goal(view)[2]),
+    SenseField("has_goal", "bool", lambda view: goal(view)[0]),
+    SenseField("goal_bearing", "float", lambda view: goal(view)[1]),
+    SenseField("goal_distance", "float", lambda view: goal(view)[2]),
 )
 ALL = KINDS, DISTANCES, HEADING, *VELOCITY, WEAPON_READY, *GOAL  # in the order of the fields
 
 
-def of_retina(ring: bool) -> tuple[Supply, ...]:
+def of_retina(ring: bool) -> tuple[SenseField, ...]:
     """A ring is fixed to the map, so it takes the heading to tell a ray's bearing."""
     return (KINDS, DISTANCES, HEADING) if ring else (KINDS, DISTANCES)
