@@ -54,7 +54,7 @@ def _heading(agent: Agent) -> str:
 
 
 def _plainly(agent: Agent) -> list[str]:
-    description = finish(describe(agent.scenario, agent.role))
+    description = finish(describe(agent))
     return [description.summary, *(f"  {sentence}" for sentence in description.sentences)]
 
 

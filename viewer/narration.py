@@ -29,7 +29,7 @@ class Narrator:
     def description(self, scenario: Scenario, role: str) -> Description | None:
         """None while it is still being worked out."""
         if (key := _key(scenario, role)) not in _finished:
-            self._wanted[key] = self._tasks.setdefault(key, describe(scenario, role))
+            self._wanted[key] = self._tasks.setdefault(key, describe(Agent(scenario, role)))
             if self._at_once:
                 self.work(math.inf)
         return _finished.get(key)

@@ -12,7 +12,6 @@ import numpy as np
 from gridvision import Kind, Spec
 from scenarios.behaviour.habits import FEWEST, STILL, Habit, Motion, aims_at, find_habits, heeds, mostly
 from scenarios.behaviour.observing import Task, Thoughts, observe
-from scenarios.config.scenario import Scenario
 from scenarios.play.lineups import matchup, with_scripted
 from scenarios.storage.agents import Agent
 
@@ -100,8 +99,9 @@ class Description:
         return max(own, key=lambda sentence: sentence.parts[part], default=None)
 
 
-def describe(scenario: Scenario, role: str) -> Task[Description]:
-    """Put a role's player into words. Scripted players stand in for any others with genes, as they do in `score`."""
+def describe(agent: Agent) -> Task[Description]:
+    """Put an agent into words. Scripted players stand in for any others with genes, as they do in `score`."""
+    scenario, role = agent.scenario, agent.role
     others = [name for name in scenario.roles if name != role and scenario.controllers[name].genome]
     scenario, _ = matchup(Agent(with_scripted(scenario, others), role))
     thoughts = yield from observe(scenario.match, role)

@@ -11,7 +11,6 @@ import pettingzoo
 from gymnasium import spaces
 
 from gridvision.engine.game import Game
-from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, brief
 from gridvision.physics.state import MOVES
 from scenarios.config.arguments import checked, episode_seed
@@ -21,10 +20,10 @@ from scenarios.config.scenario import Scenario
 from scenarios.envs.black_death import BlackDeath, ByAgent
 from scenarios.envs.learners import choose_learners
 from scenarios.envs.observations import Observer, observer_for
+from scenarios.envs.rendering import frame_of
 from scenarios.envs.rewards import RewardTracker
 from scenarios.envs.states import state_of, state_space_of
 from scenarios.envs.stepping import action_slots, order_all
-from scenarios.shadowing import refuse_shadowed
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.loading import ScenarioLike, load_scenario
 
@@ -231,17 +230,6 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             {agent: not (wiped_out or died[agent]) for agent in results},
             {agent: self._facts | summary for agent, (_, summary) in results.items()},
         )
-
-
-def frame_of(match: Match, role: str, game: Game) -> np.ndarray:
-    """Return the first-person frame in colour of a role's first body if it has one, or else the map from above."""
-    if match.spec(role).picture:
-        return game.picture(match.world.bodies_of(role)[0])
-    height, width = match.levels.largest
-    refuse_shadowed("viewer")
-    from viewer.drawing.top_down import picture_of  # pygame is slow to import
-
-    return picture_of(game, (width, height))
 
 
 def _is_action(action: Any, size: int) -> bool:

@@ -14,8 +14,8 @@ from gridvision.errors import GridvisionError, brief, suggest
 from scenarios.config.arguments import checked, episode_seed, whole_number
 from scenarios.config.layers import Overrides
 from scenarios.envs.observations import observer_for
-from scenarios.envs.parallel import frame_of
 from scenarios.envs.pool import GamePool
+from scenarios.envs.rendering import frame_of
 from scenarios.envs.rewards import BatchRewards
 from scenarios.envs.single import SEEDS, GymEnv
 from scenarios.play.jobs import check_workers

@@ -8,7 +8,6 @@ import numpy as np
 import pygame
 from pygame.draw import aacircle, aaline
 
-from gridvision.engine.game import Game
 from gridvision.engine.level import Level
 from gridvision.mind import Arrows
 from gridvision.physics.state import NOBODY, Kind
@@ -25,18 +24,7 @@ MAX_LENGTHS = 200  # in all the trails together; a crowd gets fewer shades
 FLASH_TICKS = 6  # for which a hit shows
 OVERVIEW = 0.22  # the share of the frame that the small map takes, when the large one does not fit
 
-PICTURE_SIDE = 480  # pixels along the longer side of a lone picture, or one a cell if that is more
-
 _RAY_STRENGTHS: dict[int, float] = {Kind.EMPTY: 1.0, Kind.OBSTACLE: 0.42, Kind.FOE: 0.8}
-
-
-def picture_of(game: Game, extent: tuple[int, int]) -> np.ndarray:
-    """Return a game as (height, width, 3) bytes. `extent` is the cells to cover, so that several maps give one size."""
-    surface = pygame.Surface(np.multiply(extent, max(PICTURE_SIDE // max(extent), 1)).tolist(), 0, 32)
-    view = TopDown(game.level, surface.get_rect())
-    view.camera.fit()
-    view.draw(surface, [Moment.of(game)])
-    return pygame.surfarray.array3d(surface).transpose(1, 0, 2).copy()
 
 
 class TopDown:

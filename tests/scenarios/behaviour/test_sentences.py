@@ -12,7 +12,7 @@ BEHAVIOURS = {HUNT, FLEE, CIRCLE, ROAM, IDLE}
 
 def described(preset, role, table, ticks):
     agent = Agent(load_scenario(preset, {f"roles.{role}": table, "world.ticks": ticks}), role)
-    return finish(describe(agent.scenario, role))
+    return finish(describe(agent))
 
 
 @pytest.mark.parametrize("name", KNOWN)
