@@ -10,7 +10,7 @@ from gridvision_cli.terminal import leave, prepare, tell
 def start() -> None:
     gc.set_threshold(50_000)  # or importing numba and SciPy would set off many searches for cycles, in vain
     prepare()
-    if clash := runpy.run_path(str(Path(__file__).parents[1] / "scenarios" / "shadowing.py"))["hidden"]():
+    if clash := runpy.run_path(str(Path(__file__).parents[1] / "scenarios" / "shadowing.py"))["shadowed"]():
         tell(f"error: {clash}")
         leave(2)
     from gridvision_cli.stopping import stoppable  # which imports `scenarios`, now that it is known to be ours
