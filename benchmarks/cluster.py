@@ -19,7 +19,7 @@ from machine import describe
 
 import scenarios
 from evolution.workers.dispatch import LONGEST_TASK
-from scenarios.play.clusters import connect
+from scenarios.play.jobs import connect
 
 LOCAL_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WARM_UP = 1.5  # seconds of each run that are not counted

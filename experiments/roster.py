@@ -83,7 +83,7 @@ def measures_of_all(run: scenarios.Run, settings: dict, measures: tuple[str, ...
     search.begin()
     with open_workers(workers) as pool:
         episodes = run.result["episodes"]
-        next(None for _ in play_batches(scenario, search, pool) if search.episodes >= episodes)
+        next(None for _ in play_batches(scenario.match, search, pool) if search.episodes >= episodes)
     return np.concatenate(places)
 
 

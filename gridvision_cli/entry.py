@@ -30,7 +30,7 @@ def _options(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
-    from scenarios.plugins.caution import cautious
+    from scenarios.plugins.provenance import cautious
 
     if context.invoked_subcommand not in ("evolve", "study"):  # only these are given in order to run a file's Python
         context.with_resource(cautious())

@@ -59,7 +59,7 @@ def in_miniature(monkeypatch):
     monkeypatch.setattr(Settings, "read", classmethod(read_and_cut))
     for budget in ("ALONE", "TOGETHER"):
         monkeypatch.setattr(measuring, budget, measuring.EpisodeBudget(1, 2, 2, final=4, table=4))
-    monkeypatch.setattr(casting, "BUDGET", casting.EpisodeBudget(1, 1, 2, 2))
+    monkeypatch.setattr(casting, "BUDGET", casting.RosterBudget(1, 1, 2, 2))
     monkeypatch.setattr(casting, "STYLES", 1)
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # tests/viewer looks at the ink
     monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 100)

@@ -8,25 +8,27 @@ import numpy as np
 
 from evolution.intervals import Estimate, contrast
 from scenarios.analysis.comparisons import Comparison, Measures, Pair, Samples, comparison
-from scenarios.storage.studies import Level
+from scenarios.storage.studies import FactorLevel
 from scenarios.studies.sweeps import as_written
 
-Setting = Mapping[str, Level]  # a level for each of some factors
-Strata = dict[frozenset[tuple[str, Level]], np.ndarray]  # cells' runs, by the levels of the factors that are left
+Cell = Mapping[str, FactorLevel]  # a level for each of some factors
+Strata = dict[frozenset[tuple[str, FactorLevel]], np.ndarray]  # cells' runs, by the levels of the factors that are left
 
 
 class Sweep:
     """The conditions of a sweep as a grid. It may have holes, so only cells that are otherwise alike are compared."""
 
-    def __init__(self, cells: Mapping[str, Setting]) -> None:
+    def __init__(self, cells: Mapping[str, Cell]) -> None:
         self.cells = cells
-        self.factors: dict[str, list[Level]] = {}  # those that vary. Numbers are in order, and the rest as written
+        self.factors: dict[
+            str, list[FactorLevel]
+        ] = {}  # those that vary. Numbers are in order, and the rest as written
         for key in next(iter(cells.values()), ()):
             levels = list(dict.fromkeys(cell[key] for cell in cells.values()))
             if len(levels) > 1:
                 self.factors[key] = levels if any(isinstance(each, str) for each in levels) else sorted(levels)
 
-    def at(self, samples: Samples, setting: Setting) -> Strata:
+    def at(self, samples: Samples, setting: Cell) -> Strata:
         """The runs of the cells that have these levels."""
         return {
             frozenset(cell.items() - setting.items()): samples[name]
@@ -34,7 +36,7 @@ class Sweep:
             if name in samples and setting.items() <= cell.items()
         }
 
-    def response(self, samples: Samples, factor: str) -> dict[Level, Estimate]:
+    def response(self, samples: Samples, factor: str) -> dict[FactorLevel, Estimate]:
         """The mean at each level, with equal weight on each combination of the other factors that all levels have."""
         found = {level: strata for level in self.factors[factor] if (strata := self.at(samples, {factor: level}))}
         shared = [key for key in next(iter(found.values()), ()) if all(key in strata for strata in found.values())]

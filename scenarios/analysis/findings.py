@@ -11,7 +11,7 @@ from evolution.progress import MasterTournament, Verdict
 from scenarios.analysis import crossplay
 from scenarios.analysis.ancestry import Ancestry
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, Measures
-from scenarios.analysis.effects import Setting, Sweep
+from scenarios.analysis.effects import Cell, Sweep
 from scenarios.analysis.ladder import RatingsOverTime
 from scenarios.behaviour.examination import Examination
 from scenarios.config.documents import Table
@@ -111,7 +111,7 @@ class Findings:
     cross_play: dict[tuple[str, str], Estimate] = field(default_factory=dict)  # the first condition's share
     measures: Measures = field(default_factory=dict)
     learning_targets: dict[str, LearningTarget] = field(default_factory=dict)  # by role
-    factors: Mapping[str, Setting] = field(default_factory=dict)  # in a sweep, each condition's levels
+    factors: Mapping[str, Cell] = field(default_factory=dict)  # in a sweep, each condition's levels
     control: str | None = None
 
     @cached_property
@@ -143,7 +143,7 @@ def mean_fitness(scores: Sequence[Score]) -> Estimate:
     return estimate(np.array([each.fitness for each in scores]) if len(scores) > 1 else scores[0].fitnesses)
 
 
-def sweep_of(conditions: Sequence[Condition], factors: Mapping[str, Setting]) -> Sweep:
+def sweep_of(conditions: Sequence[Condition], factors: Mapping[str, Cell]) -> Sweep:
     """The cells that have a run to show. A study that is no sweep has none."""
     return Sweep({each.name: factors[each.name] for each in conditions if factors})
 

@@ -8,7 +8,7 @@ from evolution import progress as maths
 from evolution.intervals import Estimate
 from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest
-from gridvision.files import without_folders
+from gridvision.files import is_file, without_folders
 from scenarios.analysis import crossplay
 from scenarios.analysis.ancestry import ancestries_of
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, compare, corrected, pairs_of
@@ -16,7 +16,6 @@ from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, Ru
 from scenarios.analysis.ladder import has_ladder, ratings_over_time
 from scenarios.analysis.measures import measures_of
 from scenarios.behaviour.examination import EPISODES, examine_with
-from scenarios.config.layers import is_file
 from scenarios.play.jobs import Workers, open_workers
 from scenarios.play.lineups import matchup, seat
 from scenarios.play.scoring import fresh_seeds, score_genomes, score_role

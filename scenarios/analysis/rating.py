@@ -61,12 +61,8 @@ class Ratings:
         def figures(named: dict[str, Estimate], key: str) -> Table:
             return {name: {key: each.value, "interval": [each.low, each.high]} for name, each in named.items()}
 
-        exploited = figures(self.exploited, "win_rate")
-        return vars(self) | {
-            "ratings": figures(self.ratings, "rating"),
-            "circle": list(self.circle),
-            "exploited": exploited,
-        }
+        estimates = {"ratings": figures(self.ratings, "rating"), "exploited": figures(self.exploited, "win_rate")}
+        return vars(self) | estimates | {"circle": list(self.circle)}
 
 
 @checked
@@ -137,7 +133,7 @@ def _players(entries: Sequence[Watchable]) -> list[Player]:
 
 def _player(entry: Watchable) -> Player:
     if isinstance(entry, str) and (named := named_in_run(Path(entry))) and named.role is None:
-        return Player.of(entry, *(named.run.champion(role, named.generation) for role in named.run.roles))
+        return Player.of(entry, *named.champions())
     found = find(entry) if isinstance(entry, str) else entry
     if isinstance(found, Agent):
         entry = canonical(entry) if isinstance(entry, str) and canonical(entry) in LADDER else entry
@@ -149,10 +145,8 @@ def _player(entry: Watchable) -> Player:
     played = lineup(found)
     if any(played.roles[role].genes is None for role in found.evolving):
         raise GridvisionError(f"{found.name}: has no champions to rate. Evolve it, and name the run.")
-    return Player.of(
-        entry if isinstance(entry, str) else found.name,
-        *(Agent(played, role) for role in found.evolving or found.roles),
-    )
+    name = entry if isinstance(entry, str) else found.name
+    return Player.of(name, *(Agent(played, role) for role in found.evolving or found.roles))
 
 
 def _game(players: Sequence[Player], scenario: ScenarioLike | None) -> Scenario:
@@ -177,18 +171,14 @@ def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Wor
             "roles": table["roles"] | dict.fromkeys(ours, preset["roles"]["avatar"]),
         }
         training = resolve([Layer(table, game.name, carried=fixed.files)])
-        search = new_search(training)
+        match, search = training.match, new_search(training)
         search.begin()
-        last = next(each for each in play_batches(training, search, pool) if each and share_done(training, each) >= 1)
+        generations = filter(None, play_batches(match, search, pool))
+        last = next(each for each in generations if share_done(training.evolution, each) >= 1)
         genes = {role: champion[np.newaxis] for role, champion in zip(ours, last.champions, strict=True)}
-        job = Job(
-            training.match,
-            fresh_seeds(training.match, seed, episodes),
-            genes,
-            dict.fromkeys(ours, np.zeros(episodes, int)),
-        )
+        job = Job(match, fresh_seeds(match, seed, episodes), genes, dict.fromkeys(ours, np.zeros(episodes, int)))
         facts, contact = pool.play_for_contact(job, ours[0])
         contacts.append(contact)
-        results.append(training.match.wins(facts, ours[0], theirs[0]))
+        results.append(match.wins(facts, ours[0], theirs[0]))
     outcomes = split_results(np.array(results)) | {"contact": np.array(contacts)}
     return estimate(np.mean(results, axis=0)).within(0, 1), {name: float(outcomes[name].mean()) for name in OUTCOMES}

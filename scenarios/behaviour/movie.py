@@ -113,26 +113,14 @@ def record(course: Course, agent: Agent | None = None) -> Movie:
         distances.append(far.copy())
         if spec.picture:
             pictures.append(game.picture(DUMMY, colour=False)[::2, ::2].copy())
-    film = np.array(pictures) if pictures else None
-    return Movie(
-        course,
-        spec,
-        role,
-        team,
-        np.array(kinds),
-        np.array(distances),
-        film,
-        minds,
-        np.array(actions, game.state.actions.dtype),
-    )
+    film, acted = np.array(pictures) if pictures else None, np.array(actions, game.state.actions.dtype)
+    return Movie(course, spec, role, team, np.array(kinds), np.array(distances), film, minds, acted)
 
 
 def _radius(agent: Agent) -> float:
     """That of the agent's body in its own world."""
-    scenario = agent.scenario
-    return float(
-        scenario.start(0, puppets=scenario.world.roles).state.bodies[scenario.world.bodies_of(agent.role)[0]].radius
-    )
+    match = agent.scenario.match
+    return float(match.start(0, puppets=match.roles).state.bodies[match.world.bodies_of(agent.role)[0]].radius)
 
 
 def _pose_things(game: Game, course: Course, frame: int) -> None:

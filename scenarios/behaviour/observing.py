@@ -1,8 +1,8 @@
-"""What an agent saw and did at each thought of some games, and which of the things in sight it heeded.
+"""What an agent saw and did at each decision of some games, and which of the things in sight it heeded.
 
-A thought heeds a kind of thing if hiding that kind changes its action. This is tried with the other kinds in sight,
+A decision heeds a kind of thing if hiding that kind changes its action. This is tried with the other kinds in sight,
 and again with them hidden, since a thing may matter only by being in front of another.
-Directions are complex numbers: 1 is straight ahead as the thought began, and 1j is to the right.
+Directions are complex numbers: 1 is straight ahead as the decision began, and 1j is to the right.
 """
 
 from collections import defaultdict
@@ -39,7 +39,7 @@ def finish(task: Task[Result]) -> Result:
 
 @dataclass(frozen=True)
 class Sightings:
-    """One kind of thing, at each thought."""
+    """One kind of thing, at each decision."""
 
     distance: np.ndarray  # of the nearest; infinite if none is in sight
     direction: np.ndarray  # of the nearest
@@ -50,8 +50,8 @@ class Sightings:
 
 
 @dataclass(frozen=True)
-class Thoughts:
-    """Each array has a value for each thought."""
+class Decisions:
+    """Each array has a value for each decision."""
 
     spec: Spec
     turn: np.ndarray  # degrees
@@ -70,7 +70,7 @@ class Thoughts:
         return len(self.turn)
 
 
-def observe(match: Match, role: str) -> Task[Thoughts | None]:
+def observe(match: Match, role: str) -> Task[Decisions | None]:
     """Watch a role in the games of the first few seeds. None if it never thinks."""
     spec, notation, size = match.spec(role), match.notation(role), match.seats[role].controller.memory
     watched, notes = np.array(match.world.bodies_of(role)[:MOST_BODIES]), defaultdict(list)
@@ -157,7 +157,7 @@ def _hide(game: Game, kind: int, team: int) -> None:
         state.things["present"][state.things["kind"] == kind] = False
 
 
-def _tabulate(spec: Spec, columns: Mapping[str, np.ndarray], parts: Mapping[str, np.ndarray]) -> Thoughts:
+def _tabulate(spec: Spec, columns: Mapping[str, np.ndarray], parts: Mapping[str, np.ndarray]) -> Decisions:
     def turn_and_push(actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         forward, right, turn = actions.T[:3]
         turn = np.clip(turn, -spec.max_turn, spec.max_turn)
@@ -186,7 +186,7 @@ def _tabulate(spec: Spec, columns: Mapping[str, np.ndarray], parts: Mapping[str,
     ready, headway = bodies["ready"] & spec.armed, columns["headway"] / (STRETCH * spec.speed)
     seen = {kind: sightings(kind) for kind in range(Kind.OBSTACLE, spec.n_kinds)}
     shapes = columns["at_wall"], columns["along_wall"], columns["pacing"]
-    return Thoughts(spec, turn, aim, course, headway, *shapes, ready, ready & (shoot > 0), seen, parts)
+    return Decisions(spec, turn, aim, course, headway, *shapes, ready, ready & (shoot > 0), seen, parts)
 
 
 def angle_between(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridvision import Kind, Spec
-from scenarios.behaviour.habits import FEWEST, STILL, Habit, Motion, aims_at, find_habits, heeds, mostly
-from scenarios.behaviour.observing import Task, Thoughts, observe
+from scenarios.behaviour.habits import FEWEST, STILL, Habit, Movement, aims_at, find_habits, heeds, mostly
+from scenarios.behaviour.observing import Decisions, Task, observe
 from scenarios.play.lineups import matchup, with_scripted
 from scenarios.storage.agents import Agent
 
 MOST_SENTENCES, MOST_PARTS = 8, 3
-NOTABLE = 0.15  # the share of its thoughts, or of those with a thing in sight, that puts a habit in the summary
+NOTABLE = 0.15  # the share of its decisions, or of those with a thing in sight, that puts a habit in the summary
 
 _NOUNS: dict[int, tuple[str, str]] = {
     Kind.OBSTACLE: ("a wall", "walls"),
@@ -27,37 +27,37 @@ _NOUNS: dict[int, tuple[str, str]] = {
 }
 # What a sentence says, and what the summary does. {} is the object.
 _WORDS = {
-    Motion.TOWARD: ("heads for {}", "heads for {}"),
-    Motion.AWAY: ("moves away from {}", "avoids {}"),
-    Motion.BACKING: ("backs away from {}", "avoids {}"),
-    Motion.AROUND: ("circles {}", "circles {}"),
-    Motion.FACING: ("turns to face {}", "watches {}"),
-    Motion.HOVERING: ("stays near {}", "stays near {}"),
-    Motion.STILL: ("stands still", "stands still"),
-    Motion.SPINNING: ("turns on the spot", "turns on the spot"),
-    Motion.BLOCKED: ("pushes against a wall", "gets stuck at walls"),
-    Motion.FOLLOWING: ("follows walls", "follows walls"),
-    Motion.PACING: ("goes back and forth", "goes back and forth"),
-    Motion.LOOPING: ("goes round in circles", "goes round in circles"),
-    Motion.STRAIGHT: ("keeps one course", "keeps one course"),
-    Motion.DITHERING: ("moves without getting far", "stays near one spot"),
-    Motion.ROAMING: ("wanders", "wanders"),
-    Motion.AVOIDING: ("wanders, keeping clear of walls", "wanders"),
+    Movement.TOWARD: ("heads for {}", "heads for {}"),
+    Movement.AWAY: ("moves away from {}", "avoids {}"),
+    Movement.BACKING: ("backs away from {}", "avoids {}"),
+    Movement.AROUND: ("circles {}", "circles {}"),
+    Movement.FACING: ("turns to face {}", "watches {}"),
+    Movement.HOVERING: ("stays near {}", "stays near {}"),
+    Movement.STILL: ("stands still", "stands still"),
+    Movement.SPINNING: ("turns on the spot", "turns on the spot"),
+    Movement.BLOCKED: ("pushes against a wall", "gets stuck at walls"),
+    Movement.FOLLOWING: ("follows walls", "follows walls"),
+    Movement.PACING: ("goes back and forth", "goes back and forth"),
+    Movement.LOOPING: ("goes round in circles", "goes round in circles"),
+    Movement.STRAIGHT: ("keeps one course", "keeps one course"),
+    Movement.DITHERING: ("moves without getting far", "stays near one spot"),
+    Movement.ROAMING: ("wanders", "wanders"),
+    Movement.AVOIDING: ("wanders, keeping clear of walls", "wanders"),
 }
-_OWN_WORDS: dict[tuple[Motion, int | None], tuple[str, str]] = {
-    (Motion.TOWARD, Kind.FOE): ("chases {}", "hunts"),
-    (Motion.AWAY, Kind.FOE): ("flees from {}", "flees"),
-    (Motion.BACKING, Kind.FOE): ("backs away from {}", "flees"),
-    (Motion.AROUND, Kind.FOE_MISSILE): ("dodges {}", "dodges {}"),
+_OWN_WORDS: dict[tuple[Movement, int | None], tuple[str, str]] = {
+    (Movement.TOWARD, Kind.FOE): ("chases {}", "hunts"),
+    (Movement.AWAY, Kind.FOE): ("flees from {}", "flees"),
+    (Movement.BACKING, Kind.FOE): ("backs away from {}", "flees"),
+    (Movement.AROUND, Kind.FOE_MISSILE): ("dodges {}", "dodges {}"),
 }
-_WITH_OBJECT = (Motion.TOWARD, Motion.AWAY, Motion.BACKING, Motion.AROUND, Motion.FACING, Motion.HOVERING)
+_WITH_OBJECT = (Movement.TOWARD, Movement.AWAY, Movement.BACKING, Movement.AROUND, Movement.FACING, Movement.HOVERING)
 
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
     words: str
-    share: float  # of the agent's thoughts
-    parts: Mapping[str, int]  # those that chiefly decide it, with the number of thoughts in which each did
+    share: float  # of the agent's decisions
+    parts: Mapping[str, int]  # those that chiefly decide it, with the number of decisions in which each did
     habits: Sequence[Habit]
 
     @property
@@ -74,7 +74,7 @@ class Sentence:
         return ", ".join(names)
 
     def __str__(self) -> str:
-        return f"{self.words} ({self.percentage} of its thoughts{f', by {self.source}' * bool(self.parts)})."
+        return f"{self.words} ({self.percentage} of its decisions{f', by {self.source}' * bool(self.parts)})."
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +82,10 @@ class Description:
     summary: str
     sentences: Sequence[Sentence]  # the commonest first
     habits: Sequence[Habit]  # even those too rare for a sentence
-    thoughts: int
+    decisions: int
 
     def sentence_for(self, parts: Iterable[str], distances: Mapping[int, float]) -> Sentence | None:
-        """The one that covers a thought which these parts decided, given the distance of each kind in sight."""
+        """The one that covers a decision which these parts decided, given the distance of each kind in sight."""
         deciding = frozenset(parts) if any(habit.parts for habit in self.habits) else frozenset()
         for habit in self.habits:
             in_span = habit.kind is None or habit.near < distances.get(habit.kind, -1) <= habit.far
@@ -104,22 +104,22 @@ def describe(agent: Agent) -> Task[Description]:
     scenario, role = agent.scenario, agent.role
     others = [name for name in scenario.roles if name != role and scenario.controllers[name].genome]
     scenario, _ = matchup(Agent(with_scripted(scenario, others), role))
-    thoughts = yield from observe(scenario.match, role)
-    if thoughts is None:
-        return Description("It never got to think.", (), (), 0)
+    decisions = yield from observe(scenario.match, role)
+    if decisions is None:
+        return Description("It never made a decision.", (), (), 0)
     notation = scenario.match.notation(role)
     takes_turns = notation is not None and notation.used(np.zeros((0, scenario.controllers[role].memory))) is not None
-    habits, alike = find_habits(thoughts, takes_turns), defaultdict(list)
+    habits, alike = find_habits(decisions, takes_turns), defaultdict(list)
     for habit in habits:
-        alike[_words(habit, thoughts)].append(habit)
-    sentences = sorted((_sentence(*each, thoughts) for each in alike.items()), key=lambda each: -each.share)
-    told = [each for each in sentences if each.share * len(thoughts) >= min(FEWEST, len(thoughts))]
-    return Description(_summary(habits, thoughts), told[:MOST_SENTENCES], habits, len(thoughts))
+        alike[_words(habit, decisions)].append(habit)
+    sentences = sorted((_sentence(*each, decisions) for each in alike.items()), key=lambda each: -each.share)
+    told = [each for each in sentences if each.share * len(decisions) >= min(FEWEST, len(decisions))]
+    return Description(_summary(habits, decisions), told[:MOST_SENTENCES], habits, len(decisions))
 
 
-def _sentence(words: str, habits: list[Habit], thoughts: Thoughts) -> Sentence:
-    own = np.any([habit.thoughts for habit in habits], axis=0)
-    counts = Counter({name: int((decided & own).sum()) for name, decided in thoughts.parts.items()})
+def _sentence(words: str, habits: list[Habit], decisions: Decisions) -> Sentence:
+    own = np.any([habit.decisions for habit in habits], axis=0)
+    counts = Counter({name: int((decided & own).sum()) for name, decided in decisions.parts.items()})
     chief = {name: count for name, count in counts.most_common(MOST_PARTS) if count >= NOTABLE * own.sum()}
     return Sentence(words[0].upper() + words[1:], float(own.mean()), chief, habits)
 
@@ -136,21 +136,21 @@ def _verbs(habit: Habit, spec: Spec) -> tuple[str, str]:
     return (None if is_goal else _OWN_WORDS.get((habit.motion, habit.kind))) or _WORDS[habit.motion]
 
 
-def _words(habit: Habit, thoughts: Thoughts) -> str:
-    spec, moving = thoughts.spec, _verbs(habit, thoughts.spec)[0]
+def _words(habit: Habit, decisions: Decisions) -> str:
+    spec, moving = decisions.spec, _verbs(habit, decisions.spec)[0]
     thing = "" if habit.kind is None else _nouns(habit.kind, spec)[0] + _span(habit)
-    if habit.motion == Motion.HOVERING:
+    if habit.motion == Movement.HOVERING:
         moving, thing = "stays{}", f"{_span(habit)} of the target"
     at_it = habit.kind is not None and habit.target == habit.kind
-    if at_it and habit.motion in (Motion.FACING, Motion.STILL, Motion.SPINNING):
+    if at_it and habit.motion in (Movement.FACING, Movement.STILL, Movement.SPINNING):
         return f"shoots at {thing}"
     if at_it and habit.motion not in _WITH_OBJECT:
         return f"shoots at {thing}, on the move"
-    if habit.shoots and habit.target is None and habit.motion == Motion.STILL:
-        return "fires without aiming" + _circumstance(habit, thoughts)
+    if habit.shoots and habit.target is None and habit.motion == Movement.STILL:
+        return "fires without aiming" + _circumstance(habit, decisions)
     target = "it" if at_it else None if habit.target is None else _nouns(habit.target, spec)[0]
     shooting = f", shooting at {target}" if target else ", firing" * habit.shoots
-    return moving.format(thing) + ("" if thing else _circumstance(habit, thoughts)) + shooting
+    return moving.format(thing) + ("" if thing else _circumstance(habit, decisions)) + shooting
 
 
 def _span(habit: Habit) -> str:
@@ -162,51 +162,48 @@ def _span(habit: Habit) -> str:
     return f" {habit.near:g} to {cells(habit.far)} away" if habit.near else f" within {cells(habit.far)}"
 
 
-def _circumstance(habit: Habit, thoughts: Thoughts) -> str:
+def _circumstance(habit: Habit, decisions: Decisions) -> str:
     """Whether a habit with no object belongs to the times when a foe is in sight, or to the others."""
-    in_sight = thoughts.sightings[Kind.FOE].distance < math.inf
-    if thoughts.spec.goal or (habit.with_foe is None and not heeds(thoughts, in_sight, Kind.FOE)):
+    in_sight = decisions.sightings[Kind.FOE].distance < math.inf
+    if decisions.spec.goal or (habit.with_foe is None and not heeds(decisions, in_sight, Kind.FOE)):
         return ""
-    comma = "," * (habit.motion == Motion.AVOIDING)
-    if mostly(~in_sight[habit.thoughts], 0.95):
+    comma = "," * (habit.motion == Movement.AVOIDING)
+    if mostly(~in_sight[habit.decisions], 0.95):
         return f"{comma} when no foe is in sight"
-    telling = habit.with_foe or (mostly(in_sight[habit.thoughts], 0.95) and not mostly(in_sight))
+    telling = habit.with_foe or (mostly(in_sight[habit.decisions], 0.95) and not mostly(in_sight))
     return f"{comma} with a foe in sight" * telling
 
 
-def _summary(habits: Sequence[Habit], thoughts: Thoughts) -> str:
+def _summary(habits: Sequence[Habit], decisions: Decisions) -> str:
     """What it does about things, and then what it does otherwise."""
-    deeds = _reactions(habits, thoughts, len(thoughts) / 10) or _reactions(habits, thoughts, FEWEST)
+    deeds = _reactions(habits, decisions, len(decisions) / 10) or _reactions(habits, decisions, FEWEST)
     otherwise = defaultdict[str, float](float)
     for habit in habits:
         if habit.motion not in _WITH_OBJECT:
-            otherwise[_WORDS[habit.motion][1]] += habit.thoughts.mean()
-    stands_off = any(each.kind == Kind.FOE and each.near and each.motion != Motion.AWAY for each in habits)
+            otherwise[_WORDS[habit.motion][1]] += habit.decisions.mean()
+    stands_off = any(each.kind == Kind.FOE and each.near and each.motion != Movement.AWAY for each in habits)
     if "flees" in deeds and ("hunts" in deeds or stands_off):
         deeds = ["keeps its distance from foes", *(deed for deed in deeds if deed not in ("hunts", "flees"))]
-    if aims_at(thoughts, np.ones(len(thoughts), bool), Kind.FOE):
+    if aims_at(decisions, np.ones(len(decisions), bool), Kind.FOE):
         pursues = "flees" not in deeds and ("hunts" in deeds or otherwise["stands still"] < 0.5)
         deeds = ["hunts", *(deed for deed in deeds if deed != "hunts")] if pursues else [*deeds, "shoots at foes"]
-    elif mostly(thoughts.shot[thoughts.ready], 0.5):
+    elif mostly(decisions.shot[decisions.ready], 0.5):
         otherwise["fires at will"] = NOTABLE
-    elif not deeds and otherwise["stands still"] > 0.95 and (np.abs(thoughts.course) <= STILL).all():
+    elif not deeds and otherwise["stands still"] > 0.95 and (np.abs(decisions.course) <= STILL).all():
         return "It is idle: it stands still and does nothing."
     both = ", and otherwise ".join(_listed(verbs) for verbs in (deeds, _notable(otherwise)) if verbs)
     return f"It {both}." if both else "It has no one way of behaving."
 
 
-def _reactions(habits: Sequence[Habit], thoughts: Thoughts, fewest: float) -> list[str]:
+def _reactions(habits: Sequence[Habit], decisions: Decisions, fewest: float) -> list[str]:
     """Each counts by the share that it takes of its chances, which are reckoned as at least the `fewest`."""
     shares = defaultdict[str, float](float)
     for habit in habits:
-        if (
-            habit.kind is not None
-            and habit.motion in _WITH_OBJECT
-            and not (habit.motion == Motion.FACING and habit.shoots)
-        ):
-            chances = (thoughts.sightings[habit.kind].distance <= min(habit.far, sys.float_info.max)).sum()
-            words = _verbs(habit, thoughts.spec)[1].format(_nouns(habit.kind, thoughts.spec)[1])
-            shares[words] += habit.thoughts.sum() / max(chances, fewest)
+        only_aims = habit.motion == Movement.FACING and habit.shoots
+        if habit.kind is not None and habit.motion in _WITH_OBJECT and not only_aims:
+            chances = (decisions.sightings[habit.kind].distance <= min(habit.far, sys.float_info.max)).sum()
+            words = _verbs(habit, decisions.spec)[1].format(_nouns(habit.kind, decisions.spec)[1])
+            shares[words] += habit.decisions.sum() / max(chances, fewest)
     return _notable(shares)
 
 

@@ -44,11 +44,9 @@ class Candidate:
 
 def candidate_of(agent: Agent) -> Candidate | None:
     """The trials are for the arena's roles: other bodies have other senses, or no weapon."""
-    if not isinstance(agent.scenario.world, Arena) or agent.scenario.world.kinds:
+    if not isinstance(world := agent.scenario.world, Arena) or world.kinds:
         return None
-    return Candidate(
-        agent.controller, agent.scenario.match.params(agent.role), agent.role, agent.scenario.world.spec_of(agent.role)
-    )
+    return Candidate(agent.controller, agent.scenario.match.params(agent.role), agent.role, world.spec_of(agent.role))
 
 
 @dataclass(frozen=True)
@@ -147,8 +145,7 @@ def _level(trial: Trial, role: str, spec: Spec) -> Level:
     eye = {"sight": int(spec.radius), "field_of_view": spec.field_of_view, "noise": spec.noise}
     weapon = {"refractory": Arena().role_defaults(role)["refractory"], "damage": int(spec.armed)}
     settings: dict[str, Any] = {"drill": trial.drill.value, "ticks": trial.ticks, "roles": {"animals": weapon}} | eye
-    world = TrialGround(**settings)
-    return Level(world, _ground(trial.pillars))
+    return Level(TrialGround(**settings), _ground(trial.pillars))
 
 
 def _ground(pillars: int) -> Map:

@@ -32,7 +32,7 @@ def count_use(agent: Agent, episodes: int = EPISODES, seed: int = 0) -> Use | No
     if notation is None or (nothing := notation.used(np.zeros((0, size)))) is None:
         return None
     scenario, role = matchup(agent)
-    calls, thoughts = nothing.sum(axis=0), 0
+    calls, decisions = nothing.sum(axis=0), 0
     for episode in range(episodes):
         game = scenario.start(seed + episode)
         bodies = game.state.bodies
@@ -43,9 +43,9 @@ def count_use(agent: Agent, episodes: int = EPISODES, seed: int = 0) -> Use | No
             used = notation.used(game.memory[thinking, :size])
             assert used is not None
             calls += used.sum(axis=0)
-            thoughts += int(thinking.sum())
+            decisions += int(thinking.sum())
             game.step(think=False)
-    return Use(calls, thoughts)
+    return Use(calls, decisions)
 
 
 def instruction_use(agent: AgentLike, episodes: int = EPISODES, seed: int = 0) -> InstructionUse:

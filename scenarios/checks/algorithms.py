@@ -1,6 +1,8 @@
 """Hold an algorithm to the contract, by short searches that are repeated, saved and restored."""
 
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +10,9 @@ import numpy as np
 from evolution import Algorithm, Generation
 from evolution.populations import keeper_of_state
 from evolution.search import Search
+from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.plugin_errors import where
-from scenarios.config.scenario import Scenario
 from scenarios.play.jobs import open_workers
 from scenarios.runs.assembly import new_search
 from scenarios.runs.searching import play_batches
@@ -28,26 +30,24 @@ def check_algorithm(candidate: Algorithm | type[Algorithm], name: str) -> str:
         settings = {"world": {"kind": "xpilot", "ticks": 60}, "roles.ship.controller": CONTROLLERS[kind], "seed": 1}
         try:
             scenario = load_scenario({**settings, "evolution": candidate})
-            last = audit_algorithm(scenario)
+            last = _audit(scenario.evolution, partial(_search, scenario.match, partial(new_search, scenario)))
         except GridvisionError as error:
             cure = ' If it is not meant for those, say so, as in genome_kinds = ("reals",).' * (kind != "reals")
             raise PluginError(f"{error}\nThis was with a genome of {kind}.{cure}") from error
         lines.append(f"{kind}: {GENERATIONS} generations, {last.episodes:,} episodes")
-    return "\n".join(
-        [*lines, "Its runs repeat, its genomes are sound, and it carries on from a checkpoint as it would have."]
-    )
+    lines.append("Its runs repeat, its genomes are sound, and it carries on from a checkpoint as it would have.")
+    return "\n".join(lines)
 
 
-def audit_algorithm(scenario: Scenario) -> Generation:
+def _audit(algorithm: Algorithm, search: Callable[..., list[Generation]]) -> Generation:
     """Return the last generation of a short search."""
-    algorithm = scenario.evolution
-    plain = _search(scenario, interrupted=False)
-    if _figures(_search(scenario, interrupted=False)) != _figures(plain):
+    plain = search(interrupted=False)
+    if _figures(search(interrupted=False)) != _figures(plain):
         place = where(algorithm.ask, r"\brandom\.")
         raise PluginError(
             f"{place}: gave another run from the same seed. Take all chance from self.rng, and keep no globals."
         )
-    if _figures(_search(scenario, interrupted=True)) != _figures(plain):
+    if _figures(search(interrupted=True)) != _figures(plain):
         place = where(keeper_of_state(algorithm))
         raise PluginError(
             f"{place}: went another way after a checkpoint. state must hold all that changes, and restore take it back."
@@ -55,21 +55,20 @@ def audit_algorithm(scenario: Scenario) -> Generation:
     return plain[-1]
 
 
-def _search(scenario: Scenario, interrupted: bool) -> list[Generation]:
-    search = new_search(scenario)
+def _search(match: Match, new: Callable[[], Search], interrupted: bool) -> list[Generation]:
+    search = new()
     generations: list[Generation] = []
     search.begin()
     with open_workers(1) as pool:
         while len(generations) < GENERATIONS:
-            search = _saved_and_restored(scenario, search) if interrupted else search
-            generations.append(next(ended for ended in play_batches(scenario, search, pool) if ended))
+            search = _saved_and_restored(search, new()) if interrupted else search
+            generations.append(next(ended for ended in play_batches(match, search, pool) if ended))
     return generations
 
 
-def _saved_and_restored(scenario: Scenario, search: Search) -> Search:
+def _saved_and_restored(search: Search, restored: Search) -> Search:
     with tempfile.TemporaryDirectory() as folder:
         save_archive(Path(folder, "state.npz"), search.state())
-        restored = new_search(scenario)
         restored.restore(load_archive(Path(folder, "state.npz")))
     return restored
 

@@ -69,7 +69,7 @@ class _Audit:
         return f"{self.controller.genome or 'no genes'}; memory of {self.controller.memory}; {speed}{idle}"
 
     def _decode(self) -> np.ndarray:
-        """Workers decode broods of any size, so a genome's params must not depend on its neighbours."""
+        """Workers decode batches of any size, so a genome's params must not depend on its neighbours."""
         controller, genome = self.controller, self.controller.genome
         genes = random_genomes(genome, N_GENOMES, np.random.default_rng(SEED)) if genome else None
         try:

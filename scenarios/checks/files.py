@@ -10,7 +10,7 @@ from evolution import Algorithm
 from gridvision import Controller, Design, World
 from gridvision.engine.view_guard import refuse_peeking
 from gridvision.errors import GridvisionError
-from gridvision.files import read_text
+from gridvision.files import is_file, read_text
 from gridvision.settings import canonical
 from scenarios.behaviour.course import Course, load_course
 from scenarios.checks.code import check_code, check_object
@@ -18,14 +18,13 @@ from scenarios.checks.maps import check_map
 from scenarios.checks.worlds import audit_world
 from scenarios.config.arguments import checked
 from scenarios.config.documents import parse_table
-from scenarios.config.layers import MAPS, Layer, is_file
+from scenarios.config.layers import MAPS, Layer
 from scenarios.config.scenario import Scenario
 from scenarios.play.variants import variant_layers, variants
 from scenarios.plugins.loading import split_reference
 from scenarios.storage.agents import Agent
-from scenarios.storage.finding import find
+from scenarios.storage.finding import find, find_map
 from scenarios.storage.loading import load_scenario
-from scenarios.storage.maps import find_map
 from scenarios.storage.runs import Run, is_run
 from scenarios.storage.studies import Study, is_study
 from scenarios.studies.file import StudyFile, load_study, shipped_studies
@@ -103,9 +102,8 @@ def _describe_agent(agent: Agent, name: str) -> str:
     born = "" if agent.generation is None else f", from generation {agent.generation}"
     heading = f"{name}: an agent of {scenario.name}, in the {scenario.world.kind} world{born}"
     options = [f"{key}: {value}" for key, value in scenario.roles[agent.role].options.items()]
-    return "\n".join(
-        [heading, _describe_role(scenario, agent.role), *options, f"map: {', '.join(scenario.world.map_names)}"]
-    )
+    maps = f"map: {', '.join(scenario.world.map_names)}"
+    return "\n".join([heading, _describe_role(scenario, agent.role), *options, maps])
 
 
 def _describe_study(study: StudyFile) -> str:

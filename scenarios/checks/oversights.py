@@ -9,7 +9,7 @@ from gridvision.physics.state import WorldState
 from gridvision.plugin_errors import users_classes
 
 
-class Oversights:
+class WorldLinter:
     """Watches some games of a world."""
 
     def __init__(self, world: World, state: WorldState) -> None:

@@ -12,7 +12,7 @@ from gridvision.errors import PluginError
 from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import plain
 from gridvision.plugin_errors import where
-from scenarios.checks.oversights import Oversights
+from scenarios.checks.oversights import WorldLinter
 from scenarios.storage.loading import load_scenario
 
 SEEDS = (1, 2, 3)
@@ -30,9 +30,8 @@ def _flail(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -
 
 
 def check_world(candidate: World | type[World], name: str) -> str:
-    return "\n".join(
-        [f"{name}: a world that keeps the contract", *audit_world(load_scenario({"world": candidate}).match)]
-    )
+    match = load_scenario({"world": candidate}).match
+    return "\n".join([f"{name}: a world that keeps the contract", *audit_world(match)])
 
 
 def audit_world(match: Match) -> list[str]:
@@ -41,8 +40,8 @@ def audit_world(match: Match) -> list[str]:
     owner, players = type(world), [Controller(_flail)] * len(world.roles)
     game = Game(level, players)
     ticks = None if game.compiled else PLAIN_TICKS
-    oversights = Oversights(world, game.state)
-    first = [_play(game, seed, ticks, oversights.look) for seed in SEEDS]
+    linter = WorldLinter(world, game.state)
+    first = [_play(game, seed, ticks, linter.look) for seed in SEEDS]
     for seed, states in zip(SEEDS, first, strict=True):
         if not np.array_equal(_play(game, seed, ticks), states):
             _refuse(owner, "played another game from the same seed.")
@@ -59,7 +58,7 @@ def audit_world(match: Match) -> list[str]:
         *(_describe_npc(world, name) for name in world.npcs),
         f"kinds: {', '.join(world.kinds) or 'none of its own'}",
         f"facts: {', '.join(level.schema.slots)}",
-        *oversights.notes(),
+        *linter.notes(),
         f"The world is {speed}. Its games repeat, its bodies stay on the map, and its facts and fitness are finite.",
     ]
 

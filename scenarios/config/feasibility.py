@@ -14,7 +14,7 @@ from scenarios.config.scenario import Scenario
 from scenarios.plugins.sources import unbundled
 
 MAX_POPULATION_BYTES = 4 * 2**30
-MAX_BROODS = 10_000  # out at once
+MAX_BATCHES = 10_000  # out at once
 
 
 def check_evolution(scenario: Scenario) -> None:
@@ -65,17 +65,17 @@ def _check_needs(scenario: Scenario) -> None:
 
 
 def _check_memory(scenario: Scenario) -> None:
-    """A whole population may be out being scored at once, and each brood carries its own rivals."""
+    """A whole population may be out being scored at once, and each batch carries its own rivals."""
     algorithm, maps, controllers = scenario.evolution, len(scenario.levels), scenario.controllers
-    broods = max(algorithm.population, algorithm.in_flight) // min(algorithm.brood, algorithm.in_flight)
-    if broods > MAX_BROODS:
+    batches = max(algorithm.population, algorithm.in_flight) // min(algorithm.brood, algorithm.in_flight)
+    if batches > MAX_BATCHES:
         raise SettingError(
             "evolution.brood",
-            f"makes {broods:,} broods at once, over the limit of {MAX_BROODS:,}. Raise it, and in_flight with it.",
+            f"makes {batches:,} batches at once, over the limit of {MAX_BATCHES:,}. Raise it, and in_flight with it.",
         )
     sizes = [genome.size * genome.dtype.itemsize for role in scenario.evolving if (genome := controllers[role].genome)]
     members, trials = algorithm.peak + algorithm.in_flight, algorithm.trials * maps
-    rivals = (broods + 1) * trials + 5 * algorithm.hall_size if len(sizes) > 1 else 0
+    rivals = (batches + 1) * trials + 5 * algorithm.hall_size if len(sizes) > 1 else 0
     evolving = sum(members * (4 * size + 300 * trials + 300) + rivals * size for size in sizes)
     playing = 8 * maps * len(scenario.world.body_roles()) * max(each.memory for each in controllers.values())
     for key, needed, cure in [
@@ -93,7 +93,7 @@ def _check_arrival(scenario: Scenario) -> None:
     if algorithm.waits_for_all:
         why = f"the {algorithm.algorithm} algorithm waits for every score in any case. Use the queue or the tournament"
     elif len(scenario.roles) == 1 and algorithm.in_flight < 2 * algorithm.brood:
-        why = f"only one brood is out at a time. Raise evolution.in_flight to {2 * algorithm.brood} or more"
+        why = f"only one batch is out at a time. Raise evolution.in_flight to {2 * algorithm.brood} or more"
     else:
         return
     raise SettingError("evolution.order", f'"arrival" cannot help, because {why}, or else "birth".')

@@ -11,9 +11,10 @@ import numpy as np
 from evolution.algorithms.breeder import OPERATORS
 from gridvision.errors import GridvisionError, brief, suggest, within
 from gridvision.files import is_file, locate, read_text
+from gridvision.jit.cache import log
+from gridvision.maps.levels import read_level, split_part
 from gridvision.settings import canonical
 from scenarios.config.documents import Table, check_format, read_table
-from scenarios.config.levels import fetch_level
 from scenarios.config.scenario import FORMAT, Scenario
 from scenarios.plugins.capture import is_code, name_of
 from scenarios.plugins.loading import up_to_date
@@ -56,7 +57,7 @@ class Layer:
         return Source(read_text(path), str(path if path.parent == MAPS else path.absolute()))
 
     def fetch_map(self, name: str) -> Source:
-        return (self.carried is None and fetch_level(locate(name, self.folder))) or self.fetch(name)
+        return (self.carried is None and _fetch_level(locate(name, self.folder))) or self.fetch(name)
 
     def fetch_code(self, name: str) -> Source:
         if name in self.captured:
@@ -65,6 +66,18 @@ class Layer:
         if self.carried is None and is_file(path := locate(name, self.folder)):
             return read_code(path, self.asked)
         return self.fetch(name)
+
+
+def _fetch_level(path: Path) -> Source | None:
+    """A level file in our own text, so that a run needs neither the file nor its editor.
+
+    Return None if there is no such file, or if it is a map in letters, which is carried as it is.
+    """
+    if (found := split_part(path)) is None or (grid := read_level(*found)) is None:
+        return None
+    if grid.simplified:
+        log.info("%s: %s.", path, "; ".join(grid.simplified))
+    return Source(grid.text, str(path.absolute()))
 
 
 def preset_names() -> list[str]:

@@ -83,7 +83,8 @@ class Scenario:
 
     @cached_property
     def levels(self) -> Levels:
-        return Levels([_level(_Same(self.world), self.files[name]) for name in self.world.map_names])
+        key = _WorldKey(self.world.model_dump_json(), self.world)
+        return Levels([_level(key, self.files[name]) for name in self.world.map_names])
 
     def design(self, role: str) -> Design | Controller:
         """A role's kind of controller with its settings, or the user's ready-made controller."""
@@ -141,22 +142,17 @@ class Scenario:
         return controller
 
 
-class _Same:
-    """A world as a key, though some of its settings be lists."""
+@dataclass(frozen=True)
+class _WorldKey:
+    """A world is hashed by its settings as text, since some of them may be lists."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
-
-    def __hash__(self) -> int:
-        return hash(self.world.model_dump_json())
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and self.world == other.world
+    settings: str
+    world: World = field(hash=False)
 
 
 @lru_cache(maxsize=16)
-def _level(same: _Same, source: Source) -> Level:
-    return Level(same.world, _map(source))
+def _level(key: _WorldKey, source: Source) -> Level:
+    return Level(key.world, _map(source))
 
 
 @lru_cache(maxsize=16)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from gridvision.errors import GridvisionError, brief, suggest
+from gridvision.errors import GridvisionError
 from scenarios.config.scenario import Scenario
-from scenarios.play.lineups import roles_against, seat, with_scripted
+from scenarios.play.lineups import role_named, roles_against, seat, with_scripted
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.runs import Run, is_run
@@ -19,9 +19,7 @@ def choose_learners(
     its champions take all the roles that they can.
     """
     everyone = scenario.world.roles
-    if role is not None and not scenario.world.role_named(role):
-        raise GridvisionError(f"role: {scenario.name} has no {brief(role)}. {suggest(role, everyone)}")
-    learners = (scenario.evolving or everyone) if role is None else (str(scenario.world.role_named(role)),)
+    learners = (scenario.evolving or everyone) if role is None else (role_named(scenario, role, "role"),)
     if against is None:
         return with_scripted(scenario, [name for name in scenario.evolving if name not in learners]), learners
     if len(everyone) == 1:

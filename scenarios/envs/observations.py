@@ -23,84 +23,52 @@ MOST = float(np.finfo(np.float32).max)  # that a world's own sense may be. The c
 
 
 class Observer:
+    """Shows the first-person picture as (240, 320, channels) bytes, by default in grey, or else the retina.
+
+    The retina is one vector: the rays' kinds, distances and bearings, `spec.felt`, and whether the body thinks and
+    is new.
+    """
+
+    def __init__(self, match: Match, spec: Spec, observation: str | None) -> None:
+        offered = ["grey", "colour", "retina"] if spec.picture else ["retina"]
+        chosen = observation or offered[0]
+        if chosen not in offered:
+            raise GridvisionError(f"observation: {match.name} has no {brief(chosen)}. {suggest(chosen, offered)}")
+        self._channels = {"retina": 0, "grey": 1, "colour": 3}[chosen]
+        self._low, self._high = _retina_bounds(match, spec)
+
     @property
     def kernel(self) -> Any:
         """Given a body's view and its memory, it fills in the body's row of a `blank`."""
-        raise NotImplementedError
+        return _draw if self._channels else _sense
 
     def space(self) -> spaces.Space[Any]:
-        raise NotImplementedError
-
-    def blank(self, count: int) -> np.ndarray:
-        """Room for what so many bodies see."""
-        raise NotImplementedError
-
-    def shown(self, seen: np.ndarray) -> np.ndarray:
-        """The same, as the space has it."""
-        return seen
-
-    def observe(self, game: Game, bodies: np.ndarray) -> np.ndarray:
-        """Return a row for each body, in memory that nothing will write to again."""
-        raise NotImplementedError
-
-
-def observer_for(match: Match, spec: Spec, observation: str | None) -> Observer:
-    """By default a role that has a picture shows it in grey."""
-    has_picture = spec.picture
-    offered = ["grey", "colour", "retina"] if has_picture else ["retina"]
-    chosen = observation or offered[0]
-    if chosen not in offered:
-        raise GridvisionError(f"observation: {match.name} has no {brief(chosen)}. {suggest(chosen, offered)}")
-    return Retina(match, spec) if chosen == "retina" else Frame(colour=chosen == "colour")
-
-
-class Frame(Observer):
-    """The first-person picture, as (240, 320, channels) bytes."""
-
-    def __init__(self, colour: bool) -> None:
-        self._channels = 3 if colour else 1
-
-    @property
-    def kernel(self) -> Any:
-        return _draw
-
-    def space(self) -> spaces.Space[Any]:
-        return spaces.Box(0, 255, (HEIGHT, WIDTH, self._channels), np.uint8)
-
-    def blank(self, count: int) -> np.ndarray:
-        return np.empty((count, self._channels, HEIGHT, WIDTH), np.uint8)
-
-    def shown(self, seen: np.ndarray) -> np.ndarray:
-        return seen.transpose(0, 2, 3, 1)
-
-    def observe(self, game: Game, bodies: np.ndarray) -> np.ndarray:
-        _draw_all(game.storage.view, bodies, game.memory, seen := self.blank(len(bodies)))
-        return self.shown(seen)
-
-
-class Retina(Observer):
-    """One vector: the rays' kinds, distances and bearings, `spec.felt`, and whether the body thinks and is new."""
-
-    def __init__(self, match: Match, spec: Spec) -> None:
-        far = math.hypot(*match.levels.largest)
-        rays = np.repeat([(0, spec.n_kinds - 1), (0, 2 * spec.radius), (-180, 180)], spec.n_rays, axis=0)
-        usual, own = np.split([*spec.felt.values()], [len(FELT)])
-        bounds = rays, np.nan_to_num(usual, posinf=far, neginf=-far), own.clip(-MOST, MOST), [(0, 1), (0, 1)]
-        self._low, self._high = np.vstack(bounds).T
-
-    @property
-    def kernel(self) -> Any:
-        return _sense
-
-    def space(self) -> spaces.Space[Any]:
+        if self._channels:
+            return spaces.Box(0, 255, (HEIGHT, WIDTH, self._channels), np.uint8)
         return spaces.Box(self._low, self._high, dtype=np.float64)
 
     def blank(self, count: int) -> np.ndarray:
+        """Room for what so many bodies see."""
+        if self._channels:
+            return np.empty((count, self._channels, HEIGHT, WIDTH), np.uint8)
         return np.empty((count, len(self._low)))
 
+    def shown(self, seen: np.ndarray) -> np.ndarray:
+        """The same, as the space has it."""
+        return seen.transpose(0, 2, 3, 1) if self._channels else seen
+
     def observe(self, game: Game, bodies: np.ndarray) -> np.ndarray:
-        _sense_all(game.storage.view, bodies, game.memory, seen := self.blank(len(bodies)))
-        return seen
+        """Return a row for each body, in memory that nothing will write to again."""
+        observe_all = _draw_all if self._channels else _sense_all
+        observe_all(game.storage.view, bodies, game.memory, seen := self.blank(len(bodies)))
+        return self.shown(seen)
+
+
+def _retina_bounds(match: Match, spec: Spec) -> np.ndarray:
+    far = math.hypot(*match.levels.largest)
+    rays = np.repeat([(0, spec.n_kinds - 1), (0, 2 * spec.radius), (-180, 180)], spec.n_rays, axis=0)
+    usual, own = np.split([*spec.felt.values()], [len(FELT)])
+    return np.vstack([rays, np.nan_to_num(usual, posinf=far, neginf=-far), own.clip(-MOST, MOST), [(0, 1), (0, 1)]]).T
 
 
 @kernel

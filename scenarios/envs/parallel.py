@@ -19,7 +19,7 @@ from scenarios.config.resolving import MAX_SEED
 from scenarios.config.scenario import Scenario
 from scenarios.envs.black_death import BlackDeath, ByAgent
 from scenarios.envs.learners import choose_learners
-from scenarios.envs.observations import Observer, observer_for
+from scenarios.envs.observations import Observer
 from scenarios.envs.rendering import frame_of
 from scenarios.envs.rewards import RewardTracker
 from scenarios.envs.states import state_of, state_space_of
@@ -72,7 +72,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         specs = {role: scenario.world.spec_of(role) for role in roles}
         # A power of two scales without rounding, so a learner can make any turn that a controller can.
         self.turn_scale = 2.0 ** math.ceil(math.log2(max(*(spec.max_turn for spec in specs.values()), 1)))
-        observers = {spec: observer_for(match, spec, observation) for spec in specs.values()}
+        observers = {spec: Observer(match, spec, observation) for spec in specs.values()}
         self._roles, self._observer_of = roles, {role: observers[spec] for role, spec in specs.items()}
         self._body_of: dict[str, int] = {}
         self._role_of: dict[str, str] = {}
@@ -124,7 +124,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self._health: list[int] = []
         self._tally = self._tallies.tolist()
         self._facts: dict[str, Any] = {name: self._tally[slot] for name, slot in self._slots} | {"ticks": 0}
-        self._seat(self.possible_agents[:])
+        self._set_agents(self.possible_agents[:])
         self._rewards = {role: RewardTracker(self.scenario.match, role, self._facts) for role in self._roles}
         return self._observe(), {agent: {**self._facts, "seed": seed} for agent in self.agents}
 
@@ -140,7 +140,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         # On most ticks nobody is hurt and nothing is counted.
         if (health := self._healths.tolist()) != self._health and not self.scenario.world.respawns:
             self._health, died = health, {agent: health[self._body_of[agent]] <= 0 for agent in agents}
-            self._seat([agent for agent in agents if not died[agent]])
+            self._set_agents([agent for agent in agents if not died[agent]])
         self._facts["ticks"] += 1
         if (tally := self._tallies.tolist()) != self._tally:
             self._tally = tally
@@ -184,7 +184,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self._healths = self._game.state.bodies["health"]
         self._tallies = self._game.storage.heap[: self._game.level.schema.outcome_size - 2]
 
-    def _seat(self, agents: list[str]) -> None:
+    def _set_agents(self, agents: list[str]) -> None:
         self.agents = agents
         groups: dict[Observer, list[str]] = {}  # agents of one spec are observed and ordered together
         for agent in agents:
@@ -223,7 +223,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         wiped_out = len(set(played["team"][played["health"] > 0])) < min(len(set(played["team"])), 2)
         settled = {role: tracker.settle(self._game) for role, tracker in self._rewards.items()}
         results = {agent: settled[self._role_of[agent]] for agent in died}
-        self._seat([])
+        self._set_agents([])
         return (
             {agent: reward for agent, (reward, _) in results.items()},
             {agent: wiped_out or died[agent] for agent in results},

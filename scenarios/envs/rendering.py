@@ -33,9 +33,8 @@ def _from_above(game: Game, height: int, width: int) -> np.ndarray:
         return x - radius, y - radius, x + radius, y + radius
 
     for thing in state.things[state.things["present"]]:
-        draw.rectangle(
-            box(thing, max(0.8 * thing["radius"] * zoom, 2)), THINGS[(thing["kind"] - len(Kind)) % len(THINGS)]
-        )
+        colour = THINGS[(thing["kind"] - len(Kind)) % len(THINGS)]
+        draw.rectangle(box(thing, max(0.8 * thing["radius"] * zoom, 2)), colour)
     for missile in state.missiles[: state.status["n_missiles"]]:
         draw.ellipse(box(missile, 2), ROLES[missile["role"] % len(ROLES)])
     for body in state.bodies[state.bodies["health"] > 0]:

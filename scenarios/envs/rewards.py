@@ -23,7 +23,7 @@ class RewardTracker:
 
     def __init__(self, match: Match, role: str, first_facts: dict[str, Any]) -> None:
         self._match, self._role = match, role
-        self._takes_numbers = not match.world.inspected  # as well as arrays, and far sooner
+        self._takes_numbers = not match.world.inspected  # as well as arrays, and far faster
         self._start = float(np.nan_to_num(self._fitness(first_facts), posinf=0, neginf=0))
         self._paid = 0.0
 
@@ -65,18 +65,15 @@ class BatchRewards:
         ended = ended[: _pay_all(rows.progress, games, so_far, self._start, self._paid, rewards, ended)]
         if not len(ended):
             return rewards, ended, {}
-        last = self._named(rows.outcomes.take(ended, axis=0))
+        last = match.facts(rows.outcomes.take(ended, axis=0))
         fitness = match.fitness(last, role) if self._inspected or self._at_end else so_far[ended]
         rewards[ended] = fitness - self._paid[ended]
         return rewards, ended, {**match.headlines(last, role), "fitness": fitness}
 
-    def _named(self, outcomes: np.ndarray) -> Facts:
-        return self._match.facts(outcomes)
-
     def _so_far(self, outcomes: np.ndarray) -> np.ndarray:
         if self._at_end:
             return np.zeros(len(outcomes))
-        function, facts = self._match.world.fitness, self._named(outcomes.copy("F"))
+        function, facts = self._match.world.fitness, self._match.facts(outcomes.copy("F"))
         if not self._inspected:
             return function(facts, self._role)
         with as_plugin_error(function), np.errstate(all="ignore"):

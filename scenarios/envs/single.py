@@ -7,13 +7,13 @@ import gymnasium
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
+from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError
 from gridvision.world import World
 from gridvision.worlds import WORLDS
 from scenarios.config.arguments import checked, episode_seed
 from scenarios.config.layers import PRESETS, Overrides, layers_of, preset_names
 from scenarios.config.merging import MergedSettings
-from scenarios.config.scenario import Scenario
 from scenarios.envs.parallel import RENDER_MODES, parallel_env
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.loading import ScenarioLike, load_scenario
@@ -69,7 +69,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
         self, name: ScenarioLike, role: str | None = None, settings: Overrides | None = None, **options: Any
     ) -> None:
         scenario = load_scenario(name, settings)
-        self._env = parallel_env(scenario, role=role or _lone_role(scenario), **options)
+        self._env = parallel_env(scenario, role=role or _lone_role(scenario.match), **options)
         first, *others = self._env.possible_agents
         self._agent: str = first
         self.role = self._agent.removesuffix("_0")
@@ -96,7 +96,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
         return self._env.render()
 
 
-def _lone_role(scenario: Scenario) -> str:
+def _lone_role(match: Match) -> str:
     """The role with the fewest bodies; of equals, one that would evolve, and then the last."""
-    roles = reversed(scenario.world.roles)
-    return min(roles, key=lambda role: (len(scenario.world.bodies_of(role)), role not in scenario.evolving))
+    roles = reversed(match.roles)
+    return min(roles, key=lambda role: (len(match.world.bodies_of(role)), role not in match.evolving))

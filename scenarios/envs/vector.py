@@ -13,7 +13,7 @@ from gymnasium.wrappers import TimeLimit
 from gridvision.errors import GridvisionError, brief, suggest
 from scenarios.config.arguments import checked, episode_seed, whole_number
 from scenarios.config.layers import Overrides
-from scenarios.envs.observations import observer_for
+from scenarios.envs.observations import Observer
 from scenarios.envs.pool import GamePool
 from scenarios.envs.rendering import frame_of
 from scenarios.envs.rewards import BatchRewards
@@ -87,7 +87,7 @@ class GymVectorEnv(VectorEnv):
         self.observation_space = batch_space(model.observation_space, count)
         self.action_space = batch_space(model.action_space, count)
         self._role, match = model.role, self.scenario.match
-        self._observer = observer_for(match, match.spec(model.role), observation)
+        self._observer = Observer(match, match.spec(model.role), observation)
         self._pool = GamePool(match, model.role, count, self._observer, workers)
         self._rewards = BatchRewards(match, model.role, count)
         self._generators: dict[int, np.random.Generator] = {}  # of each game's later seeds

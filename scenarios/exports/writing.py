@@ -3,8 +3,11 @@
 import keyword
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, islice
 from pathlib import Path
+
+import numpy as np
 
 from controllers import DESIGNS
 from controllers.export.blueprints import Blueprint, of_own_code
@@ -12,12 +15,13 @@ from controllers.export.kit.constants import kit_constants
 from controllers.export.languages import LANGUAGES
 from controllers.export.rendering import AgentGroup, Export
 from gridvision import Design
+from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import locate
 from gridvision.plugin_errors import as_plugin_error
 from gridvision.settings import canonical
 from scenarios.config.arguments import checked, whole_number
-from scenarios.exports.vectors import FORMAT, record_vectors
+from scenarios.play.lineups import matchup
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.outputs import OutputFolder, checksum, noting_inputs
@@ -26,6 +30,8 @@ from scenarios.storage.rosters import is_roster, picks_of
 MAX_STEPS = 100_000
 VECTORS = "vectors.txt"
 COMMENTS = {".txt": "# {}", ".md": "<!-- {} -->"}  # in any other file, they are the language's
+FORMAT = 1
+FEWEST_EPISODES = 4  # long episodes are cut short, so that resets are always tested
 
 
 @checked
@@ -51,7 +57,7 @@ def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", s
     output = OutputFolder(folder, _is_sealed)
     output.check(paths)  # before the work, and not after
 
-    vectors = record_vectors(agents, group, steps)
+    vectors = _record_vectors(agents, group, steps)
     tag = f"format {FORMAT} vectors {checksum(vectors.encode())}"
     texts = written.render(_origin(agents[0]), steps, tag) | {VECTORS: f"{tag}\n{vectors}"}
     output.write({path: _sealed(texts[path.name], COMMENTS.get(path.suffix, language.remark)) for path in paths})
@@ -62,13 +68,8 @@ def _members(folder: Path) -> dict[str, Agent]:
     """A roster's agents, by the names of their constants."""
 
     def build_of(agent: Agent) -> tuple[object, ...]:
-        scenario, role = agent.scenario, agent.scenario.roles[agent.role]
-        return (
-            role.controller,
-            role.options,
-            scenario.world.spec_of(agent.role),
-            kit_constants(scenario.world, agent.role),
-        )
+        world, role = agent.scenario.world, agent.scenario.roles[agent.role]
+        return role.controller, role.options, world.spec_of(agent.role), kit_constants(world, agent.role)
 
     agents = {path: load_agent(path) for path in picks_of(folder)}
     first, *others = agents
@@ -101,10 +102,8 @@ def _blueprint(agent: Agent, language: str) -> Blueprint:
         return found
     if isinstance(found, Mapping) and isinstance(found.get(language), str):
         return of_own_code(spec, params, agent.controller.memory, found)
-    name, able = (
-        scenario.roles[role].controller,
-        [name for name, each in DESIGNS.items() if each.export is not Design.export],
-    )
+    name = scenario.roles[role].controller
+    able = [name for name, each in DESIGNS.items() if each.export is not Design.export]
     why = f"is your own Python code, and has no Design whose export gives {language}"
     raise GridvisionError(
         f"{scenario.name}/{role}: cannot be exported, because its controller, {name}, "
@@ -129,3 +128,57 @@ def _is_sealed(path: Path) -> bool:
 
 def _seal(data: bytes) -> str:
     return f"Written by gridvision export. Checksum {checksum(data)}"
+
+
+def _record_vectors(agents: Sequence[Agent], group: AgentGroup, steps: int) -> str:
+    """Return test vectors: the blocks that may be read, and then `steps` real decisions, shared among the agents."""
+    lines = [f"block {' '.join(str(int(value)) for value in block)}" for block in group.blocks]
+    for member, agent in enumerate(agents):
+        share = len(range(member, steps, len(agents)))
+        lines += islice(_decisions(agent, group, member, -(-share // FEWEST_EPISODES)), share)
+    return "\n".join(lines) + "\n"
+
+
+def _decisions(agent: Agent, group: AgentGroup, member: int, most: int) -> Iterator[str]:
+    """Bodies that share a role take turns in a game, but each one's decisions are given together."""
+    scenario, role = matchup(agent)
+    index, memory_size = scenario.world.roles.index(role), scenario.controllers[role].memory
+    reset, blueprint = f"reset {member}\n" if group.members else "reset\n", group.blueprints[member]
+    numbers = [group.blocks.index(block) for block in blueprint.blocks]
+    for seed in count():
+        game = scenario.start(seed)
+        bodies = game.state.bodies
+        lines: dict[int, list[str]] = {}
+        ours, recorded = bodies["role"] == index, 0
+        while not game.over and recorded < most:
+            thinking = np.flatnonzero(ours & bodies["thinks"]).tolist()
+            # A new life begins with a memory of zeros.
+            newborn = [not game.memory[body].view(np.uint64).any() for body in thinking]
+            game.step(advance=False)
+            for body, is_new in zip(thinking, newborn, strict=True):
+                seen = _blocks_read(blueprint, game.memory[body, :memory_size], numbers) if group.blocks else []
+                lines.setdefault(body, []).append(reset * is_new + _step(game, body, group, seen))
+            game.step(think=False)
+            recorded += len(thinking)
+        for of_one_body in lines.values():
+            yield from of_one_body
+
+
+def _blocks_read(blueprint: Blueprint, memory: np.ndarray, numbers: Sequence[int]) -> list[float]:
+    """How many there were, and then each one's number in the file and the sum of its bytes."""
+    reads = list(blueprint.blocks_read(memory))
+    seen: list[float] = [len(reads)]
+    for index, mean in reads:
+        block = blueprint.blocks[index]
+        seen += numbers[index], round(mean * 255 * block.width * block.height)
+    return seen
+
+
+def _step(game: Game, body: int, group: AgentGroup, seen: list[float]) -> str:
+    view = game.view(body)
+    numbers: list[float] = []
+    for sense in group.senses:
+        value = sense.read(view)
+        numbers += value.tolist() if sense.per_ray else [float(value)]
+    numbers += [*seen, *game.state.actions[body].tolist()[:4]]
+    return "step" + " %.17g" * len(numbers) % tuple(numbers)  # Mono misreads some numbers that are written shorter

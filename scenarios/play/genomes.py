@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from gridvision.errors import GridvisionError, brief, suggest, within
+from gridvision.errors import GridvisionError, within
 from scenarios.config.arguments import checked
 from scenarios.config.scenario import Scenario
 from scenarios.play.jobs import Job, open_workers
-from scenarios.play.lineups import roles_against, seat
+from scenarios.play.lineups import role_named, roles_against, seat
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.loading import ScenarioLike, load_scenario
@@ -35,7 +35,7 @@ def evaluate(
     genomes, which play the seeds in turn. With `facts`, also return each of those by name, in the same shape.
     """
     scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
-    role, players = _cast(scenario, role and _role_named(scenario, role, "role"), against)
+    role, players = _players(scenario, role and role_named(scenario, role, "role"), against)
     if agents := {name: load_agent(each) for name, each in players.items() if isinstance(each, Agent | str | Path)}:
         scenario = seat(scenario, agents)
     genes = {role: _genomes(scenario, role, genomes)}
@@ -58,10 +58,10 @@ def evaluate(
     return fitness, {name: values.reshape(table.shape) for name, values in match.facts_of(found, role).items()}
 
 
-def _cast(scenario: Scenario, role: str | None, against: Any) -> tuple[str, dict[str, Any]]:
+def _players(scenario: Scenario, role: str | None, against: Any) -> tuple[str, dict[str, Any]]:
     """The role that is scored, and what is given for others."""
     if against is None or isinstance(against, Mapping):
-        players = {_role_named(scenario, name, "against"): each for name, each in (against or {}).items()}
+        players = {role_named(scenario, name, "against"): each for name, each in (against or {}).items()}
     elif len(scenario.roles) == 1:
         raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
     else:
@@ -75,12 +75,6 @@ def _cast(scenario: Scenario, role: str | None, against: Any) -> tuple[str, dict
         cure = f"Of {' and '.join(left)}, give all but one a player with against=." if left else "Name one with role=."
         raise GridvisionError(f"{scenario.name}: has {len(left)} evolving roles, and evaluate needs one. {cure}")
     return left[0], players
-
-
-def _role_named(scenario: Scenario, name: object, argument: str) -> str:
-    if role := scenario.world.role_named(name):
-        return role
-    raise GridvisionError(f"{argument}: {scenario.name} has no {brief(name)}. {suggest(str(name), scenario.roles)}")
 
 
 def _genomes(scenario: Scenario, role: str, given: object) -> np.ndarray:

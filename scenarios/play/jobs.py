@@ -1,5 +1,7 @@
 """The unit of work: genes and seeds in, outcomes out. Threads and clusters are two ways to run it."""
 
+import logging
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -9,11 +11,11 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from evolution.workers.evaluators import Evaluator, Threads
+from evolution.workers.evaluators import ClusterError, Evaluator, Threads
 from gridvision.engine.match import Match
+from gridvision.errors import GridvisionError, brief
 from gridvision.world import Facts
 from scenarios.config.arguments import whole_number
-from scenarios.play.clusters import connect
 from scenarios.play.pickling import Portable
 
 MAX_WORKERS = 1024
@@ -22,6 +24,7 @@ POLL_INTERVAL = 0.1  # seconds between looks at whether to stop
 HEAD_START = 0.0006
 
 Result = TypeVar("Result")
+log = logging.getLogger("gridvision")
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,3 +109,24 @@ def open_workers(workers: int | None = None, cluster: str | None = None) -> Iter
     check_workers(workers)
     with closing(Threads(workers) if cluster is None else connect(cluster, workers)) as evaluator:
         yield Workers(evaluator)
+
+
+def connect(address: str, workers: int | None = None) -> Evaluator:
+    """Return an evaluator for the dask scheduler at an address. It need have no workers yet."""
+    shape = re.fullmatch(r"(\w+://)?(\[[\w:.%]+\]|[\w.-]+):([0-9]{1,5})/?", str(address).strip())
+    if shape is None or not 0 < int(shape[3]) < 2**16:
+        raise GridvisionError(
+            f"--cluster: must be a scheduler's address, such as tcp://127.0.0.1:8786, but is {brief(address)}."
+        )
+    try:
+        from evolution.workers.cluster import Cluster
+    except ModuleNotFoundError:
+        raise GridvisionError(
+            '--cluster: needs dask, which is not installed. In gridvision\'s own folder, run: pip install ".[cluster]"'
+        ) from None
+    if workers is not None:
+        log.warning("--workers has no effect with --cluster, which uses every worker that joins.")
+    try:
+        return Cluster(shape[0].rstrip("/"), "gridvision", log.warning)
+    except ClusterError as error:
+        raise GridvisionError(f"--cluster: {error}") from None

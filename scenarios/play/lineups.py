@@ -1,12 +1,12 @@
 """Line-ups: scenarios in which every role has a player."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from controllers.programmed.scripted import Scripted
-from gridvision.errors import GridvisionError
-from scenarios.config.layers import Layer, Overrides, layer_of, overriding
+from gridvision.errors import GridvisionError, brief, suggest
+from scenarios.config.layers import Overrides, layer_of, overriding
 from scenarios.config.resolving import resolve
 from scenarios.config.scenario import Role, Scenario
 from scenarios.storage.agents import Agent
@@ -28,22 +28,30 @@ def matchup(
     """
     base = agent.scenario if scenario is None else load_scenario(scenario)
     role = agent.role if agent.role in base.roles else base.world.roles[0]
-    layers = [layer_of(base), agent.layer(role)]
-    if scenario is None and base.world.difficulty:
-        layers.append(overriding({f"world.{base.world.difficulty}": 1.0}))
+    agents, difficulty = {role: agent}, base.world.difficulty
     if against is not None and len(base.roles) == 1:
         raise GridvisionError(
             f"--against: the {base.world.kind} world has only one role, so nobody can play against it."
         )
     if against is not None:
-        rival = load_agent(against)
-        layers += map(rival.layer, roles_against(base, role, rival))
-    return _completed(layers, settings), role
+        agents |= dict.fromkeys(roles_against(base, role, rival := load_agent(against)), rival)
+    hardest = {f"world.{difficulty}": 1.0} if scenario is None and difficulty else None
+    return _completed(seat(base, agents, hardest, thorough=not settings), settings), role
 
 
-def seat(scenario: Scenario, agents: Mapping[str, Agent]) -> Scenario:
+def seat(
+    scenario: Scenario, agents: Mapping[str, Agent], settings: Overrides | None = None, thorough: bool = True
+) -> Scenario:
     """Give some roles to agents, which may come from other scenarios and bring their own files."""
-    return resolve([layer_of(scenario), *(agent.layer(role) for role, agent in agents.items())])
+    layers = [layer_of(scenario), *(agent.layer(role) for role, agent in agents.items()), overriding(settings)]
+    return resolve(layers, thorough)
+
+
+def role_named(scenario: Scenario, name: object, argument: str) -> str:
+    """The role that a user means by one of a function's arguments."""
+    if role := scenario.world.role_named(name):
+        return role
+    raise GridvisionError(f"{argument}: {scenario.name} has no {brief(name)}. {suggest(str(name), scenario.roles)}")
 
 
 def roles_against(scenario: Scenario, role: str, rival: Agent) -> list[str]:
@@ -61,8 +69,10 @@ def lineup(what: Watchable, settings: Overrides | None = None, generation: int |
     if isinstance(what, Agent):
         return matchup(what, settings=settings)[0]
     if isinstance(what, Run):
-        return _with_players(what.scenario, [what.champion(role, generation) for role in what.roles], settings)
-    return _with_players(what, _bundled_champions(what), settings)
+        scenario, agents = what.scenario, {role: what.champion(role, generation) for role in what.roles}
+    else:
+        scenario, agents = what, _bundled_champions(what)
+    return _completed(seat(scenario, agents, thorough=not settings), settings)
 
 
 def with_scripted(scenario: Scenario, roles: Sequence[str]) -> Scenario:
@@ -73,21 +83,16 @@ def with_scripted(scenario: Scenario, roles: Sequence[str]) -> Scenario:
     return replace(scenario, roles={**scenario.roles, **scripted})
 
 
-def _bundled_champions(scenario: Scenario) -> list[Agent]:
+def _bundled_champions(scenario: Scenario) -> dict[str, Agent]:
     """A preset's own, in those of its open roles that still have the controller that they were bred with."""
     bundled = bundled_agents() if scenario.is_preset else {}
-    names = [f"{scenario.name}/{role}" for role in scenario.evolving]
-    agents = [load_agent(bundled[name]) for name in names if name in bundled]
-    return [agent for agent in agents if agent.scenario.design(agent.role) == scenario.design(agent.role)]
+    names = {role: f"{scenario.name}/{role}" for role in scenario.evolving}
+    agents = {role: load_agent(bundled[name]) for role, name in names.items() if name in bundled}
+    return {role: agent for role, agent in agents.items() if agent.scenario.design(role) == scenario.design(role)}
 
 
-def _with_players(scenario: Scenario, agents: Iterable[Agent], settings: Overrides | None) -> Scenario:
-    return _completed([layer_of(scenario), *(agent.layer(agent.role) for agent in agents)], settings)
-
-
-def _completed(layers: list[Layer], settings: Overrides | None) -> Scenario:
+def _completed(scenario: Scenario, settings: Overrides | None) -> Scenario:
     """Open roles are filled first, so that the settings can reach the scripted players too."""
-    scenario = resolve(layers, thorough=not settings)
     if settings:
         scenario = load_scenario(with_scripted(scenario, scenario.evolving), settings)
     return with_scripted(scenario, scenario.evolving)

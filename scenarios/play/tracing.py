@@ -42,7 +42,7 @@ class Recording:
 def record(game: Game, senses: Senses | None = None) -> Recording:
     """Play a game to its end."""
     state, n_facts = game.state, game.level.schema.outcome_size - 2
-    parts = state.bodies.view(float), state.actions.view(float), game.storage.heap[:n_facts]  # floats copy sooner
+    parts = state.bodies.view(float), state.actions.view(float), game.storage.heap[:n_facts]  # floats copy faster
     _check_size(_most_bytes(game, senses, columns=0), 1)
     moments, seen = [], []
     while True:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, brief
+from gridvision.files import is_file
 from gridvision.settings import canonical
-from scenarios.config.layers import Layer, Overrides, is_file, layer_of, layers_of, overriding, preset_names
+from scenarios.config.layers import Layer, Overrides, layer_of, layers_of, overriding, preset_names
 from scenarios.config.scenario import Scenario
 from scenarios.play.lineups import lineup
 from scenarios.storage.finding import Watchable

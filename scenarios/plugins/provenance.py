@@ -3,20 +3,31 @@
 import json
 import os
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, read_text
-from scenarios.plugins.caution import is_cautious
 from scenarios.plugins.loading import up_to_date
 from scenarios.plugins.records import held_to
 from scenarios.plugins.sources import Source, bundled, read_python
 from scenarios.plugins.trust_store import has_run_from, is_trusted, named_at, trust, trust_copy
 
 SETTINGS, MANIFEST, STUDY_MANIFEST = "scenario.toml", "run.json", "study.json"
+_cautious = False  # within a command that a user gives to look at a file, to name a scenario does not run its Python
+
+
+@contextmanager
+def cautious() -> Iterator[None]:
+    """Within this, only a `.py` that is itself named gains trust. It holds for every thread."""
+    global _cautious
+    before, _cautious = _cautious, True
+    try:
+        yield
+    finally:
+        _cautious = before
 
 
 def grants_trust(file: Path) -> bool:
@@ -24,7 +35,7 @@ def grants_trust(file: Path) -> bool:
 
     One that is not called .toml looks like data. An agent's file is never asked about, and never does.
     """
-    return file.suffix.lower() == ".toml" and not is_cautious() and not _is_stored(file)
+    return file.suffix.lower() == ".toml" and not _cautious and not _is_stored(file)
 
 
 def is_loose(source: Source) -> bool:

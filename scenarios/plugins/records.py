@@ -7,7 +7,7 @@ from typing import Any
 from scenarios.plugins.loading import ledger_of, up_to_date
 from scenarios.plugins.sources import Read, Source
 
-Record = dict[str, list[list[str]]]
+ReadRecord = dict[str, list[list[str]]]
 
 
 def reads_of(source: Source) -> frozenset[Read] | None:
@@ -19,7 +19,7 @@ def reads_of(source: Source) -> frozenset[Read] | None:
     return frozenset(ledger.earlier | ledger.reads)
 
 
-def record_of(files: Mapping[str, Source]) -> Record:
+def record_of(files: Mapping[str, Source]) -> ReadRecord:
     known = {name: reads_of(source) for name, source in files.items()}
     return {name: sorted(map(list, reads)) for name, reads in known.items() if reads is not None}
 

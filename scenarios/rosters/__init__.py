@@ -1,1 +1,1 @@
-"""A cast of agents from one run: unlike styles, and tiers of difficulty."""
+"""A set of agents from one run: unlike styles, and tiers of difficulty."""

@@ -1,8 +1,7 @@
 """From a run to its picks: who may be picked, whom they play, and how each pick does on fresh seeds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,6 @@ from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import is_file
 from gridvision.world import BEHAVIOUR_FACTS
-from scenarios.config.scenario import Scenario
 from scenarios.play.jobs import Job, Workers, open_workers
 from scenarios.play.lineups import lineup, matchup
 from scenarios.play.scoring import OUTCOMES, fresh_seeds, split_results
@@ -36,7 +34,7 @@ Show = Callable[[float, str], None]
 
 
 @dataclass(frozen=True)
-class EpisodeBudget:
+class RosterBudget:
     """Episodes for one agent."""
 
     first: int = 8  # that every candidate plays
@@ -45,7 +43,7 @@ class EpisodeBudget:
     final: int = 400  # fresh ones, on which each pick is reported
 
 
-BUDGET = EpisodeBudget()
+BUDGET = RosterBudget()
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,13 +100,18 @@ def select_roster(
         )
     rival = (OPPONENT if against is None else against) if has_foes else None
     rates = _checked_rates(WIN_RATES if win_rates is None else win_rates) if has_foes else ()
-    game = _game(run, role, rival)
+    # The run's champions play every role that the opponent does not.
+    game, _ = matchup(Agent(lineup(run), role), rival, settings={"world.behaviour": True})
     archive, members, genes = _entrants(run, role)
     if not (archive or rates):
         raise GridvisionError("win_rates: there are none, and only a run of map-elites has styles. Give one or more.")
     with open_workers(workers) as pool:
         candidates, steps = Candidates(game.match, role, genes, game.seed or 0, pool), len(rates) + 2
-        pick = partial(_pick, game, candidates, pool, archive.measures if archive else ())
+
+        def pick(name: str, row: int, wanted: float | None = None) -> Pick:
+            agent = Agent.of(game, candidates.role, genes[row])
+            return _measured(Pick(name, agent, {}, wanted), candidates, row, archive.measures if archive else (), pool)
+
         show(0, f"trying {len(genes)} agents")
         candidates.play(range(len(genes)), BUDGET.first)
         styles, tiers = [], []
@@ -145,11 +148,6 @@ def _checked_rates(rates: Sequence[float]) -> Sequence[float]:
     return rates
 
 
-def _game(run: Run, role: str, against: AgentLike | None) -> Scenario:
-    """The run's champions play every role that the opponent does not."""
-    return matchup(Agent(lineup(run), role), against, settings={"world.behaviour": True})[0]
-
-
 def _entrants(run: Run, role: str) -> tuple[MapElites | None, int, np.ndarray]:
     """Return the run's archive if any, the number of its members, and their genes followed by past champions'."""
     search, index = new_search(run.scenario), run.roles.index(role)
@@ -170,25 +168,16 @@ def _evenly(count: int, most: int) -> np.ndarray:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
-def _pick(
-    scenario: Scenario,
-    candidates: Candidates,
-    pool: Workers,
-    measures: Sequence[str],
-    name: str,
-    row: int,
-    wanted: float | None = None,
-) -> Pick:
-    role = candidates.role
-    agent = Agent.of(scenario, role, candidates.genes[row])
-    game = agent.scenario.match
+def _measured(pick: Pick, candidates: Candidates, row: int, measures: Sequence[str], pool: Workers) -> Pick:
+    """Add how it does on fresh seeds."""
+    game, role, wanted = pick.agent.scenario.match, pick.agent.role, pick.wanted
     seeds = fresh_seeds(game, candidates.seed, BUDGET.final, Stream.FINAL_SCORE)
     facts, contact = pool.play_for_contact(Job(game, seeds), role)
     results = results_of(game, role, facts, contact)
     shown = ("win_rate", "fitness", *measures, *BEHAVIOUR_FACTS, *game.headlines(facts, role), *game.world.role_facts)
     figures = {fact: estimate(np.nan_to_num(results[fact])) for fact in (*shown, "ticks", *OUTCOMES) if fact in results}
     if not game.world.foes_of(role):
-        return Pick(name, agent, figures)
+        return replace(pick, facts=figures)
     each_game = split_results(results["win_rate"]) | {"contact": contact}
     outcomes = {outcome: float(values.mean()) for outcome, values in each_game.items()}
     figures[TIER_RATE] = estimate(results["win_rate"][contact]) if contact.any() else Estimate(np.nan)
@@ -196,4 +185,4 @@ def _pick(
         outcomes["contact"] < LEAST_CONTACT
         or out_of_reach(wanted, candidates.win_rates()[row], figures[TIER_RATE].value)
     )
-    return Pick(name, agent, figures, wanted, missed, outcomes)
+    return replace(pick, facts=figures, out_of_reach=missed, outcomes=outcomes)

@@ -1,16 +1,19 @@
 """Whether a run's settings are still those under which it was played, and if not, what has changed."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from gridvision.errors import brief
 from scenarios.config.documents import Table
 from scenarios.config.layers import dotted_items
 from scenarios.config.scenario import Scenario
+from scenarios.plugins.records import adopt_record
 from scenarios.runs.migration import migrate_fingerprint
+from scenarios.storage.runs import Run, is_run, may_take_fix
 
 
 def fingerprint(scenario: Scenario) -> Table:
-    """All that decides the course of a run. Its length and what it keeps do not, and users' code may be mended."""
+    """All that decides the course of a run. Its length and what it keeps do not, and users' code may be fixed."""
     settings = _settings(scenario)
     del settings["evolution.generations"], settings["evolution.episodes"], settings["evolution.lineage"]
     maps = {name: level.map.digest for name, level in zip(scenario.world.map_names, scenario.levels, strict=True)}
@@ -32,6 +35,17 @@ def changes_between(then: Scenario, now: Scenario, code_may_change: bool) -> lis
         for each in (then, now)
     )
     return list(_changes(old, new, now))
+
+
+def changes_in_run(folder: Path, now: Scenario) -> list[str]:
+    """How a scenario differs from that of a run, if there is one. A run that failed may take fixed code."""
+    if not is_run(folder):
+        return []
+    run, may_change = Run(folder), may_take_fix(folder)
+    changes = changes_between(run.scenario, now, may_change)
+    if not (changes or may_change):
+        adopt_record(run.manifest.get("reads"), now.files)
+    return changes
 
 
 def _settings(scenario: Scenario) -> Table:

@@ -17,7 +17,7 @@ from scenarios.storage.champions import LADDER, bundled_agents, load_agent
 from scenarios.storage.runs import Run, is_run, named_in_run
 
 
-class _Stock(NamedTuple):
+class _Source(NamedTuple):
     role: str
     genome: str  # in words
     genes: np.ndarray  # a row for each member of a population, the best first; or one agent's
@@ -25,10 +25,10 @@ class _Stock(NamedTuple):
 
 def founders_from(source: Run | Agent | str | Path, scenario: Scenario) -> Founders:
     """Genes for each evolving role that has some. Those that come alone may change their role."""
-    name, stocks = (source.path if isinstance(source, Run) else source), _stocks(source)
-    lone = len(stocks) == 1 and stocks[0].role not in scenario.evolving
+    name, sources = (source.path if isinstance(source, Run) else source), _sources(source)
+    lone = len(sources) == 1 and sources[0].role not in scenario.evolving
     founders: list[np.ndarray | None] = [None] * len(scenario.evolving)
-    for was, then, genes in stocks:
+    for was, then, genes in sources:
         if lone or was in scenario.evolving:
             index = 0 if lone else scenario.evolving.index(was)
             role = scenario.evolving[index]
@@ -36,26 +36,26 @@ def founders_from(source: Run | Agent | str | Path, scenario: Scenario) -> Found
                 raise GridvisionError(f"{name}: its {was} genomes are {then}, but {role} here needs {now}.")
             founders[index] = genes if genes.ndim > 1 else _with_mutants(genes, scenario, index)
     if all(genes is None for genes in founders):
-        roles = " and ".join(stock.role for stock in stocks)
+        roles = " and ".join(each.role for each in sources)
         raise GridvisionError(f"{name}: evolved {roles}, and none of those evolves here.")
     return founders
 
 
-def _stocks(source: Run | Agent | str | Path) -> list[_Stock]:
+def _sources(source: Run | Agent | str | Path) -> list[_Source]:
     if isinstance(source, Run) or (not isinstance(source, Agent) and is_run(Path(source))):
         return _populations(source if isinstance(source, Run) else Run(source))
     agents = [source] if isinstance(source, Agent) else _agents(Path(source))
     if not all(agent.controller.genome for agent in agents):
         raise GridvisionError(f"{source}: has no genes to start from.")
-    return [_Stock(agent.role, str(agent.controller.genome), agent.genes) for agent in agents]
+    return [_Source(agent.role, str(agent.controller.genome), agent.genes) for agent in agents]
 
 
-def _populations(old: Run) -> list[_Stock]:
+def _populations(old: Run) -> list[_Source]:
     checkpoint = read_checkpoint(old)
     if checkpoint is None or not checkpoint["search"]["ranked"]:
         raise GridvisionError(f"{old.path}: has no complete generation to start from.")
     ranked = zip(old.roles, checkpoint["search"]["ranked"], strict=True)
-    return [_Stock(role, checkpoint["fingerprint"][f"the genome of {role}"], genes) for role, genes in ranked]
+    return [_Source(role, checkpoint["fingerprint"][f"the genome of {role}"], genes) for role, genes in ranked]
 
 
 def _agents(path: Path) -> list[Agent]:
@@ -63,8 +63,7 @@ def _agents(path: Path) -> list[Agent]:
     if is_file(path) or canonical(str(path)) in LADDER:
         return [load_agent(path)]
     if named := named_in_run(path):
-        roles = [named.role] if named.role else named.run.roles
-        return [named.run.champion(role, named.generation) for role in roles]
+        return named.champions()
     bundled, wanted = bundled_agents(), canonical(path.as_posix())
     if not (files := [file for name, file in bundled.items() if wanted in (name, name.partition("/")[0])]):
         near = [name for name in bundled if name.partition("/")[0] == wanted.partition("/")[0]]

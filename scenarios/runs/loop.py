@@ -148,7 +148,7 @@ def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tupl
 
 
 def share_saved(run: Run, search: Search) -> float:
-    return share_done(run.scenario, run.history[search.generation - 1]) if search.generation else 0.0
+    return share_done(run.scenario.evolution, run.history[search.generation - 1]) if search.generation else 0.0
 
 
 def _carry_on(
@@ -173,7 +173,7 @@ def _carry_on(
     except (PluginError, WorkerCrashError) as error:
         with suppress(GridvisionError):
             write_failure(run.path, str(error))
-        raise PluginError(f"{error}\nThe run is saved. Mend the code, and then: {again}") from error
+        raise PluginError(f"{error}\nThe run is saved. Fix the code, and then: {again}") from error
     return Run(run.path)
 
 
@@ -181,7 +181,7 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
     """Carry the search on until the run is long enough, saving it every few seconds."""
     done, saved, notices = share_saved(run, search), time.monotonic(), Notices()
     opening = [run.history[number] for number in range(min(search.generation, FLAT_GENERATIONS))]
-    batches = play_batches(run.scenario, search, pool, recorder.save)
+    batches = play_batches(run.scenario.match, search, pool, recorder.save)
     while done < 1:
         try:
             ended = next(batches)
@@ -190,7 +190,7 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
             raise
         if ended:
             recorder.unsaved.append(ended)
-            done = share_done(run.scenario, ended)
+            done = share_done(run.scenario.evolution, ended)
             if ended.number < FLAT_GENERATIONS:
                 opening.append(ended)
                 if done >= 1 or len(opening) == FLAT_GENERATIONS:

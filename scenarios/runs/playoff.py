@@ -9,6 +9,7 @@ from scenarios.config.documents import to_json
 from scenarios.play.jobs import Workers, trials_job
 from scenarios.play.lineups import matchup
 from scenarios.play.scoring import fresh_seeds, score_role
+from scenarios.runs.searching import fitness_by_role
 from scenarios.storage.agents import Agent
 from scenarios.storage.runs import RESULT, Run
 
@@ -43,9 +44,7 @@ def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     rounds = min(max(run.history[last].episodes // (10 * len(entrants)), 2), PLAYOFF_EPISODES)
     seeds = episode_seeds(search.seed, (Stream.PLAYOFF, index), 0, 1, -(-rounds // maps) * maps)
     facts = pool.play(trials_job(scenario.match, role, entrants, np.tile(seeds, (len(entrants), 1)), rivals))
-    scores = search.relative_fitness(
-        np.stack([scenario.match.fitness(facts, each) for each in run.roles], axis=-1), index
-    )
+    scores = search.relative_fitness(fitness_by_role(scenario.match, facts), index)
     return entrants[scores.reshape(len(entrants), -1).mean(axis=1).argmax()]
 
 

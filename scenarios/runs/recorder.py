@@ -226,8 +226,5 @@ class Recorder:
                 if not append:
                     print(*self.run.columns, sep=",", file=file)
                 for row in self.run.rows(generations):
-                    print(
-                        *(round(cell, 6) if isinstance(cell, float) else cell for cell in row.values()),
-                        sep=",",
-                        file=file,
-                    )
+                    cells = (round(cell, 6) if isinstance(cell, float) else cell for cell in row.values())
+                    print(*cells, sep=",", file=file)

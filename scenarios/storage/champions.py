@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, suggest
-from gridvision.files import locate
+from gridvision.files import is_file, locate
 from gridvision.settings import canonical
 from scenarios.config.arguments import checked
-from scenarios.config.layers import is_file
 from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.runs import named_in_run
 

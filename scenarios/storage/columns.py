@@ -26,16 +26,12 @@ def with_facts(own: Mapping[str, Any], facts: Mapping[str, Any], later: Collecti
 
 def joined(tables: Sequence[Columns]) -> Columns:
     """Some tables, end to end. Where one lacks a column, that has NaN."""
-    lengths = [len(next(iter(table.values()))) for table in tables]
-    return {
-        name: np.concatenate(
-            [
-                table[name] if name in table else np.full(length, np.nan)
-                for table, length in zip(tables, lengths, strict=True)
-            ]
-        )
-        for name in dict.fromkeys(name for table in tables for name in table)
-    }
+
+    def column(table: Columns, name: str) -> np.ndarray:
+        return table[name] if name in table else np.full(len(next(iter(table.values()))), np.nan)
+
+    names = dict.fromkeys(name for table in tables for name in table)
+    return {name: np.concatenate([column(table, name) for table in tables]) for name in names}
 
 
 def from_rows(rows: Sequence[Mapping[str, Any]]) -> Columns:

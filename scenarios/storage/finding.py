@@ -1,10 +1,15 @@
-"""Finding what a user names: an agent, a run or a scenario."""
+"""Finding what a user names: an agent, a run, a scenario or a map."""
 
+import re
 from pathlib import Path
 
+from gridvision.errors import GridvisionError
+from gridvision.files import is_file, locate, read_text
+from gridvision.maps import Map, parse_map
+from gridvision.maps.levels import is_editors, read_level, split_part
 from gridvision.settings import canonical
 from scenarios.config.documents import read_table
-from scenarios.config.layers import is_file, layers_of, preset_names
+from scenarios.config.layers import MAPS, is_file, layers_of, preset_names
 from scenarios.config.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER, load_agent
@@ -26,3 +31,26 @@ def find(name: str | Path) -> Agent | Run | Scenario:
     if canonical(str(name)) in preset_names() or (len(path.parts) == 1 and not path.suffix and "@" not in path.name):
         return load_layers(layers_of(name))
     return load_agent(name)
+
+
+def find_map(name: str | Path) -> Map | None:
+    """Read a map's file, `FILE#PART` or a bundled map. Return None if the name is something else's."""
+    if (found := split_part(locate(name))) is None:
+        bundled = MAPS / f"{canonical(str(name))}.txt"
+        is_bundled = is_file(bundled) and bundled.stem not in preset_names() and not is_run(locate(name))
+        return parse_map(read_text(bundled), str(name)) if is_bundled else None
+    file, part = found
+    return None if _holds_settings(file) else read_level(file, part) or parse_map(read_text(file), str(file))
+
+
+def _holds_settings(file: Path) -> bool:
+    """Go by the suffix, or failing that, by the first line that is no comment."""
+    suffix = file.suffix.lower()
+    try:
+        text = read_text(file)
+    except GridvisionError:
+        return suffix in (".toml", ".json")
+    if suffix in (".tmx", ".tmj", ".ldtk", ".ldtkl", ".csv") or is_editors(text):
+        return False
+    first = next((line for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")), "")
+    return suffix in (".toml", ".json") or bool(re.match(r"\s*(\{|\[\w|[\w.-]+\s*=)", first))

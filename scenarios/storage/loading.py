@@ -22,10 +22,8 @@ def load_scenario(scenario: ScenarioLike, settings: Overrides | None = None) -> 
     """
     if isinstance(scenario, Mapping):
         own = {key: value for key, value in scenario.items() if key != "extends"}
-        layers = [
-            *(_layers(extends=scenario["extends"]) if "extends" in scenario else ()),
-            overriding(own, "the scenario"),
-        ]
+        bases = _layers(extends=scenario["extends"]) if "extends" in scenario else []
+        layers = [*bases, overriding(own, "the scenario")]
     else:
         layers = _layers(scenario)
     return load_layers([*layers, overriding(settings)])

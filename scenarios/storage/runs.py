@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import RunAddressTuple
 
 from evolution import Generation
 from gridvision.errors import GridvisionError, brief, suggest
-from gridvision.files import read_text
+from gridvision.files import is_file, read_text
 from scenarios.config.arguments import checked
 from scenarios.config.documents import Table, read_table, read_versioned
-from scenarios.config.layers import is_file, layers_of
+from scenarios.config.layers import layers_of
 from scenarios.config.resolving import resolve
 from scenarios.config.scenario import Scenario
 from scenarios.plugins.provenance import MANIFEST, SETTINGS, code_of_run, is_run
@@ -169,19 +169,23 @@ class Run:
         return role or self.roles[0]
 
 
-class Named(NamedTuple):
+class RunAddress(RunAddressTuple):
     run: Run
     role: str | None
     generation: int | None
 
+    def champions(self) -> list[Agent]:
+        """That of its role, or if it names none, those of all."""
+        return [self.run.champion(role, self.generation) for role in ([self.role] if self.role else self.run.roles)]
 
-def named_in_run(path: Path) -> Named | None:
+
+def named_in_run(path: Path) -> RunAddress | None:
     """Take apart RUN, RUN@40, RUN/ROLE or RUN/ROLE@40. None if the path leads to no run."""
     generation = None
     if not is_run(path) and (numbered := re.fullmatch(r"(.+)@([0-9]{1,12})", str(path))):
         path, generation = Path(numbered[1]), int(numbered[2])
     if is_run(path):
-        return Named(Run(path), None, generation)
+        return RunAddress(Run(path), None, generation)
     if is_run(path.parent):
-        return Named(Run(path.parent), path.name.removesuffix(".json"), generation)
+        return RunAddress(Run(path.parent), path.name.removesuffix(".json"), generation)
     return None

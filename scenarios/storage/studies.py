@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, SettingError, brief, within
+from gridvision.files import is_file
 from gridvision.settings import Settings, setting
 from scenarios.config.arguments import checked
 from scenarios.config.documents import read_versioned
-from scenarios.config.layers import is_file
 from scenarios.config.resolving import MAX_SEED
 from scenarios.plugins.provenance import STUDY_MANIFEST as MANIFEST
 from scenarios.storage.columns import Columns, from_rows, with_facts
@@ -19,7 +19,7 @@ from scenarios.storage.runs import Run, failure, is_run
 FORMAT = 1
 MAX_CONDITIONS, MAX_REPLICATES = 1000, 10_000
 
-Level = str | int | float  # of a factor in a sweep
+FactorLevel = str | int | float  # of a factor in a sweep
 
 
 class Outline(Settings):
@@ -41,7 +41,7 @@ class Replicate:
     path: Path
     run: Run | None
     problem: str | None
-    factors: Mapping[str, Level] = field(default_factory=dict, hash=False)  # in a sweep, its level of each
+    factors: Mapping[str, FactorLevel] = field(default_factory=dict, hash=False)  # in a sweep, its level of each
 
 
 def is_study(path: str | Path) -> bool:
@@ -67,7 +67,7 @@ class Study:
             outline = Outline.read({key: table.get(key) for key in Outline.model_fields}, "")
         self.name, self.description, self.seed = outline.name, outline.description, outline.seed
         self.conditions: tuple[str, ...] = tuple(dict.fromkeys(names))
-        self.factors: Mapping[str, Mapping[str, Level]] = factors  # in a sweep, each condition's levels
+        self.factors: Mapping[str, Mapping[str, FactorLevel]] = factors  # in a sweep, each condition's levels
         self._numbers = range(1, outline.replicates + 1)
 
     def __repr__(self) -> str:
@@ -120,7 +120,7 @@ def _are_factors(factors: object, conditions: list[str]) -> bool:
         return False
     cells = list(factors.values())
     alike = all(isinstance(cell, dict) and cell.keys() == cells[0].keys() for cell in cells)
-    return alike and all(isinstance(level, Level) for cell in cells for level in cell.values())
+    return alike and all(isinstance(level, FactorLevel) for cell in cells for level in cell.values())
 
 
 def _digest(text: str) -> bytes:

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from gridvision.errors import GridvisionError, SettingError, brief, suggest
+from gridvision.files import is_file
 from gridvision.settings import canonical
 from scenarios.config.documents import Table, check_format, read_table
 from scenarios.config.feasibility import check_evolvable
-from scenarios.config.layers import Layer, Overrides, is_file, layers_of, overriding
+from scenarios.config.layers import Layer, Overrides, layers_of, overriding
 from scenarios.config.scenario import Scenario
 from scenarios.plugins.provenance import grants_trust
 from scenarios.storage.loading import load_layers
-from scenarios.storage.studies import FORMAT, MAX_CONDITIONS, Level, Outline
+from scenarios.storage.studies import FORMAT, MAX_CONDITIONS, FactorLevel, Outline
 from scenarios.studies.sweeps import cells_of, level_of, name_of, refuse_override, without_paths
 
 SHIPPED = Path(__file__).parents[1] / "data" / "studies"
@@ -31,7 +32,7 @@ class StudyFile:
     replicates: int
     seed: int | None
     conditions: Mapping[str, Scenario]
-    factors: Mapping[str, Mapping[str, Level]]  # in a sweep, each condition's levels
+    factors: Mapping[str, Mapping[str, FactorLevel]]  # in a sweep, each condition's levels
 
 
 def shipped_studies() -> dict[str, str]:
@@ -55,7 +56,7 @@ def load_study(
         outline = Outline.read({key: table[key] for key in Outline.model_fields if key in table}, "")
         shared = overriding(_table("settings", table.get("settings", {})), "settings", path.parent, grants_trust(path))
         conditions: dict[str, Scenario] = {}
-        factors: dict[str, dict[str, Level]] = {}
+        factors: dict[str, dict[str, FactorLevel]] = {}
         for name, own, levels in _crossed(table, settings or {}, known):
             if name in conditions:
                 raise SettingError("sweep", f"makes two conditions that are called {brief(name)}.")
@@ -85,7 +86,9 @@ def _hint(key: str) -> str:
     return suggest(key, _KEYS)
 
 
-def _crossed(table: Table, overrides: Overrides, known: Collection[str]) -> Iterator[tuple[str, Any, dict[str, Level]]]:
+def _crossed(
+    table: Table, overrides: Overrides, known: Collection[str]
+) -> Iterator[tuple[str, Any, dict[str, FactorLevel]]]:
     """Each condition's name, its overrides, and its level of any factors."""
     groups, sweep = _conditions(table), _table("sweep", table.get("sweep", {}))
     if not sweep:

@@ -8,7 +8,7 @@ from typing import Any
 from evolution import Generation
 from scenarios.play.jobs import open_workers
 from scenarios.play.pickling import Portable
-from scenarios.plugins.records import Record, record_of
+from scenarios.plugins.records import ReadRecord, record_of
 from scenarios.runs.assembly import new_search
 from scenarios.runs.notices import software
 from scenarios.runs.searching import play_batches, share_done
@@ -24,7 +24,7 @@ class SearchJob(Portable):
     seconds: float
     threads: int = 1
 
-    def run(self) -> tuple[State, list[Generation], Mapping[str, str], Record]:
+    def run(self) -> tuple[State, list[Generation], Mapping[str, str], ReadRecord]:
         """Play at least one batch. Return the new state, the generations that ended, the worker's versions, and
         what the user's code has read.
         """
@@ -33,8 +33,8 @@ class SearchJob(Portable):
         search = new_search(scenario)
         search.restore(self.state)
         with open_workers(self.threads) as pool:
-            for ended in play_batches(scenario, search, pool):
+            for ended in play_batches(self.match, search, pool):
                 generations += [ended] if ended else []
-                if (ended and share_done(scenario, ended) >= 1) or time.monotonic() >= deadline:
+                if (ended and share_done(scenario.evolution, ended) >= 1) or time.monotonic() >= deadline:
                     break
         return search.state(), generations, software(), record_of(scenario.files)

@@ -18,26 +18,25 @@ from evolution.algorithms.individual import EvolutionError
 from evolution.workers.evaluators import ClusterError, Evaluator, Threads, WorkerCrashError, usable_cores
 from evolution.workers.processes import Processes
 from gridvision.errors import GridvisionError, brief
-from gridvision.files import write_text
+from gridvision.files import is_file, write_text
 from scenarios.config.arguments import checked
 from scenarios.config.documents import to_json
-from scenarios.config.layers import Overrides, is_file
-from scenarios.config.scenario import Scenario
-from scenarios.play.clusters import connect
-from scenarios.play.jobs import MAX_WORKERS, POLL_INTERVAL, Workers, check_workers
+from scenarios.config.layers import Overrides
+from scenarios.play.jobs import MAX_WORKERS, POLL_INTERVAL, Workers, check_workers, connect
 from scenarios.plugins.records import adopt_record
-from scenarios.runs.fingerprints import changes_between
+from scenarios.runs.fingerprints import changes_in_run
 from scenarios.runs.folders import create_run, locked, write_failure, write_files
 from scenarios.runs.loop import SAVE_EVERY, reopen, share_saved
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.stopping import catching_signals
-from scenarios.storage.runs import FAILURE, Run, is_run, may_take_fix
+from scenarios.storage.runs import FAILURE, Run, is_run
 from scenarios.storage.studies import FORMAT, MANIFEST, Replicate, Study, folder_name, is_study, replicate_seed
 from scenarios.studies.file import StudyFile, load_study
 from scenarios.studies.jobs import SearchJob
 
 SAVES_A_SECOND = 10  # with many workers, jobs grow longer than SAVE_EVERY so that the disk keeps up
+BREEDING_SHARE = 0.95  # of a run's work. The rest is the play-off
 SLOW_START = 15.0  # seconds without a job, after which the pause is explained
 
 log = logging.getLogger("gridvision")
@@ -86,7 +85,7 @@ def study(
         for run in (each.run for each in everyone if each.run and left):
             runner.notices.compare_software(run, software())
         try:
-            runner.see_through(left, stop.check, progress)
+            runner.run_all(left, stop.check, progress)
         except ClusterError as error:
             raise GridvisionError(f"{error} The study is saved. Start a scheduler, and give the study again.") from None
     return result
@@ -112,7 +111,7 @@ class StudyRunner:
         self.stopping = threading.Event()
         self.explain_at = time.monotonic() + SLOW_START
 
-    def see_through(
+    def run_all(
         self, left: list[Replicate], check: Callable[[], None], progress: Callable[[StudyProgress], None] | None
     ) -> None:
         waiting, finished, failed, shown = deque(left), self.total - len(left), 0, None
@@ -128,9 +127,7 @@ class StudyRunner:
                     for future in wait(active, POLL_INTERVAL, FIRST_COMPLETED).done:
                         del active[future]
                         finished, failed = finished + future.result(), failed + (not future.result())
-                    partly = sum(
-                        0.95 * self.shares.get(path, 0.0) for path in active.values()
-                    )  # the rest is the play-off
+                    partly = BREEDING_SHARE * sum(self.shares.get(path, 0.0) for path in active.values())
                     now = StudyProgress(finished, failed, self.total, (finished + failed + partly) / self.total)
                     if progress and now != shown:
                         progress(shown := now)
@@ -155,7 +152,7 @@ class StudyRunner:
         run = Run(folder) if is_run(folder) else None
         if is_file(folder / FAILURE):
             if run:
-                write_files(folder, scenario.files)  # its code may have been mended
+                write_files(folder, scenario.files)  # its code may have been fixed
             (folder / FAILURE).unlink()
         run = run or create_run(folder, scenario)
         run.scenario = scenario
@@ -208,7 +205,7 @@ def _create_study(folder: Path, wanted: StudyFile) -> Study:
         home = folder / folder_name(name)
         for number in range(1, wanted.replicates + 1):
             now = replace(scenario, seed=replicate_seed(seed, name, number))
-            if changes := ", ".join(_changes(home / str(number), now)):
+            if changes := ", ".join(changes_in_run(home / str(number), now)):
                 raise GridvisionError(
                     f"{wanted.label}: condition {brief(name)} has changed since it was run: {changes}. Change it "
                     f"back, give it a new name, choose another --out, or delete {home} to run it afresh."
@@ -217,14 +214,3 @@ def _create_study(folder: Path, wanted: StudyFile) -> Study:
     outline |= {"conditions": list(wanted.conditions)} | ({"factors": wanted.factors} if wanted.factors else {})
     write_text(folder / MANIFEST, to_json({"format": FORMAT, **outline}))
     return Study(folder)
-
-
-def _changes(folder: Path, now: Scenario) -> list[str]:
-    """How a scenario differs from that of a run, if there is one. A run that failed may take mended code."""
-    if not is_run(folder):
-        return []
-    run, may_change = Run(folder), may_take_fix(folder)
-    changes = changes_between(run.scenario, now, may_change)
-    if not (changes or may_change):
-        adopt_record(run.manifest.get("reads"), now.files)
-    return changes

@@ -13,7 +13,7 @@ from gridvision.drafts import as_bytes
 from gridvision.errors import SettingError, brief
 from scenarios.config.documents import Table
 from scenarios.config.layers import dotted_items
-from scenarios.storage.studies import MAX_CONDITIONS, Level
+from scenarios.storage.studies import MAX_CONDITIONS, FactorLevel
 
 
 def cells_of(sweep: Table, groups: int) -> list[Table]:
@@ -38,7 +38,7 @@ def cells_of(sweep: Table, groups: int) -> list[Table]:
     return [dict(zip(factors, values, strict=True)) for values in product(*factors.values())]
 
 
-def level_of(value: Any) -> Level:
+def level_of(value: Any) -> FactorLevel:
     """A value as a table's column holds it. A list or a table becomes text."""
     return value if isinstance(value, str | int | float) else json.dumps(value, ensure_ascii=False, sort_keys=True)
 
@@ -59,7 +59,7 @@ def name_of(cell: Table) -> str:
     return ", ".join(f"{key}={as_written(level_of(cell[key]))}" for key in sorted(cell))
 
 
-def as_written(level: Level) -> str:
+def as_written(level: FactorLevel) -> str:
     return str(level).lower() if isinstance(level, bool) else str(level)
 
 
@@ -71,7 +71,7 @@ def refuse_override(swept: Iterable[str], overrides: Table, who: str) -> None:
 
 
 def _refuse_repeats(key: str, values: list[Any]) -> None:
-    seen: set[Level] = set()
+    seen: set[FactorLevel] = set()
     for level in map(level_of, values):
         if seen & (forms := {level, as_written(level)}):
             raise SettingError(f"sweep.{key}", f"has {brief(level)} twice. For more runs, raise replicates.")

@@ -9,7 +9,7 @@ import scenarios
 from gridvision import GridvisionError
 from gridvision.files import read_text
 from gridvision.maps import Mark, parse_map
-from scenarios.storage.maps import find_map
+from scenarios.storage.finding import find_map
 
 FOLDER = os.environ.get("GRIDVISION_TEST_MAPS")
 pytestmark = pytest.mark.skipif(not FOLDER, reason="GRIDVISION_TEST_MAPS is not set")

@@ -50,7 +50,7 @@ COURSE = 'map = "{}"\npath = [[0, 2, 5], [3, 5, 5]]'
 def in_miniature(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "none")  # so that there is no display
-    monkeypatch.setattr(casting, "BUDGET", casting.EpisodeBudget(1, 2, 2, 2))
+    monkeypatch.setattr(casting, "BUDGET", casting.RosterBudget(1, 2, 2, 2))
     for budget in ("ALONE", "TOGETHER"):
         monkeypatch.setattr(measuring, budget, measuring.EpisodeBudget(1, 2, 2, final=2, table=2))
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # others look at the ink

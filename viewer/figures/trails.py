@@ -20,7 +20,7 @@ from scenarios.config.layers import Overrides
 from scenarios.play.tracing import record
 from scenarios.play.variants import variants
 from scenarios.storage.finding import Watchable, find
-from scenarios.storage.maps import find_map
+from scenarios.storage.finding import find_map
 from scenarios.storage.outputs import noting_inputs
 from viewer.figures.maps import SHAPES, draw_map, map_figure
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from scenarios.analysis.comparisons import FITNESS
 from scenarios.analysis.findings import Findings
-from scenarios.storage.studies import Level
+from scenarios.storage.studies import FactorLevel
 from scenarios.studies.sweeps import as_written
 from viewer.figures.style import COLOURS, FAINT, new_figure
 from viewer.reports.panels import PANEL, WIDTH, set_title, short_name
@@ -69,6 +69,6 @@ def response_map(findings: Findings, across: str, up: str) -> Figure:
     return figure
 
 
-def _ticks(levels: list[Level]) -> tuple[range, list[str]]:
+def _ticks(levels: list[FactorLevel]) -> tuple[range, list[str]]:
     places = range(0, len(levels), -(-len(levels) // MOST_TICKS))
     return places, [short_name(as_written(levels[place]), 20) for place in places]

@@ -150,7 +150,7 @@ def test_a_fault_in_a_compiled_import_is_named_by_its_own_line():
 
 def test_a_mend_may_lie_in_an_import_or_change_what_is_imported():
     write(LAYOUTS["a module"] | {"helpers.py": "import old\ngain = lambda: 1 // 0", "old.py": ""})
-    with pytest.raises(GridvisionError, match="Mend the code"):
+    with pytest.raises(GridvisionError, match="Fix the code"):
         evolve("run")
     write({"helpers.py": "from new import gain", "new.py": GAIN})
     assert turn_of(scenarios.resume("run", workers=1).champion().scenario) == 7

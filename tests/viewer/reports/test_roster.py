@@ -17,7 +17,7 @@ NAME = "<script>alert(1)</script>"
 
 @pytest.fixture(autouse=True)
 def in_miniature(monkeypatch):
-    monkeypatch.setattr(casting, "BUDGET", casting.EpisodeBudget(2, 4, 8, 6))
+    monkeypatch.setattr(casting, "BUDGET", casting.RosterBudget(2, 4, 8, 6))
     monkeypatch.setattr(casting, "STYLES", 2)
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # test_trails.py looks at the ink
 
