@@ -11,9 +11,9 @@ import scenarios
 import viewer
 from evolution.algorithms import MapElites
 from scenarios.play.jobs import open_workers
-from scenarios.runs.assembly import new_search
 from scenarios.runs.recorder import Recorder
-from scenarios.runs.searching import play_batches
+from scenarios.runs.search_loop import play_batches
+from scenarios.runs.search_setup import new_search
 
 PRESET = "arena-roster"
 PLAIN = {"tournament": 50, "es": 40}  # algorithms, with the populations that their own presets have

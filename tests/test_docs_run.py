@@ -22,7 +22,7 @@ from gridvision.settings import Settings
 from gridvision_cli.entry import app
 from scenarios.analysis import measuring
 from scenarios.plugins import trust_store
-from scenarios.rosters import casting
+from scenarios.rosters import building
 from tests.manual import PAGES, ROOT, blocks
 from viewer import evolving, live
 from viewer.windows import watch as watching
@@ -59,8 +59,8 @@ def in_miniature(monkeypatch):
     monkeypatch.setattr(Settings, "read", classmethod(read_and_cut))
     for budget in ("ALONE", "TOGETHER"):
         monkeypatch.setattr(measuring, budget, measuring.EpisodeBudget(1, 2, 2, final=4, table=4))
-    monkeypatch.setattr(casting, "BUDGET", casting.RosterBudget(1, 1, 2, 2))
-    monkeypatch.setattr(casting, "STYLES", 1)
+    monkeypatch.setattr(building, "BUDGET", building.RosterBudget(1, 1, 2, 2))
+    monkeypatch.setattr(building, "STYLES", 1)
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # tests/viewer looks at the ink
     monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 100)
     monkeypatch.setattr(

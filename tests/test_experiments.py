@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import scenarios
-from scenarios.rosters import casting
+from scenarios.rosters import building
 from tests.exports import needs
 
 ROOT = Path(__file__).parents[1]
@@ -67,7 +67,7 @@ def test_windows_are_worked_on_a_display(script, tmp_path, capsys):
 
 def test_roster_is_measured(script, tiny, capsys, monkeypatch):
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)
-    monkeypatch.setattr(casting, "BUDGET", casting.RosterBudget(1, 1, 2, 2))
+    monkeypatch.setattr(building, "BUDGET", building.RosterBudget(1, 1, 2, 2))
     script("experiments/roster.py")([*tiny, "--runs", "1"])
     assert " times) |" in capsys.readouterr().out
 

@@ -11,7 +11,7 @@ import scenarios
 from scenarios import Agent, Progress, Run
 from scenarios.config.arguments import checked
 from scenarios.config.layers import Overrides
-from scenarios.runs.loop import Listener
+from scenarios.runs.evolving import Listener
 from scenarios.storage.loading import ScenarioLike
 from viewer.drawing.curves import draw_curves
 from viewer.live import LiveView, LiveWindow

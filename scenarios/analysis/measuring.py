@@ -14,7 +14,7 @@ from scenarios.analysis.ancestry import ancestries_of
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, compare, corrected, pairs_of
 from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, RunFindings, sweep_of
 from scenarios.analysis.ladder import has_ladder, ratings_over_time
-from scenarios.analysis.measures import measures_of
+from scenarios.analysis.run_metrics import measures_of
 from scenarios.behaviour.examination import EPISODES, examine_with
 from scenarios.play.jobs import Workers, open_workers
 from scenarios.play.lineups import matchup, seat

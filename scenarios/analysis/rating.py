@@ -22,8 +22,8 @@ from scenarios.config.scenario import Scenario
 from scenarios.play.jobs import Job, Workers, open_workers
 from scenarios.play.lineups import lineup
 from scenarios.play.scoring import OUTCOMES, fresh_seeds, split_results
-from scenarios.runs.assembly import new_search
-from scenarios.runs.searching import play_batches, share_done
+from scenarios.runs.search_loop import play_batches, share_done
+from scenarios.runs.search_setup import new_search
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER
 from scenarios.storage.finding import Watchable, find

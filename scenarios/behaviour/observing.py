@@ -17,7 +17,7 @@ from gridvision.engine.game import Game
 from gridvision.engine.match import Match
 from gridvision.jit.records import field_names
 from gridvision.senses import retina
-from scenarios.behaviour.paths import path_shapes
+from scenarios.behaviour.path_shapes import path_shapes
 from scenarios.behaviour.usage import EPISODES
 
 MOST_BODIES, MOST_TICKS = 8, 600  # that are watched in a game

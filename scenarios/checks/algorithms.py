@@ -14,8 +14,8 @@ from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.plugin_errors import where
 from scenarios.play.jobs import open_workers
-from scenarios.runs.assembly import new_search
-from scenarios.runs.searching import play_batches
+from scenarios.runs.search_loop import play_batches
+from scenarios.runs.search_setup import new_search
 from scenarios.storage.archives import load_archive, save_archive
 from scenarios.storage.loading import load_scenario
 

@@ -12,7 +12,7 @@ from gridvision.errors import PluginError
 from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import plain
 from gridvision.plugin_errors import where
-from scenarios.checks.oversights import WorldLinter
+from scenarios.checks.world_linter import WorldLinter
 from scenarios.storage.loading import load_scenario
 
 SEEDS = (1, 2, 3)

@@ -21,9 +21,9 @@ from gridvision.worlds import WORLDS
 from gridvision.worlds.arena.world import ArenaRole
 from scenarios.config.documents import Table
 from scenarios.config.feasibility import check_evolution
-from scenarios.config.fields import is_parts, read_fields
 from scenarios.config.layers import Key, Layer
 from scenarios.config.merging import MergedSettings
+from scenarios.config.named_fields import is_parts, read_fields
 from scenarios.config.scenario import Role, Scenario
 from scenarios.plugins.loading import load_attribute, split_reference
 from scenarios.plugins.sources import Source

@@ -17,7 +17,7 @@ from gridvision.jit.references import unpack
 from gridvision.sight.eye import HEIGHT, WIDTH, look_from
 from gridvision.sight.picture import Channel, draw_channel
 from gridvision.spec import FELT
-from scenarios.envs.stepping import is_newborn
+from scenarios.envs.actions import is_newborn
 
 MOST = float(np.finfo(np.float32).max)  # that a world's own sense may be. The checkers frown on infinity
 

@@ -17,13 +17,13 @@ from scenarios.config.arguments import checked, episode_seed
 from scenarios.config.layers import Overrides
 from scenarios.config.resolving import MAX_SEED
 from scenarios.config.scenario import Scenario
+from scenarios.envs.actions import action_slots, order_all
 from scenarios.envs.black_death import BlackDeath, ByAgent
 from scenarios.envs.learners import choose_learners
 from scenarios.envs.observations import Observer
 from scenarios.envs.rendering import frame_of
 from scenarios.envs.rewards import RewardTracker
 from scenarios.envs.states import state_of, state_space_of
-from scenarios.envs.stepping import action_slots, order_all
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.loading import ScenarioLike, load_scenario
 

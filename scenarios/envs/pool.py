@@ -12,8 +12,8 @@ from gridvision.engine.batch import Batch, Rows
 from gridvision.engine.game import Game
 from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, brief
+from scenarios.envs.actions import action_slots, order_all
 from scenarios.envs.observations import Observer
-from scenarios.envs.stepping import action_slots, order_all
 
 SHORTEST_SHARE = 0.0002  # seconds: below this, waking another thread costs more than it saves
 

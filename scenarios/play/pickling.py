@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from gridvision.engine.match import Match
-from scenarios.plugins.records import reads_of
+from scenarios.plugins.read_records import reads_of
 from scenarios.plugins.trust_store import is_trusted, trust
 
 

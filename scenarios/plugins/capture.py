@@ -36,7 +36,7 @@ from gridvision.worlds import WORLDS
 from scenarios.plugins.comparing import first_difference
 from scenarios.plugins.loading import unplayed_module
 from scenarios.plugins.modules import SOURCE, Piece, remember_pieces, source_of
-from scenarios.plugins.reads import is_users
+from scenarios.plugins.read_tracking import is_users
 from scenarios.plugins.sources import Source, read_python, with_imports
 
 CURE = "Put it in a .py file, and name it as file.py:attribute."

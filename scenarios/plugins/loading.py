@@ -8,7 +8,7 @@ from typing import Any
 
 from gridvision.errors import GridvisionError, suggest
 from scenarios.plugins.modules import forget_module, make_module
-from scenarios.plugins.reads import LEDGER, Ledger
+from scenarios.plugins.read_tracking import LEDGER, Ledger
 from scenarios.plugins.sources import Source
 from scenarios.plugins.trust_store import is_trusted, named_at, tag_of
 

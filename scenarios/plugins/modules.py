@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from gridvision.errors import PluginError
 from gridvision.jit.numba_cache import never_cache
 from gridvision.plugin_errors import plugin_error, user_files
-from scenarios.plugins.reads import LEDGER, Ledger
+from scenarios.plugins.read_tracking import LEDGER, Ledger
 from scenarios.plugins.sources import RESERVED, Source
 from scenarios.plugins.trust_store import named_at, tag_of
 

@@ -11,7 +11,7 @@ from typing import Any
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, read_text
 from scenarios.plugins.loading import up_to_date
-from scenarios.plugins.records import held_to
+from scenarios.plugins.read_records import held_to
 from scenarios.plugins.sources import Source, bundled, read_python
 from scenarios.plugins.trust_store import has_run_from, is_trusted, named_at, trust, trust_copy
 

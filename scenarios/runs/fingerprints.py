@@ -7,7 +7,7 @@ from gridvision.errors import brief
 from scenarios.config.documents import Table
 from scenarios.config.layers import dotted_items
 from scenarios.config.scenario import Scenario
-from scenarios.plugins.records import adopt_record
+from scenarios.plugins.read_records import adopt_record
 from scenarios.runs.migration import migrate_fingerprint
 from scenarios.storage.runs import Run, is_run, may_take_fix
 

@@ -9,7 +9,7 @@ from scenarios.config.documents import to_json
 from scenarios.play.jobs import Workers, trials_job
 from scenarios.play.lineups import matchup
 from scenarios.play.scoring import fresh_seeds, score_role
-from scenarios.runs.searching import fitness_by_role
+from scenarios.runs.search_loop import fitness_by_role
 from scenarios.storage.agents import Agent
 from scenarios.storage.runs import RESULT, Run
 

@@ -17,7 +17,7 @@ from gridvision.drafts import PATIENCE, move, replacing
 from gridvision.errors import GridvisionError, PluginError, reason
 from gridvision.files import write_text
 from scenarios.config.documents import Table, to_json
-from scenarios.plugins.records import record_of
+from scenarios.plugins.read_records import record_of
 from scenarios.runs.fingerprints import changes_since, fingerprint
 from scenarios.runs.folders import FOUNDERS, Founders, clear_all_drafts, write_settings
 from scenarios.runs.migration import migrate_search

@@ -15,12 +15,12 @@ from gridvision.settings import Settings, setting, worded
 from gridvision.worlds import WORLDS
 from scenarios.config.arguments import checked
 from scenarios.config.documents import Table, read_versioned, to_json
-from scenarios.config.fields import fields_as_toml
 from scenarios.config.layers import Layer, with_its_bases
+from scenarios.config.named_fields import fields_as_toml
 from scenarios.config.resolving import resolve
 from scenarios.config.scenario import Scenario
 from scenarios.plugins.provenance import files_of_agent
-from scenarios.plugins.records import record_of
+from scenarios.plugins.read_records import record_of
 from scenarios.plugins.sources import unbundled
 
 FORMAT = 1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import RunAddressTuple
+from typing import NamedTuple
 
 from evolution import Generation
 from gridvision.errors import GridvisionError, brief, suggest
@@ -15,7 +15,7 @@ from scenarios.config.layers import layers_of
 from scenarios.config.resolving import resolve
 from scenarios.config.scenario import Scenario
 from scenarios.plugins.provenance import MANIFEST, SETTINGS, code_of_run, is_run
-from scenarios.plugins.reads import CHANGED
+from scenarios.plugins.read_tracking import CHANGED
 from scenarios.plugins.sources import Source
 from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.columns import Columns, joined
@@ -169,7 +169,7 @@ class Run:
         return role or self.roles[0]
 
 
-class RunAddress(RunAddressTuple):
+class RunAddress(NamedTuple):
     run: Run
     role: str | None
     generation: int | None

@@ -8,10 +8,10 @@ from typing import Any
 from evolution import Generation
 from scenarios.play.jobs import open_workers
 from scenarios.play.pickling import Portable
-from scenarios.plugins.records import ReadRecord, record_of
-from scenarios.runs.assembly import new_search
+from scenarios.plugins.read_records import ReadRecord, record_of
 from scenarios.runs.notices import software
-from scenarios.runs.searching import play_batches, share_done
+from scenarios.runs.search_loop import play_batches, share_done
+from scenarios.runs.search_setup import new_search
 
 State = dict[str, Any]
 

@@ -23,10 +23,10 @@ from scenarios.config.arguments import checked
 from scenarios.config.documents import to_json
 from scenarios.config.layers import Overrides
 from scenarios.play.jobs import MAX_WORKERS, POLL_INTERVAL, Workers, check_workers, connect
-from scenarios.plugins.records import adopt_record
+from scenarios.plugins.read_records import adopt_record
+from scenarios.runs.evolving import SAVE_EVERY, reopen, share_saved
 from scenarios.runs.fingerprints import changes_in_run
 from scenarios.runs.folders import create_run, locked, write_failure, write_files
-from scenarios.runs.loop import SAVE_EVERY, reopen, share_saved
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.stopping import catching_signals

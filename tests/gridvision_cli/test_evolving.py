@@ -123,7 +123,7 @@ def test_help_does_not_even_load_the_compiler():
 @contextmanager
 def endless_evolution(folder):
     """Yield a real process once it has saved some generations. It spends most of its time saving."""
-    program = "import gridvision_cli, scenarios.runs.loop as loop; loop.SAVE_EVERY = 0; gridvision_cli.main()"
+    program = "import gridvision_cli, scenarios.runs.evolving as loop; loop.SAVE_EVERY = 0; gridvision_cli.main()"
     command = [sys.executable, "-c", program, *EVOLVE, "--generations", "1000000", "--out", folder]
     log = folder / "log.csv"
     with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as process:

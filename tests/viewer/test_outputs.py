@@ -26,7 +26,7 @@ from gridvision.files import without_folders
 from gridvision_cli.entry import app
 from scenarios.analysis import measuring
 from scenarios.play.lineups import lineup
-from scenarios.rosters import casting
+from scenarios.rosters import building
 from tests.own_code import controller, write
 from tests.tiny_runs import TINY, contents, tiny_run
 from viewer.changes import SetSetting
@@ -50,7 +50,7 @@ COURSE = 'map = "{}"\npath = [[0, 2, 5], [3, 5, 5]]'
 def in_miniature(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "none")  # so that there is no display
-    monkeypatch.setattr(casting, "BUDGET", casting.RosterBudget(1, 2, 2, 2))
+    monkeypatch.setattr(building, "BUDGET", building.RosterBudget(1, 2, 2, 2))
     for budget in ("ALONE", "TOGETHER"):
         monkeypatch.setattr(measuring, budget, measuring.EpisodeBudget(1, 2, 2, final=2, table=2))
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # others look at the ink

@@ -10,8 +10,7 @@ from scenarios.config.layers import Overrides
 from scenarios.play.tracing import trace_match
 from scenarios.play.variants import variant_layers, variants
 from scenarios.storage.columns import joined, with_facts
-from scenarios.storage.finding import Watchable
-from scenarios.storage.finding import find_map
+from scenarios.storage.finding import Watchable, find_map
 from scenarios.storage.outputs import output_file
 from viewer.escaping import as_cell
 

@@ -19,8 +19,7 @@ from scenarios.config.arguments import checked, episode_seed
 from scenarios.config.layers import Overrides
 from scenarios.play.tracing import record
 from scenarios.play.variants import variants
-from scenarios.storage.finding import Watchable, find
-from scenarios.storage.finding import find_map
+from scenarios.storage.finding import Watchable, find, find_map
 from scenarios.storage.outputs import noting_inputs
 from viewer.figures.maps import SHAPES, draw_map, map_figure
 from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show

@@ -7,7 +7,7 @@ import numpy as np
 from evolution.intervals import Estimate
 from scenarios.analysis.comparisons import CROSS_PLAY, FITNESS, LARGE, Comparison, min_permutation_p
 from scenarios.analysis.findings import Findings, other_share
-from scenarios.analysis.measures import TO_TARGET, WHILE_LEARNING
+from scenarios.analysis.run_metrics import TO_TARGET, WHILE_LEARNING
 from viewer.reports.blocks import Grid, Headline, as_figures
 
 MOST_HEADLINES = 6  # of pairs that differ in one role's fitness

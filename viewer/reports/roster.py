@@ -15,8 +15,8 @@ from scenarios import Run
 from scenarios.config.arguments import checked
 from scenarios.config.documents import Table
 from scenarios.play.jobs import check_workers
-from scenarios.rosters import casting
-from scenarios.rosters.casting import Pick, Selection, Show, select_roster
+from scenarios.rosters import building
+from scenarios.rosters.building import Pick, Selection, Show, select_roster
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.columns import with_facts
 from scenarios.storage.outputs import OutputFolder, noting_inputs
@@ -98,7 +98,7 @@ def _page(cast: Selection) -> str:
         trails={pick.name: _png(trail_figure(pick.agent.scenario, TRAIL_SEED)) for pick in picks},
         traits={pick.name: _traits(pick, cast.styles, archive.measures) for pick in cast.styles if archive},
         figures={pick.name: {name: _figures(pick, name) for name in _measured(pick)} for pick in picks},
-        episodes=casting.BUDGET.final,
+        episodes=building.BUDGET.final,
         format=FORMAT,
     )
 
@@ -109,7 +109,7 @@ def _measured(pick: Pick) -> list[str]:
 
 def _figures(pick: Pick, fact: str) -> object:
     size = abs(pick.facts[fact].value)
-    is_share = fact in ("win_rate", casting.TIER_RATE) or pick.outcomes.get(fact) == size
+    is_share = fact in ("win_rate", building.TIER_RATE) or pick.outcomes.get(fact) == size
     return as_figures(pick.facts[fact], ".0%" if is_share else f",.{(size < 100) + (size < 1)}f")
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from scenarios.analysis.comparisons import FITNESS, corrected
 from scenarios.analysis.effects import Sweep
-from scenarios.analysis.measures import Curve, learning_target_of
+from scenarios.analysis.run_metrics import Curve, learning_target_of
 
 CELLS = {f"{a} {b}": {"a": a, "b": b} for a, b in product((8, 4), "xy")}
 NOISE = np.array([-1.0, -0.5, 0, 0.5, 1])

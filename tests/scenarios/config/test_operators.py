@@ -11,7 +11,7 @@ from evolution.algorithms.individual import EvolutionError, Individual, Members
 from evolution.algorithms.operators import random_genomes
 from gridvision import GridvisionError
 from scenarios import load_scenario
-from scenarios.runs.assembly import _algorithm
+from scenarios.runs.search_setup import _algorithm
 from tests.tiny_runs import tiny_run
 
 SHIPS = {

@@ -9,7 +9,7 @@ import evolution
 import scenarios
 from gridvision import Genome, GridvisionError
 from scenarios.analysis.ancestry import ancestries_of, diversity
-from scenarios.runs import loop
+from scenarios.runs import evolving
 from tests.tiny_runs import TINY, outcome, tiny_run
 
 KEPT = {"evolution.lineage": True}
@@ -66,7 +66,7 @@ def test_an_elite_that_plays_again_is_the_child_of_its_last_row(runs):
 
 
 def test_a_save_in_mid_generation_and_rows_beyond_the_checkpoint_do_no_harm(runs, tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "SAVE_EVERY", 0)
+    monkeypatch.setattr(evolving, "SAVE_EVERY", 0)
     run = tiny_run(tmp_path / "run", settings=CLONING | KEPT)
     for name in ("checkpoint.npz", "result.json"):
         (run.path / name).unlink()

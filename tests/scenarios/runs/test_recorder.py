@@ -13,7 +13,7 @@ from evolution import Generation
 from evolution.algorithms.individual import Individual
 from gridvision import GridvisionError
 from scenarios import Run, resume
-from scenarios.runs import loop, recorder
+from scenarios.runs import evolving, recorder
 from scenarios.runs.folders import locked, new_folder
 from scenarios.storage import history
 from scenarios.storage.runs import is_run
@@ -27,7 +27,7 @@ class Killed(BaseException):
 @pytest.fixture(autouse=True, scope="module")
 def frequent_saves_in_small_blocks():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(loop, "SAVE_EVERY", -1)
+        patch.setattr(evolving, "SAVE_EVERY", -1)
         patch.setattr(history, "BLOCK", 2)
         patch.setattr(os, "fsync", lambda _: None)
         yield
@@ -243,7 +243,7 @@ def test_a_finished_run_stays_whole_until_the_first_save_that_goes_past_its_end(
         run = Run(shutil.copytree(unbroken.path, tmp_path / f"my run {writes}"))
         before = contents(run.path)
         with pytest.MonkeyPatch.context() as patch, pytest.raises(GridvisionError) as refusal:
-            patch.setattr(loop, "SAVE_EVERY", 1e9)
+            patch.setattr(evolving, "SAVE_EVERY", 1e9)
             patch.setattr(os, "fsync", failing(int, writes, full))
             resume(run, generations=7, workers=1)
         assert shlex.split(str(refusal.value))[-5:] == ["gridvision", "resume", str(run.path), "--generations", "7"]
@@ -281,7 +281,7 @@ def raising_at(number, error):
 
 @pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt, SystemExit])
 def test_a_listener_that_raises_loses_no_generation(unbroken, tmp_path, monkeypatch, error):
-    monkeypatch.setattr(loop, "SAVE_EVERY", 1e9)
+    monkeypatch.setattr(evolving, "SAVE_EVERY", 1e9)
     with pytest.raises(error):
         evolve(tmp_path, progress=raising_at(2, error))
     assert (Run(tmp_path).generation, Run(tmp_path).result) == (2, None)
@@ -297,7 +297,7 @@ def test_a_listener_that_raises_stop_iteration_finishes_the_run_there(unbroken, 
 
 
 def test_an_operator_that_raises_leaves_the_generations_before_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "SAVE_EVERY", 1e9)
+    monkeypatch.setattr(evolving, "SAVE_EVERY", 1e9)
     text = "calls = iter(range(10))\ndef mutate(genes):\n    return (genes,) if next(calls) < 9 else 1 // 0"
     (tmp_path / "mine.py").write_text(text, encoding="utf-8")
     settings = {"evolution.algorithm": "generational", "evolution.mutation": f"{tmp_path / 'mine.py'}:mutate"}

@@ -9,7 +9,7 @@ import scenarios
 import viewer
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
-from scenarios.rosters import casting
+from scenarios.rosters import building
 from tests.tiny_runs import BEND, contents, tiny_run
 
 NAME = "<script>alert(1)</script>"
@@ -17,8 +17,8 @@ NAME = "<script>alert(1)</script>"
 
 @pytest.fixture(autouse=True)
 def in_miniature(monkeypatch):
-    monkeypatch.setattr(casting, "BUDGET", casting.RosterBudget(2, 4, 8, 6))
-    monkeypatch.setattr(casting, "STYLES", 2)
+    monkeypatch.setattr(building, "BUDGET", building.RosterBudget(2, 4, 8, 6))
+    monkeypatch.setattr(building, "STYLES", 2)
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # test_trails.py looks at the ink
 
 

@@ -10,7 +10,7 @@ from scenarios import export, load_agent
 from scenarios.play.lineups import matchup
 from tests.exports import AT_HAND, QUICK, imported, random_agent
 
-BENCHMARK = Path(__file__).parents[3] / "benchmarks" / "exported.py"
+BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "exported.py"
 SLIDING = {"world.collisions": "slide"}  # a rebound is random
 
 

@@ -24,7 +24,6 @@ from scenarios.config.layers import Overrides, layers_of, overriding
 from scenarios.config.resolving import resolve
 from scenarios.play.jobs import Workers, open_workers
 from scenarios.plugins.reloading import reload_code
-from scenarios.runs.assembly import new_search
 from scenarios.runs.folders import (
     create_run,
     locked,
@@ -38,7 +37,8 @@ from scenarios.runs.founders import founders_from
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.runs.recorder import Recorder
-from scenarios.runs.searching import play_batches, share_done
+from scenarios.runs.search_loop import play_batches, share_done
+from scenarios.runs.search_setup import new_search
 from scenarios.stopping import Stopped, catching_signals
 from scenarios.storage.agents import Agent
 from scenarios.storage.loading import ScenarioLike, load_scenario

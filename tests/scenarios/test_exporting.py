@@ -32,7 +32,7 @@ from tests.exports import (
 )
 
 EXPORTABLE = [name for name, design in DESIGNS.items() if design.export is not Design.export and name != "hunter"]
-EXAMPLES = Path(__file__).parents[3] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 needs_gcc = needs("gcc")
 

@@ -17,8 +17,8 @@ from scenarios.play.lineups import lineup, matchup
 from scenarios.play.scoring import OUTCOMES, fresh_seeds, split_results
 from scenarios.rosters.candidates import LEAST_CONTACT, Candidates, results_of
 from scenarios.rosters.choosing import nearest_to, out_of_reach, unlike
-from scenarios.runs.assembly import new_search
 from scenarios.runs.recorder import Recorder
+from scenarios.runs.search_setup import new_search
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.runs import Run, named_in_run

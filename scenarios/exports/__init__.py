@@ -1,1 +1,0 @@
-"""An agent as source code that needs nothing of ours."""
