@@ -9,6 +9,7 @@ from gridvision.maps import Map, parse_map
 from gridvision.maps.levels import is_editors, read_level, split_part
 from gridvision.settings import canonical
 from scenarios.config.documents import read_table
+from scenarios.config.layers import MAPS, layers_of, preset_names
 from scenarios.config.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER, load_agent

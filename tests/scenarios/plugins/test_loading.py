@@ -150,7 +150,8 @@ def test_a_debugger_stops_in_a_plain_controller_and_steps_through_it(write):
         ("action.foward = 1.0", "an action has no field 'foward'"),
         ("return 1.0", "act must return nothing"),
         ("action.turn = params[2 if memory[0] == 4 else 0]", "IndexError: index 2 is out of bounds"),
-        ("action.turn = memory[0] / (memory[0] - 4)", r"set action\.turn to inf on tick 3"),
+        ("action.turn = memory[0] / (memory[0] - 4)", "ZeroDivisionError"),
+        ("action.turn = 1e999 if memory[0] == 4 else 0.0", r"set action\.turn to inf on tick 3"),
         ("raise ValueError('no')", "ValueError: no"),
     ],
 )

@@ -86,11 +86,11 @@ def test_a_run_and_its_champion_need_none_of_the_files_that_they_were_made_of(fi
 
 def test_a_worker_gets_the_imports_and_the_trust(monkeypatch):
     write(LAYOUTS["a package"])
-    packed = pickle.dumps(_pack(evolve("run").champion().scenario))
+    packed = pickle.dumps(_pack(evolve("run").champion().scenario.match))
     shutil.rmtree("pack")
     forget_modules(monkeypatch)
     move_to_another_machine(monkeypatch, None)
-    assert turn_of(_unpack(pickle.loads(packed))) == 7
+    assert turn_of(_unpack(pickle.loads(packed)).recipe) == 7
 
 
 def test_two_projects_each_keep_their_own_helpers():
