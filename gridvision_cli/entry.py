@@ -4,7 +4,11 @@ from typing import Annotated
 
 import typer
 
-from gridvision_cli import checking, evolving, explaining, exporting, listing, rating, reporting, studying, watching
+from gridvision_cli.commands.evolving import evolve, resume, study
+from gridvision_cli.commands.files import check, export, list_all
+from gridvision_cli.commands.reporting import explain, report, roster
+from gridvision_cli.commands.scoring import rate, score
+from gridvision_cli.commands.viewing import course, play, trail, watch
 
 app = typer.Typer(
     help="Evolve game agents that act only on what they see.",
@@ -13,8 +17,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (listing, evolving, rating, watching, explaining, studying, reporting, checking, exporting):
-    app.registered_commands += group.app.registered_commands
+app.command("list")(list_all)
+for command in (evolve, resume, score, rate, watch, play, trail, course, explain, study, report, roster, check, export):
+    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:

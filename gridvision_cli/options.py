@@ -27,12 +27,12 @@ def overrides(pairs: list[str] | None) -> dict[str, Any]:
     from gridvision import GridvisionError
     from scenarios.config.documents import parse_value
 
-    for pair in pairs or ():
-        if "=" not in pair:
-            raise GridvisionError(f"--set {pair}: must be KEY=VALUE, as in world.ticks=200.")
-    return {
-        key: parse_value(value.strip(), key.strip()) for key, _, value in (pair.partition("=") for pair in pairs or ())
-    }
+    values = {}
+    for key, equals, value in (pair.partition("=") for pair in pairs or ()):
+        if not equals:
+            raise GridvisionError(f"--set {key}: must be KEY=VALUE, as in world.ticks=200.")
+        values[key] = parse_value(value.strip(), key.strip())
+    return values
 
 
 def given(*flags: tuple[str, object]) -> list[object]:

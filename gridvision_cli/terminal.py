@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NoReturn, TextIO
 
 PLAIN_EVERY = 2.0  # seconds between lines of progress, where there is no terminal
@@ -48,6 +49,11 @@ def tell(text: str) -> None:
         print(text.translate(_CONTROLS), file=sys.stderr, flush=True)
     except OSError:
         _discard(sys.stderr)
+
+
+def tell_written(path: Path | None) -> None:
+    if path:
+        tell(f"Wrote {path}.")
 
 
 def can_ask() -> bool:
@@ -109,12 +115,8 @@ def progress_display() -> Iterator[Callable[[float, str], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    columns = (
-        BarColumn(16),
-        TaskProgressColumn(),
-        TimeRemainingColumn(),
-        TextColumn("{task.description}", markup=False),
-    )
+    captions = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(16), TaskProgressColumn(), TimeRemainingColumn(), captions
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=4, redirect_stdout=False) as bar:
         task = bar.add_task("starting", total=1)
         yield lambda done, caption: bar.update(task, completed=done, description=caption.translate(_CONTROLS))

@@ -44,9 +44,8 @@ def _system_fonts() -> list[str]:
     from matplotlib.font_manager import FontManager
 
     fonts = (font for font in FontManager().ttflist if "lastresort" not in font.name.lower().replace(" ", ""))
-    return [
-        font.fname for font in sorted(fonts, key=lambda font: (font.style != "normal", font.weight != 400, font.fname))
-    ]
+    ranked = sorted(fonts, key=lambda font: (font.style != "normal", font.weight != 400, font.fname))
+    return [font.fname for font in ranked]
 
 
 @cache

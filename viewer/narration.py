@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from gridvision import NOBODY, GridvisionError, Kind
-from scenarios import Agent, Scenario
+from scenarios import Agent
 from scenarios.behaviour.observing import Task
 from scenarios.behaviour.sentences import Description, Sentence, describe
 from viewer.replay import Replay
@@ -26,10 +26,10 @@ class Narrator:
         self._tasks: dict[str, Task[Description]] = {}
         self._wanted: dict[str, Task[Description]] = {}  # since it last worked
 
-    def description(self, scenario: Scenario, role: str) -> Description | None:
+    def description(self, agent: Agent) -> Description | None:
         """None while it is still being worked out."""
-        if (key := _key(scenario, role)) not in _finished:
-            self._wanted[key] = self._tasks.setdefault(key, describe(Agent(scenario, role)))
+        if (key := _key(agent)) not in _finished:
+            self._wanted[key] = self._tasks.setdefault(key, describe(agent))
             if self._at_once:
                 self.work(math.inf)
         return _finished.get(key)
@@ -50,20 +50,21 @@ class Narrator:
 
 def present_sentence(description: Description, replay: Replay, body: int) -> Sentence | None:
     """The one that covers a body's last thought."""
-    scenario, thought = replay.scenario, replay.last_thought(body)
-    role, sight = scenario.world.roles[replay.roles[body]], replay.sight(body, thought)
+    agent, thought = replay.agent(body), replay.last_thought(body)
+    sight = replay.sight(body, thought)
     distances = {kind: float(sight.distances[sight.kinds == kind].min()) for kind in np.unique(sight.kinds).tolist()}
     if sight.spec.goal and thought.goal != NOBODY:
         distances[Kind.FOE] = math.dist(thought.places[body], thought.places[thought.goal])
-    notation, memory = scenario.match.notation(role), thought.memory[[body], : scenario.controllers[role].memory]
+    notation, memory = agent.notation, thought.memory[[body], : agent.controller.memory]
     by_part = any(habit.parts for habit in description.habits)
-    parts = notation.deciding(Agent(scenario, role).genes, memory) if notation and by_part else {}
+    parts = notation.deciding(agent.genes, memory) if notation and by_part else {}
     return description.sentence_for((name for name in parts if parts[name][0]), distances)
 
 
 @lru_cache(maxsize=MOST_KEPT)
-def _key(scenario: Scenario, role: str) -> str:
-    return json.dumps([role, scenario.table(), [source.digest for source in scenario.files.values()]], default=str)
+def _key(agent: Agent) -> str:
+    digests = [source.digest for source in agent.scenario.files.values()]
+    return json.dumps([agent.role, agent.scenario.table(), digests], default=str)
 
 
 def _keep(key: str, description: Description) -> None:

@@ -13,7 +13,7 @@ from gridvision.engine.level import Level
 from gridvision.engine.match import Match
 from gridvision.mind import Panel
 from gridvision.senses import retina
-from scenarios import Scenario
+from scenarios import Agent, Scenario
 from viewer.changes import Change, scenarios_under
 from viewer.handover import hand_over, refuse_crowding
 from viewer.moments import Moment, Sight
@@ -64,12 +64,12 @@ class Replay:
     def level(self) -> Level:
         return self._games[self._stage(self.now)].level
 
-    @property
-    def original_level(self) -> Level:
-        return self.original.levels.of(self.seed)
+    def under(self, changes: Sequence[Change]) -> "Replay":
+        """The same episode, with these changes in place of its own."""
+        return Replay(self.original, self.seed, self.blind, changes=changes)
 
-    def unchanged(self) -> "Replay":
-        return Replay(self.original, self.seed, self.blind)
+    def agent(self, body: int) -> Agent:
+        return Agent(self.scenario, self.world.roles[self.roles[body]])
 
     def spec(self, body: int) -> Spec:
         return _spec_of(self.level, self.roles[body])
@@ -184,7 +184,7 @@ class Replay:
                 game = self._changed(game)
                 game.step(advance=False)
         else:  # a whole tick, so that a person's order takes effect at once
-            self._play_puppet(game, self.scenario.world.bodies_of(self.puppet)[0], self._kept[-1].tick)
+            self._play_puppet(game, self.world.bodies_of(self.puppet)[0], self._kept[-1].tick)
         self._keep(game)
         self.furthest = max(self.furthest, self._kept[-1].tick)
         if game.over:

@@ -26,9 +26,6 @@ _IN_PALETTE = "-lavfi paletteuse=dither=none:diff_mode=rectangle"
 
 def write_video(frames: Iterable[np.ndarray], path: Path, fps: float) -> int:
     """Write (height, width, 3) RGB frames of one size as .mp4 or .gif. Return how many there were."""
-    suffix = path.suffix.lower()
-    if suffix not in VIDEO_SUFFIXES:
-        raise GridvisionError(f"{path}: a video's name must end in {' or '.join(VIDEO_SUFFIXES)}.")
     with output_file(path) as draft:
         stream = iter(frames)
         first = next(stream, None)
@@ -37,7 +34,7 @@ def write_video(frames: Iterable[np.ndarray], path: Path, fps: float) -> int:
         height, width, _ = first.shape
         source = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {fps} -i -"
         pixels = (_checked(frame, first.shape) for frame in chain([first], stream))
-        if suffix == ".mp4":
+        if path.suffix.lower() == ".mp4":
             return _ffmpeg(source, _PLAYABLE, draft, feed=pixels)
         # A GIF's palette depends on every frame, so they wait beside the draft until it is known.
         movie, palette = draft.with_name("movie.nut"), draft.with_name("palette.png")

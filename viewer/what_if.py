@@ -104,7 +104,7 @@ class WhatIf:
         self.replay = replay
 
     def _changed(self, changes: Sequence[Change], tick: int) -> Replay:
-        replay = Replay(self.replay.original, self.replay.seed, self.replay.blind, changes=changes)
+        replay = self.replay.under(changes)
         replay.seek(tick)
         return replay
 

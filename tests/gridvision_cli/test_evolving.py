@@ -161,7 +161,7 @@ def test_sigterm_saves_the_run_and_prints_the_command_that_resumes_it(tmp_path):
 
 
 def test_ctrl_c_saves_the_run_and_exits_with_130(gridvision, monkeypatch):
-    monkeypatch.setattr(gridvision_cli.evolving, "_caption", lambda _: signal.raise_signal(signal.SIGINT) or "")
+    monkeypatch.setattr("gridvision_cli.commands.evolving._caption", lambda _: signal.raise_signal(signal.SIGINT) or "")
     status, output, notices = gridvision(*EVOLVE, "--out", "run")
     assert (status, output, Run("run").generation) == (130, "", 0)
     assert notices.endswith("gridvision resume run\n")

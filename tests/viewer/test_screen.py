@@ -94,6 +94,18 @@ def test_missiles_and_lost_health_show():
     assert count(surface, theme.missile_colour(1), screen.layout.top_down) > 0
 
 
+def test_a_fraction_of_one_point_of_health_shows_in_the_bar_and_the_gauge():
+    replay, shown = at(lineup("arena", SCRIPTED), 0), []
+    avatar = replay.world.bodies_of("avatar")[0]
+    replay.opening.bodies["health"][avatar] = 1
+    replay.seek(1)
+    for health in (0.25, 0.75):
+        replay.now.bodies["health"][avatar], screen = health, Screen(None)
+        surface = draw(replay, screen)
+        shown.append([count(surface, theme.ROLES[1], area) for area in (screen.layout.header, screen.layout.top_down)])
+    assert np.greater(shown[1], shown[0]).all()
+
+
 def test_first_person_view_is_the_bodys_picture_beside_a_plan():
     replay, screen = at(lineup("room"), 0), Screen(0)
     surface, frame = draw(replay, screen), screen.layout.picture

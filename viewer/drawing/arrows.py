@@ -1,6 +1,7 @@
 """A mind's vectors: on its card, and on the body itself."""
 
 import math
+from collections.abc import Sequence
 from itertools import cycle
 
 import pygame
@@ -8,7 +9,7 @@ from pygame import Rect, Surface, Vector2
 
 from gridvision.mind import Arrows
 from viewer.drawing.cards import LETTERS
-from viewer.drawing.lettering import line, write
+from viewer.drawing.lettering import widest, write
 from viewer.theme import ARROWS, BACKGROUND, MUTED, TEXT, Colour
 
 
@@ -19,8 +20,8 @@ def draw_card(surface: Surface, area: Rect, panel: Arrows, heading: float, scale
     def radius_in(rows: int) -> float:
         return min(area.width / math.ceil(count / rows) / 4.2, (area.height / rows - 1.4 * letters) / 2)
 
-    widest = max((line(str(label), letters).get_width() for label in panel.labels), default=0) + letters / 2
-    legible = [rows for rows in range(1, count + 1) if math.ceil(count / rows) * widest <= area.width]
+    label_width = widest(tuple(map(str, panel.labels)), letters) + letters / 2
+    legible = [rows for rows in range(1, count + 1) if math.ceil(count / rows) * label_width <= area.width]
     rows = max([rows for rows in legible if radius_in(rows) >= 6 * scale] or range(1, count + 1), key=radius_in)
     columns, colours = math.ceil(count / rows), dict(zip(panel.chosen, cycle(ARROWS)))
     width, height = area.width / columns, area.height / rows
@@ -39,13 +40,7 @@ def draw_on_body(surface: Surface, panel: Arrows, middle: Vector2, heading: floa
 
 
 def _draw_arrow(
-    surface: Surface,
-    colour: Colour,
-    middle: Vector2,
-    vector: tuple[float, float],
-    heading: float,
-    gap: float,
-    full: float,
+    surface: Surface, colour: Colour, middle: Vector2, vector: Sequence[float], heading: float, gap: float, full: float
 ) -> None:
     """It starts `gap` pixels from the middle, and is at most `full` pixels long."""
     length = min(math.hypot(*vector), 1) * full

@@ -34,11 +34,15 @@ def line(text: str, size: float, colour: Colour = TEXT, *, bold: bool = False, r
 
 
 @lru_cache(maxsize=256)
+def widest(texts: tuple[str, ...], size: float, bold: bool = False) -> int:
+    return max((line(text, size, bold=bold).get_width() for text in texts), default=0)
+
+
+@lru_cache(maxsize=256)
 def fitting(texts: tuple[str, ...], size: float, room: float, least: float, bold: bool = False) -> int:
     """The largest size of letters, from `size` down to `least`, at which each text fits `room` pixels."""
     sizes = range(round(size), round(least), -1)
-    fits = (each for each in sizes if all(line(text, each, bold=bold).get_width() <= room for text in texts))
-    return next(fits, round(least))
+    return next((each for each in sizes if widest(texts, each, bold) <= room), round(least))
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from viewer.drawing.lettering import line, wrapped, write
+from viewer.drawing.lettering import line, widest, wrapped, write
 from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, PANEL, TEXT
 
 Keys = tuple[tuple[str, str], ...]  # each key's name, and what it does
@@ -36,7 +36,7 @@ def key_sheet(keys: Keys, room: tuple[int, int]) -> Surface:
     columns = 1 + (len(keys) > 12)
     rows = math.ceil(len(keys) / columns)
     for letters in range(17, 5, -1):
-        caps, meanings = (max(line(each[part], letters).get_width() for each in keys) for part in (0, 1))
+        caps, meanings = (widest(column, letters) for column in zip(*keys, strict=True))
         pitch, width = 1.9 * letters, caps + meanings + 3 * letters
         size = round(columns * width + 1.5 * letters), round((rows + 3.2) * pitch)
         if size[0] <= room[0] and size[1] <= room[1]:

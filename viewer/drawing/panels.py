@@ -1,7 +1,6 @@
 """Each kind of panel in `gridvision.mind`, as a card. Nothing here knows a controller."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -12,7 +11,7 @@ from gridvision.sight.eye import HEIGHT, WIDTH
 from gridvision.spec import Spec
 from viewer.drawing import arrows
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
-from viewer.drawing.lettering import fitting, line, write
+from viewer.drawing.lettering import fitting, line, widest, write
 from viewer.drawing.sprites import body_sprite
 from viewer.moments import Sight
 from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, NEGATIVE, PANEL, POSITIVE, TEXT, Colour, mix
@@ -78,7 +77,7 @@ class Panels:
         columns = math.ceil(len(values) / max(int(area.height / (1.2 * size)), 1))
         rows, width = math.ceil(len(values) / columns), (area.width + 1.5 * size) / columns - 1.5 * size
         labels = [str(label) for label in panel.labels]
-        label_width = min(_widest(tuple(labels), size), 0.45 * area.width) + size / 2
+        label_width = min(widest(tuple(labels), size), 0.45 * area.width) + size / 2
         numbers = 3.8 * size if width - label_width > 8 * size else 0
         length, pitch = width - label_width - numbers, min(area.height / rows, 1.5 * ROW * self.scale)
         if length < 2.5 * size:
@@ -183,8 +182,3 @@ def _figure(value: float) -> str:
 
 def _unit(value: float) -> float:
     return min(value, 1.0) if value > 0 else 0.0
-
-
-@lru_cache(maxsize=64)
-def _widest(labels: tuple[str, ...], size: float) -> int:
-    return max((line(label, size).get_width() for label in labels), default=0)

@@ -29,7 +29,7 @@ def in_words(results: Mapping[str, float], over: bool = True, separator: str = D
 
 
 def header_rows(width: float, scale: float, roles: int) -> int:
-    """Cards go into further rows sooner than become too narrow to read."""
+    """Cards go into further rows rather than become too narrow to read."""
     across = max(int((width - title_room(width, scale, roles)) // (MIN_CARD * scale)), 2)
     return min(math.ceil(roles / across), 2)
 
@@ -123,6 +123,7 @@ def _gauge(replay: Replay, role: int) -> float | None:
     """The share of its health that a role has left or, if one hit is all it takes, of its energy."""
     bodies = replay.opening.bodies["role"] == role
     for field in ("health", "energy"):
-        if 1 < (full := replay.opening.bodies[field][bodies].sum()) < math.inf:
-            return round(float(replay.now.bodies[field][bodies].sum() / full), 2)
+        full, left = (each.bodies[field][bodies].clip(0).sum() for each in (replay.opening, replay.now))
+        if (full > 1 or 0 < left < full) and full < math.inf:
+            return round(min(float(left / full), 1), 2)
     return None

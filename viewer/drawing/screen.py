@@ -57,7 +57,7 @@ class Screen:
         shown = {"picture": spec.picture, "top_down": top_down, "mind": mind, "words": words}
         self.layout = Layout.of(area, scale, roles=len(replay.world.roles), **shown)
         if replay.level is not self._level:
-            view = TopDown(replay.level, self.layout.top_down, replay.original_level.map.walls)
+            view = TopDown(replay.level, self.layout.top_down, replay.original.levels.of(replay.seed).map.walls)
             if self._level and (self.top_down.camera.extent == view.camera.extent).all():
                 view.camera = self.top_down.camera
             self._level, self.top_down = replay.level, view
@@ -66,6 +66,7 @@ class Screen:
         self._mind = Mind(spec, role or 0, kind_colours(replay.world, role or 0), scale)
         self._cards = pygame.Surface(area.bottomright, 0, 32)
         self._cards_show: tuple[object, ...] = ()
+        self._words_asked: tuple[object, ...] = ()
         self._words_show: tuple[object, ...] = ()
 
     def draw(self, surface: pygame.Surface, replay: Replay, lag: float = 0, notice: Sequence[str] = ()) -> None:
@@ -108,13 +109,13 @@ class Screen:
 
     def _draw_words(self, surface: pygame.Surface, replay: Replay, body: int) -> None:
         assert self._narrator
-        description = self._narrator.description(replay.scenario, replay.world.roles[replay.roles[body]])
-        if self._words_show[:3] != (thought := (description, replay.last_thought(body), body)):
-            living = replay.now.bodies["health"][body] > 0
+        description = self._narrator.description(replay.agent(body))
+        if (asked := (description, replay.last_thought(body), body)) != self._words_asked:
+            self._words_asked, living = asked, replay.now.bodies["health"][body] > 0
             present = present_sentence(description, replay, body) if description and living else None
-            if self._words_show[::3] != (description, present):
+            if (description, present) != self._words_show:
+                self._words_show = description, present
                 draw_words(self._cards, self.layout.words, description, present, self.layout.scale)
-            self._words_show = (*thought, present)
         surface.blit(self._cards, self.layout.words, self.layout.words)
 
     def _hides(self, card: pygame.Rect, place: np.ndarray) -> bool:
@@ -123,7 +124,7 @@ class Screen:
         return card.inflate(margin, margin).collidepoint(self.top_down.camera.to_screen(place).tolist())
 
     def _draw_mind(self, surface: pygame.Surface, replay: Replay, body: int, picture: pygame.Surface | None) -> None:
-        """The cards are drawn anew only when the body has thought again."""
+        """The cards are drawn anew only when the body has decided again."""
         thought, layout = replay.last_thought(body), self.layout
         if self._cards_show != (thought, body):
             self._cards_show, self._panels = (thought, body), replay.mind(body)

@@ -25,10 +25,8 @@ def draw_timeline(surface: Surface, area: Rect, scale: float, replays: Sequence[
     pygame.draw.rect(surface, LINE, track)
     pygame.draw.rect(surface, MUTED, (*track.topleft, done, track.height))
     for changed in {min(change.tick, span) for replay in replays for change in replay.changes}:
-        mark = Rect(0, 0, max(3 * scale, 2), 18 * scale)
-        pygame.draw.rect(
-            surface, CHANGED, mark.move_to(center=(track.left + track.width * changed / span, track.centery))
-        )
+        middle = track.left + track.width * changed / span, track.centery
+        pygame.draw.rect(surface, CHANGED, Rect(0, 0, max(3 * scale, 2), 18 * scale).move_to(center=middle))
     pygame.draw.aacircle(surface, TEXT, (track.left + done, track.centery), 5 * scale)
     write(surface, f"tick {tick}", 14 * scale, midleft=(track.right + 16 * scale, track.centery))
     write(surface, pace, 14 * scale, ACCENT, midright=(area.right, track.centery))

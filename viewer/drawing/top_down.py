@@ -22,6 +22,7 @@ TRAIL_SECONDS, TRAIL_SHADES = 2.5, 7
 TRAIL_POINTS = 200  # in all the trails together, beyond which every second tick will do
 MAX_LENGTHS = 200  # in all the trails together; a crowd gets fewer shades
 FLASH_TICKS = 6  # for which a hit shows
+LEAST_HIT = 0.05  # the share of its health that a body must lose in a tick, if that is less than a whole point
 OVERVIEW = 0.22  # the share of the frame that the small map takes, when the large one does not fit
 
 _RAY_STRENGTHS: dict[int, float] = {Kind.EMPTY: 1.0, Kind.OBSTACLE: 0.42, Kind.FOE: 0.8}
@@ -35,7 +36,7 @@ class TopDown:
         self.camera = Camera((walls.shape[1], walls.shape[0]), frame)
         self.trail_ticks = round(TRAIL_SECONDS * world.ticks_per_second)
         self._ground, self._roles = Ground(walls, walls if original is None else original), world.body_roles()
-        self._full_health = np.zeros(len(self._roles), np.int64)  # the most that each body has been seen to have
+        self._full_health = np.zeros(len(self._roles))  # the most that each body has been seen to have
         self._kind_colours = [kind_colours(world, role) for role in range(len(world.role_teams()))]
 
     def draw(
@@ -74,7 +75,7 @@ class TopDown:
     def draw_arrows(
         self, surface: pygame.Surface, past: list[Moment], lag: float, body: int, panel: Arrows, heading: float
     ) -> None:
-        """Draw a mind's chosen vectors on its body. They are from the heading that it had when it thought."""
+        """Draw a mind's chosen vectors on its body. They are from the heading that it had when it decided."""
         middle = pygame.Vector2(self._begin(surface, past, lag, body)[-1, body].tolist())
         arrows.draw_on_body(surface, panel, middle, heading, self._radius(past[-1].bodies["radius"][body]))
         surface.set_clip(None)
@@ -141,17 +142,13 @@ class TopDown:
         things = now.things
         pixels = self.camera.to_screen(np.column_stack([things["x"], things["y"]])).tolist()
         for kind, cells, (x, y) in zip(things["kind"].tolist(), things["radius"].tolist(), pixels, strict=True):
-            colour, radius, shape = (
-                self._kind_colours[0][kind],
-                max(cells * self.camera.zoom, 2),
-                (kind - len(Kind)) % 3,
-            )
+            colour, radius = self._kind_colours[0][kind], max(cells * self.camera.zoom, 2)
+            shape = (kind - len(Kind)) % 3
             if shape == 0:
                 aacircle(surface, colour, (x, y), 0.85 * radius)
             elif shape == 1:
-                pygame.draw.polygon(
-                    surface, colour, [(x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius)]
-                )
+                corners = [(x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius)]
+                pygame.draw.polygon(surface, colour, corners)
             else:
                 pygame.draw.rect(surface, colour, (x - 0.8 * radius, y - 0.8 * radius, 1.6 * radius, 1.6 * radius))
 
@@ -169,9 +166,10 @@ class TopDown:
                 aacircle(surface, missile_colour(role), head, radius * 0.4)
 
     def _hits(self, surface: pygame.Surface, past: list[Moment], lag: float) -> None:
-        """A ring spreads from where a body lost health."""
+        """A ring spreads from where a body was hit. Health that only drains away shows in its bar."""
         healths = np.array([moment.bodies["health"] for moment in past])
-        for before, body in np.argwhere(healths[1:] < healths[:-1]).tolist():
+        lost = healths[:-1] - healths[1:]
+        for before, body in np.argwhere((lost > 0) & (lost >= np.minimum(LEAST_HIT * self._full_health, 1))).tolist():
             moment = past[before + 1]
             age = (past[-1].tick - moment.tick + 1 - lag) / FLASH_TICKS
             radius = self._radius(moment.bodies["radius"][body]) * (1.2 + 1.6 * age)
@@ -197,12 +195,11 @@ class TopDown:
             if health > 0 and bodies["blind"][index]:
                 middle, band = pygame.Vector2(x, y), pygame.Vector2(1.3 * radius, 0).rotate(headings[index] + 90)
                 aaline(surface, CHANGED, middle - band, middle + band, max(round(radius / 2), 2))
-            if health > 0 and full > 1:
+            if health > 0 and (full > 1 or health < full):
                 bar = pygame.Rect(x - 1.3 * radius, y - 2.4 * radius, 2.6 * radius, max(radius / 3, 2))
                 pygame.draw.rect(surface, LINE, bar)
-                pygame.draw.rect(
-                    surface, role_colour(role), (*bar.topleft, max(bar.width * health // full, 1), bar.height)
-                )
+                bar.width = max(bar.width * health // full, 1)
+                pygame.draw.rect(surface, role_colour(role), bar)
 
     def _overview(self, surface: pygame.Surface, now: Moment) -> None:
         camera = self.camera

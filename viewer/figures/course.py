@@ -61,14 +61,14 @@ class Sheet:
 
     def __init__(self, movie: Movie, agent: Agent | None, name: str = "a dummy") -> None:
         self.movie = movie
-        seen, thought = list(movie_timelines(movie)), []
+        seen, of_mind = list(movie_timelines(movie)), []
         if agent:
             captions = agent.notation.captions(agent.genes) if agent.notation else []
-            thought = list(mind_timelines(movie, captions))
+            of_mind = list(mind_timelines(movie, captions))
         # The movie's rows stretch past the map, and past any picture that masks would otherwise run into.
-        crowded = movie.pictures is not None and any(timeline.mask is not None for timeline in thought)
+        crowded = movie.pictures is not None and any(timeline.mask is not None for timeline in of_mind)
         each = (MAP_SIDE + 0.75 + crowded * (PICTURE_HEIGHT + 2 * GAP)) / len(seen) - GAP
-        heights = [each] * len(seen) + [timeline.height for timeline in thought]
+        heights = [each] * len(seen) + [timeline.height for timeline in of_mind]
         self.height = sum(heights) + GAP * len(heights) + 0.55
         self.figure = new_figure(WIDTH, self.height, rows=0)
         self.figure.set_layout_engine("none")
@@ -77,10 +77,10 @@ class Sheet:
         self.map.set_title(f"The course, with {name}"[:56], loc="left", fontsize=9, pad=4)
         _draw_course(self.map, movie)
         tops = np.cumsum([GAP, *(height + GAP for height in heights)])
-        self.rows = [self._row(*each) for each in zip(seen + thought, tops, heights, strict=False)]
+        self.rows = [self._row(*each) for each in zip(seen + of_mind, tops, heights, strict=False)]
         self.rows[-1].tick_params(labelbottom=True)
         self.rows[-1].set_xlabel("frame", fontsize=8, labelpad=1)
-        self._legend({key for timeline in thought for key in timeline.keys})
+        self._legend({key for timeline in of_mind for key in timeline.keys})
 
     def place(self, left: float, top: float, width: float, height: float) -> Axes:
         bottom = 1 - (top + height) / self.height
@@ -139,13 +139,9 @@ def _draw_course(axes: Axes, movie: Movie) -> None:
         there = thing.places[~np.isnan(thing.places[:, 0])]
         axes.plot(*np.unique(there, axis=0).T, ".", color=COLOURS[thing.team], ms=1.5)
         axes.plot(*there[:1].T, **_style(thing.team, thing.missile), mfc="white")
+    missiles = Kind.FOE_MISSILE, Kind.FRIEND_MISSILE
     handles = [
-        Line2D(
-            [],
-            [],
-            label=name,
-            **_style(movie.team ^ (kind < Kind.FRIEND), kind in (Kind.FOE_MISSILE, Kind.FRIEND_MISSILE)),
-        )
+        Line2D([], [], label=name, **_style(movie.team ^ (kind < Kind.FRIEND), kind in missiles))
         for kind, name in kinds_in_papers_order(movie.role, movie.spec).items()
         if Kind.OBSTACLE < kind < len(Kind)
     ]
@@ -166,9 +162,8 @@ class Cursor:
         self.lines = [axes.axvline(0, color="#d81b60", lw=1.2) for axes in sheet.rows]
         self.picture = None
         if movie.pictures is not None:
-            axes = sheet.place(
-                EDGE, MAP_SIDE + 1.1, MAP_SIDE, max(min(sheet.height - MAP_SIDE - 1.3, PICTURE_HEIGHT), 0.1)
-            )
+            height = max(min(sheet.height - MAP_SIDE - 1.3, PICTURE_HEIGHT), 0.1)
+            axes = sheet.place(EDGE, MAP_SIDE + 1.1, MAP_SIDE, height)
             axes.set_axis_off()
             self.picture = axes.imshow(movie.pictures[0], "gray", vmin=0, vmax=255)
         foe, friend = COLOURS[1 - movie.team], COLOURS[movie.team]

@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,6 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from evolution.intervals import estimate
-from gridvision.errors import GridvisionError
 from scenarios.storage.outputs import output_file
 from viewer.fonts import fonts_for
 
@@ -52,7 +51,7 @@ def new_figure(width: float = 8.0, height: float = 4.5, rows: int = 1, columns: 
 
     `grid` goes to `Figure.subplots`: `sharex`, `height_ratios` and so on.
     """
-    with _house_style():
+    with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(width, height), dpi=130, layout="constrained", facecolor="white")
         if rows:
             figure.subplots(rows, columns, **grid)
@@ -69,10 +68,7 @@ def draw_band(axes: Axes, x: np.ndarray, values: np.ndarray, **look: Any) -> Non
 
 def save_figure(figure: Figure, path: Path) -> None:
     """Write a .png, .svg or .pdf file, whole or not at all."""
-    kind = path.suffix.lower().removeprefix(".")
-    if kind not in _FORMATS:
-        raise GridvisionError(f"{path}: a chart can be written as .png, .svg or .pdf. End the name with one of those.")
-    data = figure_bytes(figure, kind)
+    data = figure_bytes(figure, path.suffix.lower().removeprefix("."))
     with output_file(path) as draft:
         draft.write_bytes(data)
 
@@ -80,7 +76,7 @@ def save_figure(figure: Figure, path: Path) -> None:
 def figure_bytes(figure: Figure, kind: str) -> bytes:
     """Draw a figure in the format `kind`."""
     buffer = io.BytesIO()
-    with _house_style(), literal_text(figure):
+    with matplotlib.rc_context(_STYLE), literal_text(figure):
         figure.savefig(buffer, format=kind, metadata=_FORMATS[kind])
     return buffer.getvalue()
 
@@ -105,7 +101,3 @@ def _family(file: str) -> str:
         FontEntry(fname=file, name=name, weight=weight, size="scalable") for weight in range(100, 1000, 100)
     ]
     return name
-
-
-def _house_style() -> AbstractContextManager[None]:
-    return matplotlib.rc_context(_STYLE)

@@ -218,17 +218,11 @@ def _arrows(movie: Movie, title: str, history: Mapping[int, Arrows]) -> Timeline
         axes.imshow(hsv_to_rgb(hues), aspect="auto", interpolation="nearest")
         _name_rows(axes, labels)
 
-    return Timeline(
-        f"{title}: red is ahead, green right, cyan behind and violet left; paler is shorter", draw, _height(len(labels))
-    )
+    key = "red is ahead, green right, cyan behind and violet left; paler is shorter"
+    return Timeline(f"{title}: {key}", draw, _height(len(labels)))
 
 
-_OTHERS: dict[type, Callable[[Movie, str, Any], Timeline]] = {
-    Blocks: _blocks,
-    Arcs: _arcs,
-    Steps: _steps,
-    Arrows: _arrows,
-}
+_OTHERS: dict[type, Callable[..., Timeline]] = {Blocks: _blocks, Arcs: _arcs, Steps: _steps, Arrows: _arrows}
 
 
 def _actions(axes: Axes, movie: Movie) -> None:

@@ -63,6 +63,5 @@ class Figures:
 
 
 def as_figures(figure: Estimate, spec: str = ".0%") -> Figures:
-    return Figures(
-        f"{figure.value:{spec}}", "" if np.isnan(figure.low) else f"{figure.low:{spec}} to {figure.high:{spec}}"
-    )
+    interval = "" if np.isnan(figure.low) else f"{figure.low:{spec}} to {figure.high:{spec}}"
+    return Figures(f"{figure.value:{spec}}", interval)

@@ -70,7 +70,9 @@ def scores(findings: Findings) -> Figure:
         for row, condition in enumerate(conditions):
             values, colour = condition.fitnesses(role), look_of(findings, condition)["color"]
             axes.plot(values, np.full(len(values), row + 0.16), "o", color=colour, alpha=0.45, markeredgewidth=0)
-            _dot_and_whisker(axes, values, row - 0.12, colour)
+            mean, y = estimate(values), row - 0.12
+            axes.plot([mean.low, mean.high], [y, y], color=colour, linewidth=2)
+            axes.plot(mean.value, y, "s", color=colour)
         _name_rows(axes, [label_of(findings, condition) for condition in conditions])
     return figure
 
@@ -168,6 +170,41 @@ _BLIND: dict = {"label": "blind", "marker": "x", "color": INK, "linestyle": "", 
 _SCRIPTED: dict = {**_BLIND, "label": "scripted player", "marker": "D", "markerfacecolor": "white"}
 
 
+def diversity(findings: Findings) -> Figure:
+    figure = new_panels(findings.roles, "generation", "diversity")
+    for axes, role in zip(figure.axes, findings.roles, strict=True):
+        for condition in findings.with_role(role):
+            if curves := [run.ancestries[role].diversity for run in condition.runs if run.ancestries]:
+                length = min(map(len, curves))
+                values = np.transpose([thinned(curve[:length]) for curve in curves])
+                band(axes, thinned(np.arange(length)), values, look_of(findings, condition, role))
+        axes.set_ylim(bottom=0)
+    return with_key(figure, findings, shown=_with_lineage(findings))
+
+
+def descent(findings: Findings) -> Figure:
+    """Each ancestor's fitness. A lone run's are drawn over its population's mean."""
+    figure = new_panels(findings.roles, "generation", "training fitness")
+    for axes, role in zip(figure.axes, findings.roles, strict=True):
+        for condition, run in findings.runs():
+            if role not in run.ancestries:
+                continue
+            line, look = run.ancestries[role].descent, look_of(findings, condition, role)
+            x, y = [each.generation for each in line], [each.fitness for each in line]
+            if findings.is_study:
+                axes.plot(x, y, linewidth=0.8, alpha=0.6, **look)
+            else:
+                axes.plot(x, y, linewidth=1, marker="o", markersize=3, label="ancestors", **look)
+                means = _column(run, role, "mean")
+                axes.plot(thinned(np.arange(len(means))), thinned(means), color=MUTED, label="population's mean")
+                axes.legend(frameon=False)
+    return with_key(figure, findings, shown=_with_lineage(findings))
+
+
+def _with_lineage(findings: Findings) -> list[Condition]:
+    return [condition for condition in findings.conditions if any(run.ancestries for run in condition.runs)]
+
+
 def _shares_over_time(findings: Findings, shares_of: Callable[[Condition], np.ndarray | None]) -> Figure:
     """`shares_of` gives (run, role, sample), or None for a condition that is left out."""
     shown = [(each, shares) for each in findings.conditions if (shares := shares_of(each)) is not None]
@@ -197,12 +234,6 @@ def _sample(condition: Condition) -> np.ndarray:
 
 def _column(found: RunFindings, role: str, name: str) -> np.ndarray:
     return np.array([row[name] for row in found.log if row["role"] == role], np.float64)
-
-
-def _dot_and_whisker(axes: Axes, values: np.ndarray, y: float, colour: str) -> None:
-    mean = estimate(values)
-    axes.plot([mean.low, mean.high], [y, y], color=colour, linewidth=2)
-    axes.plot(mean.value, y, "s", color=colour)
 
 
 def _name_rows(axes: Axes, names: Sequence[str]) -> None:

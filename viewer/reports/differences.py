@@ -20,9 +20,8 @@ def cross_play_headlines(findings: Findings) -> Iterator[Headline]:
             share, winner, loser = findings.cross_play[each.first, each.second], each.first, each.second
             if share.value < 0.5:
                 share, winner, loser = other_share(share), loser, winner
-            yield Headline(
-                "stronger", winner, f"Its final champions' win rate is {share:.0%} against those of {loser}."
-            )
+            text = f"Its final champions' win rate is {share:.0%} against those of {loser}."
+            yield Headline("stronger", winner, text)
 
 
 def factor_headlines(findings: Findings, role: str) -> Iterator[Headline]:

@@ -35,9 +35,7 @@ def _software(findings: Findings) -> str:
         return " or ".join(dict.fromkeys(str(each[name]) for each in recorded if name in each))
 
     others = ", ".join(f"{title} {versions(name)}" for name, title in SOFTWARE.items() if versions(name))
-    return (
-        f"Agents were evolved with gridvision {versions('gridvision')}".rstrip() + f" ({others})" * bool(others) + "."
-    )
+    return f"Agents were evolved with gridvision {versions('gridvision')}".rstrip() + f"{_aside(others)}."
 
 
 def _design(findings: Findings) -> Iterator[str]:
@@ -65,10 +63,7 @@ def _game(scenario: Scenario) -> Iterator[str]:
     rules = f"version {world.version} of its rules"
     yield f"The world was {world.kind} ({rules}), on {maps}, with a time limit of {world.ticks:,} ticks."
     for name, role in scenario.roles.items():
-        bodies, genome = (
-            _count(len(scenario.world.bodies_of(name)), "body", "bodies"),
-            scenario.controllers[name].genome,
-        )
+        bodies, genome = _count(len(world.bodies_of(name)), "body", "bodies"), scenario.controllers[name].genome
         evolves = genome and name in scenario.evolving
         how = f"evolved {genome.size:,} {GENES[genome.kind]}" if genome and evolves else "did not evolve"
         judged = f", and was judged by {role.fitness}" if role.fitness and evolves else ""
@@ -78,11 +73,7 @@ def _game(scenario: Scenario) -> Iterator[str]:
 def _search(scenario: Scenario) -> Iterator[str]:
     search, maps = scenario.evolution, len(scenario.world.map_names)
     own = ", ".join(f"{key} = {as_written(level_of(value))}" for key, value in _own_settings(scenario, search).items())
-    yield (
-        f"The algorithm was {search.algorithm}, with a population of {search.population:,}"
-        + f" ({own})" * bool(own)
-        + "."
-    )
+    yield f"The algorithm was {search.algorithm}, with a population of {search.population:,}{_aside(own)}."
     less = f", less {search.caution:g} standard deviations" * bool(search.caution)
     played = _count(search.trials, "episode") + " on each map" * (maps > 1)
     yield f"An individual's fitness was its {'mean over' if search.trials * maps > 1 else 'score in'} {played}{less}."
@@ -99,12 +90,9 @@ def _search(scenario: Scenario) -> Iterator[str]:
 def _own_settings(scenario: Scenario, search: Algorithm) -> dict[str, Any]:
     """Those that not every algorithm has, with `auto` worked out."""
     own = search.model_dump(mode="json", exclude=set(AlgorithmSettings.model_fields))
-    if isinstance(search, GeneticAlgorithm):
-        kinds = dict.fromkeys(
-            genome.kind for role in scenario.evolving if (genome := scenario.controllers[role].genome)
-        )
-        if search.mutation_rate == "auto":
-            own["mutation_rate"] = " and ".join(f"{USUAL_RATES[kind]:g} for {kind}" for kind in kinds)
+    if isinstance(search, GeneticAlgorithm) and search.mutation_rate == "auto":
+        kinds = [genome.kind for role in scenario.evolving if (genome := scenario.controllers[role].genome)]
+        own["mutation_rate"] = " and ".join(f"{USUAL_RATES[kind]:g} for {kind}" for kind in dict.fromkeys(kinds))
     return own
 
 
@@ -138,6 +126,10 @@ def _statistics(findings: Findings) -> str:
 
 def _settings(scenario: Scenario) -> dict[str, Any]:
     return dict(dotted_items({name: scenario.table()[name] for name in ("world", "roles", "evolution")}))
+
+
+def _aside(text: str) -> str:
+    return f" ({text})" if text else ""
 
 
 def _span(counts: Iterable[int]) -> str:

@@ -104,8 +104,5 @@ def _facts(findings: Findings) -> dict[str, str]:
     if not ends:
         return {}
     scenario = findings.conditions[0].scenario
-    return {
-        "World": scenario.world.kind,
-        "Seed": str(scenario.seed),
-        "Generations": f"{ends[0]['generation']:,}",
-    } | episodes
+    generations = f"{ends[0]['generation']:,}"
+    return {"World": scenario.world.kind, "Seed": str(scenario.seed), "Generations": generations} | episodes

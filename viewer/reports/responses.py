@@ -52,15 +52,8 @@ def response_map(findings: Findings, across: str, up: str) -> Figure:
         for (row, column), mean in np.ndenumerate(means) if means.size <= MOST_NUMBERS else ():
             if not np.isnan(mean):
                 ink = "black" if image.to_rgba(means)[row, column, 1] > 0.65 else "white"
-                axes.text(
-                    column,
-                    row,
-                    format(mean, ",.0f" if abs(mean) >= 1000 else ".3g"),
-                    ha="center",
-                    va="center",
-                    color=ink,
-                    fontsize=9,
-                )
+                text = format(mean, ",.0f" if abs(mean) >= 1000 else ".3g")
+                axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=9)
         axes.set(xlabel=short_name(across, 40), ylabel=short_name(up, 40))
         axes.set_xticks(*_ticks(sweep.factors[across]))
         axes.set_yticks(*_ticks(sweep.factors[up]))

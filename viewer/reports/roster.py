@@ -62,11 +62,11 @@ def roster(
     check_workers(workers)
     output, table, page = OutputFolder(folder, _is_unrecorded_part, RECORD), folder / INDEX, folder / PAGE
     output.check([table, page, *(path for path in folder.glob("*.json") if _PICK.fullmatch(path.name))])
-    cast = select_roster(run, role, against, win_rates, workers, progress or (lambda share, caption: None))
-    picks = (*cast.styles, *cast.tiers)
+    selection = select_roster(run, role, against, win_rates, workers, progress or (lambda share, caption: None))
+    picks = (*selection.styles, *selection.tiers)
     agents = {folder / f"{pick.name}.json": pick.agent.as_json() for pick in picks}
-    output.write(agents | {table: to_csv([_row(pick) for pick in picks]), page: _page(cast)})
-    return Roster(page, cast.styles, cast.tiers)
+    output.write(agents | {table: to_csv([_row(pick) for pick in picks]), page: _page(selection)})
+    return Roster(page, selection.styles, selection.tiers)
 
 
 def _is_unrecorded_part(path: Path) -> bool:
@@ -88,15 +88,15 @@ def _row(pick: Pick) -> Table:
     return with_facts(head, {name: figure.value for name, figure in pick.facts.items()})
 
 
-def _page(cast: Selection) -> str:
-    picks, archive = (*cast.styles, *cast.tiers), cast.archive
+def _page(selection: Selection) -> str:
+    picks, archive = (*selection.styles, *selection.tiers), selection.archive
     return render(
         "roster.html",
-        cast=cast,
-        scenario=cast.run.scenario,
-        grid=archive and _png(_grid_figure(archive, cast.styles)),
+        selection=selection,
+        scenario=selection.run.scenario,
+        grid=archive and _png(_grid_figure(archive, selection.styles)),
         trails={pick.name: _png(trail_figure(pick.agent.scenario, TRAIL_SEED)) for pick in picks},
-        traits={pick.name: _traits(pick, cast.styles, archive.measures) for pick in cast.styles if archive},
+        traits={pick.name: _traits(pick, selection.styles, archive.measures) for pick in selection.styles if archive},
         figures={pick.name: {name: _figures(pick, name) for name in _measured(pick)} for pick in picks},
         episodes=building.BUDGET.final,
         format=FORMAT,

@@ -10,7 +10,7 @@ from scenarios.analysis.crossplay import same_world
 from scenarios.analysis.findings import Condition, Findings, mean_fitness, other_share
 from scenarios.play.scoring import Score
 from scenarios.studies.sweeps import as_written
-from viewer.reports import charts, lineages, responses
+from viewer.reports import charts, responses
 from viewer.reports.blocks import Block, Chart, Grid, Listing, Paragraph, as_figures
 from viewer.reports.differences import effect_tables, pair_tables
 from viewer.reports.methods import methods
@@ -68,9 +68,7 @@ def _naming(findings: Findings, condition: Condition) -> dict[str, str]:
 def _score_table(
     findings: Findings, title: str, caption: str, scores_of: Callable[[Condition, str], list[Score]]
 ) -> Grid:
-    facts = list(
-        dict.fromkeys(name for _, run in findings.runs() for one in run.scores.values() for name in one.means())
-    )
+    facts = dict.fromkeys(name for _, run in findings.runs() for one in run.scores.values() for name in one.means())
     rows = []
     for role in findings.roles:
         for condition in findings.with_role(role):
@@ -104,10 +102,8 @@ def _learning(findings: Findings) -> Iterator[Block]:
     if findings.is_study:
         caption, figure = "The mean over runs, in its 95% interval.", charts.fitness_of_study(findings)
     else:
-        caption, figure = (
-            "The band runs from the mean to the best.",
-            charts.fitness_of_run(findings.conditions[0].runs[0]),
-        )
+        caption = "The band runs from the mean to the best."
+        figure = charts.fitness_of_run(findings.conditions[0].runs[0])
     yield Chart("fitness", "Fitness in training", caption + warning, figure)
     title = "Champions among scripted players" if coevolving else "Champions on fresh seeds"
     caption = "Sampled generations' champions all take the same test, at full difficulty. The band is a 95% interval."
@@ -182,11 +178,11 @@ def _lineage(findings: Findings) -> Iterator[Block]:
         return
     caption = "How far apart two of a generation's individuals are in a gene, as a share of the genes' starting range."
     caption += " The mean over runs, in its 95% interval." * findings.is_study
-    yield Chart("diversity", "Diversity", caption, lineages.diversity(findings))
+    yield Chart("diversity", "Diversity", caption, charts.diversity(findings))
     if any(len(each.descent) > 1 for each in ancestries):
         caption = "The final champion's ancestors, going back by whichever parent shares more genes with its child."
         caption += " A line is one run's." * findings.is_study
-        yield Chart("descent", "Line of descent", caption, lineages.descent(findings))
+        yield Chart("descent", "Line of descent", caption, charts.descent(findings))
 
 
 def _skills(findings: Findings) -> Iterator[Block]:

@@ -24,6 +24,7 @@ from viewer.windows.widgets import Control, Widgets
 
 MOST_RUNS = 40
 PRESETS, RUNS = "Presets", "Recent runs"
+NO_RUNS = "There are none here. To make one: gridvision evolve arena --watch"
 
 
 class Choice(NamedTuple):
@@ -106,9 +107,7 @@ class Chooser:
         widgets, choices, scale = self.widgets, self._lists[title], self.widgets.scale
         width = round(widgets.row_width(area) - 16 * scale)
         if not choices:
-            widgets.text(
-                area.inflate(-16 * scale, 0), "There are none here. To make one: gridvision evolve arena --watch"
-            )
+            widgets.text(area.inflate(-16 * scale, 0), NO_RUNS)
         heights = [round(30 * scale) + widgets.height_of(each.about, width) for each in choices]
         current = self._row if title == self._column else None
         for row, place in widgets.rows(title, area, heights, current if self._by_keys else None):

@@ -1,6 +1,7 @@
 """A person's keys and mouse, turned into the same four numbers that a controller gives."""
 
 import math
+from itertools import compress
 
 import pygame
 
@@ -33,9 +34,7 @@ class Controls:
     def keys(self) -> Keys:
         """Only those that do something in this world."""
         back, sideways = self.spec.reverses, self.spec.sidesteps
-        letters = " ".join(
-            letter for letter, works in zip("WASD", (True, sideways, back, sideways), strict=True) if works
-        )
+        letters = " ".join(compress("WASD", (True, sideways, back, sideways)))
         ahead = "forward" if back or sideways else "thrust"
         moves = [(letters, "move"), ("↑ ↓", "forward, back") if back else ("↑", ahead)]
         turns = [("Mouse", "aim"), ("← →", "turn")] if self.spec.max_turn else []

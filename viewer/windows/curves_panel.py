@@ -45,15 +45,10 @@ class CurvesPanel:
         (width, height), heading, last = sheet.get_size(), round(HEADING * scale), max(len(curves.points) - 1, 0)
         below = standings_height(len(curves.roles), scale)
         whose = "The final champions" if generation is None else f"Generation {generation:,}"
-        texts = {
-            0: f"Generation {last:,} of {max(curves.planned, last):,}",
-            height - below - heading: f"{whose}, in {self.follower.episodes} games"
-            if standings
-            else "Rating the champions…",
-        }
-        for top, text in texts.items():
+        rated = f"{whose}, in {self.follower.episodes} games" if standings else "Rating the champions…"
+        progress = f"Generation {last:,} of {max(curves.planned, last):,}"
+        for text, top in ((progress, 0), (rated, height - below - heading)):
             write(sheet, text, 15 * scale, bold=True, room=width, topleft=(0, top))
         draw_standings(sheet, Rect(0, height - below, width, below), standings, curves, scale)
-        return draw_curves(
-            sheet, Rect(0, heading, width, max(height - below - 2.4 * heading, 40)), curves, scale, shown
-        )
+        charts = Rect(0, heading, width, max(height - below - 2.4 * heading, 40))
+        return draw_curves(sheet, charts, curves, scale, shown)

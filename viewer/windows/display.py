@@ -17,6 +17,7 @@ from viewer.drawing.notices import fill_with_notice
 Loaded = TypeVar("Loaded")
 
 REPAINT = 0.1  # seconds, while a window loads
+WHY_SLOW = "A world or a controller that is new here is compiled first, which may take a minute."
 
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
 _MODES = pygame.FULLSCREEN | pygame.RESIZABLE | pygame.NOFRAME | pygame.SCALED | pygame.OPENGL
@@ -62,7 +63,6 @@ def while_loading(name: str, load: Callable[[], Loaded]) -> Loaded:
     """Return what `load` does. It runs in a thread, so that the open window can keep saying why it waits."""
     surface, loaded = pygame.display.get_surface(), Future[Loaded]()
     assert surface
-    lines = f"Loading {name}", "A world or a controller that is new here is compiled first, which may take a minute."
 
     def work() -> None:
         try:
@@ -73,7 +73,7 @@ def while_loading(name: str, load: Callable[[], Loaded]) -> Loaded:
     threading.Thread(target=work, name="loading", daemon=True).start()
     while True:
         pygame.event.pump()  # events wait in their queue for the window's own loop
-        fill_with_notice(pygame.display.get_surface() or surface, *lines)
+        fill_with_notice(pygame.display.get_surface() or surface, f"Loading {name}", WHY_SLOW)
         pygame.display.update()
         if wait([loaded], REPAINT).done:
             return loaded.result()

@@ -80,20 +80,16 @@ class Carry(Pan):
     def finish(self) -> None:
         super().finish()
         if self.dragging and self.body is not None and self.camera.frame.collidepoint(self.pixel):
-            self._make(
-                MoveBody(cell=self.camera.cell_at(self.pixel), **MoveBody.naming(self.pane.replay.world, self.body))
-            )
+            body = MoveBody.naming(self.pane.replay.world, self.body)
+            self._make(MoveBody(cell=self.camera.cell_at(self.pixel), **body))
 
     def draw(self, surface: pygame.Surface) -> None:
         if self.dragging and self.body is not None:
-            cell, replay = self.camera.rect_of(self.camera.cell_at(self.pixel)), self.pane.replay
-            sprite = body_sprite(
-                replay.roles[self.body], max(cell.width / 2, 7), replay.now.bodies["heading"][self.body]
-            )
+            cell, body = self.camera.rect_of(self.camera.cell_at(self.pixel)), self.pane.replay.now.bodies[self.body]
+            sprite = body_sprite(int(body["role"]), max(cell.width / 2, 7), body["heading"])
             surface.set_clip(self.camera.frame)
-            pygame.draw.aaline(
-                surface, CHANGED, self.camera.to_screen(replay.now.places[self.body]).tolist(), cell.center
-            )
+            start = self.camera.to_screen(self.pane.replay.now.places[self.body])
+            pygame.draw.aaline(surface, CHANGED, start.tolist(), cell.center)
             pygame.draw.rect(surface, CHANGED, cell.inflate(4, 4), 2)
             surface.blit(sprite, sprite.get_rect(center=cell.center))
             surface.set_clip(None)
@@ -110,9 +106,7 @@ class Brush(Gesture):
 
     def move(self, pixel: Pixel) -> None:
         steps, seen = math.ceil(2 * math.dist(pixel, self._pixel) / self._camera.zoom) + 1, self._camera.seen
-        cells = (
-            self._camera.cell_at(each) for each in np.linspace(pixel, self._pixel, steps) if seen.collidepoint(each)
-        )
+        cells = map(self._camera.cell_at, filter(seen.collidepoint, np.linspace(pixel, self._pixel, steps)))
         self._cells |= {cell: None for cell in cells if (cell < self._camera.extent).all()}
         self._pixel = pixel
 

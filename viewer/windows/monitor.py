@@ -13,7 +13,7 @@ import pygame
 
 from viewer.drawing.notices import Keys, fill_with_notice
 from viewer.theme import SIZE
-from viewer.windows.display import has_display, open_window
+from viewer.windows.display import WHY_SLOW, has_display, open_window
 from viewer.windows.events import close_window, loaded, run_window
 
 FRAME_RATE = 30
@@ -36,8 +36,7 @@ class Waiting:
             close_window()
 
     def draw(self, surface: pygame.Surface) -> None:
-        why = "A world or a controller that is new here is compiled first, which may take a minute."
-        fill_with_notice(surface, "Waiting for the first generation", why, "Closing this leaves the run going.")
+        fill_with_notice(surface, "Waiting for the first generation", WHY_SLOW, "Closing this leaves the run going.")
 
 
 def show_run(folder: Future[Path], size: tuple[int, int] = SIZE) -> None:

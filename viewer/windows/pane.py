@@ -52,9 +52,8 @@ class Pane:
 
     def follow_as(self, body: int | None, roles: Sequence[int]) -> None:
         """Follow what was this body among these: the same, unless the counts have changed."""
-        self.screen.followed = (
-            body if body is None or roles == self.replay.roles else self.replay.roles.index(roles[body])
-        )
+        now = self.replay.roles
+        self.screen.followed = body if body is None or roles == now else now.index(roles[body])
 
 
 def body_to_follow(selection: Selection, match: Match, follow: int | str | None) -> int | None:

@@ -86,6 +86,9 @@ def play(
             raise GridvisionError(f"{error} The game that was not saved: {json.dumps(rows[-1])}") from None
         return "Game over", f"You: {in_words(yours)}", f"The agent, on the same seed: {in_words(its)}"
 
+    def new_window() -> PlayWindow:
+        return PlayWindow(Replay(scenario, seed, puppet=role), new_screen(), speed, finish)
+
     with ExitStack() as stack:
         try:
             stack.enter_context(open_window(f"gridvision: {selection.title}", size))
@@ -96,7 +99,7 @@ def play(
             game = Replay(scenario, seed)
         else:
             check_results(results)
-            window = loaded(selection.title, lambda: PlayWindow(scenario, role, seed, new_screen(), speed, finish))
+            window = loaded(selection.title, new_window)
             run_window(window)
             game = window.last_played
     if recording.out:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import pygame
 
-from scenarios import Scenario
 from scenarios.config.arguments import MAX_EPISODE_SEED
 from viewer.drawing.frame import Frame
 from viewer.drawing.notices import HELP
@@ -15,28 +14,23 @@ from viewer.windows.controls import Controls
 
 KEYS = (("P", "pause"), ("N", "new game"))
 
+Lines = tuple[str, ...]
+
 
 class PlayWindow:
-    """`finish` is given each game that is played to its end, and returns the lines to show for it."""
+    """`first` has a puppet. `finish` is given each game that is played to its end, and returns the lines to show."""
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        role: str,
-        seed: int,
-        screen: Screen,
-        speed: float,
-        finish: Callable[[Replay], tuple[str, ...]],
-    ) -> None:
-        self._scenario, self._role, self.screen, self._speed, self._finish = scenario, role, screen, speed, finish
-        self.controls = Controls(scenario.world.spec_of(role), scenario.world.ticks_per_second)
+    def __init__(self, first: Replay, screen: Screen, speed: float, finish: Callable[[Replay], Lines]) -> None:
+        assert first.puppet
+        self._role, self.screen, self._speed, self._finish = first.puppet, screen, speed, finish
+        self.controls = Controls(first.world.spec_of(self._role), first.world.ticks_per_second)
         self.keys = self.controls.keys + KEYS
         self.frame = Frame([screen], self.keys + HELP)
         self.running = self._captured = False
-        self._notice: tuple[str, ...] = ()
+        self._notice: Lines = ()
         self._owed: float  # ticks that are due, and the part of the next that has passed
-        self._begin(seed)
-        self.last_played = self.replay
+        self._begin(first)
+        self.last_played = first
 
     def draw(self, surface: pygame.Surface) -> None:
         self.frame.pace = "" if self._speed == 1 else f"{self._speed:g}×"
@@ -69,7 +63,8 @@ class PlayWindow:
         if not self.running:
             self.controls.point(event)
         if key == pygame.K_n:
-            self._begin((self.replay.seed + 1) % (MAX_EPISODE_SEED + 1))
+            seed = (self.replay.seed + 1) % (MAX_EPISODE_SEED + 1)
+            self._begin(Replay(self.replay.original, seed, puppet=self._role))
         elif self.running and (key == pygame.K_p or event.type == pygame.WINDOWFOCUSLOST):
             self._halt(("Paused", "Click or press Space to carry on."))
         elif self.running:
@@ -78,12 +73,12 @@ class PlayWindow:
             self.running, self._notice = True, ()
             self._capture_mouse()
 
-    def _begin(self, seed: int) -> None:
-        self.replay, self._owed = Replay(self._scenario, seed, puppet=self._role), 0.0
-        among = "one of " * (len(self._scenario.world.bodies_of(self._role)) > 1)
+    def _begin(self, replay: Replay) -> None:
+        self.replay, self._owed = replay, 0.0
+        among = "one of " * (len(replay.world.bodies_of(self._role)) > 1)
         self._halt((f"You are {among}the {self._role}", "Click or press Space to start."))
 
-    def _halt(self, notice: tuple[str, ...]) -> None:
+    def _halt(self, notice: Lines) -> None:
         self.running, self._notice = False, notice
         self.controls.release()
         self._capture_mouse()

@@ -72,8 +72,6 @@ def _frames(
         for replay in replays:
             replay.seek(math.ceil(time))
         frame.draw(surface, replays, time)
-        yield np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8).reshape(
-            recording.size[1], recording.size[0], 3
-        )
+        yield np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8).reshape(surface.height, surface.width, 3)
         if time >= stop or all(replay.now.over and time >= replay.now.tick for replay in replays):
             return

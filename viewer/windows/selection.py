@@ -12,6 +12,8 @@ from scenarios.storage.finding import Watchable, find
 from scenarios.storage.runs import named_in_run
 from viewer.titles import title_of
 
+ScenarioOrName = Scenario | str | Path
+
 
 class Selection:
     """A run, an agent or a scenario, with the options that `score` would take for it."""
@@ -22,7 +24,7 @@ class Selection:
         *,
         generation: int | None = None,
         against: AgentLike | None = None,
-        scenario: Scenario | str | Path | None = None,
+        scenario: ScenarioOrName | None = None,
         settings: Overrides | None = None,
     ) -> None:
         self._found, self._role, named = _identify(what)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pygame
 
-from scenarios import Scenario
 from scenarios.config.arguments import checked, episode_seed
 from scenarios.config.layers import Overrides
 from scenarios.storage.champions import AgentLike
@@ -22,7 +21,7 @@ from viewer.windows.events import loaded, run_window
 from viewer.windows.outcome import Outcome, in_notebook
 from viewer.windows.pane import Pane, body_to_follow
 from viewer.windows.recording import Recording, record
-from viewer.windows.selection import Selection
+from viewer.windows.selection import ScenarioOrName, Selection
 from viewer.windows.watch_window import WatchWindow
 
 
@@ -35,7 +34,7 @@ def watch(
     seed: int | None = None,
     generation: int | None = None,
     against: AgentLike | None = None,
-    scenario: Scenario | str | Path | None = None,
+    scenario: ScenarioOrName | None = None,
     settings: Overrides | None = None,
     blind: bool = False,
     follow: int | str | None = None,

@@ -81,7 +81,7 @@ class WatchWindow:
         else:
             screen = Screen(None, self.narrator)
             screen.title = self.screen.title
-            self.panes.append(Pane(self.pane.selection, WhatIf(self.replay.unchanged()), screen))
+            self.panes.append(Pane(self.pane.selection, WhatIf(self.replay.under(())), screen))
         self.frame.screens = [pane.screen for pane in self.panes]
         self.playback.begin(self.playback.tick)
 
@@ -134,9 +134,8 @@ class WatchWindow:
                 self._press(event.key, 10 if event.mod & pygame.KMOD_SHIFT else 1)
             case pygame.MOUSEWHEEL if not self.frame.layout.side.collidepoint(pointer := pygame.mouse.get_pos()):
                 camera = (self._pane_at(pointer) or self.pane).screen.top_down.camera
-                camera.magnify(
-                    ZOOM_STEP**event.y, pointer if camera.frame.collidepoint(pointer) else camera.frame.center
-                )
+                pivot = pointer if camera.frame.collidepoint(pointer) else camera.frame.center
+                camera.magnify(ZOOM_STEP**event.y, pivot)
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                 self._gesture = self._gesture_at(event.pos)
             case pygame.MOUSEMOTION if self._gesture:

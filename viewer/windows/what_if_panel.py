@@ -10,6 +10,7 @@ import pygame
 from pygame import Rect
 
 from gridvision.errors import GridvisionError
+from scenarios import Agent
 from viewer.changes import Blindfold, Change, SetSetting, SwitchPart, in_words, switches_of
 from viewer.drawing.notices import Keys
 from viewer.narration import Narrator
@@ -96,9 +97,8 @@ class WhatIfPanel:
         if tip and name != self._said_at:
             self.message, self._said_at = "", ""
         ink = MUTED if not self.message else CHANGED if self.refused else TEXT
-        widgets.text(
-            Rect(rest.left, rest.bottom - said, rest.width, said), self.message or tip or TOOLS[self.tool], ink
-        )
+        text = self.message or tip or TOOLS[self.tool]
+        widgets.text(Rect(rest.left, rest.bottom - said, rest.width, said), text, ink)
 
     def _buttons(self, area: Rect, *labels: str) -> None:
         widgets, actions, pane = self._host.widgets, self._actions(), self._host.pane
@@ -130,11 +130,11 @@ class WhatIfPanel:
         if (body := pane.screen.shown(replay)) is None:
             widgets.text(area, "Click a body to see its parts.")
             return
-        role = replay.world.roles[replay.roles[body]]
+        role = replay.agent(body).role
         if not (switches := switches_of(replay.original, role)):
             widgets.text(area, f"The player of the {role} has no parts to switch off. Click another body.")
             return
-        description = self._host.narrator.description(replay.original, role) if replay.compiled else None
+        description = self._host.narrator.description(Agent(replay.original, role)) if replay.compiled else None
         sentences = {part: description.sentence_of(part) for part in switches} if description else {}
         notes = {part: sentence.words for part, sentence in sentences.items() if sentence}
         parts = sorted(switches, key=lambda part: len(switches) > MANY_PARTS and part not in notes)
@@ -172,14 +172,9 @@ class WhatIfPanel:
         if self._saved is pane.replay:
             return "These changes are saved already."
         saved, self._saved = pane.what_if.save(), pane.replay
-        again = [
-            "gridvision",
-            "watch",
-            (saved.folder / ORIGINAL).as_posix(),
-            "--changes",
-            (saved.folder / CHANGES).as_posix(),
-        ]
-        log.info("Saved in %s. To see this game again: %s", saved.folder, shlex.join(again))
+        original, changes = (shlex.quote((saved.folder / name).as_posix()) for name in (ORIGINAL, CHANGES))
+        again = f"gridvision watch {original} --changes {changes}"
+        log.info("Saved in %s. To see this game again: %s", saved.folder, again)
         return f"Saved in {saved.folder}: {', '.join(saved.changed)} and {CHANGES}."
 
     def _do(self, work: Callable[[], str]) -> None:

@@ -1,39 +1,22 @@
-"""The commands that make agents and measure them."""
+"""The commands that make agents: evolve, resume and study."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from gridvision_cli.options import (
-    AgentName,
-    Blind,
-    Cluster,
-    Generations,
-    InScenario,
-    Settings,
-    Trust,
-    Workers,
-    given,
-    grant_trust,
-    overrides,
-)
+import scenarios
+from gridvision_cli.commands.scoring import score_in_words
+from gridvision_cli.options import Cluster, Generations, Settings, Trust, Workers, given, grant_trust, overrides
 from gridvision_cli.stopping import resumable
-from gridvision_cli.terminal import command_line, progress_display, say, tell
-
-if TYPE_CHECKING:
-    from scenarios import Progress, Run
-
-app = typer.Typer()
+from gridvision_cli.terminal import command_line, progress_display, say, say_table, tell
 
 Watch = Annotated[bool, typer.Option("--watch", help="Open a window on the run. Closing it leaves the run going.")]
 
 
-@app.command()
 def evolve(
     scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A preset's name or a scenario file.")],
     out: Annotated[Path | None, typer.Option(metavar="RUN", help="A new folder; by default under runs/.")] = None,
@@ -49,15 +32,12 @@ def evolve(
     trust: Trust = False,
 ) -> None:
     """Evolve agents into a new run folder."""
-    import scenarios
-
     options: dict[str, Any] = {"seed": seed, "generations": generations, "start_from": start_from, "workers": workers}
     with _window(watch) as begun:
         grant_trust(trust, scenario, start_from, settings=settings)
         _follow(partial(scenarios.evolve, scenario, out, settings=overrides(settings), begun=begun, **options), cluster)
 
 
-@app.command()
 def resume(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
     generations: Generations = None,
@@ -67,8 +47,6 @@ def resume(
     trust: Trust = False,
 ) -> None:
     """Carry on a run that was stopped, or make it longer."""
-    import scenarios
-
     with _window(watch) as begun:
         grant_trust(trust, run)
         if begun:
@@ -76,30 +54,38 @@ def resume(
         _follow(partial(scenarios.resume, run, generations=generations, workers=workers), cluster, generations)
 
 
-@app.command()
-def score(
-    agent: AgentName,
-    against: Annotated[str | None, typer.Option(metavar="AGENT", help="By default a scripted player.")] = None,
-    scenario: InScenario = None,
+def study(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A study's file, or a shipped study's name.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default runs/NAME.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Cores to use; by default all.")] = None,
+    cluster: Cluster = None,
     settings: Settings = None,
-    episodes: Annotated[int, typer.Option(metavar="N", help="How many to play.")] = 200,
-    seed: Annotated[int, typer.Option(metavar="N", help="Decides the episodes.")] = 0,
-    workers: Workers = None,
-    blind: Blind = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    replicates: Annotated[int | None, typer.Option(metavar="N", help="Runs of each condition.")] = None,
     trust: Trust = False,
 ) -> None:
-    """Score an agent on fresh seeds."""
-    import scenarios
-
-    grant_trust(trust, agent, against, scenario, settings=settings)
-    options: dict[str, Any] = {"episodes": episodes, "seed": seed, "workers": workers, "blind": blind}
-    result = scenarios.score(agent, against=against, scenario=scenario, settings=overrides(settings), **options)
-    say(json.dumps(result.summary()) if as_json else _in_words(result.summary()))
+    """Evolve several runs of each of a study's conditions. Given again, it carries on."""
+    grant_trust(trust, file, out, settings=settings)
+    options: dict[str, Any] = {"workers": workers, "cluster": cluster, "replicates": replicates}
+    flags = [(f"--{name}", value) for name, value in options.items()]
+    again = ["study", file, *given(("--out", out), *flags, *(("--set", pair) for pair in settings or ()))]
+    options["settings"] = overrides(settings)
+    with resumable(lambda _: again), progress_display() as show:
+        result = scenarios.study(file, out, progress=lambda now: show(now.done, _study_caption(now)), **options)
+    everyone = result.replicates()
+    groups = ([each for each in everyone if each.condition == name] for name in result.conditions)
+    rows = [row for group in groups for row in _role_rows(group)]
+    say("The champions' fitness on fresh seeds:")
+    say_table([("condition", "runs", "role", "mean", "lowest", "highest"), *rows])
+    failed = [each for each in everyone if each.problem]
+    for each in failed:
+        say(f"{each.path}: {each.problem}")
+    say(f"For charts and statistics: {command_line('report', result.path)}")
+    if failed:
+        raise typer.Exit(1)
 
 
 @contextmanager
-def _window(wanted: bool) -> Iterator[Callable[["Run"], None] | None]:
+def _window(wanted: bool) -> Iterator[Callable[["scenarios.Run"], None] | None]:
     """Open a window at once, and yield what tells it of the run."""
     if not wanted:
         yield None
@@ -113,7 +99,7 @@ def _window(wanted: bool) -> Iterator[Callable[["Run"], None] | None]:
         window.wait()
 
 
-def _follow(work: Callable[..., "Run"], cluster: str | None, generations: int | None = None) -> None:
+def _follow(work: Callable[..., "scenarios.Run"], cluster: str | None, generations: int | None = None) -> None:
     """Show a run's progress, and then its champions' scores or how to carry it on."""
     flags = given(("--generations", generations), ("--cluster", cluster))
     with resumable(lambda folder: ["resume", folder, *flags]), progress_display() as show:
@@ -123,18 +109,27 @@ def _follow(work: Callable[..., "Run"], cluster: str | None, generations: int | 
     say(f"Seed {run.scenario.seed}: {result['generation']} generations, {result['episodes']:,} episodes.")
     say(f"The champions on fresh seeds{rival}:")
     for summary in result["scores"].values():
-        say(f"  {_in_words(summary)}")
+        say(f"  {score_in_words(summary)}")
     say(f"To watch: {command_line('watch', run.path)}")
 
 
-def _caption(progress: "Progress") -> str:
+def _caption(progress: "scenarios.Progress") -> str:
     ended = progress.generation
     means = "  ".join(f"{role} {mean:.1f}" for role, mean in zip(progress.roles, ended.means, strict=True))
     return f"generation {ended.number}  mean: {means}"
 
 
-def _in_words(summary: dict[str, Any]) -> str:
-    interval = " (95%: {:.1f} to {:.1f})".format(*summary["interval"]) if summary["interval"] else ""
-    others = summary.keys() - {"role", "episodes", "fitness", "interval", "steps", "ticks"}
-    facts = "".join(f", {name.replace('_', ' ')} {value:.2f}" for name, value in summary.items() if name in others)
-    return f"{summary['role']}: fitness {summary['fitness']:.1f}{interval}{facts}, over {summary['episodes']} episodes"
+def _study_caption(now: "scenarios.StudyProgress") -> str:
+    return f"{now.finished} of {now.total} runs finished" + (f", {now.failed} failed" if now.failed else "")
+
+
+def _role_rows(replicates: list["scenarios.Replicate"]) -> list[tuple[str, ...]]:
+    """One condition's row for each role."""
+    from statistics import mean  # slow to import, and every command loads this file
+
+    scores = [result["scores"] for each in replicates if each.run and (result := each.run.result)]
+    heading = " ".join(replicates[0].condition.split()), f"{len(scores)} of {len(replicates)}"
+    if not scores:
+        return [(*heading, "", "", "", "")]
+    fitnesses = {role: [score[role]["fitness"] for score in scores] for role in scores[0]}
+    return [(*heading, role, *(f"{of(each):.1f}" for of in (mean, min, max))) for role, each in fitnesses.items()]

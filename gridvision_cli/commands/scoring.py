@@ -1,42 +1,64 @@
-"""The command that rates agents against each other and the ladder."""
+"""The commands that measure agents: score and rate."""
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from gridvision_cli.options import InScenario, Trust, Workers, grant_trust
+import scenarios
+from gridvision_cli.options import AgentName, Blind, InScenario, Settings, Trust, Workers, grant_trust, overrides
 from gridvision_cli.terminal import say
 
-if TYPE_CHECKING:
-    from scenarios import Ratings
-
-app = typer.Typer()
+Seed = Annotated[int, typer.Option(metavar="N", help="Decides the episodes.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-@app.command()
+def score(
+    agent: AgentName,
+    against: Annotated[str | None, typer.Option(metavar="AGENT", help="By default a scripted player.")] = None,
+    scenario: InScenario = None,
+    settings: Settings = None,
+    episodes: Annotated[int, typer.Option(metavar="N", help="How many to play.")] = 200,
+    seed: Seed = 0,
+    workers: Workers = None,
+    blind: Blind = False,
+    as_json: AsJson = False,
+    trust: Trust = False,
+) -> None:
+    """Score an agent on fresh seeds."""
+    grant_trust(trust, agent, against, scenario, settings=settings)
+    options: dict[str, Any] = {"episodes": episodes, "seed": seed, "workers": workers, "blind": blind}
+    result = scenarios.score(agent, against=against, scenario=scenario, settings=overrides(settings), **options)
+    say(json.dumps(result.summary()) if as_json else score_in_words(result.summary()))
+
+
 def rate(
     agents: Annotated[
         list[str], typer.Argument(metavar="AGENT...", help="Agents, runs, presets or players of the ladder.")
     ],
     scenario: InScenario = None,
     episodes: Annotated[int, typer.Option(metavar="N", help="For each pair, on each side.")] = 100,
-    seed: Annotated[int, typer.Option(metavar="N", help="Decides the episodes.")] = 0,
+    seed: Seed = 0,
     workers: Workers = None,
     exploit: Annotated[bool, typer.Option("--exploit", help="Also evolve a fresh opponent against each.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
     trust: Trust = False,
 ) -> None:
     """Rate agents against each other and the programmed players."""
-    import scenarios
-
     grant_trust(trust, *agents, scenario)
     found = scenarios.rate(*agents, scenario=scenario, episodes=episodes, seed=seed, workers=workers, exploit=exploit)
-    say(json.dumps(found.summary()) if as_json else "\n".join(_lines(found)))
+    say(json.dumps(found.summary()) if as_json else "\n".join(_rating_lines(found)))
 
 
-def _lines(found: "Ratings") -> Iterator[str]:
+def score_in_words(summary: dict[str, Any]) -> str:
+    interval = " (95%: {:.1f} to {:.1f})".format(*summary["interval"]) if summary["interval"] else ""
+    others = summary.keys() - {"role", "episodes", "fitness", "interval", "steps", "ticks"}
+    facts = "".join(f", {name.replace('_', ' ')} {value:.2f}" for name, value in summary.items() if name in others)
+    return f"{summary['role']}: fitness {summary['fitness']:.1f}{interval}{facts}, over {summary['episodes']} episodes"
+
+
+def _rating_lines(found: "scenarios.Ratings") -> Iterator[str]:
     """A row for each player, whose win rates are in columns under the others' ranks."""
     from statistics import fmean  # slow to import, and every command loads this file
 

@@ -1,17 +1,28 @@
-"""The commands that turn a run or a study into a web page."""
+"""The commands that describe what has evolved: explain, report and roster."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gridvision_cli.options import Trust, Workers, grant_trust
-from gridvision_cli.terminal import progress_display, say
-
-app = typer.Typer()
+from gridvision_cli.options import AgentName, Trust, Workers, grant_trust
+from gridvision_cli.terminal import progress_display, say, tell_written
 
 
-@app.command()
+def explain(
+    agent: AgentName,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write it as a .toml file to edit.")] = None,
+    quick: Annotated[bool, typer.Option("--no-trials", help="Skip the skill trials and knock-outs.")] = False,
+    trust: Trust = False,
+) -> None:
+    """Put an agent into words."""
+    import viewer
+
+    grant_trust(trust, agent)
+    say(viewer.explain(agent, out, trials=not quick))
+    tell_written(out)
+
+
 def report(
     what: Annotated[Path, typer.Argument(metavar="RUN_OR_STUDY", help="A folder that evolve or study wrote.")],
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default report.html in that folder.")] = None,
@@ -34,7 +45,6 @@ def report(
     say(f"Its charts and tables: {written.folder}")
 
 
-@app.command()
 def roster(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A folder that evolve wrote.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the page, the table and the agents.")],
@@ -52,19 +62,18 @@ def roster(
     grant_trust(trust, run, against)
     rates = None if win_rates is None else _shares(win_rates)
     with progress_display() as show:
-        cast = viewer.roster(run, out, role=role, against=against, win_rates=rates, workers=workers, progress=show)
+        made = viewer.roster(run, out, role=role, against=against, win_rates=rates, workers=workers, progress=show)
         show(1, "written")
-    for pick in (*cast.styles, *cast.tiers):
+    for pick in (*made.styles, *made.tiers):
         say(f"{pick.name}: {pick.verdict}")
-    say(f"The roster: {cast.page}")
+    say(f"The roster: {made.page}")
 
 
 def _shares(text: str) -> list[float]:
     from gridvision import GridvisionError
 
+    words = text.replace(",", " ").split()
     try:
-        return [
-            float(word[:-1]) / 100 if word.endswith("%") else float(word) for word in text.replace(",", " ").split()
-        ]
+        return [float(word[:-1]) / 100 if word.endswith("%") else float(word) for word in words]
     except ValueError:
         raise GridvisionError(f"--win-rates {text}: must be shares from 0 to 1, as in 0.2,0.5,0.8.") from None

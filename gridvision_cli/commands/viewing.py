@@ -1,25 +1,23 @@
-"""The commands that show a game, or let a person play it."""
+"""The commands that open a window, or write a picture or a video: watch, play, trail and course."""
 
+import re
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from gridvision_cli.options import Blind, InScenario, Settings, Trust, grant_trust, overrides
-from gridvision_cli.terminal import say
-from gridvision_cli.windows import early_window
+from gridvision_cli.terminal import say, tell_written
 
 if TYPE_CHECKING:
     from viewer.windows.outcome import Outcome
-
-app = typer.Typer()
 
 What = Annotated[str, typer.Argument(metavar="WHAT", help="A run, an agent, or a preset with its bundled champions.")]
 Size = Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="In pixels.")]
 Speed = Annotated[float, typer.Option(metavar="X", help="Times the world's own pace.")]
 
 
-@app.command()
 def watch(
     what: Annotated[
         str | None, typer.Argument(metavar="[WHAT]", help="A run, an agent or a preset; by default a chooser opens.")
@@ -52,7 +50,7 @@ def watch(
     options: dict[str, Any] = {"generation": generation, "against": against, "scenario": scenario, "blind": blind}
     options |= {"follow": follow, "size": size, "speed": speed, "tick": tick, "until": until}
     options |= {"seed": seed, "beside": beside, "changes": changes}
-    with early_window(what or "gridvision", "viewer.windows.chooser", size, wanted=out is None):
+    with _early_window(what or "gridvision", "viewer.windows.chooser", size, wanted=out is None):
         grant_trust(trust, what, beside, against, scenario, settings=settings)
         if what is None:
             from viewer.windows.chooser import choose
@@ -67,14 +65,6 @@ def watch(
         _say_results(seen.beside, f"{beside}: ")
 
 
-def _say_results(seen: "Outcome", prefix: str) -> None:
-    from viewer.drawing.scoreboard import in_words
-
-    for role, results in seen.results.items() if seen.over else ():
-        say(f"{prefix}{role}: {in_words(results, separator=', ')}")
-
-
-@app.command()
 def play(
     what: What,
     out: Annotated[
@@ -94,7 +84,7 @@ def play(
     import viewer
 
     shown: dict[str, Any] = {"senses_only": senses_only, "size": size, "speed": speed}
-    with early_window(what, "viewer.windows.play", size):
+    with _early_window(what, "viewer.windows.play", size):
         grant_trust(trust, what, settings=settings)
         rows = viewer.play(what, out, seed=seed, settings=overrides(settings), player=player, results=results, **shown)
     for row in rows:
@@ -102,3 +92,55 @@ def play(
     say(f"Added {len(rows)} to {results}." if rows else "No game was played to its end, so no result was kept.")
     if out:
         say(f"Wrote {out}.")
+
+
+def trail(
+    what: Annotated[str, typer.Argument(metavar="WHAT", help="A run, an agent, a preset, a scenario file or a map.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .png, .svg, .pdf or .csv; else a window.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Decides the game.")] = 0,
+    settings: Settings = None,
+    trust: Trust = False,
+) -> None:
+    """Draw every body's whole path through a game, or a map's walls and zones. A .csv gets every tick."""
+    import viewer
+
+    with _early_window(what, "viewer.figures.trails", wanted=out is None):
+        grant_trust(trust, what, settings=settings)
+        viewer.trail(what, out, seed=seed, settings=overrides(settings))
+    tell_written(out)
+
+
+def course(
+    agent: Annotated[str | None, typer.Argument(metavar="[AGENT]", help="Who is shown the movie.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .png, .svg, .pdf, .mp4, .gif or .npz; by default a window.")
+    ] = None,
+    file: Annotated[Path | None, typer.Option("--course", metavar="FILE", help="A course of your own.")] = None,
+    trust: Trust = False,
+) -> None:
+    """Record the course's movie, and show what an agent makes of it."""
+    import viewer
+
+    with _early_window("the course", "viewer.figures.course", wanted=out is None):
+        grant_trust(trust, agent)
+        viewer.course(agent, out, file=file)
+    tell_written(out)
+
+
+def _say_results(seen: "Outcome", prefix: str) -> None:
+    from viewer.drawing.scoreboard import in_words
+
+    for role, results in seen.results.items() if seen.over else ():
+        say(f"{prefix}{role}: {in_words(results, separator=', ')}")
+
+
+def _early_window(name: str, module: str, size: str = "1280x720", wanted: bool = True) -> AbstractContextManager[None]:
+    """A window that answers at once, though the engine takes seconds to import.
+
+    `module` opens the real one. A size that is not plainly good is left for that to read, or refuse.
+    """
+    if not (wanted and (sides := re.fullmatch(r"([1-9]\d{2,3})x([1-9]\d{2,3})", size, re.ASCII))):
+        return nullcontext()
+    from viewer.windows.display import opened_early
+
+    return opened_early(name, (int(sides[1]), int(sides[2])), module)

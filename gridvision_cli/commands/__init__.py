@@ -1,0 +1,1 @@
+"""A function for each command. `gridvision_cli.entry` puts them together."""

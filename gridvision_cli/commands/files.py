@@ -1,0 +1,56 @@
+"""The commands that list what ships with gridvision, check a user's file, and export an agent."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import scenarios
+from gridvision_cli.options import AgentName, Trust, grant_trust
+from gridvision_cli.terminal import say, say_table
+
+
+def list_all() -> None:
+    """List the presets, studies, controllers, algorithms and bundled agents."""
+    import controllers
+    from evolution.algorithms import ALGORITHMS
+    from scenarios.storage.champions import LADDER
+
+    say("Presets")
+    say_table(list(scenarios.presets().items()))
+    say("\nStudies")
+    say_table(list(scenarios.shipped_studies().items()))
+    say("\nControllers")
+    say_table([(name, (design.__doc__ or "").rstrip(".")) for name, design in controllers.DESIGNS.items()])
+    say("\nAlgorithms")
+    say_table([(name, (each.__doc__ or "").splitlines()[0].rstrip(".")) for name, each in ALGORITHMS.items()])
+    say("\nThe ladder of programmed players")
+    say_table([(name,) for name in LADDER])
+    say("\nBundled agents")
+    say_table([(name,) for name in scenarios.bundled_agents()])
+
+
+def check(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A file, FILE.py:NAME, a run, or a bundled name.")],
+    trust: Trust = False,
+) -> None:
+    """Check a map, a controller, a world, an algorithm, a scenario, a study, a course or an agent."""
+    grant_trust(trust, file)
+    say(scenarios.check(file))
+
+
+def export(
+    agent: AgentName,
+    to: Annotated[str, typer.Option(metavar="python|c|js|csharp", help="The language to write it in.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write it into.")],
+    name: Annotated[
+        str, typer.Option(metavar="WORD", help="Names its file and its class in C#, and begins every name in C.")
+    ] = "agent",
+    trust: Trust = False,
+) -> None:
+    """Write an agent, or a roster's folder, as one file of Python, C, JavaScript or C# that needs nothing else."""
+    grant_trust(trust, agent)
+    source, page, test, vectors, *others = scenarios.export(agent, to, out, name=name)
+    say(f"The agent and its kit: {source}" + f", with {' and '.join(each.name for each in others)}" * bool(others))
+    say(f"What your game must supply: {page}")
+    say(f"A test, which says at its top how to run it: {test}, with {vectors.name}")
