@@ -13,7 +13,7 @@ from machine import describe
 import scenarios
 import viewer
 from scenarios.play.lineups import lineup
-from viewer.drawing.frame import Frame
+from viewer.drawing.frame import FrameRenderer
 from viewer.drawing.screen import Screen
 from viewer.narration import Narrator
 from viewer.replay import Replay
@@ -26,7 +26,7 @@ LONG_GAME = {"world.ticks": 1_000_000}
 def frame_times(scenario: scenarios.Scenario, size: tuple[int, int], frames: int, games: int = 1) -> np.ndarray:
     """Milliseconds of CPU for each frame, with rays and a mind showing. Each is of a new tick, so none is a repeat."""
     surface, narrator, times = pygame.Surface(size, 0, 32), Narrator(at_once=True), []
-    frame = Frame([Screen(0, narrator) for _ in range(games)], KEYS)
+    frame = FrameRenderer([Screen(0, narrator) for _ in range(games)], KEYS)
     replays = [Replay(scenario, 1000 * game) for game in range(games)]  # unlike, so that they share no card
     frame.draw(surface, replays)  # loads the kernels, the fonts and the sentences
     while len(times) < frames:

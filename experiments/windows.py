@@ -19,7 +19,7 @@ from gridvision import Mark
 from gridvision_cli.entry import app
 from viewer.changes import Cell
 from viewer.replay import Replay
-from viewer.windows import chooser, events, play, slides, watch
+from viewer.windows import chooser, event_loop, play, slideshow, watch
 from viewer.windows.watch_window import WatchWindow
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
@@ -48,7 +48,7 @@ class Tour:
 
         def serve(window: WatchWindow, *rate: float) -> None:
             self.window = window
-            events.run_window(window, *rate)
+            event_loop.run_window(window, *rate)
 
         def flip() -> None:
             show()
@@ -61,7 +61,7 @@ class Tour:
             patch.object(watch, "run_window", serve),
             patch.object(play, "run_window", serve),
             patch.object(chooser, "run_window", serve),
-            patch.object(slides, "run_window", serve),
+            patch.object(slideshow, "run_window", serve),
         ):
             app([*words, *size], standalone_mode=False)
         assert next(script, None) is None, "The window closed before the tour had ended."

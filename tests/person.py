@@ -5,7 +5,7 @@ import pygame
 from viewer.windows import chooser, monitor
 from viewer.windows import play as playing
 from viewer.windows import watch as watching
-from viewer.windows.events import run_window
+from viewer.windows.event_loop import run_window
 
 FRAME = 0.05  # seconds, which is one tick of the arena
 

@@ -25,7 +25,7 @@ Cell = tuple[int, int]
 
 
 class Change(Settings):
-    """It is made before the bodies think on its tick. It may rewrite the scenario, or alter the game's state."""
+    """It is made before the bodies decide on its tick. It may rewrite the scenario, or alter the game's state."""
 
     kind: ClassVar[str]
     lasting: ClassVar[bool] = True  # whether it means anything in another game

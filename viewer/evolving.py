@@ -15,7 +15,7 @@ from scenarios.runs.evolving import Listener
 from scenarios.storage.loading import ScenarioLike
 from viewer.drawing.curves import draw_curves
 from viewer.live import LiveView, LiveWindow
-from viewer.progress import Curves
+from viewer.run_progress import Curves
 from viewer.theme import PANEL
 from viewer.windows.outcome import in_notebook
 

@@ -61,7 +61,7 @@ def _plainly(agent: Agent) -> list[str]:
 def _body(agent: Agent) -> list[str]:
     if notation := agent.notation:
         use = count_use(agent)
-        counted = [f"Use was counted over {use.thoughts:,} thoughts, in {EPISODES} games."] if use else []
+        counted = [f"Use was counted over {use.thoughts:,} decisions, in {EPISODES} games."] if use else []
         return [*notation.lines(agent.genes, use), *counted]
     design, controller = agent.scenario.design(agent.role), agent.controller
     about = controller.act.__doc__ if design is controller else type(design).__doc__

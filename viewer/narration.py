@@ -49,13 +49,13 @@ class Narrator:
 
 
 def present_sentence(description: Description, replay: Replay, body: int) -> Sentence | None:
-    """The one that covers a body's last thought."""
-    agent, thought = replay.agent(body), replay.last_thought(body)
-    sight = replay.sight(body, thought)
+    """The one that covers a body's last decision."""
+    agent, decision = replay.agent(body), replay.last_decision(body)
+    sight = replay.sight(body, decision)
     distances = {kind: float(sight.distances[sight.kinds == kind].min()) for kind in np.unique(sight.kinds).tolist()}
-    if sight.spec.goal and thought.goal != NOBODY:
-        distances[Kind.FOE] = math.dist(thought.places[body], thought.places[thought.goal])
-    notation, memory = agent.notation, thought.memory[[body], : agent.controller.memory]
+    if sight.spec.goal and decision.goal != NOBODY:
+        distances[Kind.FOE] = math.dist(decision.places[body], decision.places[decision.goal])
+    notation, memory = agent.notation, decision.memory[[body], : agent.controller.memory]
     by_part = any(habit.parts for habit in description.habits)
     parts = notation.deciding(agent.genes, memory) if notation and by_part else {}
     return description.sentence_for((name for name in parts if parts[name][0]), distances)

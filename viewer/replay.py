@@ -15,11 +15,11 @@ from gridvision.mind import Panel
 from gridvision.senses import retina
 from scenarios import Agent, Scenario
 from viewer.changes import Change, scenarios_under
-from viewer.handover import hand_over, refuse_crowding
-from viewer.moments import Moment, Sight
+from viewer.snapshots import Sight, Snapshot
+from viewer.state_transfer import hand_over, refuse_crowding
 
-MAX_MOMENTS, MIN_MOMENTS, MAX_BYTES = 3000, 8, 64 * 2**20  # of what is kept; anything older is played again
-LONGEST_SILENCE = 32  # ticks between a body's thoughts, over which its mind is still looked for
+MAX_SNAPSHOTS, MIN_SNAPSHOTS, MAX_BYTES = 3000, 8, 64 * 2**20  # of what is kept; anything older is played again
+LONGEST_SILENCE = 32  # ticks between a body's decisions, over which its mind is still looked for
 
 Order = tuple[float, ...]  # the fields of an action
 
@@ -44,7 +44,7 @@ class Replay:
         self.roles = self._scenarios[0].world.body_roles()
         self.births = [0]  # the tick at which each of the puppet's lives began
         self._orders: list[Order] = []
-        self._sights: dict[tuple[int, Moment], Sight] = {}  # the last few, for each is wanted in several frames
+        self._sights: dict[tuple[int, Snapshot], Sight] = {}  # the last few, for each is wanted in several frames
         self._begin()
         self.compiled = self._games[0].compiled
         self.opening = self.now = self._kept[0]
@@ -88,28 +88,28 @@ class Replay:
         self._orders.append(order)
         self.seek(len(self._orders))
 
-    def past(self, ticks: int) -> list[Moment]:
-        """The present, and before it as many of the last `ticks` moments as are kept."""
+    def past(self, ticks: int) -> list[Snapshot]:
+        """The present, and before it as many of the last `ticks` snapshots as are kept."""
         last = self.now.tick - self._kept[0].tick
         return [self._kept[index] for index in range(max(last - ticks, 0), last + 1)]
 
-    def last_thought(self, body: int) -> Moment:
-        """The moment whose view the body's mind was made from, or will first be. It need not think on every tick."""
+    def last_decision(self, body: int) -> Snapshot:
+        """The snapshot whose view the body's mind was made from, or will first be. It need not decide on every tick."""
         reach = min(LONGEST_SILENCE, (self._kept.maxlen or 0) // 2)
         later = self._future(reach) if self.puppet is None and self.now.bodies["health"][body] > 0 else ()
-        moments = chain(reversed(self.past(reach)), later)
-        return next((moment for moment in moments if moment.bodies["thinks"][body] and not moment.over), self.now)
+        snapshots = chain(reversed(self.past(reach)), later)
+        return next((each for each in snapshots if each.bodies["thinks"][body] and not each.over), self.now)
 
-    def sight(self, body: int, moment: Moment) -> Sight:
-        if (body, moment) not in self._sights:
-            self._sights = dict(list(self._sights.items())[-2:]) | {(body, moment): self._look(body, moment)}
-        return self._sights[body, moment]
+    def sight(self, body: int, snapshot: Snapshot) -> Sight:
+        if (body, snapshot) not in self._sights:
+            self._sights = dict(list(self._sights.items())[-2:]) | {(body, snapshot): self._look(body, snapshot)}
+        return self._sights[body, snapshot]
 
     def picture(self, body: int) -> np.ndarray:
         return self._at(self.now).picture(body)
 
     def mind(self, body: int) -> Sequence[Panel]:
-        return self._at(self.last_thought(body)).mind(body)
+        return self._at(self.last_decision(body)).mind(body)
 
     @property
     def facts(self) -> dict[str, float]:
@@ -124,7 +124,7 @@ class Replay:
         fitness = {"fitness": self.scenario.match.fitness(facts, role)} if self.now.over else {}
         return {name: float(values[0]) for name, values in {**fitness, **headlines}.items()}
 
-    def _future(self, ticks: int) -> Iterator[Moment]:
+    def _future(self, ticks: int) -> Iterator[Snapshot]:
         for tick in range(self.now.tick + 1, self.now.tick + ticks):
             if self._kept[-1].tick < tick:
                 if self._kept[-1].over:
@@ -132,8 +132,8 @@ class Replay:
                 self._play_tick()
             yield self._kept[tick - self._kept[0].tick]
 
-    def _look(self, body: int, moment: Moment) -> Sight:
-        game, place, heading = self._at(moment), moment.places[body], float(moment.bodies["heading"][body])
+    def _look(self, body: int, snapshot: Snapshot) -> Sight:
+        game, place, heading = self._at(snapshot), snapshot.places[body], float(snapshot.bodies["heading"][body])
         (kinds, distances), spec = retina(game.view(body)), _spec_of(game.level, self.roles[body])
         origin = np.floor(place) + 0.5 if spec.octagon else place  # it looks from the middle of its cell
         angles = np.add(spec.angles, 0 if spec.ring else heading)
@@ -156,7 +156,7 @@ class Replay:
         game = (first if self.puppet is None else _with_memory(first)).start(self.seed, self.blind)
         self._games = {0: game}  # by the tick from which each is played
         size = game.memory.nbytes + 2 * game.storage.heap.nbytes
-        self._kept: deque[Moment] = deque(maxlen=min(max(MAX_BYTES // size, MIN_MOMENTS), MAX_MOMENTS))
+        self._kept: deque[Snapshot] = deque(maxlen=min(max(MAX_BYTES // size, MIN_SNAPSHOTS), MAX_SNAPSHOTS))
         if self.puppet is None:
             self._changed(game).step(advance=False)
         self._keep(game)
@@ -202,17 +202,17 @@ class Replay:
             self.births.append(tick + 1)
 
     def _keep(self, game: Game) -> None:
-        self._loaded = Moment.of(game)
+        self._loaded = Snapshot.of(game)
         self._kept.append(self._loaded)
 
-    def _stage(self, moment: Moment) -> int:
-        return max(tick for tick in self._games if tick <= moment.tick)
+    def _stage(self, snapshot: Snapshot) -> int:
+        return max(tick for tick in self._games if tick <= snapshot.tick)
 
-    def _at(self, moment: Moment) -> Game:
-        game = self._games[self._stage(moment)]
-        if moment is not self._loaded:
-            moment.restore(game)
-            self._loaded = moment
+    def _at(self, snapshot: Snapshot) -> Game:
+        game = self._games[self._stage(snapshot)]
+        if snapshot is not self._loaded:
+            snapshot.restore(game)
+            self._loaded = snapshot
         return game
 
 

@@ -15,8 +15,8 @@ from scenarios.config.documents import to_json
 from scenarios.plugins.provenance import SETTINGS, is_run
 from scenarios.runs.folders import write_files, write_settings
 from viewer.changes import Blindfold, Change, MoveBody, SetSetting, as_table
-from viewer.handover import begin_alike
 from viewer.replay import Replay
+from viewer.state_transfer import begin_alike
 
 ORIGINAL, CHANGES = f"original/{SETTINGS}", "changes.json"
 

@@ -4,7 +4,7 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from viewer import fonts
-from viewer.drawing.lettering import line
+from viewer.drawing.text import line
 from viewer.figures.style import figure_bytes, new_figure
 
 

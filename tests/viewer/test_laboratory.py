@@ -15,7 +15,7 @@ from gridvision import GridvisionError
 from tests.known_agents import BACK_OFF, NEVER, rules
 from viewer import evolving, theme, watch
 from viewer.live import LiveWindow
-from viewer.progress import standing
+from viewer.run_progress import standing
 from viewer.windows.chooser import choose
 from viewer.windows.monitor import show_run
 

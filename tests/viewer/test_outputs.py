@@ -30,7 +30,7 @@ from scenarios.rosters import building
 from tests.own_code import controller, write
 from tests.tiny_runs import TINY, contents, tiny_run
 from viewer.changes import SetSetting
-from viewer.drawing import lettering
+from viewer.drawing import text
 from viewer.figures import style
 from viewer.replay import Replay
 from viewer.what_if import WhatIf
@@ -258,9 +258,9 @@ def test_no_file_names_the_folder_in_which_it_was_made(home, person, monkeypatch
     folder.mkdir(parents=True)
     monkeypatch.chdir(folder)
     drawn = []
-    for module in (style, lettering):  # all the text of pictures and video passes through these
-        monkeypatch.setattr(module, "fonts_for", lambda text: drawn.append(text) or [])
-    lettering._render.cache_clear()
+    for module in (style, text):  # all the text of pictures and video passes through these
+        monkeypatch.setattr(module, "fonts_for", lambda words: drawn.append(words) or [])
+    text._render.cache_clear()
     monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 2)
     level, rival = shutil.copy(home / "level.png", folder), shutil.copy(home / "duel/avatar.json", folder)
     mine, broken, fitness = (json.dumps(f"{folder / name}.py:mine") for name in ("mine", "broken", "fitness"))

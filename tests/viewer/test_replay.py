@@ -18,13 +18,13 @@ def test_replay_gives_the_scored_facts_however_it_is_wound(agent):
         replay = Replay(scenario, seed)
         for tick in (30, 7, 31, 0, 55, 54, END, 20, END):
             replay.seek(tick)
-            replay.mind(0), replay.sight(0, replay.last_thought(0))  # looking changes nothing
+            replay.mind(0), replay.sight(0, replay.last_decision(0))  # looking changes nothing
         assert replay.facts == {name: values[episode] for name, values in score.facts.items()}
         assert replay.results(role)["fitness"] == score.fitnesses[episode]
 
 
 def test_rewinding_past_what_is_kept_plays_again_from_the_seed(monkeypatch):
-    monkeypatch.setattr(replay_module, "MAX_MOMENTS", 10)
+    monkeypatch.setattr(replay_module, "MAX_SNAPSHOTS", 10)
     scenario = lineup("arena")
     replay, game = Replay(scenario, 5), scenario.start(5)
     replay.seek(40)
@@ -45,17 +45,17 @@ def test_rewound_picture_is_the_one_first_seen():
     np.testing.assert_array_equal(replay.picture(0), first)
 
 
-def test_last_thought_is_the_tick_on_which_the_body_thought():
+def test_last_decision_is_the_tick_on_which_the_body_decided():
     replay = Replay(lineup("arena"), 0)
     ages = []
     for tick in (4, 5):
         replay.seek(tick)
-        ages.append(tick - replay.last_thought(0).tick)
+        ages.append(tick - replay.last_decision(0).tick)
     assert sorted(ages) == [0, 1]
 
 
 def test_persons_game_replays_from_their_orders(monkeypatch):
-    monkeypatch.setattr(replay_module, "MAX_MOMENTS", 10)
+    monkeypatch.setattr(replay_module, "MAX_SNAPSHOTS", 10)
     replay = Replay(lineup("room"), 2, puppet="shooter")
     for order in np.random.default_rng(0).uniform(-1, 1, (40, 4)):
         replay.play(tuple(order))
@@ -67,7 +67,7 @@ def test_persons_game_replays_from_their_orders(monkeypatch):
     assert facts["ticks"] == 40 and facts["shots"] > 0
 
 
-def test_a_body_that_has_yet_to_think_shows_its_first_thought():
+def test_a_body_that_has_yet_to_decide_shows_its_first_decision():
     replay = Replay(lineup("arena"), 0)
     late = int(np.argmin(replay.now.bodies["thinks"]))
     first = replay.mind(late)

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from gridvision import GridvisionError
-from viewer.windows.results import append_result, check_results
+from viewer.windows.results_csv import append_result, check_results
 
 
 def rows_of(path, delimiter=","):

@@ -8,7 +8,7 @@ import scenarios
 from gridvision.mind import Arcs, Bars, Blocks, Steps, Strip
 from scenarios.play.lineups import lineup
 from viewer import theme
-from viewer.drawing.frame import Frame
+from viewer.drawing.frame import FrameRenderer
 from viewer.drawing.layout import Layout
 from viewer.drawing.screen import Screen
 from viewer.drawing.sprites import body_sprite
@@ -20,7 +20,7 @@ SCRIPTED = {"roles.animals.controller": "scripted", "roles.avatar.controller": "
 
 def draw(replay, screen, size=(1280, 720), keys=()):
     surface = pygame.Surface(size, 0, 32)
-    Frame([screen], keys).draw(surface, [replay])
+    FrameRenderer([screen], keys).draw(surface, [replay])
     return surface
 
 
@@ -194,7 +194,7 @@ def test_senses_only_hides_walls_and_distant_foes():
 def test_rules_none_of_which_can_act_are_grey(rivals, green):
     replay, screen, surface = Replay(lineup("xpilot"), 0), Screen(0), pygame.Surface((800, 450), 0, 32)
     replay.mind = lambda body: [Bars("Rule strength", ["1 off", "2 forward"], np.ones(2), **rivals)]
-    Frame([screen]).draw(surface, [replay])
+    FrameRenderer([screen]).draw(surface, [replay])
     assert (pygame.surfarray.array3d(surface) == theme.POSITIVE).all(axis=2).any() == green
 
 

@@ -9,7 +9,7 @@ from pygame import Rect, Surface, Vector2
 
 from gridvision.mind import Arrows
 from viewer.drawing.cards import LETTERS
-from viewer.drawing.lettering import widest, write
+from viewer.drawing.text import widest, write
 from viewer.theme import ARROWS, BACKGROUND, MUTED, TEXT, Colour
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from viewer.drawing.lettering import write
+from viewer.drawing.text import write
 from viewer.theme import BACKGROUND, PANEL
 
 PAD, TITLE, ROW, LETTERS = 12, 30, 22, 14  # at a scale of 1, which is a window of 1280 × 720

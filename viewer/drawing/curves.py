@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from viewer.drawing.lettering import write
-from viewer.progress import Curves, Standing
+from viewer.drawing.text import write
+from viewer.run_progress import Curves, Standing
 from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, TEXT, role_colour
 
 LETTERS, ROW, GUTTER = 13, 19, 46  # at a scale of 1

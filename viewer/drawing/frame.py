@@ -12,7 +12,7 @@ from viewer.replay import Replay
 from viewer.theme import BACKGROUND
 
 
-class Frame:
+class FrameRenderer:
     """A window may ask for room for `buttons` beside the keys, and for a `side` panel. It draws those itself."""
 
     def __init__(self, screens: Sequence[Screen], keys: Keys = (), buttons: int = 0) -> None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from viewer.drawing.lettering import line, widest, wrapped, write
+from viewer.drawing.text import line, widest, wrapped, write
 from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, PANEL, TEXT
 
 Keys = tuple[tuple[str, str], ...]  # each key's name, and what it does

@@ -9,8 +9,8 @@ from pygame import Rect, Surface
 from gridvision.physics.state import Kind
 from gridvision.spec import Spec
 from viewer.drawing.cards import TITLE, open_card, slots
-from viewer.drawing.lettering import write
-from viewer.moments import Sight
+from viewer.drawing.text import write
+from viewer.snapshots import Sight
 from viewer.theme import ACCENT, MUTED, PANEL, Colour
 
 _LEGEND: dict[int, str] = {

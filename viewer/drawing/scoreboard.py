@@ -7,8 +7,8 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
-from viewer.drawing.lettering import fitting, line, write
 from viewer.drawing.sprites import body_sprite
+from viewer.drawing.text import fitting, line, write
 from viewer.replay import Replay
 from viewer.theme import BACKGROUND, CHANGED, LINE, MUTED, PANEL, role_colour
 

@@ -7,11 +7,11 @@ import pygame
 
 from gridvision.mind import Arrows, Panel
 from viewer.drawing import notices, scoreboard
+from viewer.drawing.description_card import draw_words
 from viewer.drawing.first_person import as_surface, draw_first_person
 from viewer.drawing.layout import Layout
-from viewer.drawing.mind import Mind
+from viewer.drawing.mind_cards import MindCards
 from viewer.drawing.top_down import TopDown
-from viewer.drawing.words import draw_words
 from viewer.narration import Narrator, present_sentence
 from viewer.replay import Replay
 from viewer.theme import kind_colours
@@ -63,7 +63,7 @@ class Screen:
             self._level, self.top_down = replay.level, view
         self.top_down.note_health(replay.opening)
         self.top_down.camera.frame = self.layout.top_down
-        self._mind = Mind(spec, role or 0, kind_colours(replay.world, role or 0), scale)
+        self._mind = MindCards(spec, role or 0, kind_colours(replay.world, role or 0), scale)
         self._cards = pygame.Surface(area.bottomright, 0, 32)
         self._cards_show: tuple[object, ...] = ()
         self._words_asked: tuple[object, ...] = ()
@@ -84,7 +84,7 @@ class Screen:
         if layout.mind and body is not None:
             self._draw_mind(surface, replay, body, picture)
             if layout.top_down and replay.now.bodies["health"][body] > 0:
-                heading = float(replay.last_thought(body).bodies["heading"][body])
+                heading = float(replay.last_decision(body).bodies["heading"][body])
                 for panel in (each for each in self._panels if isinstance(each, Arrows)):
                     self.top_down.draw_arrows(surface, replay.past(2), lag, body, panel, heading)
         if layout.words and body is not None:
@@ -110,7 +110,7 @@ class Screen:
     def _draw_words(self, surface: pygame.Surface, replay: Replay, body: int) -> None:
         assert self._narrator
         description = self._narrator.description(replay.agent(body))
-        if (asked := (description, replay.last_thought(body), body)) != self._words_asked:
+        if (asked := (description, replay.last_decision(body), body)) != self._words_asked:
             self._words_asked, living = asked, replay.now.bodies["health"][body] > 0
             present = present_sentence(description, replay, body) if description and living else None
             if (description, present) != self._words_show:
@@ -125,10 +125,10 @@ class Screen:
 
     def _draw_mind(self, surface: pygame.Surface, replay: Replay, body: int, picture: pygame.Surface | None) -> None:
         """The cards are drawn anew only when the body has decided again."""
-        thought, layout = replay.last_thought(body), self.layout
-        if self._cards_show != (thought, body):
-            self._cards_show, self._panels = (thought, body), replay.mind(body)
-            self._mind.draw(self._cards, layout, replay.sight(body, thought), self._panels, picture)
+        decision, layout = replay.last_decision(body), self.layout
+        if self._cards_show != (decision, body):
+            self._cards_show, self._panels = (decision, body), replay.mind(body)
+            self._mind.draw(self._cards, layout, replay.sight(body, decision), self._panels, picture)
         for part in (layout.retina, layout.tile, layout.mind):
             surface.blit(self._cards, part, part)
 

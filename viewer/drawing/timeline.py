@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pygame
 from pygame import Rect, Surface
 
-from viewer.drawing.lettering import write
+from viewer.drawing.text import write
 from viewer.replay import Replay
 from viewer.theme import ACCENT, CHANGED, LINE, MUTED, TEXT
 

@@ -15,7 +15,7 @@ from viewer.drawing import arrows
 from viewer.drawing.camera import Camera
 from viewer.drawing.ground import Ground
 from viewer.drawing.sprites import Shape, body_sprite
-from viewer.moments import Moment, Sight
+from viewer.snapshots import Sight, Snapshot
 from viewer.theme import ACCENT, CHANGED, GROUND, LINE, MUTED, Colour, kind_colours, missile_colour, mix, role_colour
 
 TRAIL_SECONDS, TRAIL_SHADES = 2.5, 7
@@ -42,12 +42,12 @@ class TopDown:
     def draw(
         self,
         surface: pygame.Surface,
-        past: list[Moment],
+        past: list[Snapshot],
         lag: float = 0,
         body: int | None = None,
         sight: Sight | None = None,
     ) -> None:
-        """Draw the game as it was `lag` of a tick before the last moment, with `body` singled out and its `sight`."""
+        """Draw the game as it was `lag` of a tick before the last snapshot, with `body` singled out and its `sight`."""
         now, paths = past[-1], self._begin(surface, past, lag, body)
         self._ground.draw(surface, self.camera)
         if body is not None and sight and now.bodies["health"][body] > 0 and not now.bodies["blind"][body]:
@@ -63,7 +63,7 @@ class TopDown:
             self._overview(surface, now)
         surface.set_clip(None)
 
-    def draw_senses(self, surface: pygame.Surface, past: list[Moment], lag: float, body: int, sight: Sight) -> None:
+    def draw_senses(self, surface: pygame.Surface, past: list[Snapshot], lag: float, body: int, sight: Sight) -> None:
         """Draw only what a body knows: itself, its rays, and the goal if there is one."""
         now, places = past[-1], self._begin(surface, past, lag, body)[-1]
         surface.fill(GROUND, self.camera.frame)
@@ -73,24 +73,24 @@ class TopDown:
         surface.set_clip(None)
 
     def draw_arrows(
-        self, surface: pygame.Surface, past: list[Moment], lag: float, body: int, panel: Arrows, heading: float
+        self, surface: pygame.Surface, past: list[Snapshot], lag: float, body: int, panel: Arrows, heading: float
     ) -> None:
         """Draw a mind's chosen vectors on its body. They are from the heading that it had when it decided."""
         middle = pygame.Vector2(self._begin(surface, past, lag, body)[-1, body].tolist())
         arrows.draw_on_body(surface, panel, middle, heading, self._radius(past[-1].bodies["radius"][body]))
         surface.set_clip(None)
 
-    def note_health(self, moment: Moment) -> None:
-        self._full_health = np.maximum(self._full_health, moment.bodies["health"])
+    def note_health(self, snapshot: Snapshot) -> None:
+        self._full_health = np.maximum(self._full_health, snapshot.bodies["health"])
 
-    def body_at(self, now: Moment, pixel: tuple[int, int]) -> int | None:
+    def body_at(self, now: Snapshot, pixel: tuple[int, int]) -> int | None:
         """The living body that a click at this pixel means."""
         gaps = np.hypot(*(self.camera.to_screen(now.places) - pixel).T)
         gaps[now.bodies["health"] <= 0] = np.inf
         return int(gaps.argmin()) if gaps.min() <= max(self.camera.zoom, 24) else None
 
-    def _begin(self, surface: pygame.Surface, past: list[Moment], lag: float, body: int | None) -> np.ndarray:
-        """Aim the camera, and return the pixels of each body's path as (moments, bodies, 2)."""
+    def _begin(self, surface: pygame.Surface, past: list[Snapshot], lag: float, body: int | None) -> np.ndarray:
+        """Aim the camera, and return the pixels of each body's path as (snapshots, bodies, 2)."""
         paths = _paths(past, lag)
         if self.camera.tracking:
             self.camera.middle = paths[-1, -1 if body is None else body].copy()
@@ -101,7 +101,7 @@ class TopDown:
         """Bodies stay large enough to tell apart, however far the view is zoomed out."""
         return max(cells * self.camera.zoom * 1.15, min(self.camera.frame.size) / 70, 3)
 
-    def _trails(self, surface: pygame.Surface, now: Moment, paths: np.ndarray) -> None:
+    def _trails(self, surface: pygame.Surface, now: Snapshot, paths: np.ndarray) -> None:
         """Each is a ribbon that narrows and fades with age, drawn as a few lengths of one shade."""
         span: float = self.trail_ticks
         if span * len(self._roles) > TRAIL_POINTS:
@@ -137,7 +137,7 @@ class TopDown:
             if dots and kind:
                 aacircle(surface, colours[kind], end, self._radius(0.25) / 2)
 
-    def _things(self, surface: pygame.Surface, now: Moment) -> None:
+    def _things(self, surface: pygame.Surface, now: Snapshot) -> None:
         """The kinds take turns at being discs, diamonds and squares."""
         things = now.things
         pixels = self.camera.to_screen(np.column_stack([things["x"], things["y"]])).tolist()
@@ -152,7 +152,7 @@ class TopDown:
             else:
                 pygame.draw.rect(surface, colour, (x - 0.8 * radius, y - 0.8 * radius, 1.6 * radius, 1.6 * radius))
 
-    def _missiles(self, surface: pygame.Surface, now: Moment, lag: float) -> None:
+    def _missiles(self, surface: pygame.Surface, now: Snapshot, lag: float) -> None:
         """The roles take turns at firing streaks and balls."""
         missiles, radius = now.missiles, self._radius(0.25)
         speeds = np.column_stack([missiles["vx"], missiles["vy"]])
@@ -165,19 +165,19 @@ class TopDown:
                 aaline(surface, mix(GROUND, role_colour(role), 0.6), tail, head, max(round(radius / 4), 1))
                 aacircle(surface, missile_colour(role), head, radius * 0.4)
 
-    def _hits(self, surface: pygame.Surface, past: list[Moment], lag: float) -> None:
+    def _hits(self, surface: pygame.Surface, past: list[Snapshot], lag: float) -> None:
         """A ring spreads from where a body was hit. Health that only drains away shows in its bar."""
-        healths = np.array([moment.bodies["health"] for moment in past])
+        healths = np.array([snapshot.bodies["health"] for snapshot in past])
         lost = healths[:-1] - healths[1:]
         for before, body in np.argwhere((lost > 0) & (lost >= np.minimum(LEAST_HIT * self._full_health, 1))).tolist():
-            moment = past[before + 1]
-            age = (past[-1].tick - moment.tick + 1 - lag) / FLASH_TICKS
-            radius = self._radius(moment.bodies["radius"][body]) * (1.2 + 1.6 * age)
+            snapshot = past[before + 1]
+            age = (past[-1].tick - snapshot.tick + 1 - lag) / FLASH_TICKS
+            radius = self._radius(snapshot.bodies["radius"][body]) * (1.2 + 1.6 * age)
             colour = mix(missile_colour(self._roles[body]), GROUND, min(age, 1) * 0.85)
-            aacircle(surface, colour, self.camera.to_screen(moment.places[body]).tolist(), radius, 2)
+            aacircle(surface, colour, self.camera.to_screen(snapshot.places[body]).tolist(), radius, 2)
 
     def _bodies(
-        self, surface: pygame.Surface, now: Moment, which: Iterable[int], places: np.ndarray, chosen: int | None
+        self, surface: pygame.Surface, now: Snapshot, which: Iterable[int], places: np.ndarray, chosen: int | None
     ) -> None:
         self.note_health(now)
         bodies, pixels = now.bodies, np.rint(places).astype(int).tolist()
@@ -201,7 +201,7 @@ class TopDown:
                 bar.width = max(bar.width * health // full, 1)
                 pygame.draw.rect(surface, role_colour(role), bar)
 
-    def _overview(self, surface: pygame.Surface, now: Moment) -> None:
+    def _overview(self, surface: pygame.Surface, now: Snapshot) -> None:
         camera = self.camera
         zoom = OVERVIEW * min(camera.frame.size) / camera.extent.max()
         image = self._ground.shrunk(zoom)
@@ -221,9 +221,9 @@ def _trail_colour(role: int, shade: int) -> Colour:
     return mix(GROUND, role_colour(role), 0.55 * shade / TRAIL_SHADES)
 
 
-def _paths(past: list[Moment], lag: float) -> np.ndarray:
-    """Where each body was, as (moments, bodies, 2). A path begins afresh where its body jumped to a new life."""
-    paths = np.array([moment.places for moment in past])
+def _paths(past: list[Snapshot], lag: float) -> np.ndarray:
+    """Where each body was, as (snapshots, bodies, 2). A path begins afresh where its body jumped to a new life."""
+    paths = np.array([snapshot.places for snapshot in past])
     if len(past) > 1:
         steps = np.abs(np.diff(paths, axis=0)).max(axis=2)
         before = np.concatenate([steps[1:2] if len(steps) > 1 else 0 * steps, steps[:-1]])

@@ -19,7 +19,7 @@ from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.outputs import noting_inputs
 from viewer.figures.maps import SHAPES, draw_map
-from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
+from viewer.figures.showing import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
 from viewer.figures.timelines import ABLE, ACTIVE, SYMBOLS, Timeline, mind_timelines, movie_timelines
 from viewer.titles import title_of
@@ -45,7 +45,7 @@ def course(agent: AgentLike | None = None, out: str | Path | None = None, *, fil
     if out and out.suffix.lower() == ".npz":
         movie.save(out)
         return
-    sheet = Sheet(movie, player, "a dummy" if agent is None else title_of(agent))
+    sheet = CourseFigure(movie, player, "a dummy" if agent is None else title_of(agent))
     if out and out.suffix.lower() in STILL_SUFFIXES:
         save_figure(sheet.figure, out)
         return
@@ -56,7 +56,7 @@ def course(agent: AgentLike | None = None, out: str | Path | None = None, *, fil
         show("gridvision course", draw, n_frames, FPS)
 
 
-class Sheet:
+class CourseFigure:
     """The map at the top left, and down the right a row for each timeline, all on one scale of frames."""
 
     def __init__(self, movie: Movie, agent: Agent | None, name: str = "a dummy") -> None:
@@ -152,7 +152,7 @@ def _draw_course(axes: Axes, movie: Movie) -> None:
 class Cursor:
     """What moves when a sheet is played: the dummy and its rays, the things, and a line through the timelines."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: CourseFigure) -> None:
         self.movie = movie = sheet.movie
         self.headings = movie.course.headings
         self.rays = sheet.map.add_collection(LineCollection([], linewidths=0.6), autolim=False)

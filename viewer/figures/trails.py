@@ -22,9 +22,9 @@ from scenarios.play.variants import variants
 from scenarios.storage.finding import Watchable, find, find_map
 from scenarios.storage.outputs import noting_inputs
 from viewer.figures.maps import SHAPES, draw_map, map_figure
-from viewer.figures.sheets import STILL_SUFFIXES, check_suffix, frames_of, show
+from viewer.figures.showing import STILL_SUFFIXES, check_suffix, frames_of, show
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure, save_figure
-from viewer.figures.traces import write_trace
+from viewer.figures.trace_csv import write_trace
 from viewer.theme import THINGS
 from viewer.titles import title_of
 

@@ -12,7 +12,7 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 from evolution.intervals import estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
 from viewer.figures.style import COLOURS, INK, MUTED, new_figure
-from viewer.reports.panels import (
+from viewer.reports.chart_layout import (
     PANEL,
     WIDTH,
     band,

@@ -15,7 +15,7 @@ from scenarios.play.jobs import check_workers
 from scenarios.storage.outputs import OutputFolder, noting_inputs
 from scenarios.storage.studies import Study
 from viewer.figures.style import figure_bytes
-from viewer.reports import tidy
+from viewer.reports import csv_tables
 from viewer.reports.blocks import Chart
 from viewer.reports.headlines import headlines
 from viewer.reports.sections import sections
@@ -70,7 +70,7 @@ def _files(findings: Findings, page: Path, folder: Path) -> dict[Path, str | byt
         files[folder / f"{chart.name}.svg"] = drawing = figure_bytes(chart.figure, "svg")
         files[folder / f"{chart.name}.png"] = figure_bytes(chart.figure, "png")
         pictures[chart.name] = base64.b64encode(drawing).decode("ascii")
-    files |= {folder / f"{name}.csv": tidy.to_csv(rows) for name, rows in tidy.tables(findings).items()}
+    files |= {folder / f"{name}.csv": csv_tables.to_csv(rows) for name, rows in csv_tables.tables(findings).items()}
     html = render(
         "report.html",
         findings=findings,
@@ -91,7 +91,7 @@ def _is_unrecorded_part(page: Path, path: Path) -> bool:
     is_drawn = drawing.is_file() and b'base64,%b"' % base64.b64encode(drawing.read_bytes()) in html
     if path in (page, drawing):
         return path == page or is_drawn
-    is_named = is_drawn if path.suffix == ".png" else path.suffix == ".csv" and path.stem in tidy.NAMES
+    is_named = is_drawn if path.suffix == ".png" else path.suffix == ".csv" and path.stem in csv_tables.NAMES
     return is_named and path.stat().st_mtime <= page.stat().st_mtime
 
 

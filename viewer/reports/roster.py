@@ -24,8 +24,8 @@ from scenarios.storage.rosters import INDEX
 from viewer.figures.style import COLOURS, INK, figure_bytes, new_figure
 from viewer.figures.trails import trail_figure
 from viewer.reports.blocks import as_figures
+from viewer.reports.csv_tables import to_csv
 from viewer.reports.templates import render
-from viewer.reports.tidy import to_csv
 
 FORMAT = 1  # of the page and the table
 TRAIL_SEED = 0  # every pick is drawn from the same start

@@ -10,11 +10,11 @@ from scenarios.analysis.crossplay import same_world
 from scenarios.analysis.findings import Condition, Findings, mean_fitness, other_share
 from scenarios.play.scoring import Score
 from scenarios.studies.sweeps import as_written
-from viewer.reports import charts, responses
+from viewer.reports import charts, sweep_charts
 from viewer.reports.blocks import Block, Chart, Grid, Listing, Paragraph, as_figures
+from viewer.reports.chart_layout import MOST_CURVES
 from viewer.reports.differences import effect_tables, pair_tables
 from viewer.reports.methods import methods
-from viewer.reports.panels import MOST_CURVES
 
 
 def sections(findings: Findings) -> dict[str, list[Block]]:
@@ -39,10 +39,11 @@ def _factors(findings: Findings) -> Iterator[Block]:
     if not findings.sweep.factors:
         return
     caption = "A dot is one run's champion. The square is the mean over the other factors' levels, in its 95% interval."
-    yield Chart("response", "The response to each factor", caption + _warning(findings), responses.responses(findings))
+    figure = sweep_charts.responses(findings)
+    yield Chart("response", "The response to each factor", caption + _warning(findings), figure)
     for number, (across, up) in enumerate(combinations(findings.sweep.factors, 2), 1):
         caption = "The champions' mean fitness." + " Other factors are averaged." * (len(findings.sweep.factors) > 2)
-        yield Chart(f"map-{number}", f"{across} by {up}", caption, responses.response_map(findings, across, up))
+        yield Chart(f"map-{number}", f"{across} by {up}", caption, sweep_charts.response_map(findings, across, up))
     yield from effect_tables(findings)
 
 

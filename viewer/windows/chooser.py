@@ -13,11 +13,11 @@ from gridvision.errors import GridvisionError
 from scenarios import Run, presets
 from scenarios.config.arguments import checked
 from scenarios.plugins.provenance import is_run
-from viewer.drawing.lettering import write
 from viewer.drawing.notices import HELP, Keys, key_strip
+from viewer.drawing.text import write
 from viewer.theme import ACCENT, BACKGROUND, CHANGED, LINE, MUTED, PANEL, TEXT, scale_of
 from viewer.windows.display import open_window
-from viewer.windows.events import close_window, run_window
+from viewer.windows.event_loop import close_window, run_window
 from viewer.windows.recording import Recording
 from viewer.windows.watch import watch
 from viewer.windows.widgets import Control, Widgets

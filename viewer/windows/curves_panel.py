@@ -7,8 +7,8 @@ from pygame import Rect
 
 from scenarios import Run
 from viewer.drawing.curves import axis_span, draw_curves, draw_standings, standings_height
-from viewer.drawing.lettering import write
-from viewer.progress import Follower
+from viewer.drawing.text import write
+from viewer.run_progress import RunFollower
 from viewer.theme import PANEL
 from viewer.windows.selection import Selection
 from viewer.windows.widgets import Control, Widgets
@@ -20,7 +20,7 @@ class CurvesPanel:
     """A click on the curves gives `choose` that generation, or past their end None."""
 
     def __init__(self, run: Run, compiled: bool, choose: Callable[[int | None], None]) -> None:
-        self.follower, self._choose = Follower(run.path, compiled), choose
+        self.follower, self._choose = RunFollower(run.path, compiled), choose
         self._shows: tuple[object, ...] = ()
 
     def draw(self, widgets: Widgets, area: Rect, selection: Selection) -> None:

@@ -65,7 +65,7 @@ class Pan(Gesture):
             self.pane.screen.followed = self.body
 
 
-class Carry(Pan):
+class DragBody(Pan):
     """A drag moves the body that was pressed on."""
 
     holds_time = True

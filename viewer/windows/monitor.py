@@ -14,7 +14,7 @@ import pygame
 from viewer.drawing.notices import Keys, fill_with_notice
 from viewer.theme import SIZE
 from viewer.windows.display import WHY_SLOW, has_display, open_window
-from viewer.windows.events import close_window, loaded, run_window
+from viewer.windows.event_loop import close_window, loaded, run_window
 
 FRAME_RATE = 30
 

@@ -15,17 +15,17 @@ from scenarios.config.layers import Overrides
 from scenarios.storage.columns import with_facts
 from scenarios.storage.finding import Watchable
 from scenarios.storage.outputs import noting_inputs
-from viewer.drawing.frame import Frame
+from viewer.drawing.frame import FrameRenderer
 from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
 from viewer.theme import SIZE
 from viewer.titles import title_of
 from viewer.windows.display import open_window
-from viewer.windows.events import loaded, run_window
+from viewer.windows.event_loop import loaded, run_window
 from viewer.windows.play_window import PlayWindow
 from viewer.windows.recording import Recording, record
-from viewer.windows.results import append_result, check_results
+from viewer.windows.results_csv import append_result, check_results
 from viewer.windows.selection import Selection
 
 log = logging.getLogger("gridvision")
@@ -104,7 +104,7 @@ def play(
             game = window.last_played
     if recording.out:
         whole = Recording(size=size, stop=game.furthest if game.puppet else None)
-        record([game], Frame([new_screen()]), whole, recording.out)
+        record([game], FrameRenderer([new_screen()]), whole, recording.out)
     return rows
 
 

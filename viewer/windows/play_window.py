@@ -5,12 +5,12 @@ from collections.abc import Callable
 import pygame
 
 from scenarios.config.arguments import MAX_EPISODE_SEED
-from viewer.drawing.frame import Frame
+from viewer.drawing.frame import FrameRenderer
 from viewer.drawing.notices import HELP
 from viewer.drawing.scoreboard import in_words
 from viewer.drawing.screen import Screen
 from viewer.replay import Replay
-from viewer.windows.controls import Controls
+from viewer.windows.player_controls import Controls
 
 KEYS = (("P", "pause"), ("N", "new game"))
 
@@ -25,7 +25,7 @@ class PlayWindow:
         self._role, self.screen, self._speed, self._finish = first.puppet, screen, speed, finish
         self.controls = Controls(first.world.spec_of(self._role), first.world.ticks_per_second)
         self.keys = self.controls.keys + KEYS
-        self.frame = Frame([screen], self.keys + HELP)
+        self.frame = FrameRenderer([screen], self.keys + HELP)
         self.running = self._captured = False
         self._notice: Lines = ()
         self._owed: float  # ticks that are due, and the part of the next that has passed

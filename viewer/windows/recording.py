@@ -11,7 +11,7 @@ import pygame
 
 from gridvision.errors import GridvisionError
 from scenarios.storage.outputs import output_file
-from viewer.drawing.frame import Frame
+from viewer.drawing.frame import FrameRenderer
 from viewer.drawing.layout import MIN_SIDE
 from viewer.replay import Replay
 from viewer.theme import SIZE
@@ -45,7 +45,7 @@ class Recording:
             raise GridvisionError(f"until: must be {self.start or 0} or more, but is {self.stop}.")
 
 
-def record(replays: Sequence[Replay], frame: Frame, recording: Recording, path: Path) -> int:
+def record(replays: Sequence[Replay], frame: FrameRenderer, recording: Recording, path: Path) -> int:
     """Write a frame a tick, or fewer or more at another speed. Return how many were written.
 
     A picture shows the tick `start`, or by default the game two seconds in, when there are trails to see.
@@ -64,7 +64,7 @@ def record(replays: Sequence[Replay], frame: Frame, recording: Recording, path: 
 
 
 def _frames(
-    replays: Sequence[Replay], frame: Frame, recording: Recording, surface: pygame.Surface
+    replays: Sequence[Replay], frame: FrameRenderer, recording: Recording, surface: pygame.Surface
 ) -> Iterator[np.ndarray]:
     stop = math.inf if recording.stop is None else recording.stop
     for number in count():

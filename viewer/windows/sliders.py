@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gridvision import RoleWorld, World
 from gridvision.settings import Settings
 from scenarios.config.layers import dotted_items
-from viewer.windows.widgets import Scale
+from viewer.windows.widgets import SliderRange
 
 REACH = 4  # times the original value, as far as a slider goes
 WIDEST, FROM_ZERO = 360, 20  # for a setting that is 0: a range that is offered whole, and what stands for a wider one
@@ -16,7 +16,7 @@ WIDEST, FROM_ZERO = 360, 20  # for a setting that is 0: a range that is offered 
 class Slider(NamedTuple):
     key: str  # dotted, within the world's table
     about: str
-    scale: Scale
+    scale: SliderRange
 
 
 @lru_cache(maxsize=4)
@@ -45,4 +45,5 @@ def _sliders(settings: Settings, role: str = "") -> Iterator[Slider]:
             low, high = max(bounds.get("ge", -reach * (value < 0)), -reach), min(most, reach)
             low = 1 if role and name == "count" else low  # a role cannot be left out of a game that is on
             if low < high:
-                yield Slider(f"roles.{role}.{name}" if role else name, field.description or "", Scale(low, high, value))
+                key = f"roles.{role}.{name}" if role else name
+                yield Slider(key, field.description or "", SliderRange(low, high, value))

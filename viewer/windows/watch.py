@@ -13,11 +13,11 @@ from scenarios.storage.champions import AgentLike
 from scenarios.storage.finding import Watchable
 from scenarios.storage.outputs import noting_inputs
 from viewer.changes import read_changes
-from viewer.drawing.frame import Frame
+from viewer.drawing.frame import FrameRenderer
 from viewer.narration import Narrator
 from viewer.theme import SIZE
 from viewer.windows.display import open_window
-from viewer.windows.events import loaded, run_window
+from viewer.windows.event_loop import loaded, run_window
 from viewer.windows.outcome import Outcome, in_notebook
 from viewer.windows.pane import Pane, body_to_follow
 from viewer.windows.recording import Recording, record
@@ -79,7 +79,7 @@ def watch(
                 run_window(window)
         return Outcome.of(window.playback.replays[: len(selections)])
     panes = start()
-    replays, frame = [pane.replay for pane in panes], Frame([pane.screen for pane in panes])
+    replays, frame = [pane.replay for pane in panes], FrameRenderer([pane.screen for pane in panes])
     if recording.out:
         return Outcome.of(replays, record(replays, frame, recording, recording.out), recording.out)
     with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ import pygame
 from gridvision.errors import GridvisionError
 from scenarios.config.arguments import MAX_EPISODE_SEED
 from viewer.drawing.cards import PAD
-from viewer.drawing.frame import Frame
+from viewer.drawing.frame import FrameRenderer
 from viewer.drawing.notices import HELP, Keys
 from viewer.drawing.screen import Screen
 from viewer.narration import Narrator
@@ -54,7 +54,7 @@ class WatchWindow:
         strip = GENERATION_KEYS * self._has_run + KEYS
         self.keys = (*strip, *MORE_KEYS, *(("C", "a run's evolution"),) * self._has_run, ("E", "what if?"))
         self.keys += what_if_panel.KEYS
-        self.frame = Frame([pane.screen for pane in panes], strip + HELP, buttons=1 + self._has_run)
+        self.frame = FrameRenderer([pane.screen for pane in panes], strip + HELP, buttons=1 + self._has_run)
         self.playback, self.widgets, self.what_if = Playback(panes, recording), Widgets(), WhatIfPanel(self)
         self.side = CURVES if self.pane.selection.live else ""  # the panel that is open
         self.curves: dict[Pane, CurvesPanel] = {}

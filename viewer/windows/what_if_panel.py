@@ -16,7 +16,7 @@ from viewer.drawing.notices import Keys
 from viewer.narration import Narrator
 from viewer.theme import CHANGED, MUTED, TEXT
 from viewer.what_if import CHANGES, ORIGINAL
-from viewer.windows.gestures import Brush, Carry, Gesture, Pan
+from viewer.windows.gestures import Brush, DragBody, Gesture, Pan
 from viewer.windows.pane import Pane
 from viewer.windows.sliders import sliders_of, values_of
 from viewer.windows.widgets import Pixel, Widgets
@@ -70,7 +70,7 @@ class WhatIfPanel:
         """What a press on the map begins."""
         if self.tool != "Move":
             return Brush(pane, pixel, self.tool == "Wall", self._make)
-        carry = Carry(pane, pixel, self._make)
+        carry = DragBody(pane, pixel, self._make)
         return Pan(pane, pixel) if carry.body is None else carry
 
     def press(self, key: int) -> bool:

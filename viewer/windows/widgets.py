@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect, Surface
 
-from viewer.drawing.lettering import wrapped, write
+from viewer.drawing.text import wrapped, write
 from viewer.theme import ACCENT, BACKGROUND, CHANGED, LINE, MUTED, POSITIVE, TEXT, Colour, mix
 
 LETTERS, SMALL, PITCH = 14, 13, 17  # at a scale of 1. The last is that of lines in small letters
@@ -25,7 +25,7 @@ class Control(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scale:
+class SliderRange:
     """The values that a slider offers. It has a notch at the `original`."""
 
     low: float
@@ -116,7 +116,7 @@ class Widgets:
         self.text(area.move(0, 18 * scale), note)
 
     def slider(
-        self, area: Rect, label: str, values: Scale, value: float, act: Callable[[float], object], tip: str = ""
+        self, area: Rect, label: str, values: SliderRange, value: float, act: Callable[[float], object], tip: str = ""
     ) -> None:
         """It acts when it is let go."""
         scale, before = self.scale, value

@@ -8,8 +8,8 @@ from scenarios import Agent, load_scenario
 from scenarios.behaviour.course import load_course
 from scenarios.behaviour.movie import record
 from tests.tiny_runs import tiny_run
-from viewer.figures.course import Cursor, Sheet
-from viewer.figures.sheets import frames_of
+from viewer.figures.course import CourseFigure, Cursor
+from viewer.figures.showing import frames_of
 from viewer.figures.timelines import ABLE, ACTIVE
 from viewer.figures.trails import trail_figure
 
@@ -42,7 +42,7 @@ def file(tmp_path):
 
 
 def sheet_of(file, agent):
-    return Sheet(record(load_course(file), agent), agent)
+    return CourseFigure(record(load_course(file), agent), agent)
 
 
 def titles(sheet):

@@ -13,7 +13,7 @@ from gridvision_cli.entry import app
 from scenarios.analysis import measuring
 from tests.tiny_runs import BEND, tiny_run
 from viewer.figures.style import figure_bytes, new_figure, save_figure
-from viewer.reports import tidy
+from viewer.reports import csv_tables
 from viewer.reports.headlines import headlines
 from viewer.reports.methods import methods
 
@@ -101,7 +101,7 @@ def test_names_stay_text(written):
 
 
 def test_a_negative_number_is_not_mistaken_for_a_formula():
-    assert tidy.to_csv([{"name": "-x", "value": -1.5}, {"name": "a,\rb"}]) == 'name,value\n\'-x,-1.5\n"a, b",\n'
+    assert csv_tables.to_csv([{"name": "-x", "value": -1.5}, {"name": "a,\rb"}]) == 'name,value\n\'-x,-1.5\n"a, b",\n'
 
 
 def test_a_moved_run_gives_the_same_bytes_on_any_number_of_workers(ship, tmp_path):
@@ -114,7 +114,7 @@ def test_a_moved_run_gives_the_same_bytes_on_any_number_of_workers(ship, tmp_pat
 
 
 def test_the_score_is_the_one_that_the_run_ended_with(ship):
-    (row,) = tidy.tables(measuring.measure(ship))["scores"]
+    (row,) = csv_tables.tables(measuring.measure(ship))["scores"]
     assert row["fitness"] == ship.result["scores"]["ship"]["fitness"]
 
 

@@ -6,7 +6,7 @@ import viewer
 from gridvision import GridvisionError
 from scenarios.analysis.measuring import measure
 from tests.tiny_runs import TINY
-from viewer.reports import tidy
+from viewer.reports import csv_tables
 from viewer.reports.headlines import headlines
 
 SWEEP = """
@@ -41,7 +41,7 @@ def test_a_sweeps_report_names_the_factor_that_matters_and_draws_each(sweep, mon
 
 def test_with_a_control_three_runs_are_said_to_be_too_few(sweep):
     findings = measure(sweep, control=CONTROL)
-    tables = tidy.tables(findings)
+    tables = csv_tables.tables(findings)
     assert [row["second"] for row in tables["comparisons"]] == [CONTROL] * 5
     assert list(tables["comparisons"][0])[: len(RELEASED)] == RELEASED
     assert {"episodes to target", "fitness while learning", "ticks"} <= {

@@ -59,7 +59,7 @@ def standing(champion: Agent, episodes: int) -> Standing:
     return Standing(role, False, {"champion": own.fitness, "scripted": stand_in.fitness})
 
 
-class Follower:
+class RunFollower:
     """Reads a run's folder in a thread of its own, so that no window waits for a file, a game or the compiler."""
 
     def __init__(self, folder: Path, compiled: bool) -> None:

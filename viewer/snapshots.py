@@ -9,7 +9,7 @@ from gridvision.spec import Spec
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Moment:
+class Snapshot:
     """The game at one tick, when the controllers have chosen and the world has not yet moved."""
 
     tick: int
@@ -23,7 +23,7 @@ class Moment:
     heap: np.ndarray
 
     @classmethod
-    def of(cls, game: Game) -> "Moment":
+    def of(cls, game: Game) -> "Snapshot":
         state, status = game.state, game.state.status
         return cls(
             tick=int(status["tick"]),

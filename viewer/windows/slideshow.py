@@ -8,7 +8,7 @@ import pygame
 from viewer.drawing.notices import HELP, Keys, key_strip
 from viewer.theme import BACKGROUND
 from viewer.windows.display import open_window
-from viewer.windows.events import close_window, run_window
+from viewer.windows.event_loop import close_window, run_window
 
 KEYS: Keys = (("Space", "pause"), ("← →", "step"), ("Home", "start"))
 STRIP, INDENT = 26, 10  # pixels
@@ -18,10 +18,10 @@ def show_slides(title: str, draw: Callable[[int], np.ndarray], count: int, fps: 
     height, width, _ = draw(0).shape
     with open_window(title, (width, height)):
         pygame.key.set_repeat(300, 40)
-        run_window(Slides(draw, count), fps)
+        run_window(Slideshow(draw, count), fps)
 
 
-class Slides:
+class Slideshow:
     """It goes on by one picture for each of the window's frames."""
 
     def __init__(self, draw: Callable[[int], np.ndarray], count: int) -> None:

@@ -1,7 +1,7 @@
 import numpy as np
 import pygame
 
-from viewer.figures.sheets import show
+from viewer.figures.showing import show
 
 
 def test_keys_pause_step_and_close_the_window(monkeypatch):

@@ -10,10 +10,10 @@ from gridvision.mind import Arcs, Arrows, Bars, Blocks, Panel, Strip
 from gridvision.spec import Spec
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE
 from viewer.drawing.layout import Layout
-from viewer.drawing.lettering import write
-from viewer.drawing.panels import Panels
+from viewer.drawing.mind_panels import MindPanels
 from viewer.drawing.retina import draw_retina
-from viewer.moments import Sight
+from viewer.drawing.text import write
+from viewer.snapshots import Sight
 from viewer.theme import BACKGROUND, MUTED, Colour
 
 GAP, RETINA_HEIGHT, STRIP_HEIGHT, TILE_HEIGHT = 8, 110, 130, 260  # at a scale of 1
@@ -21,12 +21,12 @@ DIAL_HEIGHT = 70
 MAX_STRETCH = 1.8
 
 
-class Mind:
+class MindCards:
     """Draws one body's cards, over those that it drew last."""
 
     def __init__(self, spec: Spec, role: int, colours: tuple[Colour, ...], scale: float) -> None:
         self.colours, self.scale = colours, scale
-        self._panels = Panels(spec, role, colours, scale)
+        self._panels = MindPanels(spec, role, colours, scale)
         self._needs: list[float] | None = None
 
     def draw(

@@ -11,9 +11,9 @@ from gridvision.sight.eye import HEIGHT, WIDTH
 from gridvision.spec import Spec
 from viewer.drawing import arrows
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
-from viewer.drawing.lettering import fitting, line, widest, write
 from viewer.drawing.sprites import body_sprite
-from viewer.moments import Sight
+from viewer.drawing.text import fitting, line, widest, write
+from viewer.snapshots import Sight
 from viewer.theme import ACCENT, BACKGROUND, LINE, MUTED, NEGATIVE, PANEL, POSITIVE, TEXT, Colour, mix
 
 DIAL, MAX_ARCS = 0.68, 8  # the share of a dial that is inside its arcs, and how many fit round it
@@ -21,7 +21,7 @@ _ABOVE, _BELOW = mix(PANEL, POSITIVE, 0.55), mix(PANEL, NEGATIVE, 0.55)  # dim, 
 _SWEEP = np.linspace(-0.5, 0.5, 25)
 
 
-class Panels:
+class MindPanels:
     """Draws one body's panels. Each chart's scale only grows, so that it does not jump from tick to tick."""
 
     def __init__(self, spec: Spec, role: int, colours: tuple[Colour, ...], scale: float) -> None:

@@ -39,6 +39,6 @@ def frames_of(figure: Figure, pose: Callable[[int], Sequence[Artist]]) -> Callab
 
 def show(title: str, draw: Callable[[int], np.ndarray], n_frames: int = 1, fps: float = 20) -> None:
     """Play frames in a loop until the window is closed. One frame is a still."""
-    from viewer.windows.slides import show_slides
+    from viewer.windows.slideshow import show_slides
 
     show_slides(title, draw, n_frames, fps)

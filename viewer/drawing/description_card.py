@@ -1,10 +1,10 @@
-"""An agent's plain sentences, as a card. The one that covers its last thought is lit."""
+"""An agent's plain sentences, as a card. The one that covers its last decision is lit."""
 
 from pygame import Rect, Surface
 
 from scenarios.behaviour.sentences import Description, Sentence
 from viewer.drawing.cards import LETTERS, PAD, open_card
-from viewer.drawing.lettering import line, wrapped, write
+from viewer.drawing.text import line, wrapped, write
 from viewer.theme import ACCENT, MUTED, TEXT
 
 PITCH = 19  # at a scale of 1

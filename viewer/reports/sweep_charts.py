@@ -9,7 +9,7 @@ from scenarios.analysis.findings import Findings
 from scenarios.storage.studies import FactorLevel
 from scenarios.studies.sweeps import as_written
 from viewer.figures.style import COLOURS, FAINT, new_figure
-from viewer.reports.panels import PANEL, WIDTH, set_title, short_name
+from viewer.reports.chart_layout import PANEL, WIDTH, set_title, short_name
 
 COLUMNS = 3  # of panels
 MOST_TICKS, MOST_NUMBERS = 12, 100  # that are written along an axis, and on a map
