@@ -27,7 +27,7 @@ class Individuals(NamedTuple):
         return cls(ids, parents, genes.copy(), fitness.copy(), trials.mean(axis=2).T, list(facts))
 
     def facts_named(self, names: Sequence[str]) -> np.ndarray:
-        """A user's code may be mended in mid-run, and then give other facts. Any that is lacking is NaN."""
+        """A user's code may be fixed in mid-run, and then give other facts. Any that is lacking is NaN."""
         if list(names) == list(self.fact_names):
             return self.facts
         own, lacking = dict(zip(self.fact_names, self.facts.T, strict=True)), np.full(len(self.ids), np.nan)

@@ -13,7 +13,7 @@ from scenarios.play.jobs import open_workers
 from viewer.figures.style import COLOURS, new_figure, save_figure
 
 ROLES = ("animals", "avatar")
-IN_USE = 0.01  # the share of thoughts in which a rule must act
+IN_USE = 0.01  # the share of decisions in which a rule must act
 LEADING = "lead a moving target"
 
 
@@ -50,7 +50,7 @@ def print_champions(experiment: Experiment, runs: list[scenarios.Run]) -> None:
         uses = [count_use(champion) for champion in champions]
         options = {"episodes": 2 + experiment.options.episodes // 8, "workers": experiment.options.workers}
         marks = [scenarios.examine(champion, **options).marks[LEADING] for champion in champions]
-        in_use = mean_of((np.sum(use.calls > IN_USE * use.thoughts) for use in uses), ".1f")
+        in_use = mean_of((np.sum(use.calls > IN_USE * use.decisions) for use in uses), ".1f")
         seeing, blind = [np.mean(mark.agent) for mark in marks], [mark.blind for mark in marks]
         rows.append([role, in_use, mean_of(seeing, ".2f"), f"{np.mean(blind):.2f}", f"{max(seeing):.2f}"])
     print_table("The final champions", ["", "Rules in use", "Hits a shot, leading", "Blind", "The best run"], rows)

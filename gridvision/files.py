@@ -9,7 +9,7 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-from gridvision.drafts import as_bytes, replacing
+from gridvision.atomic_writes import as_bytes, replacing
 from gridvision.errors import GridvisionError, reason
 
 MAX_BYTES = 16 * 2**20

@@ -18,10 +18,10 @@ Number = Annotated[float, Strict()]  # in a list, where `true` would otherwise p
 
 @dataclass(frozen=True)
 class Use:
-    """How often each part of a genome was used, in so many thoughts."""
+    """How often each part of a genome was used, in so many decisions."""
 
     calls: np.ndarray
-    thoughts: int
+    decisions: int
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Notation:
         return [f"{self.key} {number}: {part}" for number, part in enumerate(parts, self.first)]
 
     def used(self, memory: np.ndarray) -> np.ndarray | None:
-        """Which parts each row of memory used in its last thought. None if all parts always take part."""
+        """Which parts each row of memory used in its last decision. None if all parts always take part."""
         return None
 
     def deciding(self, genes: np.ndarray, memory: np.ndarray) -> Mapping[str, np.ndarray]:

@@ -67,7 +67,7 @@ def _enforce(listener: socket.socket, ended: threading.Event) -> None:
 
 def _abort(number: int, folder: Path | None = None) -> NoReturn:
     """Leave without unwinding."""
-    if discard_drafts := getattr(sys.modules.get("gridvision.drafts"), "discard_drafts", None):
+    if discard_drafts := getattr(sys.modules.get("gridvision.atomic_writes"), "discard_drafts", None):
         discard_drafts()
     restore_cursor()
     _leave(number, folder)

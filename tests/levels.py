@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from gridvision.maps import Mark, parse_map
-from gridvision.maps.tile_data import zstd
+from gridvision.maps.tiled_data import zstd
 
 TEXT = """\
 ############

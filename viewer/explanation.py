@@ -4,7 +4,7 @@ import json
 import textwrap
 from pathlib import Path
 
-from gridvision.drafts import as_bytes
+from gridvision.atomic_writes import as_bytes
 from gridvision.errors import GridvisionError
 from gridvision.files import read_text
 from scenarios.behaviour.examination import examine
@@ -61,7 +61,7 @@ def _plainly(agent: Agent) -> list[str]:
 def _body(agent: Agent) -> list[str]:
     if notation := agent.notation:
         use = count_use(agent)
-        counted = [f"Use was counted over {use.thoughts:,} decisions, in {EPISODES} games."] if use else []
+        counted = [f"Use was counted over {use.decisions:,} decisions, in {EPISODES} games."] if use else []
         return [*notation.lines(agent.genes, use), *counted]
     design, controller = agent.scenario.design(agent.role), agent.controller
     about = controller.act.__doc__ if design is controller else type(design).__doc__

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from gridvision.drafts import replacing
+from gridvision.atomic_writes import replacing
 from gridvision.errors import GridvisionError
 from gridvision.files import write_text
 from scenarios import Agent, Scenario

@@ -35,9 +35,9 @@ FILTER = {
 }
 
 IMAGES = {
-    "thoughts": "i8",
+    "decisions": "i8",
     "n_pixels": "i8",
-    "kinds": ("u1", (2, MAX_RAYS)),  # this thought's retina and the last one's, by turns
+    "kinds": ("u1", (2, MAX_RAYS)),  # this decision's retina and the last one's, by turns
     "cells": ("u1", (2, MAX_RAYS)),  # its distances, rounded up
     "translated": ("i2", MAX_RAYS + 2 * LANES),  # it begins at LANES, which leaves room for a margin at each end
     "floor": ("i2", MAX_RAYS),  # 0, but -LOFTY past the last pixel, so that the spare lanes never hold the peak
@@ -55,15 +55,15 @@ def splat_taps(rule: Record) -> None:
 
 @inline
 def encode_inputs(state: Record, view: View) -> None:
-    """Store the retina. On the first thought the previous retina is the same."""
+    """Store the retina. On the first decision the previous retina is the same."""
     pixels, count = coarse_retina(view)
-    state.thoughts, state.n_pixels = state.thoughts + 1, count
-    now = state.thoughts & 1
+    state.decisions, state.n_pixels = state.decisions + 1, count
+    now = state.decisions & 1
     for at in range(0, count, LANES):
         some = load(pixels, at)
         store(state.kinds[now], at, convert(some, np.uint8) & KIND_MASK)
         store(state.cells[now], at, convert(some >> CELLS_SHIFT, np.uint8))
-    if state.thoughts == 1:
+    if state.decisions == 1:
         for at in range(0, count, LANES):
             store(state.kinds[0], at, load(state.kinds[1], at))
             store(state.cells[0], at, load(state.cells[1], at))
@@ -73,7 +73,7 @@ def encode_inputs(state: Record, view: View) -> None:
 @inline
 def process(rule: Record, state: Record) -> tuple[int, int]:
     """Translate and convolve the retina. Return the highest value, and which processed image holds it."""
-    now, count, translated = state.thoughts & 1, state.n_pixels, state.translated
+    now, count, translated = state.decisions & 1, state.n_pixels, state.translated
     ranges, colours, differential = load(rule.ranges, 0), load(rule.colours, 0), rule.differential
     empty, blank, varied = splat(rule.colours[0]), 0 if differential else rule.colours[0], 0
     for at in range(0, count, LANES):

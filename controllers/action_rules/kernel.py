@@ -99,7 +99,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     state = as_records(memory, STATE)[0]
     encode_inputs(state, view)
     state.ready = weapon_ready(view)
-    if state.thoughts == 1:
+    if state.decisions == 1:
         state.direction = ray_toward(view, 0.0)
         state.aim = state.direction
     waiting, ready = 0, int(state.ready)  # a bit for each rule that may yet act

@@ -62,7 +62,7 @@ class Rule(Settings):
     threshold: int = setting(0, "The processed image's peak must exceed this.")
     connection: int = setting(0, "How many rules further on its weight goes.", -3, 3)
     weight: int = setting(0, "Added to that rule's activation when this one wins.")
-    decay: float = setting(0.3, "The share of its activation lost in a thought.")
+    decay: float = setting(0.3, "The share of its activation lost in a decision.")
 
 
 def kinds_in_papers_order(role: str, spec: Spec) -> dict[int, str]:
@@ -106,7 +106,7 @@ class RuleNotation(Notation):
                     f"   {spectrum_in_brief(rule['mask'], self.spec)}",
                 ]
                 if use:
-                    lines.append(f"   Acted in {use.calls[index] / max(use.thoughts, 1):.1%} of thoughts.")
+                    lines.append(f"   Acted in {use.calls[index] / max(use.decisions, 1):.1%} of decisions.")
             lines.append("")
         kinds = list(kinds_in_papers_order(self.role, self.spec).values())
         return [

@@ -90,14 +90,14 @@ class ProgramNotation(Notation):
         if use is None:
             return [f"{at:>4}  {line}" for at, line in enumerate(words)]
         lines = [
-            f"{'*' if calls else ' '}{at:>4} {f'{calls / use.thoughts:.1%}' if calls else '':>7}  {line}"
+            f"{'*' if calls else ' '}{at:>4} {f'{calls / use.decisions:.1%}' if calls else '':>7}  {line}"
             for at, (calls, line) in enumerate(zip(use.calls, words, strict=True))
         ]
         return [
             *lines,
             "",
             f"* marks the {np.count_nonzero(use.calls)} of {len(words)} instructions that were used, "
-            "with the share of thoughts in which each ran.",
+            "with the share of decisions in which each ran.",
             f"{self.weak_share(genes, use):.1%} of the actions called were weak.",
         ]
 

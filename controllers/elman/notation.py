@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from controllers.elman.kernel import COLUMNS, OUTPUTS, n_inputs, own_kinds
-from controllers.units import claim, in_brief
+from controllers.network_units import claim, in_brief
 from gridvision.errors import SettingError, within
 from gridvision.notation import Notation, Number, Part, Switch, Use, by_name
 from gridvision.settings import Settings, setting, worded

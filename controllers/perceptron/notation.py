@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from controllers.network_units import claim, in_brief
 from controllers.perceptron.kernel import BITS, input_names, output_names, weights_of
-from controllers.units import claim, in_brief
 from gridvision.errors import SettingError, within
 from gridvision.notation import Notation, Number, Part, Switch, Use, by_name
 from gridvision.settings import Settings, setting, worded

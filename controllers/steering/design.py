@@ -72,7 +72,7 @@ class Steering(Design):
                 "INPUT_COUNT": len(wiring.inputs),
                 "HIDDEN_COUNT": self.hidden,
                 "SCALAR_COUNT": len(SCALARS),
-                "PATIENCE": tracking.MEMORY,
+                "FOE_MEMORY": tracking.MEMORY,
             },
             brain={"hidden": hidden, **outputs, "trust": trust, "agility": agility},
             senses=(

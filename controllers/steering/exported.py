@@ -32,7 +32,7 @@ INPUT_COUNT = given(int)
 HIDDEN_COUNT = given(int)
 ARROW_COUNT = INPUT_COUNT + HIDDEN_COUNT if HIDDEN_COUNT else INPUT_COUNT
 SCALAR_COUNT = given(int)
-PATIENCE = given(int)  # decisions for which a foe that is out of sight is still followed
+FOE_MEMORY = given(int)  # decisions for which a foe that is out of sight is still followed
 
 
 @dataclass(frozen=True)
@@ -199,13 +199,13 @@ def perceive(brain: Brain, memory: Memory, senses: Senses, ahead: Arrow) -> None
         if senses.has_goal:
             follow(brain, memory.foe, scaled(times(toward(senses.goal_bearing), ahead), senses.goal_distance), False)
         else:
-            lose(memory.foe, PATIENCE)
+            lose(memory.foe, FOE_MEMORY)
     else:
         foe = nearest_ray(senses, FOE, memory.foe, ahead)
         if foe >= 0:
             follow(brain, memory.foe, middle_of(senses, foe, ahead), False)
         else:
-            lose(memory.foe, PATIENCE)
+            lose(memory.foe, FOE_MEMORY)
     missile = nearest_ray(senses, FOE_MISSILE, memory.missile, ahead)
     if missile >= 0:
         follow(brain, memory.missile, middle_of(senses, missile, ahead), True)

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from controllers.network_units import STRONGEST, claim
 from controllers.steering.kernel import SCALARS, VECTORS_AT
 from controllers.steering.wiring import Wiring
-from controllers.units import STRONGEST, claim
 from gridvision.errors import SettingError, within
 from gridvision.notation import Notation, Number, Part, Use, by_name
 from gridvision.settings import Settings, setting, worded

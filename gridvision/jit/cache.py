@@ -20,7 +20,7 @@ import numpy as np
 import platformdirs
 from numba.core import caching, compiler, serialize
 
-from gridvision.drafts import replacing
+from gridvision.atomic_writes import replacing
 from gridvision.errors import GridvisionError
 
 KEEP_DAYS = 30  # for which compiled kernels are kept after their last use

@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from gridvision.errors import GridvisionError, brief
-from gridvision.maps import naming
-from gridvision.maps.choosing import Choice, choose, choose_named
+from gridvision.maps import meanings
 from gridvision.maps.grid import LETTERS, Map, Mark, check_cells, check_size, listed, tally
 from gridvision.maps.layers import Kind, Layer, LevelObject
-from gridvision.maps.markers import Marker, mark_zones
-from gridvision.maps.shapes import Budget, Frame
-from gridvision.maps.tile_data import Patch, bounds
+from gridvision.maps.shapes import CellGrid, WorkLimit
+from gridvision.maps.tiled_data import Patch, bounds
+from gridvision.maps.wall_layers import WallLayers, choose, choose_named
+from gridvision.maps.zones import Marker, mark_zones
 
 _ZONES = {Kind.START, Kind.ENEMY, Kind.GOAL}
 
@@ -24,7 +24,7 @@ def flatten(layers: Sequence[Layer], part: str, name: str, format: str, stem: st
     starts_beside = partial(_starts_beside, layers, name)
     choice = choose_named(layers, part, name) if part else choose(layers, name, stem, starts_beside)
     chosen = dict.fromkeys([*choice.whole, *choice.floor, *choice.marked])
-    frame, budget = _frame(list(chosen), layers, name), Budget(name)
+    frame, budget = _frame(list(chosen), layers, name), WorkLimit(name)
     whole = set(choice.whole)
     walls, unused = _tile_walls(choice, frame), list[str]()
     for layer in layers:
@@ -49,7 +49,7 @@ def flatten(layers: Sequence[Layer], part: str, name: str, format: str, stem: st
     return Map(name, marks, format, tuple(changes), (f"walls: {choice}", *legends, *zones, *left_out))
 
 
-def _frame(chosen: Sequence[Layer], layers: Sequence[Layer], name: str) -> Frame:
+def _frame(chosen: Sequence[Layer], layers: Sequence[Layer], name: str) -> CellGrid:
     """The finest grid of some layers, widened to hold any of their tiles that an offset moves off the level."""
     grids = [(layer, layer.tiles) for layer in chosen if layer.tiles is not None]
     base = min((layer for layer, _ in grids), key=lambda layer: layer.frame.cell, default=chosen[0])
@@ -64,15 +64,15 @@ def _frame(chosen: Sequence[Layer], layers: Sequence[Layer], name: str) -> Frame
     width, height = map(int, np.ptp(cells, axis=0))
     check_size(width, height, name)
     check_cells(width * height * sum(layer.tiles is not None for layer in layers), name)
-    return Frame(width, height, tuple(origin + cells.min(axis=0) * cell), base.frame.cell)
+    return CellGrid(width, height, tuple(origin + cells.min(axis=0) * cell), base.frame.cell)
 
 
-def _tile_walls(choice: Choice, frame: Frame) -> np.ndarray:
+def _tile_walls(choice: WallLayers, frame: CellGrid) -> np.ndarray:
     walls = ~_where(choice.floor, frame, set(Kind) - {Kind.NONE, Kind.WALL}) & bool(choice.floor)
     return walls | _where(choice.whole, frame, {Kind.WALL, Kind.PLAIN}) | _where(choice.marked, frame, {Kind.WALL})
 
 
-def _covered(wall: LevelObject, frame: Frame, budget: Budget) -> np.ndarray:
+def _covered(wall: LevelObject, frame: CellGrid, budget: WorkLimit) -> np.ndarray:
     if wall.missing:
         raise GridvisionError(
             f"{budget.name}: a wall takes its shape from the template {brief(wall.missing)}, which is missing. "
@@ -81,7 +81,7 @@ def _covered(wall: LevelObject, frame: Frame, budget: Budget) -> np.ndarray:
     return np.concatenate([budget.cells(shape, frame) for shape in wall.colliders or (wall.shape,)])
 
 
-def _where(layers: Iterable[Layer], frame: Frame, kinds: set[Kind]) -> np.ndarray:
+def _where(layers: Iterable[Layer], frame: CellGrid, kinds: set[Kind]) -> np.ndarray:
     """Whether each cell has a tile of one of some kinds, in any of some layers."""
     found, is_wanted = np.zeros((frame.height, frame.width), bool), np.array([kind in kinds for kind in Kind])
     for layer in layers:
@@ -90,11 +90,11 @@ def _where(layers: Iterable[Layer], frame: Frame, kinds: set[Kind]) -> np.ndarra
     return found
 
 
-def _void(layers: Sequence[Layer], walls: np.ndarray, frame: Frame) -> np.ndarray:
+def _void(layers: Sequence[Layer], walls: np.ndarray, frame: CellGrid) -> np.ndarray:
     """The regions that have no floor, if the largest is one: with no zone marked, games would be played there."""
     from scipy import ndimage
 
-    floors = (layer for layer in layers if naming.words_of(layer.name) & naming.FLOORS)
+    floors = (layer for layer in layers if meanings.words_of(layer.name) & meanings.FLOORS)
     is_floor = _where(floors, frame, {Kind.PLAIN, Kind.OPEN}) | _where(layers, frame, {Kind.FLOOR})
     regions, _ = ndimage.label(~walls)
     floored = np.unique(regions[is_floor & ~walls])
@@ -105,12 +105,12 @@ def _void(layers: Sequence[Layer], walls: np.ndarray, frame: Frame) -> np.ndarra
 def _zones(layer: Layer) -> dict[Kind, Mark]:
     """The zone that each kind of its tiles marks."""
     zones = {kind: Mark(kind) for kind in sorted(layer.kinds & _ZONES)}
-    if Kind.PLAIN in layer.kinds and (mark := naming.zone_of_layer(layer.name)):
+    if Kind.PLAIN in layer.kinds and (mark := meanings.zone_of_layer(layer.name)):
         zones[Kind.PLAIN] = mark
     return zones
 
 
-def _markers(layers: Iterable[Layer], frame: Frame, budget: Budget) -> Iterator[Marker]:
+def _markers(layers: Iterable[Layer], frame: CellGrid, budget: WorkLimit) -> Iterator[Marker]:
     for layer in layers:
         for kind, mark in _zones(layer).items():
             yield Marker(mark, f"the layer {brief(layer.label)}", np.flatnonzero(layer.on(frame) == kind))
@@ -123,7 +123,7 @@ def _starts_beside(layers: Sequence[Layer], name: str, ground: list[Layer]) -> b
     """Whether the player has a start, and no part of it is on the tiles of the ground."""
     frame = _frame(ground, layers, name)
     is_ground = _where(ground, frame, set(Kind) - {Kind.NONE})
-    starts = [each.cells for each in _markers(layers, frame, Budget(name)) if each.mark == Mark.START]
+    starts = [each.cells for each in _markers(layers, frame, WorkLimit(name)) if each.mark == Mark.START]
     return any(map(len, starts)) and not any(is_ground.flat[cells].any() for cells in starts)
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gridvision.errors import brief
-from gridvision.maps import naming
+from gridvision.maps import meanings
 from gridvision.maps.grid import Mark
-from gridvision.maps.shapes import Frame, Pair, Shape
+from gridvision.maps.shapes import CellGrid, Pair, Shape
 
 
 class Kind(IntEnum):
@@ -29,17 +29,17 @@ class Kind(IntEnum):
 
 def kind_of(names: tuple[str, ...], blocks: bool | None, layer: str) -> Kind:
     """A tile's kind, from its names, and from whether its properties or shapes say that it blocks."""
-    if naming.words_of(*names) and (mark := naming.zone_of_object(names, layer)):
+    if meanings.words_of(*names) and (mark := meanings.zone_of_object(names, layer)):
         return Kind(mark)
-    if naming.zone_of_layer(layer):
-        return Kind.OPEN if naming.words_of(*names) else Kind.PLAIN
+    if meanings.zone_of_layer(layer):
+        return Kind.OPEN if meanings.words_of(*names) else Kind.PLAIN
     if blocks is None:
-        blocks = naming.says_walls(*names)
+        blocks = meanings.says_walls(*names)
     if blocks:
         return Kind.WALL
-    if naming.words_of(*names) & naming.FLOORS:
+    if meanings.words_of(*names) & meanings.FLOORS:
         return Kind.FLOOR
-    return Kind.OPEN if blocks is False or naming.is_passable(names) else Kind.PLAIN
+    return Kind.OPEN if blocks is False or meanings.is_passable(names) else Kind.PLAIN
 
 
 class LevelObject(NamedTuple):
@@ -53,7 +53,7 @@ class LevelObject(NamedTuple):
 
     def zone(self, layer: "Layer") -> Mark | None:
         """A line is a route, and marks no zone."""
-        return None if self.shape.form == "line" else naming.zone_of_object(self.names, layer.name)
+        return None if self.shape.form == "line" else meanings.zone_of_object(self.names, layer.name)
 
     def is_wall(self, layer: "Layer", among_walls: bool) -> bool:
         if self.zone(layer):
@@ -61,9 +61,9 @@ class LevelObject(NamedTuple):
         if self.blocks is not None:
             return self.blocks
         if among_walls:
-            return not naming.is_no_obstacle(self.names)
-        is_named = any(naming.says_only(name, naming.WALLS) for name in self.names)
-        return is_named or (bool(self.colliders) and not naming.is_passable((*self.names, layer.name)))
+            return not meanings.is_no_obstacle(self.names)
+        is_named = any(meanings.says_only(name, meanings.WALLS) for name in self.names)
+        return is_named or (bool(self.colliders) and not meanings.is_passable((*self.names, layer.name)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Layer:
     """A layer of tiles, or else of objects."""
 
     path: tuple[str, ...]  # the names of its groups, and its own
-    frame: Frame  # the level's grid, which the offset does not move
+    frame: CellGrid  # the level's grid, which the offset does not move
     blocks: bool | None = None  # by its name, class or properties, or those of a group, if they say
     tiles: np.ndarray | None = None  # the kind of each cell
     offset: Pair = (0, 0)  # of its tiles, in pixels
@@ -87,7 +87,7 @@ class Layer:
     def name(self) -> str:
         """Its own name, unless it holds objects in a group that is named as a zone."""
         groups = reversed(self.path) if self.tiles is None else ()
-        return next(filter(naming.zone_of_layer, groups), self.path[-1])
+        return next(filter(meanings.zone_of_layer, groups), self.path[-1])
 
     @cached_property
     def kinds(self) -> set[Kind]:
@@ -106,7 +106,7 @@ class Layer:
         """Whether any of its tiles or objects itself says that it blocks."""
         return Kind.WALL in self.kinds or any(each.is_wall(self, among_walls=False) for each in self.objects)
 
-    def on(self, frame: Frame) -> np.ndarray:
+    def on(self, frame: CellGrid) -> np.ndarray:
         """The kind of tile that is drawn at the middle of each cell of a grid."""
         if self.tiles is None:
             return np.zeros((frame.height, frame.width), np.uint8)

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from gridvision.errors import GridvisionError, brief
-from gridvision.maps.documents import NamedFiles
+from gridvision.maps.editor_files import NamedFiles
 from gridvision.maps.flattening import flatten
 from gridvision.maps.grid import Map, listed
 from gridvision.maps.ldtk_layers import read_layers
-from gridvision.maps.ldtk_records import LdtkLayer, Level, Project
+from gridvision.maps.ldtk_records import LdtkLayer, LdtkLevel, Project
 
 
 def read_ldtk(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
@@ -20,7 +20,7 @@ def read_ldtk(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
     if level.layers is None and level.file:
         if (own := files.read(level.file)) is None:
             raise GridvisionError(f"{name}: the level {brief(label)} is kept in {brief(level.file)}, which is missing.")
-        level = Level.read(own, name)
+        level = LdtkLevel.read(own, name)
     records = [LdtkLayer.read(each, name) for each in level.layers or ()]
     if not any(each.type == "IntGrid" or each.tiles for each in records):
         raise GridvisionError(
@@ -38,7 +38,7 @@ def _project_of(level: dict[str, Any], files: NamedFiles) -> dict[str, Any]:
     return {"levels": [level], "defs": project.get("defs", {})}
 
 
-def _levels(project: Project, name: str) -> list[tuple[str, Level]]:
+def _levels(project: Project, name: str) -> list[tuple[str, LdtkLevel]]:
     """Each level, and what to call it."""
     several = len(project.worlds) > 1
     levels = [(level.identifier, level) for level in project.levels]
@@ -49,7 +49,7 @@ def _levels(project: Project, name: str) -> list[tuple[str, Level]]:
     return levels
 
 
-def _choose(levels: list[tuple[str, Level]], part: str, name: str) -> tuple[str, Level, str]:
+def _choose(levels: list[tuple[str, LdtkLevel]], part: str, name: str) -> tuple[str, LdtkLevel, str]:
     """The level that `part` begins with, and the rest of it. Without one, the first."""
     first, *rest = part.split("/")
     for wanted, layer in ((part, ""), (first, "/".join(rest)), tuple(part.rpartition("/")[::2])):

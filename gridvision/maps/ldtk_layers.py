@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from gridvision.errors import GridvisionError, brief
-from gridvision.maps import naming
+from gridvision.maps import meanings
 from gridvision.maps.grid import check_cells, check_size
 from gridvision.maps.layers import Kind, Layer, LevelObject, kind_of
 from gridvision.maps.ldtk_records import Definitions, Entity, LayerDefinition, LdtkLayer
 from gridvision.maps.properties import blocks, names_in
-from gridvision.maps.shapes import Frame, Shape, affine
+from gridvision.maps.shapes import CellGrid, Shape, affine
 
 Names = dict[int, tuple[str, ...]]  # of each value, or of each tile
 
@@ -40,13 +40,13 @@ def read_layers(records: Sequence[LdtkLayer], definitions: Definitions, name: st
 
 
 def _layer(record: LdtkLayer, tiles: np.ndarray | None = None) -> Layer:
-    frame = Frame(record.width, record.height, (0, 0), (record.cell, record.cell))
-    return Layer((record.identifier,), frame, naming.layer_says_walls(record.identifier), tiles, (record.x, record.y))
+    frame = CellGrid(record.width, record.height, (0, 0), (record.cell, record.cell))
+    return Layer((record.identifier,), frame, meanings.layer_says_walls(record.identifier), tiles, (record.x, record.y))
 
 
 def _is_for_walls(layer: Layer) -> bool:
     """A level's only IntGrid is, unless its name or its values say that it is floor."""
-    return not layer.count or (Kind.PLAIN in layer.kinds and not naming.is_floor(layer.name))
+    return not layer.count or (Kind.PLAIN in layer.kinds and not meanings.is_floor(layer.name))
 
 
 def _int_grid(record: LdtkLayer, definition: LayerDefinition, name: str) -> Layer:
@@ -87,11 +87,11 @@ def _value_names(definition: LayerDefinition) -> Names:
 def _value_kinds(names: Names, layer: str, is_full: bool) -> dict[int, Kind]:
     """Ground is walked over in a game that is seen from above, and solid in one that is seen from the side."""
     kinds = {value: kind_of(its, None, layer) for value, its in names.items()}
-    has_wall, is_for_walls = Kind.WALL in kinds.values(), naming.says_walls(layer)
-    is_scenery = naming.words_of(layer) & naming.SCENERY
+    has_wall, is_for_walls = Kind.WALL in kinds.values(), meanings.says_walls(layer)
+    is_scenery = meanings.words_of(layer) & meanings.SCENERY
     for value, kind in kinds.items():
-        is_ground = kind == Kind.PLAIN and naming.words_of(*names[value]) & naming.GROUND
-        is_stood_on = kind == Kind.FLOOR and naming.words_of(*names[value]) == {"floor"}
+        is_ground = kind == Kind.PLAIN and meanings.words_of(*names[value]) & meanings.GROUND
+        is_stood_on = kind == Kind.FLOOR and meanings.words_of(*names[value]) == {"floor"}
         if is_ground and (is_full or (has_wall and not is_for_walls)):
             kinds[value] = Kind.FLOOR
         elif (is_stood_on and is_for_walls and not (is_full or has_wall)) or (kind == Kind.WALL and is_scenery):

@@ -5,10 +5,10 @@ from typing import Any
 from pydantic import Field
 
 from gridvision.maps.properties import Properties
-from gridvision.maps.records import Length, Number, Place, Record, Several, Side
+from gridvision.maps.records import EditorRecord, Length, Number, Place, Several, Side
 
 
-class Entity(Record):
+class Entity(EditorRecord):
     identifier: str = Field(alias="__identifier")
     tags: Several[str] = Field(default=[], alias="__tags")
     px: tuple[Number, Number]
@@ -18,17 +18,17 @@ class Entity(Record):
     fields: Properties = Field(default={}, alias="fieldInstances")
 
 
-class OldCell(Record):
+class OldCell(EditorRecord):
     place: Length = Field(alias="coordId")
     index: Length = Field(0, alias="v")  # one less than its value
 
 
-class LdtkTile(Record):
+class LdtkTile(EditorRecord):
     px: tuple[Place, Place]
     number: Place = Field(-1, alias="t")
 
 
-class LdtkLayer(Record):
+class LdtkLayer(EditorRecord):
     identifier: str = Field(alias="__identifier")
     type: str = Field(alias="__type")
     width: Side = Field(alias="__cWid")
@@ -44,50 +44,50 @@ class LdtkLayer(Record):
     tileset: int | None = Field(None, alias="__tilesetDefUid")
 
 
-class Level(Record):
+class LdtkLevel(EditorRecord):
     identifier: str = ""
     file: str | None = Field(None, alias="externalRelPath")
     layers: Several[Any] | None = Field(None, alias="layerInstances")
 
 
-class World(Record):
+class LdtkWorld(EditorRecord):
     identifier: str = ""
-    levels: Several[Level] = Field(default=[])
+    levels: Several[LdtkLevel] = Field(default=[])
 
 
-class Value(Record):
+class Value(EditorRecord):
     value: Place | None = None  # until 0.8, its place in the list said so
     identifier: str | None = None
     group: int = Field(0, alias="groupUid")
 
 
-class ValueGroup(Record):
+class ValueGroup(EditorRecord):
     uid: int
     identifier: str | None = None
 
 
-class LayerDefinition(Record):
+class LayerDefinition(EditorRecord):
     uid: int | None = None
     values: Several[Value] = Field(default=[], alias="intGridValues")
     groups: Several[ValueGroup] = Field(default=[], alias="intGridValuesGroups")
 
 
-class EnumTag(Record):
+class EnumTag(EditorRecord):
     name: str = Field(alias="enumValueId")
     tiles: list[int] = Field(default=[], alias="tileIds", fail_fast=True)
 
 
-class TilesetDefinition(Record):
+class TilesetDefinition(EditorRecord):
     uid: int
     tags: Several[EnumTag] = Field(default=[], alias="enumTags")
 
 
-class Definitions(Record):
+class Definitions(EditorRecord):
     layers: Several[LayerDefinition] = Field(default=[])
     tilesets: Several[TilesetDefinition] = Field(default=[])
 
 
-class Project(Record):
+class Project(EditorRecord):
     defs: Definitions = Field(default_factory=Definitions)
-    levels: Several[Level] = Field(default=[])
-    worlds: Several[World] = Field(default=[])
+    levels: Several[LdtkLevel] = Field(default=[])
+    worlds: Several[LdtkWorld] = Field(default=[])

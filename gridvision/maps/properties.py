@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from gridvision.maps.naming import NEGATIONS, PASSAGES, SENSORS, WALKABLE, WALLS, says_only, words_of, zone_of_layer
+from gridvision.maps.meanings import NEGATIONS, PASSAGES, SENSORS, WALKABLE, WALLS, says_only, words_of, zone_of_layer
 
 _FALSE = frozenset({"false", "0", "0.0", "no", "none", "off"})
 _NOT_SOLID = _FALSE | PASSAGES | SENSORS | WALKABLE  # as in collision = "ladder"

@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 Several = Annotated[list[Item], Field(max_length=MOST_RECORDS, fail_fast=True)]
 
 
-class Record(BaseModel):
+class EditorRecord(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
 
     @classmethod

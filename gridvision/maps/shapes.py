@@ -16,7 +16,7 @@ _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
 _CIRCLE = np.array([(math.cos(angle), math.sin(angle)) for angle in (np.arange(64) + 0.5) * math.tau / 64])
 
 
-class Frame(NamedTuple):
+class CellGrid(NamedTuple):
     """How a grid of cells lies on a level's pixels."""
 
     width: int
@@ -43,7 +43,7 @@ class Shape:
     def moved(self, matrix: np.ndarray) -> "Shape":
         return Shape(self.form, self.size, self.points, self.placing @ matrix)
 
-    def outline(self, frame: Frame) -> np.ndarray:
+    def outline(self, frame: CellGrid) -> np.ndarray:
         """Its corners, in cells."""
         turn, shift = self.placing[:2, :2] / frame.cell, (self.placing[2, :2] - frame.corner) / frame.cell
         corners = np.array(self.points) if self.points else self._corners(1 / np.hypot(*turn.T).clip(1e-9))
@@ -57,7 +57,7 @@ class Shape:
         radius = half if self.form == "ellipse" else half.min()
         return middle + _CIRCLE * radius + np.sign(_CIRCLE) * (half - radius)
 
-    def cells(self, frame: Frame) -> np.ndarray:
+    def cells(self, frame: CellGrid) -> np.ndarray:
         """The place, in reading order, of each cell whose middle it covers; or failing those, that its edge meets."""
         outline = self.outline(frame)
         if self.form != "line" and len(inside := _inside(outline, frame)):
@@ -65,7 +65,7 @@ class Shape:
         return _along(outline, frame)
 
 
-class Budget:
+class WorkLimit:
     """Bounds the work of laying one level's shapes on a grid, counted in the cells that are looked at."""
 
     def __init__(self, name: str) -> None:
@@ -78,14 +78,14 @@ class Budget:
                 f"{self.name}: its objects are too many or too large to lay on a grid. Draw them as tiles."
             )
 
-    def cells(self, shape: Shape, frame: Frame) -> np.ndarray:
+    def cells(self, shape: Shape, frame: CellGrid) -> np.ndarray:
         outline = shape.outline(frame)
         spans = np.ptp(outline, axis=0) + 1
         self.spend(1000 * len(outline) + 4 * len(outline) * spans.sum() + np.minimum(spans, frame[:2]).prod())
         return shape.cells(frame)
 
 
-def _inside(outline: np.ndarray, frame: Frame) -> np.ndarray:
+def _inside(outline: np.ndarray, frame: CellGrid) -> np.ndarray:
     """A cell is inside if an odd number of edges cross its row to the left of its middle."""
     corners = np.floor(outline + 0.5).clip(0, frame[:2]).astype(int)
     (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
@@ -99,7 +99,7 @@ def _inside(outline: np.ndarray, frame: Frame) -> np.ndarray:
     return (y + top) * frame.width + x + left
 
 
-def _along(line: np.ndarray, frame: Frame) -> np.ndarray:
+def _along(line: np.ndarray, frame: CellGrid) -> np.ndarray:
     steps = [np.linspace(a, b, int(4 * np.abs(b - a).max()) + 2) for a, b in pairwise(line)]
     x, y = np.floor(np.concatenate([line, *steps])).astype(int).T
     return (y * frame.width + x)[(x >= 0) & (x < frame.width) & (y >= 0) & (y < frame.height)]

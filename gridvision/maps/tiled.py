@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from gridvision.errors import GridvisionError, brief
-from gridvision.maps.documents import NamedFiles
+from gridvision.maps.editor_files import NamedFiles
 from gridvision.maps.flattening import flatten
 from gridvision.maps.grid import Map, check_cells, check_size
 from gridvision.maps.layers import Layer
-from gridvision.maps.naming import SCENERY, layer_says_walls, words_of
+from gridvision.maps.meanings import SCENERY, layer_says_walls, words_of
 from gridvision.maps.properties import blocks, names_in
-from gridvision.maps.shapes import Frame, Pair
-from gridvision.maps.tile_data import Chunk, Patch, bounds, paste, unpack
-from gridvision.maps.tiled_contents import Contents
+from gridvision.maps.shapes import CellGrid, Pair
+from gridvision.maps.tiled_contents import LayerContents
+from gridvision.maps.tiled_data import Chunk, Patch, bounds, paste, unpack
 from gridvision.maps.tiled_records import TiledLayer, TiledMap
 
 
@@ -42,8 +42,8 @@ def read_tiled(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
     check_size(width, height, name)
     check_cells(width * height * sum(leaf.layer.type == "tilelayer" for leaf in leaves), name)
 
-    cell, contents, layers = (level.tilewidth, level.tileheight), Contents(level, files), []
-    frame = Frame(width, height, (left * cell[0], top * cell[1]), cell)
+    cell, contents, layers = (level.tilewidth, level.tileheight), LayerContents(level, files), []
+    frame = CellGrid(width, height, (left * cell[0], top * cell[1]), cell)
     for leaf in leaves:
         if leaf.layer.type == "tilelayer":
             gids, offset = paste(_patches(level, leaf, name), left, top, width, height), _split_offset(level, leaf)[1]

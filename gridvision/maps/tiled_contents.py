@@ -6,25 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from gridvision.maps.documents import NamedFiles
+from gridvision.maps.editor_files import NamedFiles
 from gridvision.maps.grid import MAX_SIDE
 from gridvision.maps.layers import Kind, LevelObject, kind_of
 from gridvision.maps.properties import blocks
-from gridvision.maps.shapes import Budget, Frame, Pair, Shape, affine
-from gridvision.maps.tile_data import TILE_BITS
+from gridvision.maps.shapes import CellGrid, Pair, Shape, WorkLimit, affine
+from gridvision.maps.tiled_data import TILE_BITS
 from gridvision.maps.tiled_records import Template, TiledMap, TiledObject
-from gridvision.maps.tilesets import Tilesets, shape_of
+from gridvision.maps.tiled_tilesets import Tilesets, shape_of
 
 _LOOK_UP = 500  # the cost of looking a tile up, in cells
 
 
-class Contents:
+class LayerContents:
     """Reads the contents of one map's layers."""
 
     def __init__(self, level: TiledMap, files: NamedFiles) -> None:
         self._files, self._name, self._cell = files, str(files.level), (level.tilewidth, level.tileheight)
         self._tilesets = Tilesets(level.tilesets, files, self._cell)
-        self._budget = Budget(self._name)
+        self._budget = WorkLimit(self._name)
         self._template, self._footprint = cache(self._read_template), cache(self._find_footprint)
 
     def kinds(self, gids: np.ndarray, layer: str) -> tuple[np.ndarray, bool]:
@@ -54,7 +54,7 @@ class Contents:
         """The (y, x) steps from a tile's cell to those that its shapes cover. It stands on the cell's bottom left."""
         tile, (width, height) = self._tilesets[gid], self._cell
         matrix = tile.drawn(gid, self._cell if tile.tileset.tilerendersize == "grid" else tile.size, (0, 1))
-        frame = Frame(2 * MAX_SIDE, 2 * MAX_SIDE, (-MAX_SIDE * width, -(MAX_SIDE + 1) * height), self._cell)
+        frame = CellGrid(2 * MAX_SIDE, 2 * MAX_SIDE, (-MAX_SIDE * width, -(MAX_SIDE + 1) * height), self._cell)
         cells = np.concatenate([self._budget.cells(shape.moved(matrix), frame) for shape in tile.colliders])
         return np.transpose(np.divmod(np.unique(cells), frame.width)) - MAX_SIDE
 

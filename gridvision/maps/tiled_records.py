@@ -5,16 +5,16 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from gridvision.maps.properties import Properties, names_in
-from gridvision.maps.records import Length, Number, Record, Several, Side
-from gridvision.maps.tile_data import TileData
+from gridvision.maps.records import EditorRecord, Length, Number, Several, Side
+from gridvision.maps.tiled_data import TileData
 
 
-class Point(Record):
+class Point(EditorRecord):
     x: Number = 0
     y: Number = 0
 
 
-class Described(Record):
+class Described(EditorRecord):
     type: str = ""
     class_: str = Field(default="", alias="class")  # what Tiled 1.9 calls the type
     properties: Properties = Field(default={})
@@ -84,17 +84,17 @@ class Tileset(Described):
         return table | {"tiles": listed}
 
 
-class TilesetUse(Record):
+class TilesetUse(EditorRecord):
     firstgid: Length = 1
     source: str = ""
 
 
-class Template(Record):
+class Template(EditorRecord):
     object: dict[str, Any]
     tileset: dict[str, Any] | None = None
 
 
-class TiledMap(Record):
+class TiledMap(EditorRecord):
     orientation: str = "orthogonal"
     infinite: bool = False
     width: Length

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evolution.coevolution_progress import Play
 from evolution.intervals import Estimate, estimate_of_meetings, estimate_of_pairs
-from evolution.progress import Play
 from gridvision.engine.match import Match
 from scenarios.play.jobs import Job, Workers
 from scenarios.play.lineups import matchup
@@ -61,7 +61,7 @@ def win_shares(
 
 
 def within(run: Run, games: int, pool: Workers) -> Play:
-    """Return the function by which `evolution.progress` plays a run's generations against each other."""
+    """Return the function by which `evolution.coevolution_progress` plays a run's generations against each other."""
 
     def play(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         genes = champions(run, first)[0], champions(run, second)[1]

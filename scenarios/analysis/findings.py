@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from evolution.coevolution_progress import MasterTournament, Verdict
 from evolution.intervals import Estimate, estimate
-from evolution.progress import MasterTournament, Verdict
 from scenarios.analysis import crossplay
 from scenarios.analysis.ancestry import Ancestry
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, Measures

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evolution import progress as maths
+from evolution import coevolution_progress as maths
 from evolution.intervals import Estimate
 from evolution.seeds import Stream
 from gridvision.errors import GridvisionError, brief, suggest

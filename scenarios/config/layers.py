@@ -12,7 +12,7 @@ from evolution.algorithms.breeder import OPERATORS
 from gridvision.errors import GridvisionError, brief, suggest, within
 from gridvision.files import is_file, locate, read_text
 from gridvision.jit.cache import log
-from gridvision.maps.levels import read_level, split_part
+from gridvision.maps.level_files import read_level, split_part
 from gridvision.settings import canonical
 from scenarios.config.documents import Table, check_format, read_table
 from scenarios.config.scenario import FORMAT, Scenario

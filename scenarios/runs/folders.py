@@ -10,7 +10,7 @@ import numpy as np
 import tomli_w
 from filelock import FileLock, Timeout
 
-from gridvision.drafts import as_bytes, clear_drafts, write_together
+from gridvision.atomic_writes import as_bytes, clear_drafts, write_together
 from gridvision.errors import GridvisionError, reason
 from gridvision.files import without_folders, write_text
 from scenarios.config.documents import read_table, to_json

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from evolution import Generation
 from evolution.search import Search
-from gridvision.drafts import PATIENCE, move, replacing
+from gridvision.atomic_writes import BUSY_FILE_TIMEOUT, move, replacing
 from gridvision.errors import GridvisionError, PluginError, reason
 from gridvision.files import write_text
 from scenarios.config.documents import Table, to_json
@@ -143,7 +143,7 @@ class Recorder:
     def rewrite_log(self) -> None:
         """If a spreadsheet still holds it, that must not keep the run from its champions."""
         try:
-            self._write_log(self.run.history, append=False, patience=PATIENCE)
+            self._write_log(self.run.history, append=False, patience=BUSY_FILE_TIMEOUT)
         except GridvisionError as error:
             log.warning("%s To bring it up to date: %s", error, self.again)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gridvision.drafts import replacing
+from gridvision.atomic_writes import replacing
 from gridvision.errors import GridvisionError, reason
 
 _ARRAY = "$array"

@@ -6,7 +6,7 @@ from pathlib import Path
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, locate, read_text
 from gridvision.maps import Map, parse_map
-from gridvision.maps.levels import is_editors, read_level, split_part
+from gridvision.maps.level_files import is_editors, read_level, split_part
 from gridvision.settings import canonical
 from scenarios.config.documents import read_table
 from scenarios.config.layers import MAPS, layers_of, preset_names

@@ -17,8 +17,8 @@ from numpy.lib import format as npy
 from numpy.lib.recfunctions import unstructured_to_structured
 
 from evolution.lineage import Individuals
+from gridvision.atomic_writes import replacing
 from gridvision.controller import Genome
-from gridvision.drafts import replacing
 from gridvision.errors import GridvisionError, reason
 from scenarios.storage.columns import Columns, column_of, with_facts
 

@@ -12,7 +12,7 @@ from functools import WRAPPER_ASSIGNMENTS, cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from gridvision.drafts import as_bytes, replacing, write_together
+from gridvision.atomic_writes import as_bytes, replacing, write_together
 from gridvision.errors import GridvisionError, reason
 from gridvision.files import is_file
 from scenarios.config.scenario import Scenario

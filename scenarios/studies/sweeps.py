@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import PureWindowsPath
 from typing import Any
 
-from gridvision.drafts import as_bytes
+from gridvision.atomic_writes import as_bytes
 from gridvision.errors import SettingError, brief
 from scenarios.config.documents import Table
 from scenarios.config.layers import dotted_items

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridvision import GridvisionError
-from gridvision.drafts import replacing
+from gridvision.atomic_writes import replacing
 from gridvision.files import MAX_BYTES, decode, locate, read_text, write_text
 
 TEXT = 'name = "café"\n[world]\n'

@@ -20,7 +20,7 @@ MINE = ["--set", "roles.ship.controller=mine.py:mine", "--set", "roles.ship.gene
 # As in compiled code, no signal handler can run, and other threads can.
 DEAF = """
 import ctypes, pathlib
-from gridvision.drafts import replacing
+from gridvision.atomic_writes import replacing
 def fitness(facts):
     with replacing(pathlib.Path("clip.mp4")) as draft:
         draft.touch()

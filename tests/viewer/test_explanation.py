@@ -24,7 +24,7 @@ def test_rules_are_given_in_the_papers_notation_with_their_spectra(wanderer):
     text = viewer.explain(wanderer, trials=False)
     assert "1. Forwards: I = 3, RT = [5, 0, 99, 99, 99], DP = false, CT = [3, 0, 0, 0, 0, 0], C = 0, W = 0" in text
     assert "Spectrum: low-pass, with a gain of 24" in text
-    assert "Acted in 100.0% of thoughts" in text
+    assert "Acted in 100.0% of decisions" in text
     assert "Skill" not in text
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evolution.progress import FEWEST
+from evolution.coevolution_progress import FEWEST
 from scenarios.analysis.findings import Condition, Findings, mean_fitness
 from viewer.reports.blocks import Headline
 from viewer.reports.differences import cross_play_headlines, factor_headlines, pair_headlines

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from gridvision.drafts import replacing
+from gridvision.atomic_writes import replacing
 from gridvision.errors import GridvisionError, reason
 from gridvision.files import read_text
 from viewer.escaping import as_cell

@@ -1,6 +1,6 @@
 import pytest
 
-from gridvision.maps.levels import read_level
+from gridvision.maps.level_files import read_level
 from tests.levels import save
 
 

@@ -6,7 +6,7 @@ import pytest
 import scenarios
 from controllers.action_rules.kernel import GENES_PER_RULE, Gene
 from evolution import Generation
-from evolution.progress import hold_tournament
+from evolution.coevolution_progress import hold_tournament
 from scenarios.analysis import crossplay
 from scenarios.play.jobs import open_workers
 from scenarios.runs.folders import create_run

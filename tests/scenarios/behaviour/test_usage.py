@@ -23,7 +23,7 @@ def test_calls_and_the_weak_share_are_counted():
 
 def test_each_thought_counts_for_the_rule_that_won_it():
     use = count_use(Agent(load_scenario("pursuit", {"world.ticks": 20}), "animals"), episodes=3)
-    assert (use.calls.tolist(), use.thoughts) == ([27, 3, 0], 30)
+    assert (use.calls.tolist(), use.decisions) == ([27, 3, 0], 30)
 
 
 def test_only_a_cyclic_program_has_instructions():

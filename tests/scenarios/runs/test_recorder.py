@@ -206,7 +206,7 @@ def test_a_log_that_is_locked_to_the_end_still_lets_the_champions_be_crowned(unb
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Path, "replace", unless_locked)
-        patch.setattr(recorder, "PATIENCE", 0)
+        patch.setattr(recorder, "BUSY_FILE_TIMEOUT", 0)
         assert evolve(tmp_path).result == unbroken.result
     assert f"To bring it up to date: gridvision resume {tmp_path}" in caplog.text
     assert outcome(resume(tmp_path)) == outcome(unbroken)

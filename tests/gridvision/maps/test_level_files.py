@@ -13,9 +13,9 @@ import pytest
 
 from gridvision import GridvisionError
 from gridvision.maps import Mark, parse_map
-from gridvision.maps.levels import split_part
-from gridvision.maps.naming import zone_of_object
-from gridvision.maps.shapes import Frame, Shape
+from gridvision.maps.level_files import split_part
+from gridvision.maps.meanings import zone_of_object
+from gridvision.maps.shapes import CellGrid, Shape
 from tests import levels
 from tests.levels import (
     BARE,
@@ -127,7 +127,7 @@ def test_an_object_marks_the_cells_that_it_covers(item, cells, form, read, tmp_p
 def test_a_polygon_covers_the_cells_whose_middles_are_in_it():
     from matplotlib.path import Path
 
-    rng, frame = np.random.default_rng(1), Frame(12, 9, (0, 0), (1, 1))
+    rng, frame = np.random.default_rng(1), CellGrid(12, 9, (0, 0), (1, 1))
     middles = np.argwhere(np.ones((9, 12)))[:, ::-1] + 0.5
     for points in rng.uniform(-4, 16, (100, 5, 2)):
         if len(inside := np.flatnonzero(Path(points).contains_points(middles))):

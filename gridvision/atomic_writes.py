@@ -12,7 +12,7 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError, reason
 
-PATIENCE = 5.0  # seconds to wait for a file that another program has open
+BUSY_FILE_TIMEOUT = 5.0  # seconds to wait for a file that another program has open
 LOCKED_WITHIN = 60.0  # seconds, by which a writer has surely locked the folder of drafts that it made
 
 _DRAFTS = re.compile(r"\.draft-[0-9a-f]{8}(\.\w+)?")
@@ -21,7 +21,7 @@ _in_use: set[Path] = set()  # this process's folders of drafts
 
 
 @contextmanager
-def replacing(path: Path, patience: float = PATIENCE) -> Iterator[Path]:
+def replacing(path: Path, patience: float = BUSY_FILE_TIMEOUT) -> Iterator[Path]:
     """Yield a path at which to make a file or a folder. It becomes `path` in one step, and only if all went well."""
     with _writing(path), _drafting(path.parent) as drafts:
         yield (draft := drafts / "new" / path.name)
@@ -58,7 +58,7 @@ def as_bytes(content: str | bytes) -> bytes:
     return content.encode("utf-8", "replace") if isinstance(content, str) else content  # a path may not be text
 
 
-def move(source: Path, target: Path, patience: float = PATIENCE) -> None:
+def move(source: Path, target: Path, patience: float = BUSY_FILE_TIMEOUT) -> None:
     """Rename a file over another. Windows refuses while a viewer or a virus scanner is reading either."""
     deadline = time.monotonic() + patience
     while True:

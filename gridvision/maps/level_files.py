@@ -8,11 +8,11 @@ from typing import Any
 
 from gridvision.errors import GridvisionError, brief
 from gridvision.files import NotTextError, decode, read_bytes
-from gridvision.maps.documents import NamedFiles, parse_document
+from gridvision.maps.editor_files import NamedFiles, parse_document
 from gridvision.maps.grid import FORMATS, Map, listed
 from gridvision.maps.image import is_image, read_image
 from gridvision.maps.ldtk import read_ldtk
-from gridvision.maps.sheet import is_sheet, read_sheet
+from gridvision.maps.spreadsheet import is_sheet, read_sheet
 from gridvision.maps.tiled import read_tiled
 
 _EDITORS_KEYS = re.compile(r'"(compressionlevel|tilewidth|tiledversion|__header__|jsonVersion|layerInstances)"\s*:')

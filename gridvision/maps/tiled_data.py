@@ -11,7 +11,7 @@ from pydantic import Field
 
 from gridvision.errors import GridvisionError, brief
 from gridvision.maps.grid import check_size
-from gridvision.maps.records import Length, Place, Record, Several
+from gridvision.maps.records import EditorRecord, Length, Place, Several
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -26,7 +26,7 @@ _UNPACKERS: dict[str, Callable[[], Any]] = {
 }
 
 
-class Chunk(Record):
+class Chunk(EditorRecord):
     x: Place = 0
     y: Place = 0
     width: Length = 0
@@ -34,7 +34,7 @@ class Chunk(Record):
     data: Any = ""
 
 
-class TileData(Record):
+class TileData(EditorRecord):
     width: Length = 0
     height: Length = 0
     encoding: str | None = None

@@ -8,7 +8,7 @@ from typing import Any
 
 from gridvision.errors import GridvisionError
 from gridvision.files import MAX_BYTES, read_text
-from gridvision.maps.tmx import parse_tmx
+from gridvision.maps.tiled_xml import parse_tmx
 
 MAX_NAMED = 4 * MAX_BYTES  # of text, in all the files that one level names
 

@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 from evolution.algorithms import Generational, Tournament
-from evolution.progress import hold_tournament, judge, judge_runs, rise, sample_generations
+from evolution.coevolution_progress import hold_tournament, judge, judge_runs, rise, sample_generations
 from evolution.search import Search
 from evolution.seeds import generator
 from gridvision import Genome

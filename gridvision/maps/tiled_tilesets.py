@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from gridvision.errors import GridvisionError
-from gridvision.maps.documents import NamedFiles
-from gridvision.maps.naming import is_no_obstacle
+from gridvision.maps.editor_files import NamedFiles
+from gridvision.maps.meanings import is_no_obstacle
 from gridvision.maps.properties import blocks
 from gridvision.maps.shapes import Pair, Shape, affine
-from gridvision.maps.tile_data import TILE_BITS
+from gridvision.maps.tiled_data import TILE_BITS
 from gridvision.maps.tiled_records import Tile, TiledObject, Tileset, TilesetUse
 
 _DIAGONAL = 1 << 29

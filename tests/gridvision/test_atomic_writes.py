@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from gridvision import GridvisionError
-from gridvision.drafts import replacing, write_together
+from gridvision.atomic_writes import replacing, write_together
 from gridvision.files import write_text
 
 WRITER = """
 import pathlib, sys
-from gridvision.drafts import replacing
+from gridvision.atomic_writes import replacing
 with replacing(pathlib.Path(sys.argv[1], "clip.mp4")) as draft:
     draft.write_bytes(b"half")
     print(flush=True)
