@@ -35,16 +35,13 @@ def locate(name: str | Path, folder: Path = Path()) -> Path:
 
     A file that was named on Windows is found on any system.
     """
-    # Path's own methods would refuse a name such as ~draft.toml, or one that is too long.
+    # Path's own method would refuse a name such as ~draft.toml.
     given, slashed = (folder / os.path.expanduser(each) for each in (name, str(name).replace("\\", "/")))  # noqa: PTH111
-    return slashed if os.path.isfile(slashed) and not os.path.isfile(given) else given  # noqa: PTH113
+    return slashed if is_file(slashed) and not is_file(given) else given
 
 
-def is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # a name that is too long
-        return False
+def is_file(path: str | Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path's own raises on a name that is too long)
 
 
 def read_text(path: Path) -> str:

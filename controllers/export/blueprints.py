@@ -59,12 +59,7 @@ def of_own_code(spec: Spec, params: np.ndarray, memory: int, bodies: Mapping[str
         logic=user_design,
         given={"PARAM_COUNT": max(len(params), 1), "MEMORY_SIZE": max(memory, 1)},  # C has no empty arrays
         brain={"weights": params.tolist()},
-        senses=(
-            *sense_fields.of_retina(spec.ring),
-            *sense_fields.VELOCITY,
-            sense_fields.WEAPON_READY,
-            *sense_fields.GOAL * spec.goal,
-        ),
+        senses=sense_fields.all_of(spec),
         kinds=range(1, spec.n_kinds),
         own_code=bodies,
     )

@@ -87,10 +87,10 @@ class Senses:
 
 @dataclass(frozen=True)
 class Action:
-    forward: float = 0.0  # -1 to 1
-    strafe: float = 0.0  # -1 to 1, to the right
+    forward: float = 0.0  # effort ahead, from -1 to 1
+    strafe: float = 0.0  # effort to the right, from -1 to 1
     turn: float = 0.0  # degrees to the right
-    shoot: float = 0.0  # fire if this is above 0
+    shoot: float = 0.0  # fire if this is above 0 and the weapon is ready
 
 
 def bearing(senses: Senses, ray: int) -> float:

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -15,7 +15,7 @@ from controllers.export.kit import bodies, level, picture, sensing
 from controllers.export.kit.constants import kit_constants, motion_module
 from controllers.export.languages import Language
 from controllers.export.sense_fields import SenseField
-from controllers.export.translation.definitions import Noted
+from controllers.export.translation.definitions import Noted, Record
 from controllers.export.translation.reading import Program
 from gridvision import __version__
 from gridvision.errors import GridvisionError
@@ -75,6 +75,8 @@ class Export:
     def render(self, origin: str, steps: int, tag: str) -> dict[str, str]:
         """Return each file's text by its name. `steps` and `tag` are those of the test's vectors."""
         group, language, first = self.group, self.language, self.group.blueprints[0]
+        actions = self.program.definitions["Action"]
+        assert isinstance(actions, Record)
         context = {
             **vars(self),
             **vars(group),
@@ -90,6 +92,9 @@ class Export:
             "kit": language.write(self._kit),
             "kit_heading": KIT_HEADING,
             "own_code": language.renamed(inspect.cleandoc("\n" + first.own_code.get(language.key, ""))),
+            "actions": actions.fields,
+            "each_action": partial(language.each, actions.fields),
+            "each_ray_sense": partial(language.each, [sense.name for sense in group.senses if sense.per_ray]),
             "retina": group.has_rays,
             "n_kinds": self.spec.n_kinds,
             "pixels": "red, green and blue" if group.in_colour else "grey",

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from gridvision.senses import goal, retina, velocity, weapon_ready
 from gridvision.sight.eye import View
+from gridvision.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -37,3 +38,8 @@ ALL = KINDS, DISTANCES, HEADING, *VELOCITY, WEAPON_READY, *GOAL  # in the order 
 def of_retina(ring: bool) -> tuple[SenseField, ...]:
     """A ring is fixed to the map, so it takes the heading to tell a ray's bearing."""
     return (KINDS, DISTANCES, HEADING) if ring else (KINDS, DISTANCES)
+
+
+def all_of(spec: Spec) -> tuple[SenseField, ...]:
+    """Every sense that a role has, but the picture."""
+    return (*of_retina(spec.ring), *VELOCITY, WEAPON_READY, *GOAL * spec.goal)

@@ -75,12 +75,7 @@ class Steering(Design):
                 "FOE_MEMORY": tracking.MEMORY,
             },
             brain={"hidden": hidden, **outputs, "trust": trust, "agility": agility},
-            senses=(
-                *sense_fields.of_retina(spec.ring),
-                *sense_fields.VELOCITY,
-                sense_fields.WEAPON_READY,
-                *sense_fields.GOAL * spec.goal,
-            ),
+            senses=sense_fields.all_of(spec),
             kinds=[kind for kind in range(1, spec.n_kinds) if kind != Kind.FRIEND_MISSILE],
         )
 

@@ -1,4 +1,4 @@
-// Written by gridvision export. Checksum 87c5bf7de44c44ea
+// Written by gridvision export. Checksum 75434a6241fb572b
 // A roster of 3 agents, evolved with gridvision 0.1.0. This is sentries.mjs as a plain script, for a page that
 // is opened from a file, where browsers load no modules.
 //
@@ -35,7 +35,7 @@ const GATE = 2.5;  // cells from where a thing was expected, within which it is 
 const BRISK = 0.5;  // a brisk speed, in cells a tick
 // Times a brisk speed: what a missile is assumed to fly at, toward the body, when first seen.
 const SHOT_SPEED = 2;
-const PATIENCE = 5;  // decisions for which a foe that is out of sight is still followed
+const FOE_MEMORY = 5;  // decisions for which a foe that is out of sight is still followed
 const CLUMP = 0.9;  // cells within which the ends of rays are taken for one thing
 const NEAR_MISS = 2.5;  // cells within which a passing missile is worth swerving from
 const WALL_REACH = 4;  // cells within which a wall pushes
@@ -43,10 +43,10 @@ const MAX_TURN = 180;  // degrees a decision
 
 /**
  * @typedef {object} Action
- * @property {number} forward -1 to 1
- * @property {number} strafe -1 to 1, to the right
+ * @property {number} forward effort ahead, from -1 to 1
+ * @property {number} strafe effort to the right, from -1 to 1
  * @property {number} turn degrees to the right
- * @property {number} shoot fire if this is above 0
+ * @property {number} shoot fire if this is above 0 and the weapon is ready
  */
 
 /** All that the agent knows. */
@@ -402,7 +402,7 @@ function perceive(brain, memory, senses, ahead) {
     if (foe >= 0) {
         follow(brain, memory.foe, middleOf(senses, foe, ahead), false);
     } else {
-        lose(memory.foe, PATIENCE);
+        lose(memory.foe, FOE_MEMORY);
     }
     const missile = nearestRay(senses, FOE_MISSILE, memory.missile, ahead);
     if (missile >= 0) {
@@ -443,7 +443,7 @@ function pushFrom(senses, kind, reach, ahead) {
     return limited(scaled({ x, y }, 16 / RAYS), 1);
 }
 
-function takeIn(memory, senses, ahead) {
+function encodeInputs(memory, senses, ahead) {
     const foe = memory.foe, missile = memory.missile;
     const arrows = memory.arrows, scalars = memory.scalars;
     arrows[0] = unit(foe.place);
@@ -501,7 +501,7 @@ function decide(brain, memory, senses) {
     memory.heading = wrap(ANGLES[0] - bearing(senses, 0));
     const ahead = toward(memory.heading);
     perceive(brain, memory, senses, ahead);
-    takeIn(memory, senses, ahead);
+    encodeInputs(memory, senses, ahead);
     const push = limited(weigh(brain.push, memory.arrows, ARROW_COUNT), 1);
     memory.arrows[ARROW_COUNT] = push;
     const aim = seenFrom(weigh(brain.aim, memory.arrows, ARROW_COUNT + 1), ahead);

@@ -1,13 +1,13 @@
 """An editor's XML or JSON as a table, and the other files that a level names."""
 
 import json
-from os.path import isfile, realpath
+from os.path import realpath
 from pathlib import Path
 from posixpath import normpath
 from typing import Any
 
 from gridvision.errors import GridvisionError
-from gridvision.files import MAX_BYTES, read_text
+from gridvision.files import MAX_BYTES, is_file, read_text
 from gridvision.maps.tiled_xml import parse_tmx
 
 MAX_NAMED = 4 * MAX_BYTES  # of text, in all the files that one level names
@@ -37,7 +37,7 @@ class NamedFiles:
 
     def read(self, relative: str) -> dict[str, Any] | None:
         """Return None if the file is not there."""
-        if not isfile(path := self.path(relative)):  # noqa: PTH113 (Path's own raises on a name that is too long)
+        if not is_file(path := self.path(relative)):
             self.missing[normpath(relative.replace("\\", "/"))] = None
             return None
         if (key := realpath(path)) not in self._tables:

@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import replace
-from os.path import isfile
 from pathlib import Path
 from typing import Any
 
 from gridvision.errors import GridvisionError, brief
-from gridvision.files import NotTextError, decode, read_bytes
+from gridvision.files import NotTextError, decode, is_file, read_bytes
 from gridvision.maps.editor_files import NamedFiles, parse_document
 from gridvision.maps.grid import FORMATS, Map, listed
 from gridvision.maps.image import is_image, read_image
@@ -35,7 +34,7 @@ def split_part(path: Path) -> tuple[Path, str] | None:
     """The file that a name begins with, if any, and what follows its #. A file's own name may hold one too."""
     name = str(path)
     for end in (len(name), *(found.start() for found in re.finditer("#", name[:4096]))):
-        if isfile(name[:end]):  # noqa: PTH113 (Path's own raises on a name that is too long)
+        if is_file(name[:end]):
             return Path(name[:end]), name[end + 1 :].replace("\\", "/")
     return None
 
@@ -68,9 +67,8 @@ def _text(data: bytes, name: str) -> str:
 
 
 def _other_format(text: str) -> str | None:
-    return next(
-        (refusal for opening, refusal in _OTHER_FORMATS.items() if re.match(opening, text[:4096].lstrip())), None
-    )
+    start = text[:4096].lstrip()
+    return next((refusal for opening, refusal in _OTHER_FORMATS.items() if re.match(opening, start)), None)
 
 
 def _read_editors(table: dict[str, Any], part: str, file: Path) -> Map:

@@ -50,9 +50,8 @@ def read_tiled(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
             kinds, lacks_tileset = contents.kinds(gids, leaf.layer.name)
             layers.append(Layer(leaf.path, frame, leaf.blocks, kinds, offset, lacks_tileset=lacks_tileset))
         else:
-            layers.append(
-                Layer(leaf.path, frame, leaf.blocks, objects=contents.objects(leaf.layer.objects, leaf.offset))
-            )
+            objects = contents.objects(leaf.layer.objects, leaf.offset)
+            layers.append(Layer(leaf.path, frame, leaf.blocks, objects=objects))
     return flatten(layers, part, name, "Tiled", f"{name}#")
 
 

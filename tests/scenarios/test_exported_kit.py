@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from controllers.export import rendering
+from controllers.export.kit.constants import kit_constants
 from scenarios import export, load_agent
 from scenarios.play.lineups import matchup
 from tests.exports import AT_HAND, QUICK, imported, random_agent
@@ -103,3 +105,17 @@ def test_a_blind_body_sees_nothing_and_a_noisy_one_misses_its_share(tmp_path):
     assert np.mean([share_missed() for _ in range(50)]) == pytest.approx(0.25, abs=0.03)
     body.blind = True
     assert share_missed() == 1
+
+
+def test_health_and_damage_keep_their_fractions(tmp_path, monkeypatch):
+    fractions = {"HEALTH": 1.25, "DAMAGE": 0.5, "BITE_DAMAGE": 0.25}
+    monkeypatch.setattr(rendering, "kit_constants", lambda *of: kit_constants(*of) | fractions)
+    kit = imported(export(random_agent("arena", "steering", SLIDING), "python", tmp_path, steps=1)[0])
+    one, other = kit.spawn(1.5, 1.5, 0), kit.spawn(2.5, 1.5, 1)
+    level = kit.Level(5, 3, [False] * 15, [one, other])
+    kit.bite(level, one)
+    assert other.health == 1.0
+    missile = kit.launch(level, one)
+    while not missile.gone:
+        kit.fly(level, missile)
+    assert (other.health, other.gone) == (0.5, False)

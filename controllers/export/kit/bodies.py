@@ -10,7 +10,7 @@ __all__ = ["HEALTH", "INTERVAL", "TICKS_PER_SECOND", "can_shoot", "spawn", "stee
 
 TICKS_PER_SECOND = given(int)  # at which its world is watched
 RADIUS = given(float)  # of a body
-HEALTH = given(int)
+HEALTH = given(float)
 FORCE = given(float)  # the speed that a body gains in a tick
 VISCOSITY = given(float)  # the share of its speed that it loses in a tick
 
@@ -19,7 +19,7 @@ FULL_ENERGY = given(float)  # the energy with which a body starts
 SHOT_ENERGY = given(float)  # the energy that a shot takes
 RECHARGE = given(float)  # energy regained in a tick without a shot
 RELOAD = given(int)  # ticks between shots
-DAMAGE = given(int)  # the health that a missile takes
+DAMAGE = given(float)  # the health that a missile takes
 MISSILE_SPEED = given(float)  # cells a tick
 MISSILE_RANGE = given(float)  # cells
 
@@ -69,6 +69,6 @@ def discharge(body: Thing, heading: float) -> Thing:
     return missile
 
 
-def wound(victim: Thing, damage: int) -> None:
-    victim.health = max(victim.health - damage, 0)
+def wound(victim: Thing, damage: float) -> None:
+    victim.health = max(victim.health - damage, 0.0)
     victim.gone = victim.health == 0

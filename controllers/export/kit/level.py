@@ -13,7 +13,7 @@ MISSILE = FOE_MISSILE  # and of one that is seen as a friend's or a foe's missil
 NOBODY = -1  # in place of a thing's index
 NEVER = 1e30
 
-BITE_DAMAGE = given(int)  # the health that a bite takes
+BITE_DAMAGE = given(float)  # the health that a bite takes
 
 
 class Thing:
@@ -27,7 +27,7 @@ class Thing:
     radius: float
     kind: int  # a body's, a missile's, or that which a ray is to show
     team: int
-    health: int  # for a missile, how much it takes
+    health: float  # for a missile, how much it takes
     gone: bool  # dead or spent. The kit passes over it, and the game may drop it
     blind: bool
     if KNOWS_GOAL:

@@ -9,7 +9,17 @@ from itertools import groupby, pairwise
 from typing import ClassVar
 
 from controllers.export.languages.language import INDENT, WIDTH, Language, Lines, camel_case, indented, wrapped
-from controllers.export.translation.definitions import BOOL, FLOAT, INT, PICTURE, Function, Record, Type, comments_of
+from controllers.export.translation.definitions import (
+    BOOL,
+    FLOAT,
+    INT,
+    NOTHING,
+    PICTURE,
+    Function,
+    Record,
+    Type,
+    comments_of,
+)
 from controllers.export.translation.inference import BUILT_INS, nodes_of, type_of
 from controllers.export.translation.reading import Program
 
@@ -44,9 +54,13 @@ OPERATORS: dict[type[ast.AST], Phrase] = {
 
 
 class Braces(Language):
-    """By default it has C's typed variables, and records that are objects."""
+    """By default it has typed variables, records that are objects, and pairs that come back through parameters."""
 
-    remark = "// {}"
+    remark, statement_end = "// {}", ";"
+    # The formats of a parameter through which a value is returned: declared, passed and assigned to.
+    out_parameter: ClassVar[str]
+    out_argument: ClassVar[str]
+    out_target: ClassVar[str] = "{}"
     library: ClassVar[Mapping[str, str]]  # each built-in function, and math.pi, as a format
     scalars: ClassVar[Mapping[Type, str]] = {INT: "int", FLOAT: "double", BOOL: "bool"}
 
@@ -63,30 +77,35 @@ class Braces(Language):
     def type_name(self, kind: Type) -> str:
         raise NotImplementedError
 
+    def signature(self, function: Function) -> str:
+        """The type that it returns, its name and its parameters, with those for any pair."""
+        parameters = [" ".join(self.declare(name, kind, None)) for name, kind in function.parameters.items()]
+        pair = zip(map(self.type_name, function.returns.parts), PAIR, strict=False)
+        listed = ", ".join([*parameters, *(self.out_parameter.format(*each) for each in pair)])
+        returns = self.type_name(NOTHING if function.returns.parts else function.returns)
+        return f"{returns} {self.spell(function.name)}({listed})"
+
     def declare(self, name: str, kind: Type, value: ast.expr | None) -> tuple[str, str]:
-        """The type of a new variable, and the rest of its declaration."""
-        raise NotImplementedError
+        """The type of a new variable or a parameter, and the rest of its declaration."""
+        return self.type_name(kind), self.variable(name) + (f" = {self.expression(value)}" if value else "")
 
     def for_each(self, name: str, items: ast.expr) -> str:
         raise NotImplementedError
 
     def construct(self, record: Record, arguments: Sequence[str]) -> str:
-        return f"new {self.spell(record.name)}({', '.join(arguments)})"
+        return "new " + super().construct(record, arguments)
 
     def unpack(self, names: Sequence[str], kinds: Sequence[Type], call: ast.Call) -> Lines:
         """Declare variables, and set them to the pair that a function returns."""
-        raise NotImplementedError
+        names = [self.variable(name) for name in names]
+        groups = groupby(zip(names, kinds, strict=True), key=lambda pair: pair[1])
+        lines = [f"{self.type_name(kind)} {', '.join(name for name, _ in group)};" for kind, group in groups]
+        return [*lines, f"{self.expression(call)[:-1]}, {', '.join(map(self.out_argument.format, names))});"]
 
     def return_pair(self, first: str, second: str) -> Lines:
-        raise NotImplementedError
-
-    def uninitialised(self, names: Sequence[str], kinds: Sequence[Type]) -> Lines:
-        groups = groupby(zip(names, kinds, strict=True), key=lambda pair: pair[1])
-        return [f"{self.type_name(kind)} {', '.join(name for name, _ in group)};" for kind, group in groups]
-
-    def early_return(self) -> Lines:
-        """None is needed at the end of a function."""
-        return ["return;"] * (len(self.variables.maps) > 2)
+        """No `return` is needed at the end of a function."""
+        one, other = map(self.out_target.format, PAIR)
+        return [f"{one} = {first};", f"{other} = {second};", *["return;"] * (len(self.variables.maps) > 2)]
 
     def variable(self, name: str) -> str:
         return camel_case(name)
@@ -148,10 +167,9 @@ class Braces(Language):
             case ast.For(ast.Name(name), ast.Call(ast.Name("range"), [*start, stop]), body):
                 name = "n" if name == "_" else name
                 kind, first = self.counter(name, start[0] if start else ast.Constant(0))
-                limit = re.sub(
-                    r"< (.*) \+ 1$", r"<= \1", f"{self.variable(name)} < {self.expression(stop, Binding.SUM)}"
-                )
-                return self._compound(f"for ({kind} {first}; {limit}; {self.variable(name)}++)", body, **{name: INT})
+                limit = re.sub(r"< (.*) \+ 1$", r"<= \1", f"< {self.expression(stop, Binding.SUM)}")
+                head = f"for ({kind} {first}; {self.variable(name)} {limit}; {self.variable(name)}++)"
+                return self._compound(head, body, **{name: INT})
             case ast.For(ast.Name(name), items, body):
                 return self._compound(self.for_each(name, items), body, **{name: self.type_of(items).element})
         return [part for line in self._simple(node) for part in wrapped(line, self._room())]
@@ -169,10 +187,8 @@ class Braces(Language):
     def _simple(self, node: ast.stmt) -> Lines:
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Call() as call):
-                names, kinds = (
-                    [re.sub("^_$", "unused", ast.unparse(each)) for each in targets],
-                    self.type_of(call).parts,
-                )
+                names = [re.sub("^_$", "unused", ast.unparse(each)) for each in targets]
+                kinds = self.type_of(call).parts
                 lines = self.unpack(names, kinds, call)
                 self.variables.update(zip(names, kinds, strict=True))
                 return lines
@@ -259,20 +275,15 @@ class Braces(Language):
             case ast.BinOp(left, operator, right):
                 return self.arithmetic(left, operator, right)
             case ast.BoolOp(operator, terms):
-                return f" {self.symbol(operator)} ".join(
-                    self.condition(each, Binding.BITS) for each in terms
-                ), Binding.LOGIC
+                texts = [self.condition(each, Binding.BITS) for each in terms]
+                return f" {self.symbol(operator)} ".join(texts), Binding.LOGIC
             case ast.Compare(first, operators, others):
                 pairs = zip(pairwise([first, *others]), operators, strict=True)
                 texts = [self.binary(left, operator, right)[0] for (left, right), operator in pairs]
                 return " && ".join(texts), Binding.LOGIC if texts[1:] else Binding.COMPARISON
             case ast.IfExp(test, body, orelse):
-                parts = (
-                    self.condition(test, Binding.LOGIC),
-                    self.expression(body, Binding.LOGIC),
-                    self.expression(orelse),
-                )
-                return "{} ? {} : {}".format(*parts), Binding.CHOICE
+                condition, chosen = self.condition(test, Binding.LOGIC), self.expression(body, Binding.LOGIC)
+                return f"{condition} ? {chosen} : {self.expression(orelse)}", Binding.CHOICE
             case ast.Call(called, arguments):
                 return self._call(called, arguments)
         raise SyntaxError(f"not portable: {ast.unparse(node)}")

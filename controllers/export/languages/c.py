@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
-from controllers.export.languages.braces import PAIR, Binding, Braces, Phrase
+from controllers.export.languages.braces import Binding, Braces, Phrase
 from controllers.export.languages.language import WIDTH, Lines, indented, wrapped
 from controllers.export.translation.definitions import (
     INT,
@@ -107,7 +107,7 @@ static inline void agent_reset(agent_state *state{{ ", int member" if members }}
 static inline agent_action agent_act(agent_state *state, const agent_senses *senses) {
     const agent_brain *brain = &{{ "agent_brains[state->member]" if members else "agent_evolved" }};
 {% if own_code %}
-    agent_action action = {0, 0, 0, 0};
+    agent_action action = { {{- each_action("0") -}} };
     agent_decide(brain->weights, state->memory.values, senses, &action);
     return action;
 {% else %}
@@ -261,18 +261,17 @@ static void readStep(Step *step) {
         step->means[read] = number() / (255.0 * blocks[which].width * blocks[which].height);
     }
 {% endif %}
-    step->wanted.forward = number();
-    step->wanted.strafe = number();
-    step->wanted.turn = number();
-    step->wanted.shoot = number();
+{% for field in actions %}
+    step->wanted.{{ field }} = number();
+{% endfor %}
 }
 
 static bool same(agent_action a, agent_action b) {
-    return a.forward == b.forward && a.strafe == b.strafe && a.turn == b.turn && a.shoot == b.shoot;
+    return {{ each_action("a.{0} == b.{0}", " && ") }};
 }
 
 static void show(const char *label, agent_action action) {
-    fprintf(stderr, "  %s %.17g %.17g %.17g %.17g\n", label, action.forward, action.strafe, action.turn, action.shoot);
+    fprintf(stderr, "  %s {{ each_action("%.17g", " ") }}\n", label, {{ each_action("action.{}") }});
 }
 
 int main(int argc, char **argv) {
@@ -288,7 +287,7 @@ int main(int argc, char **argv) {
         }
         agent_action action = agent_act(&state, &step.senses);
         if (!same(action, step.wanted)) {
-            fprintf(stderr, "FAILED at step %ld (forward, strafe, turn, shoot):\n", count);
+            fprintf(stderr, "FAILED at step %ld ({{ each_action("{}") }}):\n", count);
             show("got   ", action);
             show("wanted", step.wanted);
             return EXIT_FAILURE;
@@ -306,6 +305,8 @@ class C(Braces):
     key, title = "c", "C"
     remark = "/* {} */"
     templates: ClassVar = {"{}.h": AGENT, "selftest.c": SELFTEST}
+    taken = "state", "reset", "act", "think", "view", "ORIGIN"
+    out_parameter, out_argument, out_target = "{} *{}", "&{}", "*{}"
     library: ClassVar = {
         "abs": "fabs({})",
         "min": "fmin({}, {})",
@@ -326,22 +327,18 @@ class C(Braces):
 
     def renamed(self, code: str) -> str:
         return re.sub(
-            r"\b(agent|AGENT)_", lambda found: (self.name if found[1].islower() else self.name.upper()) + "_", code
+            r"\b(agent|AGENT)(?=_)", lambda found: self.name if found[1].islower() else self.name.upper(), code
         )
 
     def spell(self, name: str) -> str:
-        spelt = f"{self.name}_{name}"
-        return (
-            spelt.upper()
-            if name.isupper() and not isinstance(self.program.definitions.get(name), Table)
-            else spelt.lower()
-        )
+        is_macro = name.isupper() and not isinstance(self.program.definitions.get(name), Table)
+        return f"{self.name}_{name}".upper() if is_macro else f"{self.name}_{name}".lower()
 
     def variable(self, name: str) -> str:
         return name
 
     def reserved(self) -> Iterable[str]:
-        return map(self.spell, ("state", "reset", "act", "think", "view", "ORIGIN"))
+        return map(self.spell, self.taken)
 
     def text(self, text: str) -> str:
         """A question mark could begin a trigraph."""
@@ -357,26 +354,22 @@ class C(Braces):
     def enumeration(self, definition: Enumeration) -> Lines:
         (first, number), *others = definition.members.items()
         names = [self.spell(first) + f" = {number}" * bool(number), *(self.spell(name) for name, _ in others)]
-        return self.commented(wrapped(f"enum {{ {', '.join(names)} }};", WIDTH), definition.above, definition.beside)
+        return wrapped(f"enum {{ {', '.join(names)} }};", WIDTH)
 
-    def constant(self, definition: Constant) -> Lines:
-        line = f"#define {self.spell(definition.name)} {self.expression(definition.formula, Binding.ATOM)}"
-        return self.commented([line], definition.above, definition.beside)
+    def constant(self, definition: Constant) -> str:
+        return f"#define {self.spell(definition.name)} {self.expression(definition.formula, Binding.ATOM)}"
 
-    def table(self, definition: Table) -> Lines:
-        declared = self._declared(self.spell(definition.name), definition.type)
-        lines = self.data(definition.data, definition.type, f"static const {declared} = ", ";")
-        return self.commented(lines, definition.above, definition.beside)
+    def table(self, definition: Table) -> str:
+        return f"static const {self._declared(self.spell(definition.name), definition.type)}"
 
     def record(self, definition: Record) -> Lines:
         name, fields = self.spell(definition.name), definition.fields.values()
-        body = [line for each in fields for line in self.commented(self._field(each), each.above, each.beside)]
-        lines = ["typedef struct {", *indented(body or ["char unused;"]), f"}} {name};"]
+        lines = ["typedef struct {", *indented(self.fields(definition, self._field) or ["char unused;"]), f"}} {name};"]
         if definition.is_value and self._is_constructed(definition):  # C++ has no compound literals
             made, parameters = definition.name.lower(), [self._declared(each.name, each.type) for each in fields]
             body = [f"{name} {made} = {{{', '.join(definition.fields)}}};", f"return {made};"]
             lines += ["", f"static inline {name} {name}_of({', '.join(parameters)}) {{", *indented(body), "}"]
-        return self.commented(lines, definition.above, "")
+        return self.documented(lines, definition.above)
 
     def brackets(self, kind: Type) -> tuple[str, str]:
         return "{", "}"
@@ -389,12 +382,7 @@ class C(Braces):
 
     def heading(self, function: Function) -> str:
         self.changed, self.pointers = changed_by(function, self.program.definitions), set()
-        parameters = [" ".join(self.declare(name, kind, None)) for name, kind in function.parameters.items()]
-        parameters += [
-            f"{self.type_name(kind)} *{name}" for kind, name in zip(function.returns.parts, PAIR, strict=False)
-        ]
-        returns = self.type_name(NOTHING if function.returns.parts else function.returns)
-        return f"static inline {returns} {self.spell(function.name)}({', '.join(parameters)})"
+        return f"static inline {self.signature(function)}"
 
     def preamble(self, function: Function) -> Lines:
         used = {each.id for each in nodes_of(function.body) if isinstance(each, ast.Name)}
@@ -402,13 +390,10 @@ class C(Braces):
 
     def declare(self, name: str, kind: Type, value: ast.expr | None) -> tuple[str, str]:
         self.pointers.discard(name)
-        if not self._goes_by_pointer(kind):
-            return self.type_name(kind), name + (f" = {self.expression(value)}" if value else "")
-        if isinstance(value, ast.Call):
-            is_new = ast.unparse(value.func) == kind.name
-            return self.type_name(
-                kind
-            ), f"{name};\nmemset(&{name}, 0, sizeof {name})" if is_new else f"{name} = {self.expression(value)}"
+        if self._goes_by_pointer(kind) and isinstance(value, ast.Call) and ast.unparse(value.func) == kind.name:
+            return self.type_name(kind), f"{name};\nmemset(&{name}, 0, sizeof {name})"
+        if not self._goes_by_pointer(kind) or isinstance(value, ast.Call):
+            return super().declare(name, kind, value)
         rest = f"*{name}" + (f" = {self.argument(value)}" if value else "")
         self.pointers.add(name)
         return "const " * (name not in self.changed) + self.type_name(kind), rest
@@ -420,12 +405,6 @@ class C(Braces):
 
     def construct(self, record: Record, arguments: Sequence[str]) -> str:
         return f"{self.spell(record.name)}_of({', '.join(arguments)})"
-
-    def unpack(self, names: Sequence[str], kinds: Sequence[Type], call: ast.Call) -> Lines:
-        return [*self.uninitialised(names, kinds), f"{self.expression(call)[:-1]}, &{', &'.join(names)});"]
-
-    def return_pair(self, first: str, second: str) -> Lines:
-        return [f"*{PAIR[0]} = {first};", f"*{PAIR[1]} = {second};", *self.early_return()]
 
     def field(self, owner: ast.expr, name: str) -> str:
         return self.expression(owner, Binding.ATOM) + ("->" if ast.unparse(owner) in self.pointers else ".") + name
@@ -462,17 +441,15 @@ class C(Braces):
             return self._declared(f"{name}[{self.expression(kind.size) if kind.size else ''}]", kind.element)
         return f"{self.type_name(kind)} {name}"
 
-    def _field(self, field: Field) -> Lines:
+    def _field(self, field: Field) -> str:
         if field.type == PICTURE:
-            frame = (
-                f"const void *frame;  /* handed to `{field.name}`: the pixels, if that is {self.spell('frame_mean')} */"
-            )
-            return [f"double (*{field.name})(const void *frame, {self.spell('Block')} block);", frame]
+            note = f"handed to `{field.name}`: the pixels, if that is {self.spell('frame_mean')}"
+            function = f"double (*{field.name})(const void *frame, {self.spell('Block')} block);"
+            return f"{function}\nconst void *frame;  /* {note} */"
         if not field.type.parts or field.type.size:
-            return [self._declared(field.name, field.type) + ";"]
-        if self.program.record(field.type.element):
-            return [f"{self.type_name(field.type)} *{field.name};", f"int n_{field.name};"]
-        return [f"const {self.type_name(field.type)} *{field.name};"]
+            return self._declared(field.name, field.type) + ";"
+        pointer = f"{self.type_name(field.type)} *{field.name};"
+        return f"{pointer}\nint n_{field.name};" if self.program.record(field.type.element) else f"const {pointer}"
 
     def _goes_by_pointer(self, kind: Type) -> bool:
         record = self.program.record(kind)

@@ -1,13 +1,12 @@
 """One class of C# 6, which needs nothing of any engine, and allocates nothing in a decision."""
 
 import ast
-import json
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import ClassVar
 
-from controllers.export.languages.braces import PAIR, Braces
+from controllers.export.languages.braces import Braces
 from controllers.export.languages.language import WIDTH, Lines, indented, pascal_case, wrapped
 from controllers.export.translation.definitions import (
     NOTHING,
@@ -194,7 +193,7 @@ static class SelfTest {
     }
 
     static string InWords({{ stem }}.Action action) {
-        return $"{action.Forward:G17} {action.Strafe:G17} {action.Turn:G17} {action.Shoot:G17}";
+        return $"{{ each_action("{{action.{}:G17}}", " ") }}";
     }
 
     static void Main(string[] arguments) {
@@ -218,11 +217,10 @@ static class SelfTest {
             } else if (words[0] == "step") {
                 Require(player != null, Damaged);
                 var senses = ReadSenses();
-                var wanted = new {{ stem }}.Action(ReadNumber(), ReadNumber(), ReadNumber(), ReadNumber());
+                var wanted = new {{ stem }}.Action({{ each_action("ReadNumber()") }});
                 var action = player.Act(senses);
                 steps++;
-                bool same = action.Forward == wanted.Forward && action.Strafe == wanted.Strafe
-                    && action.Turn == wanted.Turn && action.Shoot == wanted.Shoot;
+                bool same = {{ each_action("action.{0} == wanted.{0}", "\n                    && ") }};
                 if (!same) Require(false, $"FAILED at step {steps}:\n  got    {InWords(action)}\n  wanted {InWords(wanted)}");
             }
         }
@@ -243,6 +241,8 @@ class CSharp(Braces):
 
     key, title = "csharp", "C#"
     templates: ClassVar = {"{}.cs": AGENT, "SelfTest.cs": SELFTEST}
+    taken = TAKEN.split()
+    out_parameter, out_argument = "out {} {}", "out {}"
     library: ClassVar = {
         "abs": "Math.Abs({})",
         "min": "Math.Min({}, {})",
@@ -268,10 +268,7 @@ class CSharp(Braces):
         return pascal_case(name)
 
     def reserved(self) -> Iterable[str]:
-        return self.stem(self.name), *TAKEN.split()
-
-    def text(self, text: str) -> str:
-        return json.dumps(text)
+        return self.stem(self.name), *self.taken
 
     def scalar(self, value: float) -> str:
         """Mono and older .NET may misread digits that lie almost midway between two doubles, so those get more."""
@@ -286,26 +283,17 @@ class CSharp(Braces):
 
     def enumeration(self, definition: Enumeration) -> Lines:
         members = ", ".join(f"{self.spell(name)} = {number}" for name, number in definition.members.items())
-        lines = wrapped(f"{_access(definition)}const int {members};", WIDTH)
-        return self.commented(lines, definition.above, definition.beside)
+        return wrapped(f"{_access(definition)}const int {members};", WIDTH)
 
-    def constant(self, definition: Constant) -> Lines:
+    def constant(self, definition: Constant) -> str:
         declared = f"{_access(definition)}const {self.type_name(definition.type)} {self.spell(definition.name)}"
-        return self.commented(
-            [f"{declared} = {self.expression(definition.formula)};"], definition.above, definition.beside
-        )
+        return f"{declared} = {self.expression(definition.formula)};"
 
-    def table(self, definition: Table) -> Lines:
-        declared = (
-            f"{_access(definition)}static readonly {self.type_name(definition.type)} {self.spell(definition.name)}"
-        )
-        lines = self.data(definition.data, definition.type, f"{declared} = ", ";")
-        return self.commented(lines, definition.above, definition.beside)
+    def table(self, definition: Table) -> str:
+        return f"{_access(definition)}static readonly {self.type_name(definition.type)} {self.spell(definition.name)}"
 
     def record(self, definition: Record) -> Lines:
-        fields, body = definition.fields.values(), []
-        for each in fields:
-            body += self.commented([self._field(each, definition)], each.above, each.beside)
+        fields, body = definition.fields.values(), self.fields(definition, lambda each: self._field(each, definition))
         if definition.frozen:
             parameters = ", ".join(f"{self.type_name(each.type)} {self.variable(each.name)}" for each in fields)
             settings = [f"{self.member(each.name)} = {self.variable(each.name)};" for each in fields]
@@ -323,28 +311,11 @@ class CSharp(Braces):
         return f"{self.variable(name)}: " * alone
 
     def heading(self, function: Function) -> str:
-        parameters = [f"{self.type_name(kind)} {self.variable(name)}" for name, kind in function.parameters.items()]
-        parameters += [
-            f"out {self.type_name(kind)} {name}" for kind, name in zip(function.returns.parts, PAIR, strict=False)
-        ]
-        returns = self.type_name(NOTHING if function.returns.parts else function.returns)
-        return f"{_access(function)}static {returns} {self.spell(function.name)}({', '.join(parameters)})"
-
-    def declare(self, name: str, kind: Type, value: ast.expr | None) -> tuple[str, str]:
-        assert value
-        return self.type_name(kind), f"{self.variable(name)} = {self.expression(value)}"
+        return f"{_access(function)}static {self.signature(function)}"
 
     def for_each(self, name: str, items: ast.expr) -> str:
-        return (
-            f"foreach ({self.type_name(self.type_of(items).element)} {self.variable(name)} in {self.expression(items)})"
-        )
-
-    def unpack(self, names: Sequence[str], kinds: Sequence[Type], call: ast.Call) -> Lines:
-        names = [self.variable(name) for name in names]
-        return [*self.uninitialised(names, kinds), f"{self.expression(call)[:-1]}, out {', out '.join(names)});"]
-
-    def return_pair(self, first: str, second: str) -> Lines:
-        return [f"{PAIR[0]} = {first};", f"{PAIR[1]} = {second};", *self.early_return()]
+        declared = " ".join(self.declare(name, self.type_of(items).element, None))
+        return f"foreach ({declared} in {self.expression(items)})"
 
     def type_name(self, kind: Type) -> str:
         if kind.parts:
@@ -359,11 +330,9 @@ class CSharp(Braces):
             return f"public readonly {kind} {name} = new {kind[:-1]}{self.expression(field.type.size)}];"
         if field.type.parts and self.program.record(field.type.element):
             return f"public List<{kind[:-2]}> {name} = new List<{kind[:-2]}>();"
-        return (
-            f"public readonly {kind} {name} = new {kind}();"
-            if record and not record.frozen
-            else f"public {kind} {name};"
-        )
+        if record and not record.frozen:
+            return f"public readonly {kind} {name} = new {kind}();"
+        return f"public {kind} {name};"
 
 
 def _access(definition: Definition) -> str:

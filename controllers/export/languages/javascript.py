@@ -1,8 +1,7 @@
 """An ES module with declarations for TypeScript, and the same as a plain script."""
 
 import ast
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from controllers.export.languages.braces import Binding, Braces, Phrase
@@ -16,6 +15,7 @@ from controllers.export.translation.definitions import (
     Constant,
     Definition,
     Enumeration,
+    Field,
     Function,
     Record,
     Table,
@@ -90,12 +90,12 @@ class Agent {
 
     act(senses) {
 {% if retina %}
-        if (senses.kinds.length !== RAYS || senses.distances.length !== RAYS) {
-            throw new RangeError(`kinds and distances must each have ${RAYS} values, one for each ray`);
+        if ({{ each_ray_sense("senses.{}.length !== RAYS", " || ") }}) {
+            throw new RangeError(`{{ each_ray_sense("{}", " and ") }} must each have ${RAYS} values, one for each ray`);
         }
 {% endif %}
 {% if own_code %}
-        const action = { forward: 0, strafe: 0, turn: 0, shoot: 0 };
+        const action = { {{ each_action("{}: 0") }} };
         decide(this.brain.weights, this.memory.values, senses, action);
         return action;
 {% else %}
@@ -228,7 +228,7 @@ for (const line of lines) {
             picture: recording(number, blocks),
 {% endif %}
         };
-        const wanted = { forward: number(), strafe: number(), turn: number(), shoot: number() };
+        const wanted = { {{ each_action("{}: number()") }} };
         const action = (player ?? fail(DAMAGED)).act(senses);
         steps++;
         if (Object.keys(wanted).some((key) => action[key] !== wanted[key])) {
@@ -240,7 +240,6 @@ if (steps !== STEPS) fail(DAMAGED);
 console.log(`ok: ${STEPS} steps in ${lives} lives, every action exactly as recorded`);
 """
 
-ZEROS = {INT: "0", FLOAT: "0", BOOL: "false", PICTURE: "null"}
 TYPED_ARRAYS = {INT: "Int32Array", FLOAT: "Float64Array"}
 TYPES = {INT: "number", FLOAT: "number", BOOL: "boolean", NOTHING: "void", PICTURE: "(block: Block) => number"}
 
@@ -250,6 +249,8 @@ class JavaScript(Braces):
 
     key, title = "js", "JavaScript"
     templates: ClassVar = {"{}.mjs": MODULE, "selftest.mjs": SELFTEST, "{}.d.mts": DECLARATIONS, "{}.js": SCRIPT}
+    taken = "Agent", "ORIGIN", "frame"
+    zeros: ClassVar = {INT: "0", FLOAT: "0", BOOL: "false", PICTURE: "null"}
     library: ClassVar = {
         "abs": "Math.abs({})",
         "min": "Math.min({}, {})",
@@ -270,12 +271,6 @@ class JavaScript(Braces):
     def member(self, name: str) -> str:
         return camel_case(name)
 
-    def reserved(self) -> Iterable[str]:
-        return "Agent", "ORIGIN", "frame"
-
-    def text(self, text: str) -> str:
-        return json.dumps(text)
-
     def scalar(self, value: float) -> str:
         return super().scalar(value).removesuffix(".0")
 
@@ -286,31 +281,25 @@ class JavaScript(Braces):
 
     def enumeration(self, definition: Enumeration) -> Lines:
         line = f"const {', '.join(f'{name} = {number}' for name, number in definition.members.items())};"
-        return self.commented(wrapped(line, WIDTH), definition.above, definition.beside)
+        return wrapped(line, WIDTH)
 
-    def constant(self, definition: Constant) -> Lines:
-        line = f"const {definition.name} = {self.expression(definition.formula)};"
-        return self.commented([line], definition.above, definition.beside)
+    def constant(self, definition: Constant) -> str:
+        return f"const {definition.name} = {self.expression(definition.formula)};"
 
-    def table(self, definition: Table) -> Lines:
-        lines = self.data(definition.data, definition.type, f"const {definition.name} = ", ";")
-        return self.commented(lines, definition.above, definition.beside)
+    def table(self, definition: Table) -> str:
+        return f"const {definition.name}"
 
     def record(self, definition: Record) -> Lines:
-        fields = definition.fields.values()
         if definition.frozen:
-            notes = [(each, " ".join([*each.above, each.beside]).strip()) for each in fields]
-            lines = [
-                f"@property {{{self.type_name(each.type)}}} {self.member(each.name)} {note}".rstrip()
-                for each, note in notes
-            ]
-            return self.documented([], [*definition.above, f"@typedef {{object}} {definition.name}", *lines])
-        body = []
-        for each in fields:
-            body += self.commented([f"{self.member(each.name)} = {self._zero(each.type)};"], each.above, each.beside)
+            properties = map(self._property, definition.fields.values())
+            return self.documented([], [*definition.above, f"@typedef {{object}} {definition.name}", *properties])
+        body = self.fields(definition, lambda each: f"{self.member(each.name)} = {self.zero(each.type)};")
         if definition.public:
             body += [""] * bool(body) + ["constructor(fields) {", "    Object.assign(this, fields);", "}"]
         return self.documented([f"class {definition.name} {{", *indented(body), "}"], definition.above)
+
+    def _property(self, field: Field) -> str:
+        return " ".join([f"@property {{{self.type_name(field.type)}}}", self.member(field.name), *field.notes])
 
     def exported(self) -> list[str]:
         names = self.program.definitions.items()
@@ -318,7 +307,7 @@ class JavaScript(Braces):
 
     def declarations(self) -> str:
         public = {each.name: each for each in self.program.definitions.values() if each.public}
-        return "\n\n".join("\n".join(self._noted(self._declaration(each), each)) for each in public.values())
+        return "\n\n".join("\n".join(self.documented(self._declaration(each), each.notes)) for each in public.values())
 
     def brackets(self, kind: Type) -> tuple[str, str]:
         return ("[", "]") if kind.parts else ("{ ", " }")
@@ -330,8 +319,7 @@ class JavaScript(Braces):
         return f"function {self.spell(function.name)}({', '.join(map(self.variable, function.parameters))})"
 
     def declare(self, name: str, kind: Type, value: ast.expr | None) -> tuple[str, str]:
-        assert value
-        return "let" if self.is_set_again(name) else "const", f"{self.variable(name)} = {self.expression(value)}"
+        return "let" if self.is_set_again(name) else "const", super().declare(name, kind, value)[1]
 
     def counter(self, name: str, start: ast.expr) -> tuple[str, str]:
         return "let", self.declare(name, INT, start)[1]
@@ -359,14 +347,12 @@ class JavaScript(Braces):
         text, binding = self.binary(left, operator, right)
         return (f"Math.floor({text})", Binding.ATOM) if isinstance(operator, ast.FloorDiv) else (text, binding)
 
-    def _zero(self, kind: Type) -> str:
-        if record := self.program.record(kind):
-            return self.construct(record, [self._zero(each.type) for each in record.fields.values() if record.frozen])
+    def zero_array(self, kind: Type) -> str:
         if not kind.size:
-            return ZEROS.get(kind, "[]")
+            return "[]"
         if kind.element in TYPED_ARRAYS:
             return f"new {TYPED_ARRAYS[kind.element]}({self.expression(kind.size)})"
-        return f"new Array({self.expression(kind.size)}).fill({self._zero(kind.element)})"
+        return f"new Array({self.expression(kind.size)}).fill({self.zero(kind.element)})"
 
     def type_name(self, kind: Type) -> str:
         if not kind.parts:
@@ -375,9 +361,8 @@ class JavaScript(Braces):
             return f"[{', '.join(map(self.type_name, kind.parts))}]"
         if kind.element == BOOL:
             return "ArrayLike<boolean | number>"
-        return f"{self.type_name(kind.element)}[]" + (
-            f" | {TYPED_ARRAYS[kind.element]}" if kind.element in TYPES else ""
-        )
+        plain = f"{self.type_name(kind.element)}[]"
+        return f"{plain} | {TYPED_ARRAYS[kind.element]}" if kind.element in TYPED_ARRAYS else plain
 
     def _declaration(self, definition: Definition) -> Lines:
         name = self.spell(definition.name)
@@ -389,15 +374,10 @@ class JavaScript(Braces):
             case Table(type=kind):
                 return [f"export const {name}: readonly {self.type_name(kind.element)}[];"]
             case Function(parameters=parameters, returns=returns):
-                listed = ", ".join(
-                    f"{self.variable(each)}: {self.type_name(kind)}" for each, kind in parameters.items()
-                )
-                return [f"export function {name}({listed}): {self.type_name(returns)};"]
+                typed = (f"{self.variable(each)}: {self.type_name(kind)}" for each, kind in parameters.items())
+                return [f"export function {name}({', '.join(typed)}): {self.type_name(returns)};"]
         assert isinstance(definition, Record)
         body = [] if definition.frozen else [f"constructor(fields?: Partial<{name}>);"]
         for each in definition.fields.values():
-            body += self._noted([f"{self.member(each.name)}: {self.type_name(each.type)};"], each)
+            body += self.documented([f"{self.member(each.name)}: {self.type_name(each.type)};"], each.notes)
         return [f"export {'interface' if definition.frozen else 'class'} {name} {{", *indented(body), "}"]
-
-    def _noted(self, lines: Lines, definition: Definition) -> Lines:
-        return self.documented(lines, [*definition.above, *[definition.beside] * bool(definition.beside)])

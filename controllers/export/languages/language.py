@@ -1,8 +1,9 @@
 """What a language must supply, and the layout of comments and tables, which all of them share."""
 
+import json
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, ClassVar
 
@@ -14,6 +15,7 @@ from controllers.export.translation.definitions import (
     Constant,
     Definition,
     Enumeration,
+    Field,
     Function,
     Noted,
     Record,
@@ -39,6 +41,9 @@ class Language:
     remark: ClassVar[str]  # a comment of one line, as a format
     # Each file's template by its name, in which {} stands for the export's: the agent, its test, and any others.
     templates: ClassVar[Mapping[str, str]]
+    taken: ClassVar[Sequence[str]]  # the names that the templates use, and so no definition may have
+    zeros: ClassVar[Mapping[Type, str]]  # the first value of a field of each plain type, where one must be given
+    statement_end: ClassVar[str] = ""
 
     def __init__(self, program: Program, name: str) -> None:
         self.program, self.name = program, name
@@ -56,13 +61,17 @@ class Language:
         """The same for a field's."""
         return name
 
+    def each(self, fields: Iterable[str], form: str, between: str = ", ") -> str:
+        """For templates: a format, filled in with the name of each field in turn."""
+        return between.join(form.format(self.member(name)) for name in fields)
+
     def renamed(self, code: str) -> str:
         """Code that was written for an export called `agent`, made to suit this one's name."""
         return code
 
     def reserved(self) -> Iterable[str]:
-        """Names that no definition may have."""
-        return ()
+        """The `taken` names, as this export has them."""
+        return self.taken
 
     def clashes(self) -> list[str]:
         """The names that two things would have."""
@@ -71,15 +80,17 @@ class Language:
 
     def text(self, text: str) -> str:
         """A literal, in ASCII."""
-        raise NotImplementedError
+        return json.dumps(text)
 
     def enumeration(self, definition: Enumeration) -> Lines:
+        """Its comments are added by `write`, as are those of constants and tables."""
         raise NotImplementedError
 
-    def constant(self, definition: Constant) -> Lines:
+    def constant(self, definition: Constant) -> str:
         raise NotImplementedError
 
-    def table(self, definition: Table) -> Lines:
+    def table(self, definition: Table) -> str:
+        """Its declaration, up to the = that comes before its data."""
         raise NotImplementedError
 
     def record(self, definition: Record) -> Lines:
@@ -96,6 +107,18 @@ class Language:
         """What comes before a field's value in a table, on a line of its own or not."""
         raise NotImplementedError
 
+    def construct(self, record: Record, arguments: Sequence[str]) -> str:
+        return f"{self.spell(record.name)}({', '.join(arguments)})"
+
+    def zero_array(self, kind: Type) -> str:
+        raise NotImplementedError
+
+    def zero(self, kind: Type) -> str:
+        """The value with which a field begins."""
+        if record := self.program.record(kind):
+            return self.construct(record, [self.zero(each.type) for each in record.fields.values() if record.frozen])
+        return self.zero_array(kind) if kind.parts else self.zeros[kind]
+
     def scalar(self, value: float) -> str:
         return repr(value)
 
@@ -104,11 +127,29 @@ class Language:
         return int(not (isinstance(one, Constant) and isinstance(other, Constant)) or bool(other.above))
 
     def write(self, definitions: Sequence[Definition]) -> str:
-        lines = []
-        for before, each in pairwise([None, *definitions]):
-            lines += [""] * self.gap(before, each) if before and each else []
-            lines += getattr(self, type(each).__name__.lower())(each)
+        lines = self._definition(definitions[0])
+        for before, each in pairwise(definitions):
+            lines += [""] * self.gap(before, each) + self._definition(each)
         return "\n".join(lines)
+
+    def _definition(self, definition: Definition) -> Lines:
+        match definition:
+            case Record():
+                return self.record(definition)
+            case Function():
+                return self.function(definition)
+            case Enumeration():
+                lines = self.enumeration(definition)
+            case Constant():
+                lines = [self.constant(definition)]
+            case Table():
+                lines = self.data(definition.data, definition.type, f"{self.table(definition)} = ", self.statement_end)
+        return self.commented(lines, definition.above, definition.beside)
+
+    def fields(self, record: Record, declare: Callable[[Field], str]) -> Lines:
+        """The declaration of each field, with its comments."""
+        declared = ((declare(each).splitlines(), each.above, each.beside) for each in record.fields.values())
+        return [line for parts in declared for line in self.commented(*parts)]
 
     def commented(self, lines: Lines, above: Sequence[str], beside: str) -> Lines:
         """A comment that would not fit beside the first line goes above it."""

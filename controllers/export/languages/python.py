@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from controllers.export.languages.language import WIDTH, Language, Lines, indented, wrapped
@@ -91,7 +91,7 @@ class Agent:
     def __init__(self{{ ", member: int" if members }}) -> None:
         self.brain = {{ "BRAINS[member]" if members else "EVOLVED" }}
 {% if not blocks %}
-        self.senses = SimpleNamespace({{ "kinds=[EMPTY] * RAYS, distances=[FAR] * RAYS" if retina }})  # as `think` last found them
+        self.senses = SimpleNamespace({{ each_ray_sense("{}=[0] * RAYS") }})  # as `think` last found them
 {% endif %}
         self.reset()
 
@@ -101,8 +101,8 @@ class Agent:
 
     def act(self, senses: Senses) -> Action:
 {% if retina %}
-        if not len(senses.kinds) == len(senses.distances) == RAYS:
-            raise ValueError(f"kinds and distances must each have {RAYS} values, one for each ray")
+        if not {{ each_ray_sense("len(senses.{})", " == ") }} == RAYS:
+            raise ValueError(f"{{ each_ray_sense("{}", " and ") }} must each have {RAYS} values, one for each ray")
 {% endif %}
 {% if own_code %}
         action = SimpleNamespace(**Action()._asdict())
@@ -218,19 +218,16 @@ if __name__ == "__main__":
     main()
 '''
 
-ZEROS = {INT: "0", FLOAT: "0.0", BOOL: "False"}
-
 
 class Python(Language):
     key, title = "python", "Python"
     remark = "# {}"
     templates: ClassVar = {"{}.py": AGENT, "selftest.py": SELFTEST}
+    taken = "Agent", "ORIGIN", "field", "frame"
+    zeros: ClassVar = {INT: "0", FLOAT: "0.0", BOOL: "False"}
 
     def text(self, text: str) -> str:
         return ascii(text)
-
-    def reserved(self) -> Iterable[str]:
-        return "Agent", "ORIGIN", "field", "frame"
 
     def gap(self, one: Definition, other: Definition) -> int:
         is_block = isinstance(one, Record | Function) or isinstance(other, Record | Function)
@@ -239,32 +236,21 @@ class Python(Language):
     def enumeration(self, definition: Enumeration) -> Lines:
         numbers = list(definition.members.values())
         span = f"{numbers[0]}, {numbers[-1] + 1}" if numbers[0] else len(numbers)
-        line = f"{', '.join(definition.members)} = {f'range({span})' if numbers[1:] else numbers[0]}"
-        return self.commented([line], definition.above, definition.beside)
+        return [f"{', '.join(definition.members)} = {f'range({span})' if numbers[1:] else numbers[0]}"]
 
-    def constant(self, definition: Constant) -> Lines:
-        return self.commented(
-            [f"{definition.name} = {_source(definition.formula)}"], definition.above, definition.beside
-        )
+    def constant(self, definition: Constant) -> str:
+        return f"{definition.name} = {_source(definition.formula)}"
 
-    def table(self, definition: Table) -> Lines:
-        lines = self.data(definition.data, definition.type, f"{definition.name} = ", "")
-        return self.commented(lines, definition.above, definition.beside)
+    def table(self, definition: Table) -> str:
+        return definition.name
 
     def record(self, definition: Record) -> Lines:
         """A game hands over its senses as a tuple, though the kit fills in a namespace."""
-        is_tuple = definition.frozen or definition.name == "Senses"
-        head = (
-            [f"class {definition.name}(NamedTuple):"]
-            if is_tuple
-            else ["@dataclass(eq=False)", f"class {definition.name}:"]
-        )
-        body = _docstring(definition.above) + [""] * bool(definition.above and definition.fields)
-        for each in definition.fields.values():
-            default = (each.default and _source(each.default)) if is_tuple else self._default(each)
-            line = f"{each.name}: {self._type(each.type, is_tuple)}" + (f" = {default}" if default else "")
-            body += self.commented([line], each.above, each.beside)
-        return head + indented(body)
+        name = definition.name
+        is_tuple = definition.frozen or name == "Senses"
+        head = [f"class {name}(NamedTuple):"] if is_tuple else ["@dataclass(eq=False)", f"class {name}:"]
+        doc = _docstring(definition.above) + [""] * bool(definition.above and definition.fields)
+        return head + indented(doc + self.fields(definition, lambda each: self._field(each, is_tuple)))
 
     def function(self, definition: Function) -> Lines:
         parameters = ", ".join(f"{name}: {self._type(kind)}" for name, kind in definition.parameters.items())
@@ -286,22 +272,20 @@ class Python(Language):
             return f"{'tuple' if kind.name == 'pair' else 'Sequence' if fixed else 'list'}[{parts}]"
         return "Callable[[Block], float]" if kind == PICTURE else kind.name
 
+    def _field(self, field: Field, in_tuple: bool) -> str:
+        default = (field.default and _source(field.default)) if in_tuple else self._default(field)
+        return f"{field.name}: {self._type(field.type, in_tuple)}" + (f" = {default}" if default else "")
+
     def _default(self, field: Field) -> str:
         record = self.program.record(field.type)
-        if field.type in ZEROS or (record and record.frozen):
-            return self._zero(field.type)
-        maker = record.name if record else f"lambda: {self._zero(field.type)}" if field.type.size else "list"
+        if field.type in self.zeros or (record and record.frozen):
+            return self.zero(field.type)
+        maker = record.name if record else f"lambda: {self.zero(field.type)}" if field.type.size else "list"
         return f"field(default_factory={maker})"
 
-    def _zero(self, kind: Type) -> str:
-        if record := self.program.record(kind):
-            return (
-                f"{record.name}({', '.join(self._zero(each.type) for each in record.fields.values() if record.frozen)})"
-            )
-        if kind.size:
-            size = _source(kind.size)
-            return f"[{self._zero(kind.element)}] * {size if size.isidentifier() else f'({size})'}"
-        return ZEROS[kind]
+    def zero_array(self, kind: Type) -> str:
+        size = _source(kind.size) if kind.size else "0"
+        return f"[{self.zero(kind.element)}] * {size if size.isidentifier() else f'({size})'}"
 
     def _block(self, statements: list[ast.stmt]) -> Lines:
         return indented(

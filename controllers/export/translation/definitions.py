@@ -34,6 +34,11 @@ class Definition:
     beside: str = ""
     public: bool = False
 
+    @property
+    def notes(self) -> list[str]:
+        """All of its comments."""
+        return [*self.above, self.beside] if self.beside else self.above
+
 
 @dataclass(kw_only=True)
 class Constant(Definition):

@@ -88,11 +88,8 @@ def changed_by(function: Function, definitions: Definitions) -> set[str]:
             case ast.Assign([ast.Name(alias)], source) | ast.For(ast.Name(alias), source) if alias in changed:
                 changed.add(_root(source))
             case ast.Assign([ast.Tuple(aliases)], ast.Tuple(sources)):
-                changed |= {
-                    _root(each)
-                    for name, each in zip(map(ast.unparse, aliases), sources, strict=True)
-                    if name in changed
-                }
+                pairs = zip(map(ast.unparse, aliases), sources, strict=True)
+                changed |= {_root(each) for name, each in pairs if name in changed}
     return changed
 
 

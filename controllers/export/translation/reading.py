@@ -101,11 +101,8 @@ class Program:
         (doc, body), fields = self._contents(module, node), {}
         for each in body:
             assert isinstance(each, ast.AnnAssign)
-            name, kind, (above, beside) = (
-                ast.unparse(each.target),
-                self._type(module, each.annotation),
-                comments_of(each),
-            )
+            name, kind = ast.unparse(each.target), self._type(module, each.annotation)
+            above, beside = comments_of(each)
             fields[name] = Field(name=name, type=kind, default=each.value, above=above, beside=beside)
         frozen = any("frozen" in ast.unparse(each) for each in node.decorator_list)
         return Record(name=node.name, above=doc, fields=fields, frozen=frozen)
