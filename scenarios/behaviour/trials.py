@@ -3,9 +3,8 @@
 An episode of a trial is several short rounds whose facts are pooled, so that luck in one is worth little.
 """
 
-import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
 
@@ -13,14 +12,16 @@ import numpy as np
 
 from controllers.programmed.scripted import Scripted
 from evolution.seeds import Stream, episode_seeds
-from gridvision import Controller, Spec
-from gridvision.engine.game import EXTERNAL, Game
+from gridvision import Spec
+from gridvision.engine.game import EXTERNAL
 from gridvision.engine.level import Level
+from gridvision.engine.levels import Levels
+from gridvision.engine.match import Match, Seat
 from gridvision.maps import Map, Mark
 from gridvision.world import Facts
 from gridvision.worlds.arena import Arena
-from scenarios.behaviour.trial_ground import BLOCK, CANDIDATE, TOP_SPEED, Drill, TrialGround
-from scenarios.play.jobs import Workers
+from scenarios.behaviour.trial_ground import BLOCK, TOP_SPEED, Drill, TrialGround
+from scenarios.play.jobs import Job, Workers
 from scenarios.storage.agents import Agent
 
 YARD, FIELD = 8 * BLOCK, 81  # the sides of the two maps. From the middle of the field no wall is in sight
@@ -30,8 +31,7 @@ YARD, FIELD = 8 * BLOCK, 81  # the sides of the two maps. From the middle of the
 class Candidate:
     """Who sits the trials. Of its own game it keeps only its eye, and its role's usual weapon if it has one."""
 
-    controller: Controller
-    params: np.ndarray  # one row
+    seat: Seat
     role: str
     spec: Spec
     blind: bool = False
@@ -39,14 +39,14 @@ class Candidate:
     def scripted(self) -> Self:
         """The scripted player, in the same body."""
         script = Scripted().build(replace(self.spec, max_turn=Arena().max_turn))
-        return replace(self, controller=script, params=script.params())
+        return replace(self, seat=Seat(script))
 
 
 def candidate_of(agent: Agent) -> Candidate | None:
     """The trials are for the arena's roles: other bodies have other senses, or no weapon."""
     if not isinstance(world := agent.scenario.world, Arena) or world.kinds:
         return None
-    return Candidate(agent.controller, agent.scenario.match.params(agent.role), agent.role, world.spec_of(agent.role))
+    return Candidate(agent.scenario.match.seats[agent.role], agent.role, world.spec_of(agent.role))
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,18 @@ class Trial:
     def marks(self, candidate: Candidate, episodes: int, pool: Workers) -> np.ndarray:
         """A mark from 0 to 1 for each episode. Every candidate gets the same seeds."""
         seeds = episode_seeds(0, (Stream.SCORE, self.drill), 0, episodes, self.rounds)
-        candidates = [candidate, replace(candidate, blind=True)] if self.controlled else [candidate]
-        level = _level(self, candidate.role, candidate.spec)
-        outcomes = [pool.wait(pool.submit(_TrialJob(level, each, seeds.ravel()))).result() for each in candidates]
-        facts = [level.schema.name_facts(each.reshape(*seeds.shape, -1)) for each in outcomes]
-        return np.clip(self.judge(*facts), 0, 1)
+        level, seats = (
+            _level(self, candidate.role, candidate.spec),
+            {"animals": candidate.seat, "avatar": Seat(EXTERNAL)},
+        )
+        match = Match(self.skill, level.world, Levels([level]), seats)
+
+        def play(blind: bool) -> Facts:
+            facts = pool.play(Job(match, seeds.ravel(), blind=("animals",) if blind else ()))
+            return {name: values.reshape(seeds.shape) for name, values in facts.items()}
+
+        control = [play(blind=True)] if self.controlled else []
+        return np.clip(self.judge(play(candidate.blind), *control), 0, 1)
 
 
 def _ground_covered(facts: Facts) -> np.ndarray:
@@ -115,29 +122,6 @@ TRIALS = (
     Trial("hit a still target", "hits for each shot", Drill.STILL, 54, 8, _accuracy),
     Trial("lead a moving target", "hits for each shot at a foe that crosses", Drill.CROSSING, 50, 8, _accuracy),
 )
-
-
-@dataclass(frozen=True, eq=False)
-class _TrialJob:
-    """Some rounds of a trial, as a job for threads."""
-
-    level: Level
-    candidate: Candidate
-    seeds: np.ndarray
-    spare: threading.local = field(default_factory=threading.local)  # a game costs more to set up than many rounds
-
-    def __len__(self) -> int:
-        return len(self.seeds)
-
-    def part(self, start: int, stop: int) -> Self:
-        return replace(self, seeds=self.seeds[start:stop])
-
-    def run(self) -> np.ndarray:
-        candidate = self.candidate
-        if not hasattr(self.spare, "game"):
-            self.spare.game = Game(self.level, [candidate.controller, EXTERNAL], [CANDIDATE] if candidate.blind else [])
-        picks = np.zeros((len(self), 2), np.int64)
-        return self.spare.game.play([candidate.params, EXTERNAL.params()], picks, self.seeds)
 
 
 @lru_cache(maxsize=32)

@@ -9,6 +9,7 @@ import scenarios
 from controllers.action_rules.kernel import GENES_PER_RULE, Gene
 from controllers.programmed.scripted import Drifter, Idle, Scripted, nearest_thing
 from gridvision import Controller, GridvisionError
+from gridvision.engine.match import Seat
 from gridvision.physics.maths import wrap
 from gridvision.physics.state import Kind
 from gridvision.senses import noise
@@ -23,7 +24,7 @@ SKILLS = {trial.skill: trial for trial in TRIALS}
 def mark(skill, player, episodes=2, blind=False):
     controller = player().build(Arena().spec()) if isinstance(player, type) else Controller(player, memory=4)
     with open_workers(1) as pool:
-        candidate = Candidate(controller, controller.params(), "avatar", Arena().spec(), blind)
+        candidate = Candidate(Seat(controller), "avatar", Arena().spec(), blind)
         return SKILLS[skill].marks(candidate, episodes, pool).mean()
 
 
