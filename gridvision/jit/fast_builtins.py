@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.ir_utils import guard
+from numba.core.ir_utils import get_definition, guard
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.cpython.builtins import cast_int, do_minmax
 from numba.extending import lower_builtin
@@ -46,7 +46,7 @@ class DirectBuiltins(FunctionPass):
     def run_pass(self, state: Any) -> bool:
         calls = [call for block in state.func_ir.blocks.values() for call in block.find_exprs("call")]
         for call in calls:
-            named = guard(state.func_ir.get_definition, call.func)
+            named = guard(get_definition, state.func_ir, call.func)  # None for a call that numba itself put in
             builtin = next((each for each in _DIRECT if isinstance(named, ir.Global) and named.value is each), None)
             if builtin and not (call.kws or call.vararg) and (len(call.args) == 1) == (builtin is int):
                 named.value = _DIRECT[builtin]

@@ -23,7 +23,7 @@ def test_evolve_imports_only_the_parts_below_it():
     parts = {
         name.split(".")[1] for name in imported_by("from scenarios import evolve") if name.startswith("scenarios.")
     }
-    assert parts == {"shadowing", "plugins", "config", "storage", "play", "runs"}
+    assert parts == {"shadowing", "stopping", "plugins", "config", "storage", "play", "runs"}
 
 
 @pytest.mark.parametrize("package", [scenarios, viewer])

@@ -153,7 +153,7 @@ def begun(**options):
         (lambda: vector_env("room", 2).reset(options={"reset_mask": [True, False]}), "must begin every game"),
         (lambda: begun().reset(seed=[1]), "a list of 2"),
         (lambda: begun().reset(options={"reset_mask": [1]}), "2 booleans"),
-        (lambda: begun().step(np.zeros(4)), "2 rows of four"),
+        (lambda: begun().step(np.zeros(4)), "2 rows of 4 numbers"),
         (lambda: begun().step([[0, 0, 0, 0], [0, np.nan, 0, 0]]), "game 1: its action"),
         (lambda: [*map(begun(autoreset_mode="Disabled").step, np.zeros((2, 2, 4)))], "game 0 has ended"),
     ],
