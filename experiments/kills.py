@@ -104,7 +104,7 @@ def contents(folder: Path) -> dict[str, bytes]:
 
 def be_victim() -> None:
     import gridvision_cli
-    from scenarios.runs import loop
+    from scenarios.runs import evolving
     from scenarios.runs.recorder import Recorder
 
     levels = ["start-up"]
@@ -120,7 +120,7 @@ def be_victim() -> None:
 
         return wrapper
 
-    loop.SAVE_EVERY = SAVE_EVERY
+    evolving.SAVE_EVERY = SAVE_EVERY
     loop.create_run = announced(loop.create_run, "opening the folder")
     loop.reopen = announced(loop.reopen, "opening the folder")
     loop._breed = announced(loop._breed, "a generation", then="a save")  # of the whole log
