@@ -121,10 +121,10 @@ def be_victim() -> None:
         return wrapper
 
     evolving.SAVE_EVERY = SAVE_EVERY
-    loop.create_run = announced(loop.create_run, "opening the folder")
-    loop.reopen = announced(loop.reopen, "opening the folder")
-    loop._breed = announced(loop._breed, "a generation", then="a save")  # of the whole log
-    loop.select_champions = announced(loop.select_champions, "the play-off", then="finished")
+    evolving.create_run = announced(evolving.create_run, "opening the folder")
+    evolving.reopen = announced(evolving.reopen, "opening the folder")
+    evolving._breed = announced(evolving._breed, "a generation", then="a save")  # of the whole log
+    evolving.select_champions = announced(evolving.select_champions, "the play-off", then="finished")
     Recorder.save = announced(Recorder.save, "a save")
     gridvision_cli.main()
 
