@@ -4,6 +4,7 @@ from controllers.action_rules.design import ActionRules
 from controllers.cyclic.design import Cyclic
 from controllers.elman.design import Elman
 from controllers.perceptron.design import Perceptron
+from controllers.programmed import stand_ins
 from controllers.programmed.ladder import Hunter, Veteran
 from controllers.programmed.scripted import Drifter, Idle, Scripted
 from controllers.steering.design import Steering
@@ -18,6 +19,12 @@ DESIGNS: dict[str, type[Design]] = {
     "scripted": Scripted,
     "hunter": Hunter,
     "veteran": Veteran,
+    "explorer": stand_ins.Explorer,
+    "camper": stand_ins.Camper,
+    "kiter": stand_ins.Kiter,
+    "rusher": stand_ins.Rusher,
+    "hider": stand_ins.Hider,
+    "players": stand_ins.Players,
     "idle": Idle,
     "drifter": Drifter,
 }

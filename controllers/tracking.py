@@ -98,7 +98,7 @@ def perceive(percept: Record, build: Record, view: View, trust: float, agility: 
     for which in range(2):
         track = percept.tracks[which]
         track.place += scaled(track.velocity, build.interval) - shift
-        found, place = _find(view, seen, Kind.FOE.value + which, track, spin)
+        found, place = find(view, seen, Kind.FOE.value + which, track, spin)
         if which == FOE and build.has_goal:
             found, angle, distance = goal(view)
             place = scaled(toward(angle) * percept.ahead, distance)
@@ -135,7 +135,7 @@ def push_from(view: View, seen: Pixels, kind: int, reach: float, spin: complex) 
 
 
 @inline
-def _find(view: View, seen: Pixels, kind: int, track: Record, spin: complex) -> tuple[bool, complex]:
+def find(view: View, seen: Pixels, kind: int, track: Record, spin: complex) -> tuple[bool, complex]:
     """The middle of the nearest thing of a kind, with a preference for the one that is being followed."""
     (pixels, n_rays), best, least = seen, complex(0.0, 0.0), math.inf
     for first in range(0, n_rays, HANDFUL):
@@ -184,6 +184,13 @@ def swerve(percept: Record) -> complex:
         return complex(0.0, 0.0)
     urgency = max(1 - abs(relative.imag) / NEAR_MISS, 0.0)
     return course * complex(0.0, urgency if relative.imag < 0 else -urgency)
+
+
+@inline
+def intercept(way: complex, velocity: complex, shot_speed: float) -> complex:
+    """The direction in which a shot keeps pace with a foe's motion across the line of sight."""
+    across = clamp((velocity * way.conjugate()).imag / shot_speed, -0.9, 0.9)
+    return way * complex(math.sqrt(1 - across * across), across)
 
 
 @inline

@@ -35,6 +35,7 @@ class OffspringBatch:
     difficulty: float
     first_id: int = 0  # the others follow
     parents: np.ndarray | None = None  # (n, 2), if a lineage is kept
+    generation: int = 0  # in which it was asked for
 
 
 @dataclass(frozen=True)
@@ -185,7 +186,8 @@ class Search:
         else:
             seeds = episode_seeds(self.seed, (Stream.TRAINING, role), self.numbered[role], len(genes), trials)
         self.numbered[role] += len(genes)
-        self.pending.append(OffspringBatch(role, bout, genes, rivals, seeds, self.difficulty, self.born, parents))
+        batch = OffspringBatch(role, bout, genes, rivals, seeds, self.difficulty, self.born, parents, self.number)
+        self.pending.append(batch)
 
     def _fitness(self, scores: np.ndarray) -> np.ndarray:
         """The mean less some of the spread (Vardy, section 2), but never below the worst trial."""

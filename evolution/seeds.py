@@ -18,6 +18,7 @@ class Stream(IntEnum):
     FINAL_SCORE = 4
     SCORE = 5
     COMMON = 6  # training, where a whole generation plays the same episodes
+    LEVELS = 7  # the pool of generated levels that a generation shares
 
 
 def episode_seeds(seed: int, path: tuple[int, ...], first: int, count: int, trials: int) -> np.ndarray:

@@ -22,18 +22,23 @@ from gridvision.physics.motion import (
     touching,
     turn,
 )
-from gridvision.physics.rng import integer, uniform
-from gridvision.physics.spawning import in_zone, place_in, random_cell, spawn, spawn_in
+from gridvision.physics.rng import integer, normal, uniform
+from gridvision.physics.spawning import in_zone, random_cell, spawn, spawn_in
 from gridvision.physics.state import NOBODY, Kind, WorldState, face, to_body, to_world
+from gridvision.physics.things import place_in, thing_at
 from gridvision.physics.weapons import fly, launch, remove_missile, shoot
 from gridvision.physics.zones import Region, Zone
+from gridvision.places import PLACES, find_route, head_for
 from gridvision.roles import RoleSettings, RoleWorld
 from gridvision.senses import (
     bearing,
     colour,
+    episode_noise,
     goal,
     grey,
     look,
+    moved,
+    nearest,
     noise,
     own_sense,
     retina,
@@ -50,6 +55,7 @@ from gridvision.world import MAX_TICKS, Facts, MapNames, World, map_setting
 __all__ = [
     "MAX_TICKS",
     "NOBODY",
+    "PLACES",
     "Arcs",
     "Arrows",
     "Bars",
@@ -88,11 +94,14 @@ __all__ = [
     "direction",
     "distance_to_wall",
     "enter_cell",
+    "episode_noise",
     "face",
+    "find_route",
     "floats_in",
     "fly",
     "goal",
     "grey",
+    "head_for",
     "in_zone",
     "inline",
     "integer",
@@ -104,8 +113,11 @@ __all__ = [
     "look",
     "map_setting",
     "move",
+    "moved",
+    "nearest",
     "noise",
     "nonnegative",
+    "normal",
     "occupant",
     "own_sense",
     "place_in",
@@ -122,6 +134,7 @@ __all__ = [
     "spawn",
     "spawn_in",
     "tanh",
+    "thing_at",
     "to_body",
     "to_world",
     "touching",

@@ -14,7 +14,7 @@ from gridvision.jit.kernels import call, inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import COUNTING, Vector, convert, load, maximum, splat, where
 from gridvision.physics.maths import angle_of, length, wrap
-from gridvision.physics.rng import next_u64
+from gridvision.physics.rng import next_u64, scramble
 from gridvision.physics.state import NOBODY, to_body
 from gridvision.sight.eye import RANK_SHIFT, View
 from gridvision.sight.picture import Channel, mean_of_block
@@ -34,6 +34,13 @@ def retina(view: View) -> tuple[np.ndarray, np.ndarray]:
         call(eye.see, (view, True))
     count = nonnegative(eye.n_rays)
     return eye.kinds[:count], eye.distances[:count]
+
+
+@inline
+def retina_in_lanes(view: View) -> tuple[np.ndarray, np.ndarray, int]:
+    """Return the same with spare room after the last ray, so that it can be read in lanes; and the number of rays."""
+    count = len(retina(view)[0])
+    return view.eye.kinds[:], view.eye.distances[:], count
 
 
 @inline
@@ -58,6 +65,12 @@ def distance_along(view: View, ray: int) -> float:
 def ray_direction(view: View, ray: int) -> tuple[float, float]:
     """Return a ray as a unit vector: along the map's axes for a ring, and otherwise forward and to the right."""
     return view.eye.ray_x[ray & MAX_RAYS - 1], view.eye.ray_y[ray & MAX_RAYS - 1]
+
+
+@inline
+def ray_directions(view: View) -> tuple[np.ndarray, np.ndarray]:
+    """Return the same for all rays, as two rows that can be read in lanes."""
+    return view.eye.ray_x[:], view.eye.ray_y[:]
 
 
 @inline
@@ -132,6 +145,26 @@ def looks(view: View, angles: Vector, count: int) -> Seen:
 
 
 @inline
+def nearest(view: View, kind: int) -> tuple[bool, float, float]:
+    """Return whether a thing of this kind is in sight, the bearing of the nearest one's middle, and its distance."""
+    kinds, distances = retina(view)
+    best = -1
+    for ray in range(len(kinds)):
+        if kinds[ray] == kind and (best < 0 or distances[ray] < distances[best]):
+            best = ray
+    if best < 0:
+        return False, 0.0, 0.0
+    toward = bearing(view, best)
+    spread, count = 0.0, 0
+    for ray in range(len(kinds)):
+        if kinds[ray] == kind and distances[ray] < distances[best] + 0.5:
+            off = wrap(bearing(view, ray) - toward)
+            if abs(off) < 45:
+                spread, count = spread + off, count + 1
+    return True, wrap(toward + spread / count), distances[best]
+
+
+@inline
 def grey(view: View, x: int, y: int, width: int, height: int) -> float:
     """Return the mean grey, from 0 to 1, of a rectangle of the 320 × 240 frame, clipped to it.
 
@@ -151,6 +184,13 @@ def velocity(view: View) -> tuple[float, float]:
     """Return the body's own speed forward and to its right, in cells a tick."""
     body = view.bodies[view.eye.body]
     return to_body(body, body.vx, body.vy)
+
+
+@inline
+def moved(view: View) -> tuple[float, float]:
+    """Return how far the body has gone since its last decision: forward and to the right, as it faces now."""
+    body = view.bodies[view.eye.body]
+    return to_body(body, body.moved_x, body.moved_y)
 
 
 @inline
@@ -191,3 +231,9 @@ def set_action(view: View, action: Record, place: int, value: float) -> None:
 def noise(view: View) -> float:
     """Return a new random number from 0 up to 1. The episode's seed decides them all."""
     return float(next_u64(view.bodies[view.eye.body]) >> np.uint64(11)) * 2.0**-53
+
+
+@inline
+def episode_noise(view: View) -> float:
+    """Return a random number from 0 up to 1 that is the same for all bodies, and throughout an episode."""
+    return float(scramble(view.status.seed) >> np.uint64(11)) * 2.0**-53

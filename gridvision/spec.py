@@ -54,6 +54,10 @@ class Motion:
     ammunition: float = 0  # the energy with which it starts; 0 for no limit
     shot_energy: float = 1
     recharge: float = 0  # energy regained in a tick without a shot
+    # With either of the next two, the engine sets each body's `sees_foe` as it decides.
+    reaction: int = 0  # ticks for which a foe must have been in sight before the weapon works; 0 for no such limit
+    asleep: bool = False  # whether it does nothing until it first sees or hears a foe, or is hit
+    hearing: float = 0  # cells within which it hears a foe's shot, through walls
 
 
 class _AllThatThereAre(tuple[str, ...]):

@@ -22,7 +22,8 @@ MAX_TICKS = 1_000_000
 MAX_MAPS = 100
 MAX_ROLES = 8
 MISSILES_EACH = 16  # that there is room for, unless a world says otherwise
-BEHAVIOUR_FACTS = ("distance", "foe_range", "foe_in_sight", "blind_shots", "cells_visited")  # of each role
+# Of each role.
+BEHAVIOUR_FACTS = ("distance", "foe_range", "foe_in_sight", "blind_shots", "cells_visited", "first_contact", "turning")
 
 _TAKEN = {
     "roles": {"run", "result", "none"},  # a role's champion is ROLE.json, beside run.json and result.json

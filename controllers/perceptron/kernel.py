@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from controllers.programmed.scripted import nearest_thing
 from gridvision import as_records
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
@@ -18,7 +17,7 @@ from gridvision.jit.simd import COUNTING, Vector, load, maximum, splat, store, w
 from gridvision.mind import Bars, Panel
 from gridvision.physics.maths import angle_of, direction, length, tanh
 from gridvision.physics.state import N_KINDS, Kind
-from gridvision.senses import goal, looks, velocity
+from gridvision.senses import goal, looks, nearest, velocity
 from gridvision.sight.eye import View
 from gridvision.spec import Spec
 
@@ -43,13 +42,13 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     inputs, outputs = memory[: scale.inputs], memory[scale.inputs :]
     ahead, right = velocity(view)
     course = angle_of(ahead, right)
-    found, angle, distance = goal(view) if scale.has_goal else nearest_thing(view, Kind.FOE.value)
+    found, angle, distance = goal(view) if scale.has_goal else nearest(view, Kind.FOE.value)
     cosine, sine = direction(angle) if found else (0.0, 0.0)
     store(inputs, 0, _feel_walls(view, course, scale.sight))  # its spare lanes are the inputs that follow
     inputs[9], inputs[10], inputs[11] = (ahead / scale.speed, right / scale.speed, length(ahead, right) / scale.speed)
     inputs[12], inputs[13], inputs[14], inputs[15] = sine, cosine, distance / (distance + scale.sight), 1.0
     for slot in range(N_INPUTS, len(inputs), 3):
-        found, angle, distance = nearest_thing(view, N_KINDS + (slot - N_INPUTS) // 3)
+        found, angle, distance = nearest(view, N_KINDS + (slot - N_INPUTS) // 3)
         inputs[slot + 1], inputs[slot] = direction(angle) if found else (0.0, 0.0)
         inputs[slot + 2] = scale.sight / (distance + scale.sight) if found else 0.0
     for output in range(len(outputs)):

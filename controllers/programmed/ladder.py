@@ -1,6 +1,5 @@
 """The two strongest programmed players. With the scripted one and its sidestepping form, they make up the ladder."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +13,7 @@ from controllers.tracking import (
     PERCEPT,
     SHOT_SPEED,
     build_of,
+    intercept,
     limited,
     perceive,
     scaled,
@@ -56,7 +56,7 @@ def fight_well(params: np.ndarray, memory: np.ndarray, view: View, action: Recor
         if _along(percept.walls, way * complex(0.0, habit.circling)) < -0.5:
             habit.circling = -habit.circling
         aside = way * complex(0.0, habit.circling)
-        aim = _intercept(way, scaled(limited(foe.velocity, build.speed), LEAD), SHOT_SPEED * build.speed)
+        aim = intercept(way, scaled(limited(foe.velocity, build.speed), LEAD), SHOT_SPEED * build.speed)
         push = aside + scaled(way, clamp(CLOSING * (size(foe.place) - RANGE * build.sight), -1.5, 1.5))
         if _along(dodge, aside) < -0.5:  # it carries on the way that it has dodged
             habit.circling = -habit.circling
@@ -71,13 +71,6 @@ def fight_well(params: np.ndarray, memory: np.ndarray, view: View, action: Recor
 @inline
 def _along(one: complex, other: complex) -> float:
     return one.real * other.real + one.imag * other.imag
-
-
-@inline
-def _intercept(way: complex, velocity: complex, shot_speed: float) -> complex:
-    """The direction in which a shot keeps pace with a foe's motion across the line of sight."""
-    across = clamp((velocity * way.conjugate()).imag / shot_speed, -0.9, 0.9)
-    return way * complex(math.sqrt(1 - across * across), across)
 
 
 class Hunter(Design):

@@ -10,7 +10,7 @@ from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
 from gridvision.physics.maths import angle_of, direction, length, wrap
 from gridvision.physics.state import Kind
-from gridvision.senses import bearing, goal, look, noise, retina, velocity
+from gridvision.senses import bearing, goal, look, nearest, noise, velocity
 from gridvision.settings import setting
 from gridvision.sight.eye import View
 from gridvision.spec import Spec
@@ -22,33 +22,13 @@ TOO_NEAR, TOO_FAR, WALL_NEAR = 4.0, 8.0, 3.0
 COURSES = {"right": 0.0, "down": 90.0, "left": 180.0, "up": -90.0}
 
 
-@inline
-def nearest_thing(view: View, kind: int) -> tuple[bool, float, float]:
-    """Return whether a thing of this kind is in sight, the bearing of the nearest one's middle, and its distance."""
-    kinds, distances = retina(view)
-    best = -1
-    for ray in range(len(kinds)):
-        if kinds[ray] == kind and (best < 0 or distances[ray] < distances[best]):
-            best = ray
-    if best < 0:
-        return False, 0.0, 0.0
-    toward = bearing(view, best)
-    spread, count = 0.0, 0
-    for ray in range(len(kinds)):
-        if kinds[ray] == kind and distances[ray] < distances[best] + 0.5:
-            off = wrap(bearing(view, ray) - toward)
-            if abs(off) < 45:
-                spread, count = spread + off, count + 1
-    return True, wrap(toward + spread / count), distances[best]
-
-
 @kernel
 def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     """Shoot at the nearest foe, and keep it at a distance, or close in to bite. With none in sight, look for one."""
     build, habit = as_records(params, BUILD)[0], as_records(memory, HABIT)[0]
     if habit.circling == 0 or noise(view) < 0.05:
         habit.circling = 1.0 if noise(view) < 0.5 else -1.0
-    found, angle, distance = nearest_thing(view, Kind.FOE.value)
+    found, angle, distance = nearest(view, Kind.FOE.value)
     habit.sweeping = 0 if found else habit.sweeping + 1
     if found:
         action.turn = angle

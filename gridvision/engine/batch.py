@@ -141,7 +141,7 @@ def _callbacks_in(heap: np.ndarray, memory: np.ndarray, model: Callbacks) -> Cal
 @inline
 def _state_in(heap: np.ndarray, occupants: np.ndarray, state: Packed, home: np.ndarray) -> Packed:
     """Given a state that lies in one heap, its home, return the same in another."""
-    status, settings, facts, own, bodies, body_state, actions, senses, missiles, things, cells, _, places, zones = state
+    status, settings, facts, own, bodies, body_state, actions, senses, missiles, things, cells = state[:11]
     return (
         as_records(heap[_span(status, home)], status.dtype),
         settings,
@@ -155,8 +155,7 @@ def _state_in(heap: np.ndarray, occupants: np.ndarray, state: Packed, home: np.n
         as_records(heap[_span(things, home)], things.dtype),
         cells,
         occupants,
-        places,
-        zones,
+        *state[12:],
     )
 
 

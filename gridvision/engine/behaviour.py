@@ -7,21 +7,21 @@ import numpy as np
 from gridvision.jit.intrinsics import as_records
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
-from gridvision.physics.maths import length
+from gridvision.physics.maths import length, wrap
 from gridvision.physics.state import Kind
 from gridvision.senses import coarse_retina, weapon_ready
 from gridvision.sight.eye import KIND_MASK, View
 from gridvision.world import BEHAVIOUR_FACTS
 
 # One for each role, at the very start of the heap. The counts are those over which the two means are taken.
-TALLY = record(**dict.fromkeys(BEHAVIOUR_FACTS, "f8"), thoughts="f8", thoughts_with_foes="f8")
+TALLY = record(**dict.fromkeys(BEHAVIOUR_FACTS, "f8"), thoughts="f8", thoughts_with_foes="f8", steps="f8")
 TALLY_FLOATS = TALLY.itemsize // 8
 BYTE = np.dtype(np.uint8)
 
 
 def footprint_floats(n_bodies: int, n_cells: int) -> int:
-    """Room for where each body last stood, and then for a byte a cell, with a bit for each role that was there."""
-    return 2 * n_bodies + math.ceil(n_cells / 8)
+    """Room for each body's last place and heading, and for a byte a cell, with a bit for each role that was there."""
+    return 3 * n_bodies + math.ceil(n_cells / 8)
 
 
 @kernel
@@ -33,11 +33,21 @@ def note_contact(heap: np.ndarray, view: View, action: Record) -> None:
 
 
 @kernel
+def note_sighting(heap: np.ndarray, view: View, action: Record) -> None:
+    """Note at each decision whether the body has a foe in sight, for a world whose rules depend on that."""
+    body = view.bodies[view.eye.body]
+    body.sees_foe = _sees_foe(view)
+    view.status.seers |= int(body.sees_foe) << int(body.role)
+
+
+@kernel
 def note_thought(heap: np.ndarray, view: View, action: Record) -> None:
     """Count what a body saw and chose."""
     body = view.bodies[view.eye.body]
     tally, sees_foe = _tally(heap, body.role), _sees_foe(view)
-    view.status.seers |= sees_foe << int(body.role)
+    if not view.status.seers >> body.role & 1:
+        tally.first_contact = view.status.tick
+    body.sees_foe, view.status.seers = sees_foe, view.status.seers | sees_foe << int(body.role)
     tally.thoughts += 1
     tally.foe_in_sight += (sees_foe - tally.foe_in_sight) / tally.thoughts
     tally.blind_shots += weapon_ready(view) and action.shoot > 0 and not sees_foe
@@ -54,16 +64,18 @@ def note_thought(heap: np.ndarray, view: View, action: Record) -> None:
 @kernel
 def note_moves(heap: np.ndarray, footprints: np.ndarray, bodies: np.ndarray, n_roles: int, width: int) -> None:
     """Count where the bodies have gone. One that is newly born has not travelled."""
-    visitors = as_records(footprints[2 * len(bodies) :], BYTE)
+    visitors = as_records(footprints[3 * len(bodies) :], BYTE)
     for index in range(len(bodies)):
         body = bodies[index]
         if body.health > 0 and body.role < n_roles:
             tally, cell, bit = _tally(heap, body.role), int(body.y) * width + int(body.x), 1 << int(body.role)
             if not body.newborn:
-                tally.distance += length(body.x - footprints[2 * index], body.y - footprints[2 * index + 1])
+                tally.distance += length(body.x - footprints[3 * index], body.y - footprints[3 * index + 1])
+                tally.steps += 1
+                tally.turning += (abs(wrap(body.heading - footprints[3 * index + 2])) - tally.turning) / tally.steps
             tally.cells_visited += not visitors[cell] & bit
             visitors[cell] |= bit
-        footprints[2 * index], footprints[2 * index + 1] = body.x, body.y
+        footprints[3 * index], footprints[3 * index + 1], footprints[3 * index + 2] = body.x, body.y, body.heading
 
 
 @inline

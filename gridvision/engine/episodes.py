@@ -96,7 +96,7 @@ def begin_episode(callbacks: Callbacks, world: WorldState, seed: np.uint64) -> N
         world.occupants[bodies[index].cell] = NOBODY
     for index in range(len(heap)):
         heap[index] = callbacks.blank[index]
-    status.rng_state = seed
+    status.rng_state = status.seed = seed
     status.rng_state = next_u64(status)
     for index in range(len(bodies)):
         bodies[index].rng_state, bodies[index].newborn = next_u64(status), True
@@ -115,6 +115,8 @@ def think_all(
         if body.thinks:
             role, action = nonnegative(body.role), world.actions[index]
             view = hand_on(view, eyes, index)
+            body.moved_x, body.moved_y = body.x - body.decided_x, body.y - body.decided_y
+            body.decided_x, body.decided_y = body.x, body.y
             values, total = as_row(action), 0.0
             for slot in range(len(values)):
                 values[slot] = 0.0
@@ -168,8 +170,8 @@ def _settle(callbacks: Callbacks, world: WorldState) -> None:
         body.thinks &= playing
         n_playing += playing
         if body.newborn:
-            body.newborn = False
+            body.newborn, body.decided_x, body.decided_y = False, body.x, body.y
             if body.role < len(callbacks.acts):
                 for slot in range(callbacks.memory_sizes[body.role]):
                     callbacks.memory[index, slot] = 0.0
-    world.status.n_playing = n_playing
+    world.status.n_playing, world.status.things_listed = n_playing, False

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridvision.controller import Controller
 from gridvision.engine import episodes
-from gridvision.engine.behaviour import note_contact, note_moves, note_thought
+from gridvision.engine.behaviour import note_contact, note_moves, note_sighting, note_thought
 from gridvision.engine.contracts import LineWatch, action_error, guarded, guarded_world, python_arithmetic, read_only
 from gridvision.engine.episodes import Callbacks, NotANumberError
 from gridvision.engine.inspection import inspect_state
@@ -157,6 +157,15 @@ class Game:
             return controller.mind(self._params[role][0], self.memory[body, : controller.memory].copy())
 
     @property
+    def _note_decision(self) -> Any:
+        """The least that will do. Each of these also does the work of the next."""
+        if self.world.behaviour:
+            return note_thought
+        if any(spec.motion and (spec.motion.reaction or spec.motion.asleep) for spec in self.level.specs):
+            return note_sighting
+        return note_contact if self._notes_contact else 0
+
+    @property
     def _action_fields(self) -> list[str]:
         return [field for field in self.level.schema.fields() if field.startswith("action.")]
 
@@ -171,7 +180,7 @@ class Game:
             reset=guarded_world(form(self._reset), schema.fields()),
             advance=guarded_world(form(self._advance), schema.fields()),
             inspect=inspect_state if self.world.inspected else 0,
-            note_thought=note_thought if self.world.behaviour else note_contact if self._notes_contact else 0,
+            note_thought=self._note_decision,
             note_moves=note_moves if self.world.behaviour else 0,
             acts=tuple(guarded(form(each.act)) for each in self.controllers),
             memory_sizes=tuple(each.memory for each in self.controllers),
@@ -189,18 +198,29 @@ class Game:
         self._plain = self._callbacks(lambda function: function)
         state, view, floats, fields = self.state, self._view, np.zeros(0), self.level.schema.fields()
         for eye in self.storage.view[0]:
-            eye.see = handle(see_octagon if eye.octagon else see_rays, view, True)
+            see = see_octagon if eye.octagon else see_rays
+            eye.see = handle(see, self._address(see, (view, True)))
         example = read_only(floats), floats, view, state.actions[0]
-        acts = tuple(_address(each.act, example, self._action_fields) for each in self.controllers)
-        reset, advance = (_address(function, (state,), fields) for function in (self._reset, self._advance))
-        inspect = self._plain.inspect and _address(inspect_state, (state, floats, 0))
+        acts = tuple(self._address(each.act, example, self._action_fields) for each in self.controllers)
+        reset, advance = (self._address(function, (state,), fields) for function in (self._reset, self._advance))
+        inspect = self._plain.inspect and self._address(inspect_state, (state, floats, 0))
         self._thinks_compiled, self._advances_compiled = all(acts), bool(reset and advance)
         fast = self._plain._replace(reset=reset, advance=advance, inspect=inspect, acts=acts)
         fast = fast._replace(
-            note_thought=fast.note_thought and _address(fast.note_thought, (floats, view, state.actions[0])),
-            note_moves=fast.note_moves and _address(note_moves, (floats, floats, state.bodies, 0, 0)),
+            note_thought=fast.note_thought and self._address(fast.note_thought, (floats, view, state.actions[0])),
+            note_moves=fast.note_moves and self._address(note_moves, (floats, floats, state.bodies, 0, 0)),
         )
         self._fast = fast[:]
+
+    def _address(self, function: Any, example: tuple[Any, ...], fields: Sequence[str] = ()) -> int:
+        """Compile a function for arguments like these. 0 for one that is plain."""
+        known = self.level.schema.addresses
+        if plain(function) is not function and function not in known:
+            try:
+                known[function] = address(function, *example) or 0
+            except Exception as error:
+                raise compile_error(error, function, fields) from error
+        return 0 if plain(function) is function else known[function]
 
     def _begin(self) -> None:
         self._run(episodes.begin, self._advances_compiled, np.uint64(self._seed))
@@ -253,11 +273,3 @@ class Game:
         except Exception as error:
             return PluginError(watch.fault) if watch.explains(error) else error
         return None
-
-
-def _address(function: Any, example: tuple[Any, ...], fields: Sequence[str] = ()) -> int:
-    """Compile a function for arguments like these. 0 for one that is plain."""
-    try:
-        return address(function, *example) or 0
-    except Exception as error:
-        raise compile_error(error, function, fields) from error

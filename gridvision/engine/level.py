@@ -43,9 +43,11 @@ class Storage(NamedTuple):
 class Level:
     """Making one refuses a faulty world, or a map that does not suit it, and compiles nothing."""
 
-    def __init__(self, world: World, grid: Map) -> None:
-        self.world, self.map, self.schema = world, grid, Schema(world)
-        self.specs = [world.spec_of(role) for role in world.roles]
+    def __init__(self, world: World, grid: Map, like: "Level | None" = None) -> None:
+        """A level is made faster if it is `like` another of the same world."""
+        self.world, self.map, self._like = world, grid, like
+        self.schema: Schema = like.schema if like else Schema(world)
+        self.specs: list[Spec] = like.specs if like else [world.spec_of(role) for role in world.roles]
         zones = self._zones()
         self._places = np.ascontiguousarray(np.concatenate(zones), np.int32)
         self._zone_starts = np.cumsum([0, *map(len, zones)], dtype=np.int64)
@@ -70,11 +72,12 @@ class Level:
         bodies["number"], bodies["role"], bodies["radius"] = range(len(roles)), roles, BODY_RADIUS
         bodies["team"] = np.take(world.role_teams(), roles)
         bodies["eye"] = np.take([*map(self._distinct_specs.index, self.specs), *[0] * len(world.npcs)], roles)
-        things["kind"], things["radius"] = kinds, THING_RADIUS
+        things["kind"], things["radius"], things["number"] = kinds, THING_RADIUS, range(len(kinds))
         settings = np.zeros(1, schema.settings)
         for name, value in schema.setting_values.items():
             settings[name] = value
-        ground = cells, np.full(cells.size, NOBODY, np.int16), self._places, self._zone_starts
+        occupants, first_things = np.full(cells.size, NOBODY, np.int16), np.zeros(cells.size * bool(kinds), np.int32)
+        ground = cells, occupants, first_things, self._places, self._zone_starts
         listed = new_list(len(bodies) + len(missiles) + len(things), len(cells))
         own_eyes = aligned_zeros(len(eyes), EYE)
         own_eyes[:] = eyes
@@ -93,18 +96,27 @@ class Level:
     @cached_property
     def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The cells, an eye for each distinct spec, and the rings' table of walls."""
-        cells, eyes = survey(self.map.walls), np.zeros(len(self._distinct_specs), EYE)
-        tables: list[np.ndarray] = []
+        cells, eyes, tables = survey(self.map.walls), (self._like or self)._eyes.copy(), list[np.ndarray]()
+        for index, eye in enumerate(eyes):
+            fit_map(eye, self.map.walls)
+            twin = next((each for each in eyes[:index] if _see_the_same_walls(each, eye)), None)
+            if twin is None:
+                eye.table_start = sum(map(len, tables))
+                tables.append(tabulate_walls(eye, cells).ravel())
+            else:
+                eye.table_start, eye.table_width = twin.table_start, twin.table_width
+        return cells, eyes, np.concatenate(tables) if len(tables) > 1 else tables[0]
+
+    @cached_property
+    def _eyes(self) -> np.ndarray:
+        """As they are on any map."""
+        eyes = np.zeros(len(self._distinct_specs), EYE)
         for index, spec in enumerate(self._distinct_specs):
             eyes[index] = new_eye(spec)
-            eye = eyes[index]
-            self._note_slots(eye, spec)
-            fit_map(eye, self.map.walls)
+            self._note_slots(eyes[index], spec)
             if spec.octagon:
-                fit_octagon(eye)
-            eye.table_start = sum(map(len, tables))
-            tables.append(tabulate_walls(eye, cells).ravel())
-        return cells, eyes, np.concatenate(tables) if len(tables) > 1 else tables[0]
+                fit_octagon(eyes[index])
+        return eyes
 
     def _note_slots(self, eye: Record, spec: Spec) -> None:
         senses, actions = field_names(self.schema.senses), field_names(self.schema.action)
@@ -134,6 +146,10 @@ class Level:
         if not zones or any(not len(x) or walls[y, x].any() for x, y in cells):
             raise PluginError(f"{where(self.world.zones)}: each zone must be the x and y of one or more open cells.")
         return zones
+
+
+def _see_the_same_walls(one: Record, other: Record) -> bool:
+    return one.octagon and other.octagon and one.radius == other.radius
 
 
 def _side_by_side(*parts: tuple[np.dtype, int]) -> tuple[np.ndarray, list[np.ndarray]]:

@@ -1,23 +1,46 @@
-"""The levels of a match, and which of them a seed picks."""
+"""The levels of a match, and which of them a seed picks.
 
-from collections.abc import Iterator, Sequence
+A world has one or more maps, each fixed or generated. An episode's seed, divided by their number, leaves as its
+remainder the map, and the low 32 bits of the quotient are the seed of a generated level. Runs train only on levels
+whose seed has the highest of those bits set, and scores use only the others.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from gridvision.engine.level import Level
+from gridvision.errors import GridvisionError
+from gridvision.maps import Map
+from gridvision.world import World
+
+LEVEL_SEEDS, FIRST_FOR_TRAINING = 2**32, 2**31
+KEPT = 64  # generated levels, which is enough for a generation's pool
+
+LevelSource = Level | Callable[[int], Map]
 
 
-class Levels(Sequence[Level]):
-    """One for each of a world's maps. A seed picks the one whose number is its remainder."""
+class Levels:
+    """Indexed by a level's number. Its length is that of the maps, and it iterates over a sample of each."""
 
-    def __init__(self, levels: Sequence[Level]) -> None:
-        self._levels, self.schema = levels, levels[0].schema
+    def __init__(self, world: World, sources: Sequence[LevelSource]) -> None:
+        self._world, self._sources = world, sources
+        self.generated = np.array([not isinstance(each, Level) for each in sources])
+        self._generate = lru_cache(KEPT)(self._new_level)
+        self._samples: list[Level] = []
+        self._samples = [self[number] for number in range(len(sources))]
+        self.schema = self._samples[0].schema
 
     def __len__(self) -> int:
-        return len(self._levels)
+        return len(self._sources)
 
-    def __getitem__(self, number: int) -> Level:  # type: ignore[override]
-        return self._levels[number]
+    def __iter__(self) -> Iterator[Level]:
+        return iter(self._samples)
+
+    def __getitem__(self, number: int) -> Level:
+        source = self._sources[number % len(self)]
+        return source if isinstance(source, Level) else self._generate(number)
 
     @property
     def largest(self) -> tuple[int, int]:
@@ -26,19 +49,49 @@ class Levels(Sequence[Level]):
         return height, width
 
     def number(self, seed: int) -> int:
-        return seed % len(self)
+        return seed % (len(self) * (LEVEL_SEEDS if self.generated[seed % len(self)] else 1))
 
     def of(self, seed: int) -> Level:
         return self[self.number(seed)]
 
     def grouped(self, seeds: np.ndarray) -> Iterator[tuple[int, np.ndarray | slice]]:
         """The number of each level that some seeds pick, and an index of the seeds that pick it."""
-        if len(self) == 1:
+        if len(self) == 1 and not self.generated[0]:
             return iter([(0, slice(None))])
-        numbers = seeds % len(self)
-        return ((number, numbers == number) for number in sorted(set(numbers.tolist())))
+        places: dict[int, list[int]] = {}
+        for place, seed in enumerate(seeds.tolist()):
+            places.setdefault(self.number(seed), []).append(place)
+        return ((number, np.array(places[number])) for number in sorted(places))
 
     def in_turn(self, seeds: np.ndarray) -> np.ndarray:
         """Nudge seeds so that, along their last axis, they pick each map in turn."""
         maps = np.uint64(len(self))
         return seeds if maps == 1 else seeds - seeds % maps + np.arange(seeds.shape[-1], dtype=np.uint64) % maps
+
+    def for_training(self, seeds: np.ndarray, pool: np.ndarray) -> np.ndarray:
+        """The same, and each of the last axis also picks the generated level that its draw in `pool` stands for."""
+        return self._with_levels(seeds, pool % np.uint64(FIRST_FOR_TRAINING) + np.uint64(FIRST_FOR_TRAINING))
+
+    def for_scoring(self, seeds: np.ndarray) -> np.ndarray:
+        """The same, and each picks a generated level on which no run trains."""
+        return self._with_levels(seeds, seeds // np.uint64(len(self)) % np.uint64(FIRST_FOR_TRAINING))
+
+    def _with_levels(self, seeds: np.ndarray, level_seeds: np.ndarray) -> np.ndarray:
+        seeds, maps = self.in_turn(seeds), np.uint64(len(self))
+        if not self.generated.any():
+            return seeds
+        rest = seeds % np.uint64(2**62)  # so that the result stays below 2**63
+        moved = rest - rest % (maps * np.uint64(LEVEL_SEEDS)) + level_seeds * maps + seeds % maps
+        return np.where(self.generated[seeds % maps], moved, seeds)
+
+    def _new_level(self, number: int) -> Level:
+        seed, index = divmod(number, len(self))
+        grid = self._sources[index](seed)  # type: ignore[operator]  # it is a generator
+        sample = self._samples[index] if self._samples else None
+        if sample and grid.marks.shape != sample.map.marks.shape:
+            (height, width), (usual_height, usual_width) = grid.marks.shape, sample.map.marks.shape
+            raise GridvisionError(
+                f"{grid.name}: is {width} × {height} cells, but that of seed 0 is {usual_width} × {usual_height}. "
+                "A generator's levels must all be of one size. Fill the rest with wall."
+            )
+        return Level(self._world, grid, like=sample)

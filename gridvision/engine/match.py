@@ -12,7 +12,7 @@ import numpy as np
 from gridvision.controller import Controller, Design
 from gridvision.engine.fitness import fitness_by, headlines_by
 from gridvision.engine.game import EXTERNAL, Game
-from gridvision.engine.levels import Levels
+from gridvision.engine.levels import KEPT, Levels
 from gridvision.errors import GridvisionError
 from gridvision.notation import Notation
 from gridvision.plugin_errors import as_plugin_error
@@ -116,6 +116,8 @@ class Match:
         """A game that only this thread uses."""
         games, key = vars(self._per_thread), f"{level} {blind}"
         if key not in games:
+            if len(games) >= max(len(self.levels), KEPT):
+                del games[next(iter(games))]
             controllers = [seat.controller for seat in self.seats.values()]
             games[key] = Game(self.levels[level], controllers, [*map(self.roles.index, blind)])
         return games[key]

@@ -28,6 +28,7 @@ class Schema:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self.addresses: dict[Any, int] = {}  # of the functions that have been compiled for these records
         self._check_names()
         self._check_functions()
         self._check_counts()

@@ -96,9 +96,9 @@ def address(function: Any, *example: object) -> int | None:
     return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
 
 
-def handle(function: Any, *example: object) -> int:
-    """The same, as a number to keep in a record: `call` takes it in plain Python too."""
-    number = address(function, *example) or id(function)
+def handle(function: Any, address: int | None) -> int:
+    """A function's address, as a number to keep in a record: `call` takes it in plain Python too."""
+    number = address or id(function)
     _handled[number] = function
     return number
 

@@ -1,4 +1,4 @@
-"""Putting bodies and things into a game."""
+"""Putting bodies into a game, and the zones in which they start."""
 
 import math
 
@@ -59,10 +59,3 @@ def spawn_in(world: WorldState, body: Record, zone: int, health: float) -> None:
             enter_cell(world, body)
             return
     raise WorldError("the zone has no free cell. Mark more cells on the map, or have fewer bodies start there.")
-
-
-@inline
-def place_in(world: WorldState, thing: Record, zone: int) -> None:
-    """Make a thing present, in the middle of a random cell of a zone."""
-    x, y = random_cell(world, zone)
-    thing.x, thing.y, thing.present = x + 0.5, y + 0.5, True

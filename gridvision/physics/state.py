@@ -43,12 +43,17 @@ BODY = record(
     rng_state="u8",  # its own noise, so that drawing on it changes nothing in the world
     health="f8",  # it is in the game while this is above 0
     cooldown="f8",  # ticks until it can shoot again
+    decided_x="f8",  # where it was at its last decision
+    decided_y="f8",
+    moved_x="f8",  # and how far it had then come since the one before
+    moved_y="f8",
     number="i4",  # its place in `bodies`, `body_state`, `actions` and `senses`
     role="i4",  # its place in the world's roles, and after those in its npcs
-    team="i4",
+    cell="u4",  # of `occupants`, in reading order: the one that it was last entered in
+    team="i2",
     looks="i2",  # one of the world's own kinds, as which rays show it; or 0 for a friend or a foe
     eye="u2",
-    cell="u4",  # of `occupants`, in reading order: the one that it was last entered in
+    sees_foe="?",  # whether it had one in sight at its last decision, if the engine was asked to note that
     ready="?",
     thinks="?",  # whether its controller is asked on this tick
     newborn="?",  # set to have its memory wiped
@@ -57,10 +62,12 @@ BODY = record(
 
 MISSILE = record(x="f8", y="f8", vx="f8", vy="f8", ticks_left="f8", role="i4", team="i4")
 
-THING = record(x="f8", y="f8", radius="f8", kind="i4", present="?")
+# `cell` and `next` are for `thing_at`: the cell under which it is listed, and the next thing in that list.
+THING = record(x="f8", y="f8", radius="f8", kind="i4", number="i4", cell="i4", next="i4", present="?")
 
 STATUS = record(
     rng_state="u8",
+    seed="u8",
     tick="i8",
     steps="i8",  # living, controlled bodies, summed over the ticks
     n_playing="i8",  # how many of those there are now
@@ -70,6 +77,7 @@ STATUS = record(
     n_listed="i8",  # for octagons: how much of their list of all that moves is up to date
     seers="i8",  # a bit for each role that has had a foe in sight, if that is being noted
     over="?",
+    things_listed="?",  # whether `first_things` has been brought up to date on this tick
 )
 
 
@@ -89,6 +97,7 @@ class WorldState(NamedTuple):
     things: np.ndarray  # of THING, kind after kind
     cells: np.ndarray  # (height, width) of terrain.CELL
     occupants: np.ndarray  # for each cell in reading order, the body that was last entered in it
+    first_things: np.ndarray  # likewise, the first thing in each cell's list
     places: np.ndarray  # (n, 2): x and y of every zone's cells, zone after zone
     zones: np.ndarray  # where each zone begins in `places`, and where the last ends
 

@@ -16,6 +16,7 @@ from gridvision.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
 HANDFUL = 3 * LANES  # so many rays, or moving things, are looked through at once
 BRUSH = 8 * LANES  # and so many of an octagon's rays are painted at once
 WIDTH, HEIGHT = 320, 240
+MAP_SIDE = 64  # of a memory of places
 
 # A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
 # distances that round alike, and last the kind.
@@ -91,6 +92,12 @@ EYE = record(
     pillar_right=("f8", LANES),
     sums=("u2", WIDTH + LANES),  # down each column of a band
     drawn=("u1", (4, WIDTH)),  # for drawing: each column's three row numbers, and its wall's shade
+    # Room in which a memory of places finds its route.
+    queue=("i2", MAP_SIDE**2),
+    depths=("i2", MAP_SIDE**2),
+    n_edges="i8",  # unseen cells, at the far end of the queue
+    friends=("i2", 4),  # the cells of some that are in sight
+    n_friends="i8",
 )
 
 

@@ -67,7 +67,7 @@ class Trial:
             _level(self, candidate.role, candidate.spec),
             {"animals": candidate.seat, "avatar": Seat(EXTERNAL)},
         )
-        match = Match(self.skill, level.world, Levels([level]), seats)
+        match = Match(self.skill, level.world, Levels(level.world, [level]), seats)
 
         def play(blind: bool) -> Facts:
             facts = pool.play(Job(match, seeds.ravel(), blind=("animals",) if blind else ()))

@@ -15,6 +15,7 @@ from evolution.algorithms.genetic import GeneticAlgorithm
 from gridvision import Design, RoleWorld
 from gridvision.engine.schema import Schema
 from gridvision.errors import GridvisionError, SettingError, brief, suggest, within
+from gridvision.maps.generated import Generator, is_generated
 from gridvision.settings import Settings, canonical, setting
 from gridvision.world import BEHAVIOUR_FACTS, World
 from gridvision.worlds import WORLDS
@@ -117,8 +118,14 @@ class _Resolver:
             own = self.files[self.references["world"].rpartition(":")[0]]
             layer = Layer({}, "", Path(own.origin).parent)  # where the class's own default is found
         layer = self.merged.layers[key] if key in self.merged.values else layer
-        names = tuple(self._keep("maps", key, layer.fetch_map, name) for name in world.map_names)
+        names = tuple(self._keep_map(key, layer, name) for name in world.map_names)
         return world.model_copy(update={"map": names[0] if isinstance(world.map, str) else names})
+
+    def _keep_map(self, key: Key, layer: Layer, name: str) -> str:
+        if not is_generated(name):
+            return self._keep("maps", key, layer.fetch_map, name)
+        with within(".".join(key)):
+            return str(Generator.named(name))
 
     def _extension(self, key: Key, name: Any, choices: Mapping[str, type[Choice]], base: type[Choice]) -> type[Choice]:
         """The class of a world or an algorithm: one of ours, or the user's own."""

@@ -13,10 +13,11 @@ from evolution import Algorithm
 from gridvision import Controller, Design, GridvisionError
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
-from gridvision.engine.levels import Levels
+from gridvision.engine.levels import Levels, LevelSource
 from gridvision.engine.match import Match, Seat
 from gridvision.errors import PluginError, SettingError, within
 from gridvision.maps import Map, parse_map
+from gridvision.maps.generated import Generator, is_generated
 from gridvision.plugin_errors import as_plugin_error
 from gridvision.world import World
 from scenarios.config.arguments import checked
@@ -83,8 +84,7 @@ class Scenario:
 
     @cached_property
     def levels(self) -> Levels:
-        key = _WorldKey(self.world.model_dump_json(), self.world)
-        return Levels([_level(key, self.files[name]) for name in self.world.map_names])
+        return Levels(self.world, [*map(self._level_source, self.world.map_names)])
 
     def design(self, role: str) -> Design | Controller:
         """A role's kind of controller with its settings, or the user's ready-made controller."""
@@ -121,6 +121,12 @@ class Scenario:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         vars(self).update({name: self.plugin(each)(**state[name]) for name, each in self.references.items()})
+
+    def _level_source(self, name: str) -> LevelSource:
+        if not is_generated(name):
+            return _level(_WorldKey(self.world.model_dump_json(), self.world), self.files[name])
+        generator = Generator.named(name)
+        return generator if generator.seed is None else Level(self.world, generator(0))
 
     def _seat(self, role: str) -> Seat:
         own, controller, design = self.roles[role], self.controllers[role], self.design(role)

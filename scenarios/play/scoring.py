@@ -106,7 +106,7 @@ def score(
 
 def fresh_seeds(match: Match, seed: int, count: int, stream: Stream = Stream.SCORE) -> np.ndarray:
     """Episode seeds that no run trains on. Asking for more leaves the first ones as they were."""
-    return match.levels.in_turn(episode_seeds(seed, (stream,), 0, 1, count)[0])
+    return match.levels.for_scoring(episode_seeds(seed, (stream,), 0, 1, count)[0])
 
 
 def score_role(match: Match, role: str, seeds: np.ndarray, pool: Workers, blind: bool = False) -> Score:

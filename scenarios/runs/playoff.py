@@ -43,6 +43,7 @@ def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:
     maps = len(scenario.levels)
     rounds = min(max(run.history[last].episodes // (10 * len(entrants)), 2), PLAYOFF_EPISODES)
     seeds = episode_seeds(search.seed, (Stream.PLAYOFF, index), 0, 1, -(-rounds // maps) * maps)
+    seeds = scenario.levels.for_training(seeds, seeds)
     facts = pool.play(trials_job(scenario.match, role, entrants, np.tile(seeds, (len(entrants), 1)), rivals))
     scores = search.relative_fitness(fitness_by_role(scenario.match, facts), index)
     return entrants[scores.reshape(len(entrants), -1).mean(axis=1).argmax()]

@@ -8,6 +8,7 @@ import numpy as np
 
 from evolution import Algorithm, Generation
 from evolution.search import OffspringBatch, Search
+from evolution.seeds import Stream, episode_seeds
 from evolution.workers.evaluators import ClusterError, WorkerCrashError
 from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError
@@ -27,7 +28,7 @@ def play_batches(
     while True:
         for batch in search.batches():
             if batch not in out:
-                out[batch] = pool.submit(_job(match, batch))
+                out[batch] = pool.submit(_job(match, batch, search.seed))
         awaited = search.pending if search.settings.order == "arrival" else search.pending[:1]
         try:
             future = pool.wait(*(out[batch] for batch in awaited))
@@ -40,9 +41,11 @@ def play_batches(
         yield search.tell(batch, scores, partial(match.facts_of, facts, match.evolving[batch.role]))
 
 
-def _job(match: Match, batch: OffspringBatch) -> Job:
+def _job(match: Match, batch: OffspringBatch, seed: int) -> Job:
+    pool = episode_seeds(seed, (Stream.LEVELS,), batch.generation, 1, batch.seeds.shape[1])
+    seeds = match.levels.for_training(batch.seeds, pool)
     rivals = {role: genes for role, genes in zip(match.evolving, batch.rivals, strict=False) if genes is not None}
-    return trials_job(match, match.evolving[batch.role], batch.genes, batch.seeds, rivals, batch.difficulty)
+    return trials_job(match, match.evolving[batch.role], batch.genes, seeds, rivals, batch.difficulty)
 
 
 def fitness_by_role(match: Match, facts: Facts) -> np.ndarray:

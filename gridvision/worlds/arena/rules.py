@@ -4,6 +4,7 @@ import math
 
 import gridvision as gv
 from gridvision import NOBODY, Record, WorldState, inline, kernel
+from gridvision.worlds.arena import fair_play
 
 REBOUND = 0  # the first choice of `collisions`
 NUDGE = 1e-9  # off the very middle of a cell, so that a missile's steps round as a ray's do
@@ -19,11 +20,17 @@ def reset(world: WorldState) -> None:
         body.energy = 0 if settings.damage[body.role] == 0 else ammunition if ammunition else math.inf
         body.ready = body.energy > 0
         body.thinks = gv.integer(world, 2) == 0
+        world.body_state[index].asleep = settings.asleep[body.role]
+    world.state.fair_play = fair_play.applies(world)
+    if world.state.fair_play:
+        fair_play.inform(world)
 
 
 @kernel
 def advance(world: WorldState) -> None:
     settings = world.settings
+    if world.state.fair_play:
+        fair_play.restrain(world)
     for index in range(len(world.bodies)):
         body = world.bodies[index]
         gv.turn(world, body, settings.max_turn[gv.nonnegative(body.role)])
@@ -48,6 +55,8 @@ def advance(world: WorldState) -> None:
         missile = world.missiles[gv.nonnegative(index)]
         if not _fly(world, missile) or missile.ticks_left <= 0:
             gv.remove_missile(world, index)
+    if world.state.fair_play:
+        fair_play.inform(world)
 
 
 @inline
@@ -80,6 +89,8 @@ def _shoot(world: WorldState, body: Record) -> None:
     body.cooldown = settings.refractory[role]
     body.energy -= 1
     world.facts.shots[role] += 1
+    if world.state.fair_play:
+        fair_play.sound_shot(world, body)
 
 
 @inline
@@ -134,7 +145,7 @@ def _bite_all(world: WorldState) -> None:
     for index in range(len(world.bodies)):
         body, jaws = world.bodies[index], world.body_state[index]
         can_bite = body.health > 0 and settings.touch_damage[body.role] > 0 and tick >= jaws.next_bite
-        jaws.victim = _foe_beside(world, body) if can_bite else NOBODY
+        jaws.victim = _foe_beside(world, body) if can_bite and fair_play.has_reacted(world, body, tick) else NOBODY
     for index in range(len(world.bodies)):
         role, jaws = world.bodies[index].role, world.body_state[index]
         if jaws.victim != NOBODY:
@@ -157,9 +168,10 @@ def _foe_beside(world: WorldState, body: Record) -> int:
 def _wound(world: WorldState, victim: Record, by_role: int, damage: float) -> None:
     damage = min(damage, victim.health)
     victim.health -= damage
+    world.body_state[victim.number].asleep = False
     world.facts.damage[by_role] += damage
     world.facts.wounds[victim.role] += damage
-    if victim.health == 0:
+    if victim.health <= 0:
         world.status.over = not _foes_remain(world)
 
 

@@ -13,6 +13,9 @@ from gridvision.worlds.arena import rules
 
 Start = Literal["enemy", "start", "goal", "anywhere"]
 
+HEARD = ("heard_forward", "heard_right")  # the senses of a role that has ears
+SEARCH = 200  # cells that each body of a role must visit, to get all of its reward for searching
+
 
 class Traits(gv.Settings):
     """What the world sets for every role, and a role's table for that role alone."""
@@ -35,6 +38,14 @@ class ArenaRole(Traits, gv.RoleSettings):
     refractory: int = setting(12, "Ticks between shots, and between bites.", 1, gv.MAX_TICKS)
     ammunition: int = setting(0, "The shots that each body has; 0 for no limit.", 0, gv.MAX_TICKS)
     start: Start = setting("enemy", "The zone of the map in which it starts.")
+    reaction: int = setting(
+        0, "Ticks for which a foe must have been in sight, for its weapons to work.", 0, gv.MAX_TICKS
+    )
+    hearing: float = setting(0.0, "Cells within which it hears a foe's shot through walls, as a bearing.", 0, 10_000)
+    asleep: bool = setting(False, "It does nothing until it first sees or hears a foe, or is hit.")
+    handicap: float = setting(
+        0.0, "From 0 to 1, it adds up to 15 to reaction, 17 to spread and 24 to refractory.", 0, 1
+    )
 
 
 class Arena(Traits, gv.RoleWorld):
@@ -49,7 +60,17 @@ class Arena(Traits, gv.RoleWorld):
     role_settings: ClassVar = ArenaRole
     # Its missiles that hit, those that it fired, its collisions, the health that it took and the health that it lost.
     role_facts: ClassVar = ("hits", "shots", "bumps", "damage", "wounds")
-    body_state: ClassVar = {"next_bite": int, "victim": int}
+    senses: ClassVar = HEARD
+    state: ClassVar = {"fair_play": bool}
+    body_state: ClassVar = {
+        "next_bite": int,
+        "victim": int,
+        "asleep": bool,
+        "sighted": int,  # the tick since which it has had a foe in sight, or 0
+        "heard_x": float,  # the way to the last shot that it heard
+        "heard_y": float,
+        "heard_until": int,
+    }
     reset, advance = rules.reset, rules.advance
     inspected: ClassVar = False
 
@@ -65,14 +86,47 @@ class Arena(Traits, gv.RoleWorld):
     collisions: Literal["rebound", "slide"] = setting(
         "rebound", "Whether a body that is stopped goes off in a random direction, or slides along what it met."
     )
+    timeout: Literal["health", "draw"] = setting(
+        "health", "When time is up: whether the team that has kept the most of its health wins, or nobody does."
+    )
+    scoring: Literal["duel", "hunt"] = setting(
+        "duel", "Whether fitness is the paper's, for damage; or is also for searching and for finding a foe soon."
+    )
+    turn_cost: float = setting(
+        0.0, "Fitness that a role pays for each degree that it turns in a tick, on average.", 0, 1000
+    )
     defence: float = setting(0.0, "Fitness for keeping all of one's own health; the paper gives none.", 0, 1000)
     shot_cost: float = setting(0.0, "Fitness that a role pays for each of its shots.", 0, 1000)
     bump_cost: float = setting(0.0, "Fitness that a role pays for each of its collisions.", 0, 1000)
 
     def __init__(self, /, **values: Any) -> None:
         super().__init__(**values)
+        if self.scoring == "hunt" or self.turn_cost:
+            vars(self)["behaviour"] = True
         if len(self._members) < 2:
             raise SettingError("roles", f"only the team {next(iter(self._members))} is left, and a fight needs two.")
+
+    def __init_subclass__(cls, **others: Any) -> None:
+        """A game that extends the arena declares only what it adds."""
+        super().__init_subclass__(**others)
+        for key in ("role_facts", "senses"):
+            if isinstance(own := vars(cls).get(key), tuple | list):
+                setattr(cls, key, tuple(dict.fromkeys([*getattr(Arena, key), *own])))
+        for key in ("state", "body_state"):
+            if isinstance(own := vars(cls).get(key), dict):
+                setattr(cls, key, getattr(Arena, key) | own)
+
+    def settings_of(self, role: str) -> Any:
+        """With its handicap taken into account."""
+        own = super().settings_of(role)
+        if not own.handicap:
+            return own
+        slower = {
+            "reaction": round(15 * own.handicap),
+            "spread": 17 * own.handicap,
+            "refractory": round(24 * own.handicap),
+        }
+        return own.model_copy(update={key: getattr(own, key) + more for key, more in slower.items()})
 
     def role_defaults(self, role: str) -> dict[str, Any]:
         """A role that a scenario adds is like an animal, but that there is one of it."""
@@ -83,7 +137,8 @@ class Arena(Traits, gv.RoleWorld):
 
     def spec(self, role: str | None = None) -> Spec:
         own = self.settings_of(role or self.roles[0])
-        eye = {"field_of_view": own.field_of_view, "noise": own.noise}
+        senses = tuple(name for name in self.declared("senses") if own.hearing or name not in HEARD)
+        eye = {"field_of_view": own.field_of_view, "noise": own.noise, "senses": senses}
         weapons = {"armed": own.damage > 0, "bites": own.touch_damage > 0}
         shared = {key: value for key, value in own if key in Motion.__dataclass_fields__}
         motion = Motion(slides=self.collisions == "slide", **shared)
@@ -120,16 +175,30 @@ class Arena(Traits, gv.RoleWorld):
         return [zones.get(name, region.all[:1]) for name in get_args(Start)]
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
-        """100 × the share of health removed, plus up to 10 for a quick win or a long life, plus defence, less costs."""
+        """What `scoring` gives, plus defence, less costs."""
         dealt, taken, least_of_foes = self._shares(facts, role)
         early = 1 - facts["ticks"] / self.ticks
-        time = 5 * early * ((least_of_foes == 1) * 1.0 - (taken == 1))
         costs = self.shot_cost * facts[f"{role}_shots"] + self.bump_cost * facts[f"{role}_bumps"]
-        return 100 * dealt + 5 + time + self.defence * (1 - taken) - costs
+        if self.turn_cost:
+            costs = costs + self.turn_cost * facts[f"{role}_turning"]
+        if self.scoring == "hunt":
+            gains = (
+                self._search_reward(facts, role) + 50 * dealt - 25 * taken + (least_of_foes == 1) * (50 + 25 * early)
+            )
+        else:  # 100 × the share of health removed, plus up to 10 for a quick win or a long life
+            gains = 100 * dealt + 5 + 5 * early * ((least_of_foes == 1) * 1.0 - (taken == 1))
+        return gains + self.defence * (1 - taken) - costs
 
     def headlines(self, facts: Facts, role: str) -> Facts:
         dealt, taken, least_of_foes = self._shares(facts, role)
-        return {"win_rate": (1 + np.sign(least_of_foes - taken)) / 2, "damage_dealt": dealt, "damage_taken": taken}
+        lead = (least_of_foes == 1) * 1.0 - (taken == 1) if self.timeout == "draw" else np.sign(least_of_foes - taken)
+        return {"win_rate": (1 + lead) / 2, "damage_dealt": dealt, "damage_taken": taken}
+
+    def _search_reward(self, facts: Facts, role: str) -> np.ndarray:
+        """Up to 50 for the ground that it covered; or if it found a foe, 50 and up to 25 more for doing so soon."""
+        covered = np.minimum(facts[f"{role}_cells_visited"] / (SEARCH * self.settings_of(role).count), 1)
+        found = facts[f"{role}_foe_in_sight"] > 0
+        return np.where(found, 75 - 25 * facts[f"{role}_first_contact"] / self.ticks, 50 * covered)
 
     def _shares(self, facts: Facts, role: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Of health: what a role's team took of its foes', what it lost, and what the least hurt other team lost."""

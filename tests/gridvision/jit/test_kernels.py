@@ -11,7 +11,7 @@ import pytest
 
 import gridvision
 from gridvision.jit import cache
-from gridvision.jit.kernels import call, handle, kernel
+from gridvision.jit.kernels import address, call, handle, kernel
 from gridvision.jit.records import CACHE_LINE, aligned_zeros, record
 
 CALLEE = "from gridvision.jit.kernels import inline\n\n@inline\ndef number():\n    return {}\n"
@@ -95,7 +95,7 @@ def test_a_handle_reaches_its_kernel_from_compiled_code_and_from_plain():
 
     row = np.zeros(1)
     for caller in (reach, kernel(reach)):
-        caller(handle(count, row), row)
+        caller(handle(count, address(count, row)), row)
     assert row[0] == 2
 
 

@@ -1,0 +1,233 @@
+"""A memory of places: a map that a body builds only from what its rays have shown, and a route over it.
+
+A controller keeps a PLACES record in its memory, and calls `find_route` at each decision. The route leads to a place
+that it has named with `head_for`, or else to the nearest ground that it has not searched. The map holds 64 × 64 cells
+and wraps round, so on a larger level a body forgets what it has left far behind.
+"""
+
+import math
+
+from gridvision.jit.intrinsics import nonnegative
+from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record, record
+from gridvision.physics.state import Kind, to_body, to_world
+from gridvision.senses import bearing, retina
+from gridvision.sight.eye import MAP_SIDE as SIDE
+from gridvision.sight.eye import View
+
+UNSEEN, OPEN, WALL, SEARCHED = range(4)  # an OPEN cell is known, but a foe may have gone there since
+MAX_REACH = 24  # cells of a ray that are noted
+SURVEY_EVERY = 3  # decisions
+CHASE = 40  # decisions for which it heads for a place
+PATH = 16  # cells of the route that are kept
+LOOK_AHEAD = 2  # cells along the route, at which it points
+DETOUR = 24  # steps that it will go out of its way to leave some ground to a friend
+NOWHERE = -1
+
+PLACES = record(
+    cells=("i1", SIDE * SIDE),  # by y % SIDE and x % SIDE
+    columns=("i4", SIDE),  # the x that each column stands for now, plus SIDE so that 0 is none
+    rows=("i4", SIDE),
+    path=("i2", PATH),
+    steps="i8",  # the length of the whole route
+    goal="i8",  # the cell at which it ends, plus 1; or 0
+    chasing="i8",  # decisions that are left, if the goal was named with `head_for`
+    waiting="i8",  # decisions until the next survey
+)
+
+
+@inline
+def head_for(places: Record, view: View, forward: float, right: float) -> None:
+    """Make the route lead to a place so far ahead and to the right, such as where a foe was last seen.
+
+    On getting there, or giving up, the body searches afresh from where it is.
+    """
+    body = view.bodies[view.eye.body]
+    dx, dy = to_world(body, forward, right)
+    if abs(dx) + abs(dy) < SIDE:
+        places.waiting = places.waiting if places.chasing else 0
+        places.goal, places.chasing = _cell(math.floor(body.x + dx), math.floor(body.y + dy)) + 1, CHASE
+
+
+@kernel
+def find_route(places: Record, view: View) -> tuple[float, float]:
+    """Add what is in sight to the map. Return the way to go, forward and to the right, at length 1; or two zeros."""
+    body = view.bodies[view.eye.body]
+    x, y = int(body.x), int(body.y)
+    if places.chasing:
+        places.chasing = 0 if _is_beside(_cell(x, y), places.goal - 1) else places.chasing - 1
+        if not places.chasing:
+            _start_afresh(places)
+    if places.waiting <= 0 or places.steps <= SURVEY_EVERY:
+        places.waiting = SURVEY_EVERY
+        _survey(places, view, body, x, y)
+        _plan(places, view, _cell(x, y))
+    places.waiting -= 1
+    count, nearest, least = min(places.steps, PATH), 0, 2 * SIDE
+    if count == 0:
+        return 0.0, 0.0
+    for index in range(count):
+        dx, dy = offset(places.path[index], x, y)
+        if abs(dx) + abs(dy) <= least:
+            nearest, least = index, abs(dx) + abs(dy)
+    dx, dy = offset(places.path[min(nearest + max(LOOK_AHEAD - least, 0), count - 1)], x, y)
+    across, down = x + dx + 0.5 - body.x, y + dy + 0.5 - body.y
+    size = max(math.sqrt(across * across + down * down), 1e-9)
+    return to_body(body, across / size, down / size)
+
+
+@inline
+def offset(cell: int, x: int, y: int) -> tuple[int, int]:
+    """How far a cell of the map is from the level's cell (x, y), taking the nearer way round."""
+    return (cell - x + SIDE // 2) % SIDE - SIDE // 2, (cell // SIDE - y + SIDE // 2) % SIDE - SIDE // 2
+
+
+@inline
+def _cell(x: int, y: int) -> int:
+    return (y & SIDE - 1) * SIDE + (x & SIDE - 1)
+
+
+@inline
+def _beside(cell: int, way: int) -> int:
+    """The ways are east, south, west and north."""
+    if way & 1:
+        return (cell + (2 - (way & 3)) * SIDE) & SIDE * SIDE - 1
+    return nonnegative(cell & -SIDE | (cell + 1 - (way & 3)) & SIDE - 1)
+
+
+@inline
+def _is_beside(cell: int, other: int) -> bool:
+    dx, dy = offset(cell, other % SIDE, other // SIDE)
+    return max(abs(dx), abs(dy)) <= 1
+
+
+@inline
+def _start_afresh(places: Record) -> None:
+    places.goal = places.waiting = 0
+    for cell in range(SIDE * SIDE):
+        places.cells[cell] = OPEN if places.cells[cell] == SEARCHED else places.cells[cell]
+
+
+@inline
+def _survey(places: Record, view: View, body: Record, x: int, y: int) -> None:
+    """Follow each ray a cell at a time. What is seen to be open is so, but a wall may be only a gap between two."""
+    eye, cells, (kinds, distances) = view.eye, places.cells, retina(view)
+    reach = min(int(eye.radius), MAX_REACH)
+    _scroll(places, x, y, reach + 1)
+    cells[_cell(x, y)], eye.n_friends = SEARCHED, 0
+    from_x, from_y = (x + 0.5 + SIDE, y + 0.5 + SIDE) if eye.octagon else (body.x + SIDE, body.y + SIDE)
+    for ray in range(len(kinds)):
+        kind, distance = kinds[ray], min(distances[ray], reach + 0.25)
+        if eye.masked and (abs(bearing(view, ray)) > eye.half_view or (eye.noise and kind == Kind.EMPTY)):
+            continue
+        dx, dy = (eye.ray_x[ray], eye.ray_y[ray]) if eye.ring else to_world(body, eye.ray_x[ray], eye.ray_y[ray])
+        longer = max(abs(dx), abs(dy))
+        step_x, step_y = dx / longer * 1.00001, dy / longer * 1.00001  # so that halves round outward, as a ray's do
+        end = math.floor(distance * longer + 0.5) * 1.0 if eye.octagon else distance * longer
+        for step in range(1, math.ceil(end - 0.001)):
+            cells[_cell(int(from_x + step * step_x), int(from_y + step * step_y))] = SEARCHED
+        last = _cell(int(from_x + end * step_x), int(from_y + end * step_y))
+        if kind == Kind.OBSTACLE and distances[ray] == distance:
+            cells[last] = cells[last] or WALL
+        elif kind != Kind.EMPTY and distances[ray] == distance:
+            cells[last] = SEARCHED
+            is_new = eye.n_friends == 0 or eye.friends[eye.n_friends - 1] != last
+            if kind == Kind.FRIEND and is_new and eye.n_friends < len(eye.friends):
+                eye.friends[eye.n_friends] = last
+                eye.n_friends += 1
+
+
+@inline
+def _scroll(places: Record, x: int, y: int, reach: int) -> None:
+    """Wipe each column and row that is coming into reach, if it still stands for one far behind."""
+    for near in range(-reach, reach + 1):
+        column, row = (x + near) & SIDE - 1, (y + near) & SIDE - 1
+        if places.columns[column] != x + near + SIDE:
+            places.columns[column] = x + near + SIDE
+            for other in range(SIDE):
+                places.cells[other * SIDE + column] = UNSEEN
+        if places.rows[row] != y + near + SIDE:
+            places.rows[row] = y + near + SIDE
+            for other in range(SIDE):
+                places.cells[row * SIDE + other] = UNSEEN
+
+
+@inline
+def _plan(places: Record, view: View, start: int) -> None:
+    """A breadth-first search over known ground, to the goal if that still holds, or else to a new one."""
+    eye, cells, goal = view.eye, places.cells, places.goal - 1
+    queue, depths = eye.queue, eye.depths  # a depth counts from 1, and all are 0 between searches
+    goal = goal if goal != NOWHERE and (places.chasing or cells[goal] <= OPEN) else NOWHERE
+    found = first_wide = first_of_any = NOWHERE
+    queue[0], depths[start], head, tail = start, 1, 0, 1
+    while head < tail and found == NOWHERE:
+        cell = nonnegative(queue[head])
+        head, depth = head + 1, depths[cell] + 1
+        if goal == NOWHERE and first_wide != NOWHERE and depth > depths[first_wide] + DETOUR:
+            break
+        for way in range(4):
+            onward = _beside(cell, way)
+            if depths[onward] or cells[onward] == WALL:
+                continue
+            depths[onward] = depth
+            if cells[onward] == UNSEEN:  # it may end a route, but leads nowhere
+                eye.n_edges += 1
+                queue[SIDE * SIDE - nonnegative(eye.n_edges)] = onward
+            else:
+                queue[nonnegative(tail)], tail = onward, tail + 1
+            if onward == goal or (places.chasing and cells[onward] != UNSEEN and _is_beside(onward, goal)):
+                found = onward
+            elif cells[onward] <= OPEN and found == NOWHERE:
+                first_of_any = onward if first_of_any == NOWHERE else first_of_any
+                if (goal == NOWHERE or first_wide == NOWHERE) and _is_wide(cells, onward, way):
+                    first_wide = onward if first_wide == NOWHERE else first_wide
+                    found = onward if goal == NOWHERE and _is_mine(eye, onward, start) else NOWHERE
+    if found == NOWHERE:
+        places.chasing, found = 0, first_of_any if first_wide == NOWHERE else first_wide
+    if found == NOWHERE:
+        _start_afresh(places)
+    elif not places.chasing:
+        places.goal = found + 1
+    _trace_back(places, depths, start, found)
+    for index in range(tail):
+        depths[nonnegative(queue[index])] = 0
+    for index in range(SIDE * SIDE - eye.n_edges, SIDE * SIDE):
+        depths[nonnegative(queue[nonnegative(index)])] = 0
+    eye.n_edges = 0
+
+
+@inline
+def _is_wide(cells: Record, cell: int, way: int) -> bool:
+    """Whether a cell that was reached by some way begins a block of 2 × 2 that has not been searched."""
+    beyond = _beside(cell, way)
+    left = max(cells[_beside(cell, way + 3)], cells[_beside(beyond, way + 3)])
+    right = max(cells[_beside(cell, way + 1)], cells[_beside(beyond, way + 1)])
+    return max(cells[beyond], min(left, right)) <= OPEN
+
+
+@inline
+def _is_mine(eye: Record, cell: int, start: int) -> bool:
+    """Ground is left to a friend in sight who is nearer to it."""
+    dx, dy = offset(start, cell % SIDE, cell // SIDE)
+    for index in range(eye.n_friends):
+        friend_x, friend_y = offset(eye.friends[index], cell % SIDE, cell // SIDE)
+        if friend_x * friend_x + friend_y * friend_y < dx * dx + dy * dy:
+            return False
+    return True
+
+
+@inline
+def _trace_back(places: Record, depths: Record, start: int, cell: int) -> None:
+    """Keep the route's first cells. Where there is a choice it takes the longer side, which makes a staircase."""
+    places.steps = 0 if cell == NOWHERE else depths[cell] - 1
+    for step in range(places.steps, 0, -1):
+        if step <= PATH:
+            places.path[step - 1] = cell
+        dx, dy = offset(start, cell % SIDE, cell // SIDE)
+        across, down = 0 if dx > 0 else 2, 1 if dy > 0 else 3
+        first, second = (across, down) if abs(dx) > abs(dy) else (down, across)
+        for way in (first, second, second + 2, first + 2):
+            back = _beside(cell, way)
+            if depths[back] == step and places.cells[back] != UNSEEN:
+                cell = back
+                break
