@@ -3,6 +3,7 @@
 from controllers.action_rules.design import ActionRules
 from controllers.cyclic.design import Cyclic
 from controllers.elman.design import Elman
+from controllers.network.design import Network
 from controllers.perceptron.design import Perceptron
 from controllers.programmed import stand_ins
 from controllers.programmed.ladder import Hunter, Veteran
@@ -14,6 +15,7 @@ DESIGNS: dict[str, type[Design]] = {
     "action-rules": ActionRules,
     "cyclic": Cyclic,
     "elman": Elman,
+    "network": Network,
     "perceptron": Perceptron,
     "steering": Steering,
     "scripted": Scripted,

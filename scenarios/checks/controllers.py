@@ -100,6 +100,8 @@ class _Audit:
         game, act = self.game, self.controller.act
         in_plain_python, rng_state = guarded(plain_throughout(act)), game.state.bodies["rng_state"].copy()
         game.state.bodies["rng_state"] = bodies["rng_state"]
+        for name in ("decided_x", "decided_y", "moved_x", "moved_y"):  # the engine sets these as a body decides
+            bodies[name] = game.state.bodies[name]
         if not np.array_equal(game.state.bodies, bodies):
             raise PluginError(f"{where(act)}: changed the world through its view. Only pass the view to the senses.")
         for body in thinkers:

@@ -1,0 +1,1 @@
+"""The general network, which sizes itself to any world."""
