@@ -18,7 +18,7 @@ Watch = Annotated[bool, typer.Option("--watch", help="Open a window on the run. 
 
 
 def evolve(
-    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A preset's name or a scenario file.")],
+    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A preset, a scenario file or FILE.py.")],
     out: Annotated[Path | None, typer.Option(metavar="RUN", help="A new folder; by default under runs/.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="By default one is drawn, and saved.")] = None,
     generations: Generations = None,

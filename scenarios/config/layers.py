@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,11 @@ from gridvision.files import is_file, locate, read_text
 from gridvision.jit.cache import log
 from gridvision.maps.level_files import read_level, split_part
 from gridvision.settings import canonical
+from gridvision.world import World
 from scenarios.config.documents import Table, check_format, read_table
 from scenarios.config.scenario import FORMAT, Scenario
 from scenarios.plugins.capture import is_code, name_of
-from scenarios.plugins.loading import up_to_date
+from scenarios.plugins.loading import split_code_name, up_to_date, worlds_in
 from scenarios.plugins.provenance import grants_trust, read_code
 from scenarios.plugins.sources import Source
 from scenarios.plugins.trust_store import trust
@@ -41,6 +42,7 @@ class Layer:
     asked: bool = False  # whether the user asked for the Python that these settings name to run
     captured: Mapping[str, Source] = field(default_factory=dict)  # the text of objects that were given from Python
     is_preset: bool = False
+    is_bare_world: bool = False  # whether a world stands in place of a scenario
 
     def fetch(self, name: str) -> Source:
         """Read a file beside these settings, or else a bundled map."""
@@ -86,6 +88,8 @@ def preset_names() -> list[str]:
 
 def layers_of(name: str | Path, folder: Path = Path(), asked: bool = True, chain: tuple[Path, ...] = ()) -> list[Layer]:
     """Return a preset's or a file's settings, after those that it extends."""
+    if code := split_code_name(name):
+        return [_world_layer(locate(code[0], folder), code[1], asked)]
     label = str(path := locate(name, folder))
     if not is_file(path):
         label = canonical(str(name))
@@ -102,6 +106,25 @@ def layers_of(name: str | Path, folder: Path = Path(), asked: bool = True, chain
     table = {"name": path.stem, "description": ""} | read_table(path)
     layer = Layer(table, label, path.parent, asked=asked and grants_trust(path), is_preset=path.parent == PRESETS)
     return with_its_bases(layer, (*chain, path.resolve()))
+
+
+def _world_layer(path: Path, attribute: str, asked: bool) -> Layer:
+    """The settings for which `file.py` or `file.py:World` stands."""
+    layer = Layer({}, str(path), path.parent, asked=asked, is_bare_world=True)
+    if not is_file(path):
+        raise GridvisionError(f"{path}: there is no such file.")
+    worlds = worlds_in(layer.fetch_code(path.name))
+    if not (attribute or worlds):
+        raise GridvisionError(f"{path}: defines no world. A world is a class that extends gridvision.World.")
+    if not attribute and len(worlds) > 1:
+        raise GridvisionError(f"{path}: has several worlds. Name one: {' or '.join(f'{path}:{w}' for w in worlds)}.")
+    name = attribute.lower() if len(worlds) > 1 else path.stem
+    return replace(layer, table={"name": name, "world": {"kind": f"{path.name}:{attribute or worlds[0]}"}})
+
+
+def layer_of_world(world: World | type[World]) -> Layer:
+    """The same for a world that is given from Python."""
+    return replace(overriding({"name": world.kind, "world": world}, world.kind), is_bare_world=True)
 
 
 def with_its_bases(layer: Layer, chain: tuple[Path, ...] = ()) -> list[Layer]:

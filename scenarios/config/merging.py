@@ -42,6 +42,11 @@ class MergedSettings:
             self.values["evolution", "generations"] = MAX_GENERATIONS
         self.label = layer.label if "name" in layer.table else self.label or layer.label
 
+    def set_default(self, key: Key, value: Any) -> None:
+        """Lay a setting beneath all the others."""
+        if key not in self.values:
+            self.values[key], self.layers[key], self.ranks[key] = value, Layer({}, self.label), 0
+
     def table(self, *path: str) -> Table:
         return {key[-1]: value for key, value in self.values.items() if key[:-1] == path}
 

@@ -8,10 +8,13 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
 from controllers import DESIGNS
+from controllers.programmed.scripted import Scripted
 from evolution import Algorithm
 from evolution.algorithms import ALGORITHMS
 from evolution.algorithms.breeder import OPERATORS
 from evolution.algorithms.genetic import GeneticAlgorithm
+from evolution.algorithms.protocol import AlgorithmSettings
+from evolution.algorithms.tournament import Tournament
 from gridvision import Design, RoleWorld
 from gridvision.engine.schema import Schema
 from gridvision.errors import GridvisionError, SettingError, brief, suggest, within
@@ -20,6 +23,7 @@ from gridvision.settings import Settings, canonical, setting
 from gridvision.world import BEHAVIOUR_FACTS, World
 from gridvision.worlds import WORLDS
 from gridvision.worlds.arena.world import ArenaRole
+from scenarios.config.defaults import CONTROLLER, default_evolution
 from scenarios.config.documents import Table
 from scenarios.config.feasibility import check_evolution
 from scenarios.config.layers import Key, Layer
@@ -92,6 +96,8 @@ class _Resolver:
                 adding = f" Or add it with [world.roles.{key[1]}]." if isinstance(world, RoleWorld) else ""
                 hint = suggest(key[1], world.roles) + adding
                 raise SettingError(f"roles.{key[1]}", f"is no role in this world. {hint}")
+        if self._takes_defaults():
+            self._set_defaults(world)
         algorithm = self._algorithm()
         if any(fact.endswith(BEHAVIOUR_FACTS) for facts in algorithm.needs.values() for fact in facts):
             world = world.model_copy(update={"behaviour": True})
@@ -106,6 +112,44 @@ class _Resolver:
             references=self.references,
             is_preset="name" in top and self.merged.layers[("name",)].is_preset,
         )
+
+    def _takes_defaults(self) -> bool:
+        """Whether a world stands for the scenario, or it is a user's and nothing says who plays it or how."""
+        if self.merged.layers["world", "kind"].is_bare_world:
+            return True
+        players = {"controller", "agent", *Scripted.model_fields}
+        return (
+            "world" in self.references
+            and not any(key[0] == "roles" and key[2] in players for key in self.merged.values)
+            and self.merged.table("evolution").keys() <= AlgorithmSettings.model_fields.keys()
+        )
+
+    def _set_defaults(self, world: World) -> None:
+        """The default algorithm stands back for another that is named, or that a key or a controller calls for."""
+        for role in world.roles:
+            if "agent" not in self.merged.table("roles", role):
+                self.merged.set_default(("roles", role, "controller"), CONTROLLER)
+        defaults, given = default_evolution(world), self.merged.table("evolution")
+        usual = ALGORITHMS[defaults["algorithm"]]
+        is_usual = canonical(str(given.pop("algorithm", usual.algorithm))) == usual.algorithm
+        is_ruled_out = given.keys() & (Tournament.model_fields.keys() - usual.model_fields.keys())
+        if is_usual and not is_ruled_out and self._genome_kinds(world) <= {*usual.genome_kinds}:
+            for key, value in defaults.items():
+                self.merged.set_default(("evolution", key), value)
+
+    def _genome_kinds(self, world: World) -> set[str]:
+        """Of the roles that evolve."""
+        roles = {role: self._role(role, world) for role in world.roles}
+        cast = Scenario(
+            name="",
+            description="",
+            seed=None,
+            world=world,
+            roles=roles,
+            evolution=Tournament.read({}, ""),
+            files=self.files,
+        )
+        return {genome.kind for role in cast.evolving if (genome := cast.controllers[role].genome)}
 
     def _world(self) -> World:
         table = self.merged.nested("world")

@@ -7,6 +7,8 @@ from types import ModuleType
 from typing import Any
 
 from gridvision.errors import GridvisionError, suggest
+from gridvision.plugin_errors import users_classes
+from gridvision.world import World
 from scenarios.plugins.modules import forget_module, make_module
 from scenarios.plugins.read_tracking import LEDGER, Ledger
 from scenarios.plugins.sources import Source
@@ -22,6 +24,20 @@ def split_reference(value: object) -> tuple[str, str] | None:
         if file.lower().endswith(".py"):
             return file, attribute.strip()
     return None
+
+
+def split_code_name(value: object) -> tuple[str, str] | None:
+    """The same, but `file.py` will do too, and its attribute is empty."""
+    return split_reference(str(value)) or split_reference(f"{value}:")
+
+
+def worlds_in(source: Source) -> list[str]:
+    """The names of the worlds that a file defines, or if it defines none, of the user's own that it imports."""
+    module = load_module(source)
+    named = {name: each for name, each in vars(module).items() if isinstance(each, type) and not name.startswith("_")}
+    worlds = {each: name for name, each in reversed(named.items()) if issubclass(each, World) and users_classes(each)}
+    own = [name for each, name in worlds.items() if each.__module__ == module.__name__]
+    return sorted(own or worlds.values())
 
 
 def load_attribute(source: Source, attribute: str) -> Any:

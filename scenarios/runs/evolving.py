@@ -75,7 +75,7 @@ def evolve(
     progress: Listener | None = None,
     begun: Callable[[Run], None] | None = None,
 ) -> Run:
-    """Evolve a preset or a scenario into a new run folder, by default under `runs/`, and return the run.
+    """Evolve a preset, a scenario or a world into a new run folder, by default under `runs/`, and return the run.
 
     `start_from` takes another run's population, or an agent and mutants of it, and scores them afresh. `cluster` is
     the address of a dask scheduler. The result depends on neither that nor `workers`. `progress` is called after
@@ -181,6 +181,8 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
     """Carry the search on until the run is long enough, saving it every few seconds."""
     done, saved, notices = share_saved(run, search), time.monotonic(), Notices()
     opening = [run.history[number] for number in range(min(search.generation, FLAT_GENERATIONS))]
+    if done < 1:
+        notices.look_at_speed(run.scenario)
     batches = play_batches(run.scenario.match, search, pool, recorder.save)
     while done < 1:
         try:

@@ -7,9 +7,14 @@ import threading
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import metadata
+from types import FunctionType
+
+import numba
 
 from evolution import Generation
 from gridvision import __version__
+from gridvision.plugin_errors import is_user_file, where
+from scenarios.config.scenario import Scenario
 from scenarios.storage.runs import Run
 
 BREEDERS = {"numpy": "NumPy", "deap": "DEAP"}  # the libraries whose draws decide the course of a run
@@ -17,6 +22,10 @@ FLAT_GENERATIONS = 5  # from the start, after which equal scores are worth a wor
 NOTHING_TO_SELECT = (
     "so there is nothing to select. Try a smaller map, longer games, a larger population, --from an agent, "
     "or a fitness that rewards a part of the task."
+)
+IS_PLAIN = (
+    "is plain Python, so this run will be hundreds of times slower than it need be. "
+    "Put @gridvision.compiled above it, and above any function of yours that it calls."
 )
 
 log = logging.getLogger("gridvision")
@@ -40,6 +49,15 @@ class Notices:
             who = "this machine" if now == software() else "a worker"
             text = f"{run.path} was begun with {was}, but {who} has {has}. A seed may give another run under those."
             self._say_once("software", text)
+
+    def look_at_speed(self, scenario: Scenario) -> None:
+        """Name any of a user's functions that would run on every tick as plain Python."""
+        functions = [type(scenario.world).advance, *(each.act for each in scenario.controllers.values())]
+        slow = [
+            each for each in functions if isinstance(each, FunctionType) and is_user_file(each.__code__.co_filename)
+        ]
+        if slow and not numba.config.DISABLE_JIT:
+            self._say_once("speed", f"{where(slow[0])}: {slow[0].__name__} {IS_PLAIN}")
 
     def look_at_scores(self, run: Run, opening: Sequence[Generation]) -> None:
         """`opening` is a run's first generations. Of a study's runs, one speaks for its whole condition."""

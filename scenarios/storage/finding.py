@@ -11,6 +11,7 @@ from gridvision.settings import canonical
 from scenarios.config.documents import read_table
 from scenarios.config.layers import MAPS, layers_of, preset_names
 from scenarios.config.scenario import Scenario
+from scenarios.plugins.loading import split_code_name
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import LADDER, load_agent
 from scenarios.storage.loading import load_layers, load_scenario
@@ -24,6 +25,8 @@ def find(name: str | Path) -> Agent | Run | Scenario:
     path = Path(name)
     if is_run(path):
         return Run(path)
+    if split_code_name(name):
+        return load_scenario(name)
     if is_file(path):
         return load_agent(path) if read_table(path).keys() & {"controller", "role", "genes"} else load_scenario(path)
     if canonical(str(name)) in LADDER:
@@ -35,6 +38,8 @@ def find(name: str | Path) -> Agent | Run | Scenario:
 
 def find_map(name: str | Path) -> Map | None:
     """Read a map's file, `FILE#PART` or a bundled map. Return None if the name is something else's."""
+    if split_code_name(name):
+        return None
     if (found := split_part(locate(name))) is None:
         bundled = MAPS / f"{canonical(str(name))}.txt"
         is_bundled = is_file(bundled) and bundled.stem not in preset_names() and not is_run(locate(name))

@@ -4,26 +4,32 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from gridvision.errors import GridvisionError, brief
+from gridvision.world import World
 from scenarios.config.arguments import checked
-from scenarios.config.layers import Layer, Overrides, layer_of, layers_of, overriding, preset_names
+from scenarios.config.layers import Layer, Overrides, layer_of, layer_of_world, layers_of, overriding, preset_names
 from scenarios.config.resolving import resolve
 from scenarios.config.scenario import Scenario
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import find_agent
 
-ScenarioLike = Scenario | Overrides | str | Path
+ScenarioLike = Scenario | Overrides | World | type[World] | str | Path
 
 
 @checked
 def load_scenario(scenario: ScenarioLike, settings: Overrides | None = None) -> Scenario:
     """Load a preset or a scenario file, with overrides such as `{"world.ticks": 200}`, and check all of it.
 
-    A dictionary stands for a file. In it, as in the overrides, an object may be given in place of its name.
+    A dictionary stands for a file. In it, as in the overrides, an object may be given in place of its name. A world
+    stands for a scenario in which every role evolves: as `file.py`, `file.py:World`, or the class itself.
     """
     if isinstance(scenario, Mapping):
         own = {key: value for key, value in scenario.items() if key != "extends"}
         bases = _layers(extends=scenario["extends"]) if "extends" in scenario else []
         layers = [*bases, overriding(own, "the scenario")]
+    elif isinstance(scenario, World | type):
+        if not issubclass(scenario if isinstance(scenario, type) else type(scenario), World):
+            raise GridvisionError(f"scenario: {brief(scenario)} is not a class that extends gridvision.World.")
+        layers = [layer_of_world(scenario)]
     else:
         layers = _layers(scenario)
     return load_layers([*layers, overriding(settings)])
