@@ -7,6 +7,7 @@ from .behaviour.examination import examine as examine
 from .checks.files import check as check
 from .config.scenario import Scenario as Scenario
 from .exporting import export as export
+from .play.breakdown import Breakdown as Breakdown
 from .play.evaluating import evaluate as evaluate
 from .play.scoring import Score as Score
 from .play.scoring import score as score

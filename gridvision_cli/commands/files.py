@@ -14,7 +14,7 @@ def list_all() -> None:
     """List the presets, studies, controllers, algorithms and bundled agents."""
     import controllers
     from evolution.algorithms import ALGORITHMS
-    from scenarios.storage.champions import LADDER
+    from scenarios.storage.champions import LADDER, PROGRAMMED
 
     say("Presets")
     say_table(list(scenarios.presets().items()))
@@ -26,6 +26,8 @@ def list_all() -> None:
     say_table([(name, (each.__doc__ or "").splitlines()[0].rstrip(".")) for name, each in ALGORITHMS.items()])
     say("\nThe ladder of programmed players")
     say_table([(name,) for name in LADDER])
+    say("\nOther programmed players")
+    say_table([(name,) for name in PROGRAMMED if name not in LADDER])
     say("\nBundled agents")
     say_table([(name,) for name in scenarios.bundled_agents()])
 

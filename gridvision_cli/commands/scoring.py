@@ -19,7 +19,9 @@ def score(
     against: Annotated[str | None, typer.Option(metavar="AGENT", help="By default a scripted player.")] = None,
     scenario: InScenario = None,
     settings: Settings = None,
-    episodes: Annotated[int, typer.Option(metavar="N", help="How many to play.")] = 200,
+    episodes: Annotated[
+        int | None, typer.Option(metavar="N", help="How many to play in all; by default 200 or more.")
+    ] = None,
     seed: Seed = 0,
     workers: Workers = None,
     blind: Blind = False,
@@ -31,6 +33,8 @@ def score(
     options: dict[str, Any] = {"episodes": episodes, "seed": seed, "workers": workers, "blind": blind}
     result = scenarios.score(agent, against=against, scenario=scenario, settings=overrides(settings), **options)
     say(json.dumps(result.summary()) if as_json else score_in_words(result.summary()))
+    if result.table and not as_json:
+        say(f"\n{result.table}")
 
 
 def rate(
@@ -53,7 +57,7 @@ def rate(
 
 def score_in_words(summary: dict[str, Any]) -> str:
     interval = " (95%: {:.1f} to {:.1f})".format(*summary["interval"]) if summary["interval"] else ""
-    others = summary.keys() - {"role", "episodes", "fitness", "interval", "steps", "ticks"}
+    others = summary.keys() - {"role", "episodes", "fitness", "interval", "steps", "ticks", "table"}
     facts = "".join(f", {name.replace('_', ' ')} {value:.2f}" for name, value in summary.items() if name in others)
     return f"{summary['role']}: fitness {summary['fitness']:.1f}{interval}{facts}, over {summary['episodes']} episodes"
 

@@ -1,7 +1,7 @@
 """How good an agent is, on seeds that it has never met."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,12 +13,15 @@ from scenarios.config.arguments import checked, whole_number
 from scenarios.config.documents import Table
 from scenarios.config.layers import Overrides
 from scenarios.config.resolving import MAX_SEED
+from scenarios.play.breakdown import Breakdown
 from scenarios.play.jobs import Job, Workers, open_workers, trials_job
 from scenarios.play.lineups import matchup
+from scenarios.play.panels import panel_against, styles_drawn, styles_in_turn
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.loading import ScenarioLike
 
 MAX_EPISODES = 10_000_000
+USUAL_EPISODES, CELL_EPISODES = 200, 100  # in a score; and for each style on each kind of level
 OUTCOMES = ("wins", "draws", "losses", "contact")
 
 
@@ -32,6 +35,7 @@ class Score:
     headlines: Facts  # such as `win_rate` in the arena, `kills` in the room and `reached` in Xpilot
     facts: Facts
     outcomes: Facts = field(default_factory=dict)  # 1 or 0 for whichever of wins, draws, losses and contact apply
+    table: Breakdown | None = None  # if it was against `players`, or on several kinds of level
 
     @property
     def fitness(self) -> float:
@@ -79,6 +83,7 @@ class Score:
             "steps": int(self.facts["steps"].sum()),
             **self.means(),
             "ticks": float(self.facts["ticks"].mean()),
+            **({"table": self.table.summary()} if self.table else {}),
         }
 
 
@@ -89,19 +94,38 @@ def score(
     against: AgentLike | None = None,
     scenario: ScenarioLike | None = None,
     settings: Overrides | None = None,
-    episodes: int = 200,
+    episodes: int | None = None,
     seed: int = 0,
     workers: int | None = None,
     blind: bool = False,
 ) -> Score:
     """Score an agent: by default under its own settings, at full difficulty, against a scripted opponent.
 
-    With `blind`, the agent sees an empty, unchanging view.
+    It plays 200 episodes by default. Against `players` or on generated levels, it plays 100 for each style and kind of
+    level, if that is more. With `blind`, the agent sees an empty, unchanging view.
     """
-    episodes, seed = whole_number("episodes", episodes, 1, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
+    episodes = None if episodes is None else whole_number("episodes", episodes, 1, MAX_EPISODES)
+    seed = whole_number("seed", seed, 0, MAX_SEED)
     game, role = matchup(load_agent(agent), against, scenario, settings)
     with open_workers(workers) as pool:
-        return score_role(game.match, role, fresh_seeds(game.match, seed, episodes), pool, blind)
+        return score_with_table(game.match, role, seed, episodes, pool, blind)
+
+
+def score_with_table(
+    match: Match, role: str, seed: int, episodes: int | None, pool: Workers, blind: bool = False
+) -> Score:
+    """Score a role on fresh seeds, which meet the maps and any panel's styles in turn. Styles share their levels."""
+    panel, maps = panel_against(match, role), match.world.map_names
+    cells = max(len(set(panel)), 1) * len(maps) if panel or match.levels.generated.any() else 1
+    seeds = fresh_seeds(match, seed, episodes or max(USUAL_EPISODES, CELL_EPISODES * cells))
+    result = score_role(match, role, styles_in_turn(panel, seeds, len(maps)) if panel else seeds, pool, blind)
+    if not panel and len(set(maps)) == 1:
+        return result
+    styles, kinds = (
+        styles_drawn(panel, result.seeds) if panel else None,
+        np.array(maps, object)[result.seeds % len(maps)],
+    )
+    return replace(result, table=Breakdown(styles, kinds, {"fitness": result.fitnesses, **result.outcomes}))
 
 
 def fresh_seeds(match: Match, seed: int, count: int, stream: Stream = Stream.SCORE) -> np.ndarray:

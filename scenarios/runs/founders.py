@@ -13,7 +13,7 @@ from scenarios.config.scenario import Scenario
 from scenarios.runs.folders import Founders
 from scenarios.runs.recorder import read_checkpoint
 from scenarios.storage.agents import Agent
-from scenarios.storage.champions import LADDER, bundled_agents, load_agent
+from scenarios.storage.champions import PROGRAMMED, bundled_agents, load_agent
 from scenarios.storage.runs import Run, is_run, named_in_run
 
 
@@ -60,7 +60,7 @@ def _populations(old: Run) -> list[_Source]:
 
 def _agents(path: Path) -> list[Agent]:
     """A preset, or a generation of a run, stands for all of its champions."""
-    if is_file(path) or canonical(str(path)) in LADDER:
+    if is_file(path) or canonical(str(path)) in PROGRAMMED:
         return [load_agent(path)]
     if named := named_in_run(path):
         return named.champions()

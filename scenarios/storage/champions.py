@@ -10,9 +10,8 @@ from scenarios.storage.agents import Agent, open_agent
 from scenarios.storage.runs import named_in_run
 
 CHAMPIONS = Path(__file__).parents[1] / "data" / "champions"
-LADDER = {
-    name: CHAMPIONS.with_name("ladder") / f"{name}.toml" for name in ("scripted", "sidestep", "hunter", "veteran")
-}
+PROGRAMMED = {path.stem: path for path in sorted(CHAMPIONS.with_name("programmed").glob("*.toml"))}
+LADDER = {name: PROGRAMMED[name] for name in ("scripted", "sidestep", "hunter", "veteran")}  # from the weakest up
 
 AgentLike = Agent | str | Path
 
@@ -24,7 +23,7 @@ def bundled_agents() -> dict[str, Path]:
 
 @checked
 def load_agent(name: AgentLike) -> Agent:
-    """Load an agent file, a bundled agent such as `arena/avatar`, a player of the ladder, `RUN/ROLE`, or `RUN/ROLE@40`.
+    """Load an agent file, a bundled agent such as `arena/avatar`, a programmed player, `RUN/ROLE`, or `RUN/ROLE@40`.
 
     Where a run or a preset has only one champion, the role may be left out.
     """
@@ -39,12 +38,12 @@ def find_agent(name: str | Path, folder: Path) -> Agent:
     if named := named_in_run(path):
         return named.run.champion(named.role, named.generation)
     bundled, wanted = bundled_agents(), canonical(Path(name).as_posix())
-    if wanted in LADDER:
-        return open_agent(LADDER[wanted])
+    if wanted in PROGRAMMED:
+        return open_agent(PROGRAMMED[wanted])
     matches = [each for each in bundled if wanted in (each, each.partition("/")[0])]
     if len(matches) == 1:
         return open_agent(bundled[matches[0]])
     if matches:
         raise GridvisionError(f"{name}: has several champions. Name one: {' or '.join(matches)}.")
-    hint = suggest(name, [*bundled, *LADDER]) if bundled and not path.suffix else ""
+    hint = suggest(name, [*bundled, *PROGRAMMED]) if bundled and not path.suffix else ""
     raise GridvisionError(f"{path}: is no agent file, run or bundled agent. {hint}".strip())

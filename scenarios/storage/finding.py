@@ -13,7 +13,7 @@ from scenarios.config.layers import MAPS, layers_of, preset_names
 from scenarios.config.scenario import Scenario
 from scenarios.plugins.loading import split_code_name
 from scenarios.storage.agents import Agent
-from scenarios.storage.champions import LADDER, load_agent
+from scenarios.storage.champions import PROGRAMMED, load_agent
 from scenarios.storage.loading import load_layers, load_scenario
 from scenarios.storage.runs import Run, is_run
 
@@ -29,7 +29,7 @@ def find(name: str | Path) -> Agent | Run | Scenario:
         return load_scenario(name)
     if is_file(path):
         return load_agent(path) if read_table(path).keys() & {"controller", "role", "genes"} else load_scenario(path)
-    if canonical(str(name)) in LADDER:
+    if canonical(str(name)) in PROGRAMMED:
         return load_agent(name)
     if canonical(str(name)) in preset_names() or (len(path.parts) == 1 and not path.suffix and "@" not in path.name):
         return load_layers(layers_of(name))

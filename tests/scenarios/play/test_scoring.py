@@ -42,7 +42,7 @@ def test_each_scored_episode_can_be_played_again_from_its_seed():
         while not game.over:
             game.step()
         assert fact(game, "points") == fitness
-        maps.append(ship.scenario.levels.index(game.level))
+        maps.append(list(ship.scenario.levels).index(game.level))
     assert maps == [0, 1, 2, 0, 1, 2]
 
 
