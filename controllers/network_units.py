@@ -12,7 +12,7 @@ STRONGEST = 4  # weights named for each unit, in brief
 
 def claim(output: str, outputs: Sequence[str], free: list[str]) -> int:
     """Take an output from those that have no unit yet, and return its number."""
-    name = canonical(output)
+    name = canonical(output).replace("-", "_")
     if name not in outputs:
         raise SettingError("output", f"{brief(output)} is not known. {suggest(output, outputs)}")
     if name not in free:

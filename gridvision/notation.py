@@ -61,6 +61,10 @@ class Notation:
         """Which parts each row of memory used in its last decision. None if all parts always take part."""
         return None
 
+    def counted(self, memory: np.ndarray) -> np.ndarray | None:
+        """What is counted in each row of memory, for the `use` that `lines` is given. By default, the parts used."""
+        return self.used(memory)
+
     def deciding(self, genes: np.ndarray, memory: np.ndarray) -> Mapping[str, np.ndarray]:
         """For each part by name, whether it decided the last action of each row of memory."""
         used = self.used(memory)

@@ -1,5 +1,6 @@
 """The names of a network's numbers, arrows and units, and how its genes become its weights."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from controllers import tracking
+from controllers.named_weights import Sources
 from controllers.network import kernel
 from controllers.network.kernel import ARROW_WEIGHTS, SHAPE, WEIGHTS
 from gridvision import Spec
@@ -101,6 +103,12 @@ class Wiring:
         return columns | {name: len(WEIGHTS) + MAX_KINDS + at for at, name in enumerate(of_arrows)}
 
     @cached_property
+    def first_layer(self) -> list[str]:
+        """Its units: the recurrent ones, and then the outputs. None has the name of one of the second layer's."""
+        others = [AT_A_FOE, *self.second_layer]
+        return _distinct([*others, *self.memories, *self.outputs])[len(others) :]
+
+    @cached_property
     def widths(self) -> tuple[int, int]:
         return whole_vectors(self.hidden + len(self.outputs)), whole_vectors(max(self.second_layer.values()) + 1)
 
@@ -110,7 +118,7 @@ class Wiring:
         (first, second), start = self.widths, kernel.HEAD_SIZE
         aiming = enumerate(AIMING.items() if self.spec.armed else ())
         found = [(AT_A_FOE, name, kernel.BUILD_SIZE + at, worth) for at, (name, worth) in aiming]
-        for column, unit in enumerate(_distinct([*self.memories, *self.outputs])):
+        for column, unit in enumerate(self.first_layer):
             for row, name in enumerate(self.numbers):
                 worth = CLOSE_QUARTERS if column >= self.hidden and name.startswith("near_") else 1.0
                 found.append((unit, name, start + row * first + column, worth))
@@ -121,8 +129,59 @@ class Wiring:
                 worth = PULL if unit in pulls else UNIT_WORTH.get(unit.partition("_")[0], 1.0)
                 worth *= 1.0 if name in self.spec.senses else SOURCE_WORTH.get(name.partition("_")[0], 1.0)
                 found.append((unit, name, start + row * second + column, worth))
-        innate = INNATE | {(name, "bias"): AT_REST for name in self.spec.own_actions}
+        innate = INNATE | {(unit, "bias"): AT_REST for unit in self.own_action_units.values()}
         return [Link(*each, innate.get(each[:2], 0.0)) for each in found]
+
+    @cached_property
+    def units(self) -> dict[str, Sources]:
+        """The same, a unit at a time."""
+        units: dict[str, Sources] = {}
+        for link in self.links:
+            units.setdefault(link.unit, {})[link.source] = (link.worth,)
+        return units
+
+    @cached_property
+    def own_action_units(self) -> dict[str, str]:
+        units = zip(self.outputs, self.first_layer[self.hidden :], strict=True)
+        return {action: unit for action, unit in units if action in self.spec.own_actions}
+
+    @cached_property
+    def sense_places(self) -> list[range]:
+        """Where each sense's numbers are."""
+        count = len(kernel.SENSE_NUMBERS)
+        starts = range(kernel.N_CONTEXT, kernel.N_CONTEXT + count * len(self.spec.senses), count)
+        return [range(start, start + count) for start in starts]
+
+    def kind_arrows(self, index: int) -> list[str]:
+        return self.arrows[kernel.N_ARROWS + len(kernel.KIND_ARROWS) * index :][: len(kernel.KIND_ARROWS)]
+
+    def kind_numbers(self, index: int) -> list[str]:
+        recency = self.context[len(self.context) - self.hidden - len(self.kinds) + index]
+        details = self.numbers[len(self.context) + len(kernel.DETAILS) + len(kernel.KIND_DETAILS) * index :]
+        return [recency, *details[: len(kernel.KIND_DETAILS)]]
+
+    @cached_property
+    def parts(self) -> dict[str, np.ndarray]:
+        """What can be switched off, each as whether a gene belongs to it."""
+        units, sources = np.array([link[:2] for link in self.links]).T
+
+        def links(numbers: Iterable[str] = (), arrows: Iterable[str] = (), others: Iterable[str] = ()) -> np.ndarray:
+            of_arrows = [f"{use}_{arrow}" for arrow in arrows for use in ARROW_WEIGHTS]
+            return np.isin(sources, [*numbers]) | np.isin(units, [*of_arrows, *others])
+
+        parts = {}
+        for index, kind in enumerate(self.kinds):
+            parts[f"sight of {kind}"] = links(self.kind_numbers(index), self.kind_arrows(index), [f"ray_{kind}"])
+        parts["sight of foe"] |= links(["foe_in_sight", "foe_near"], ["foe", "foe_motion"], ["circle", AT_A_FOE])
+        pairs = dict(zip(self.arrows[len(self.arrows) - len(self.pairs) :], self.pairs.values(), strict=True))
+        for index, (sense, places) in enumerate(zip(self.spec.senses, self.sense_places, strict=True)):
+            arrows = [arrow for arrow, pair in pairs.items() if index in pair]
+            parts[f"sense {sense}"] = links([self.context[at] for at in places], arrows)
+        parts |= {f"action {action}": links(others=[unit]) for action, unit in self.own_action_units.items()}
+        parts["recurrent units"] = links(self.context[len(self.context) - self.hidden :])
+        if self.places:
+            parts["route"] = links(["chasing"], ["route"])
+        return parts | {"rays": links(others=["rays"])}
 
     @cached_property
     def innate(self) -> np.ndarray:
@@ -162,4 +221,9 @@ class Wiring:
 
 def _distinct(names: list[str]) -> list[str]:
     """A world's name may be one of ours."""
-    return [name + "_" * names[:at].count(name) for at, name in enumerate(names)]
+    found: dict[str, None] = {}
+    for name in names:
+        while name in found:
+            name += "_"
+        found[name] = None
+    return list(found)

@@ -10,6 +10,7 @@ from controllers import tracking
 from controllers.export import sense_fields
 from controllers.export.blueprints import Blueprint
 from controllers.export.translation.definitions import Noted
+from controllers.named_weights import sections_of
 from controllers.steering import exported
 from controllers.steering.kernel import HEAD_SIZE, PERCEPT_SIZE, SCALARS, SHAPE, VECTORS_AT, act, gains
 from controllers.steering.notation import SteeringNotation
@@ -33,14 +34,13 @@ class Steering(Design):
     def build(self, spec: Spec) -> Controller:
         wiring = self.wiring(spec)
         head = np.concatenate([tracking.build_of(spec), as_floats(SHAPE, len(wiring.inputs), self.hidden)])
-        sizes = [sum(map(len, sources.values())) for sources in wiring.units.values()]
         return Controller(
             act,
             Genome("reals", len(wiring.scales)),
             memory=VECTORS_AT + 2 * (len(wiring.arrows) + 2 + self.hidden),
             decode=lambda genes: np.hstack([np.tile(head, (len(genes), 1)), wiring.weights(genes)]),
             mind=partial(_mind, wiring),
-            sections=lambda genes: np.repeat(np.arange(len(sizes)), sizes),
+            sections=lambda genes: sections_of(wiring.units),
         )
 
     def knock_outs(self, spec: Spec, genes: np.ndarray) -> dict[str, np.ndarray]:

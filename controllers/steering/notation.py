@@ -1,62 +1,29 @@
 """A network of arrows as named weights, a unit at a time, and in words."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from controllers.network_units import STRONGEST, claim
+from controllers.named_weights import NamedWeights, Sources
+from controllers.network_units import STRONGEST
 from controllers.steering.kernel import SCALARS, VECTORS_AT
 from controllers.steering.wiring import Wiring
-from gridvision.errors import SettingError, within
-from gridvision.notation import Notation, Number, Part, Use, by_name
-from gridvision.settings import Settings, setting, worded
-
-LIMIT = 1e50
+from gridvision.notation import Use
 
 
-class Unit(Settings):
-    """The fields of a `[[unit]]`."""
-
-    output: str = setting("", "The output that it is. A unit without one is hidden.")
-    weights: dict[str, Number | tuple[Number, Number]] = worded({}, "The weight of each source.", "a table of weights")
-
-
-class SteeringNotation(Notation):
-    key: ClassVar = "unit"
-    size_option: ClassVar = "hidden"
-
-    @property
+class SteeringNotation(NamedWeights):
+    @cached_property
     def wiring(self) -> Wiring:
         return self.design.wiring(self.spec)
 
-    def size(self, parts: Sequence[Part]) -> int:
-        return sum("output" not in part for part in parts)
+    @property
+    def units(self) -> Mapping[str, Sources]:
+        return self.wiring.units
 
-    def fields(self, genes: np.ndarray) -> list[Part]:
-        values, parts = iter((genes * self.wiring.scales).tolist()), []
-        for unit, sources in self.wiring.units.items():
-            weights = {name: [next(values) for _ in scales] for name, scales in sources.items()}
-            plain = {name: pair if len(pair) == 2 else pair[0] for name, pair in weights.items()}
-            parts.append(({} if unit.startswith("hidden") else {"output": unit}) | {"weights": plain})
-        return parts
-
-    def genes(self, parts: Sequence[Part]) -> list[float]:
-        units = self.wiring.units
-        outputs = [name for name in units if not name.startswith("hidden")]
-        hidden, free = iter(units), list(outputs)
-        rows = {name: _row({}, sources) for name, sources in units.items()}
-        for index, part in enumerate(parts):
-            with within(self.numbered(index)):
-                unit = Unit.read(part, "")
-                name = outputs[claim(unit.output, outputs, free)] if "output" in part else next(hidden)
-                rows[name] = _row(unit.weights, units[name])
-        weights, scales = np.concatenate(list(rows.values())), self.wiring.scales
-        genes = weights / scales
-        for way in (np.inf, -np.inf):  # a game is chaotic, so a weight must come back to its last bit
-            nudged = np.nextafter(genes, way)
-            genes = np.where((genes * scales != weights) & (nudged * scales == weights), nudged, genes)
-        return genes.tolist()
+    @property
+    def hidden(self) -> Sequence[str]:
+        return self.wiring.arrows[len(self.wiring.inputs) :]
 
     def guide(self) -> str:
         return (
@@ -81,17 +48,6 @@ class SteeringNotation(Notation):
         gifts = (weights * vectors[:, : len(arrows)] * vectors[:, [len(arrows)]].conj()).real
         greatest = (gifts == gifts.max(axis=1, keepdims=True)) & (gifts > 0)
         return {name.replace("_", " "): column for name, column in zip(arrows, greatest.T, strict=True)}
-
-
-def _row(given: dict, sources: dict[str, tuple[float, ...]]) -> list[float]:
-    row: list[float] = []
-    for name, value in by_name("weights", given, dict.fromkeys(sources, 0.0)).items():
-        numbers = [*value] if isinstance(value, tuple) else [value, 0.0][: len(sources[name])]
-        if len(numbers) != len(sources[name]) or max(map(abs, numbers)) > LIMIT:
-            wanted = "a number" if len(sources[name]) == 1 else "one number or two"
-            raise SettingError(f"weights.{name}", f"must be {wanted}, within ±{LIMIT:g}.")
-        row += numbers
-    return row
 
 
 def _in_words(source: str, weight: complex) -> str:

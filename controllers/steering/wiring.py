@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from controllers.named_weights import Sources
 from controllers.steering.kernel import INPUTS, SCALARS
 from gridvision import Spec
 
-Sources = dict[str, tuple[float, ...]]  # the worth of each source's genes: one that scales it, and any that turns it
-
+# A source has one gene that scales it, and may have one that turns it.
 # A shot must be right to a few degrees, so the aim heeds little, and most of that only in its own direction.
 AIM: Sources = {"toward_foe": (1,), "foe_motion": (0.5,), "own_motion": (0.05,), "onward": (1, 1), "push": (0.1,)}
 PUSH, SWERVE = 3.0, 6.0  # so that small genes can give full force, and a dodge can overrule the rest

@@ -27,9 +27,9 @@ class InstructionUse:
 
 
 def count_use(agent: Agent, episodes: int = EPISODES, seed: int = 0) -> Use | None:
-    """Play the games that `score` would set up. None for a controller whose parts do not take turns."""
+    """Play the games that `score` would set up. None for a controller whose notation counts nothing."""
     notation, size = agent.notation, agent.controller.memory
-    if notation is None or (nothing := notation.used(np.zeros((0, size)))) is None:
+    if notation is None or (nothing := notation.counted(np.zeros((0, size)))) is None:
         return None
     scenario, role = matchup(agent)
     calls, decisions = nothing.sum(axis=0), 0
@@ -40,7 +40,7 @@ def count_use(agent: Agent, episodes: int = EPISODES, seed: int = 0) -> Use | No
         while not game.over:
             game.step(advance=False)
             thinking = own & bodies["thinks"]
-            used = notation.used(game.memory[thinking, :size])
+            used = notation.counted(game.memory[thinking, :size])
             assert used is not None
             calls += used.sum(axis=0)
             decisions += int(thinking.sum())
