@@ -50,7 +50,7 @@ from gridvision.spec import MAX_RAYS
 
 # The arrows: these, then these of each kind that it follows, and then any senses that are vectors.
 ARROWS = ("heading", "own_motion", "from_walls", "foe", "foe_motion", "swerve", "route")
-KIND_ARROWS = ("nearest", "all", "recalled")
+KIND_ARROWS = ("nearest", "close", "recalled")
 # The numbers. The context is these, those of each sense, each kind's recency, and the recurrent units.
 CONTEXT = ("bias", "foe_in_sight", "foe_near", "threat", "weapon_ready", "chasing")
 SENSE_NUMBERS = ("{}", "last_{}", "rising_{}")
@@ -68,6 +68,7 @@ MAX_ARROWS = N_ARROWS + 3 * MAX_FOLLOWED + MAX_SENSES // 2
 FADING = 0.99  # the share of a kind's recency that is left after a decision without it
 PACES = 4  # the recurrent units take turns at these: each is a quarter as fast as the one before
 TRUST, AGILITY = 0.75, 0.25  # with which it tracks a foe
+CLOSE_BY = 3.5  # cells within which things of a kind add to its `close` arrow
 MARGIN = 2  # rays on each side that a ray's score takes in
 
 # The params are a BUILD, this, the first layer and the second. A layer has a row of whole lanes for each source.
@@ -163,7 +164,7 @@ def _encode_kinds(state: Record, build: Record, shape: Record, view: View, seen:
         track.seen |= found
         way, nothing, at = unit(track.place), complex(0.0, 0.0), N_ARROWS + 3 * index
         state.arrows[at], state.arrows[at + 2] = (way, nothing) if found else (nothing, way)
-        state.arrows[at + 1] = scaled(push_from(view, seen, kind, build.sight, spin), -1.0) if found else nothing
+        state.arrows[at + 1] = scaled(push_from(view, seen, kind, CLOSE_BY, spin), -1.0) if found else nothing
         at = nonnegative(N_CONTEXT + 3 * shape.senses + index)
         numbers[at] = 1.0 if found else FADING * numbers[at] if numbers[at] > 0.01 else 0.0
         details, distance = numbers[nonnegative(shape.context + 2 + 3 * index) :], size(track.place)

@@ -23,7 +23,7 @@ AIMING = {"foe_motion": 0.4, "own_motion": 0.05, "push": 0.05}  # what their gen
 UNIT_WORTH = {"aim": 0.1, "glance": 0.1, "veer": 0.1, "rays": 0.3}
 SOURCE_WORTH = {"recent": 0.15, "rising": 0.15, "memory": 0.3}
 # A first success needs a strong pull to some thing, and an action at close quarters. So these genes are worth more.
-PULL, CLOSE_QUARTERS = 10.0, 8.0
+PULL, CLOSE_QUARTERS = 4.0, 8.0
 
 # With genes of 0, a body keeps going, keeps off walls, follows its route, and shoots at what it sees.
 INNATE = {
@@ -123,7 +123,8 @@ class Wiring:
                 worth = CLOSE_QUARTERS if column >= self.hidden and name.startswith("near_") else 1.0
                 found.append((unit, name, start + row * first + column, worth))
         start += len(self.numbers) * first
-        pulls = {f"push_nearest_{kind}" for kind in self.spec.kinds}
+        touched = self.spec.kinds if self.spec.armed else self.kinds  # a body without a weapon must go up to its foes
+        pulls = {f"push_{which}_{kind}" for kind in touched for which in ("nearest", "close")}
         for unit, column in self.second_layer.items():
             for row, name in enumerate(self.context):
                 worth = PULL if unit in pulls else UNIT_WORTH.get(unit.partition("_")[0], 1.0)
