@@ -62,6 +62,14 @@ class RoleWorld(World):
         return dump(self) | ({"roles": tables} if tables else {})
 
 
+def handicap_of(world: World, role: str) -> float | None:
+    """A role's `handicap`: the dial, from 0 to 1, that weakens whoever plays it. None in a world that has none."""
+    if not isinstance(world, RoleWorld) or (field := world.role_settings.model_fields.get("handicap")) is None:
+        return None
+    ends = {getattr(limit, end) for limit in field.metadata for end in ("ge", "le") if hasattr(limit, end)}
+    return float(world.settings_of(role).handicap) if field.annotation is float and ends <= {0, 1} else None
+
+
 def _checked(tables: object) -> Mapping[str, Mapping[str, Any]]:
     if not isinstance(tables, Mapping):
         raise SettingError("roles", f"must hold a table for each role, but is {brief(tables)}.")

@@ -126,6 +126,10 @@ class World(Settings):
         """For the course: how many thoughts after a shot the weapon is next ready, at the soonest."""
         return 1
 
+    def is_hunt(self) -> bool:
+        """Whether the sides must search a level for each other. Runs then train on fresh starts, and not the map's."""
+        return False
+
     # What follows is worked out from the above.
 
     @property

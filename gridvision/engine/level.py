@@ -1,7 +1,9 @@
 """A world on one map: the tables that all of its games share, and fresh state for each thread."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -40,6 +42,18 @@ class Storage(NamedTuple):
     footprints: np.ndarray  # the part of the heap that `behaviour.note_moves` keeps
 
 
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """What some eyes see of some walls. It takes most of a level's time and memory, so levels share it."""
+
+    cells: np.ndarray
+    eyes: np.ndarray  # one for each distinct spec
+    walls: np.ndarray  # as the rings see them
+
+
+_tables_in_use: WeakValueDictionary[tuple[object, ...], Tables] = WeakValueDictionary()
+
+
 class Level:
     """Making one refuses a faulty world, or a map that does not suit it, and compiles nothing."""
 
@@ -57,7 +71,8 @@ class Level:
                 raise GridvisionError(f"max_missiles must be from 0 to {MAX_COUNT:,} for each body.")
 
     def new_storage(self) -> Storage:
-        world, schema, (cells, eyes, wall_table) = self.world, self.schema, self._tables
+        world, schema, tables = self.world, self.schema, self._tables
+        cells, eyes, wall_table = tables.cells, tables.eyes, tables.walls
         roles, counts = world.body_roles(), world.counts()
         kinds = [kind for kind, name in enumerate(world.kinds, N_KINDS) for _ in range(counts.get(name, 1))]
         heap, (_, facts, status, state, bodies, *per_body, missiles, things, footprints) = _side_by_side(
@@ -94,8 +109,12 @@ class Level:
         return list(dict.fromkeys(self.specs))
 
     @cached_property
-    def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The cells, an eye for each distinct spec, and the rings' table of walls."""
+    def _tables(self) -> Tables:
+        walls = self.map.walls
+        key = walls.shape, np.packbits(walls).tobytes(), (self._like or self)._eyes.tobytes()
+        return _tables_in_use.get(key) or _tables_in_use.setdefault(key, self._new_tables())
+
+    def _new_tables(self) -> Tables:
         cells, eyes, tables = survey(self.map.walls), (self._like or self)._eyes.copy(), list[np.ndarray]()
         for index, eye in enumerate(eyes):
             fit_map(eye, self.map.walls)
@@ -105,7 +124,7 @@ class Level:
                 tables.append(tabulate_walls(eye, cells).ravel())
             else:
                 eye.table_start, eye.table_width = twin.table_start, twin.table_width
-        return cells, eyes, np.concatenate(tables) if len(tables) > 1 else tables[0]
+        return Tables(cells, eyes, np.concatenate(tables) if len(tables) > 1 else tables[0])
 
     @cached_property
     def _eyes(self) -> np.ndarray:

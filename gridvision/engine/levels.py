@@ -3,6 +3,8 @@
 A world has one or more maps, each fixed or generated. An episode's seed, divided by their number, leaves as its
 remainder the map, and the low 32 bits of the quotient are the seed of a generated level. Runs train only on levels
 whose seed has the highest of those bits set, and scores use only the others.
+
+In a hunt, a fixed map has levels for training too: its own walls, with a fresh S and E for each seed.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,8 +13,10 @@ from functools import lru_cache
 import numpy as np
 
 from gridvision.engine.level import Level
+from gridvision.engine.training_starts import with_fresh_starts
 from gridvision.errors import GridvisionError
 from gridvision.maps import Map
+from gridvision.maps.generated import is_generated
 from gridvision.world import World
 
 LEVEL_SEEDS, FIRST_FOR_TRAINING = 2**32, 2**31
@@ -27,6 +31,8 @@ class Levels:
     def __init__(self, world: World, sources: Sequence[LevelSource]) -> None:
         self._world, self._sources = world, sources
         self.generated = np.array([not isinstance(each, Level) for each in sources])
+        is_drawn = [isinstance(each, Level) and not is_generated(each.map.name) for each in sources]
+        self._varied = np.array(is_drawn) & world.is_hunt()
         self._generate = lru_cache(KEPT)(self._new_level)
         self._samples: list[Level] = []
         self._samples = [self[number] for number in range(len(sources))]
@@ -40,7 +46,7 @@ class Levels:
 
     def __getitem__(self, number: int) -> Level:
         source = self._sources[number % len(self)]
-        return source if isinstance(source, Level) else self._generate(number)
+        return source if isinstance(source, Level) and not self._is_varied(number) else self._generate(number)
 
     @property
     def largest(self) -> tuple[int, int]:
@@ -49,14 +55,15 @@ class Levels:
         return height, width
 
     def number(self, seed: int) -> int:
-        return seed % (len(self) * (LEVEL_SEEDS if self.generated[seed % len(self)] else 1))
+        is_fresh = self.generated[seed % len(self)] or self._is_varied(seed)
+        return seed % (len(self) * (LEVEL_SEEDS if is_fresh else 1))
 
     def of(self, seed: int) -> Level:
         return self[self.number(seed)]
 
     def grouped(self, seeds: np.ndarray) -> Iterator[tuple[int, np.ndarray | slice]]:
         """The number of each level that some seeds pick, and an index of the seeds that pick it."""
-        if len(self) == 1 and not self.generated[0]:
+        if len(self) == 1 and not (self.generated[0] or self._varied[0]):
             return iter([(0, slice(None))])
         places: dict[int, list[int]] = {}
         for place, seed in enumerate(seeds.tolist()):
@@ -76,17 +83,26 @@ class Levels:
         """The same, and each picks a generated level on which no run trains."""
         return self._with_levels(seeds, seeds // np.uint64(len(self)) % np.uint64(FIRST_FOR_TRAINING))
 
+    def _is_varied(self, seed: int) -> bool:
+        """Whether a seed, or a level's number, picks a fixed map with fresh starts."""
+        level_seed, index = divmod(seed, len(self))
+        return bool(self._varied[index]) and level_seed % LEVEL_SEEDS >= FIRST_FOR_TRAINING
+
     def _with_levels(self, seeds: np.ndarray, level_seeds: np.ndarray) -> np.ndarray:
         seeds, maps = self.in_turn(seeds), np.uint64(len(self))
-        if not self.generated.any():
+        fresh = self.generated | self._varied
+        if not fresh.any():
             return seeds
         rest = seeds % np.uint64(2**62)  # so that the result stays below 2**63
         moved = rest - rest % (maps * np.uint64(LEVEL_SEEDS)) + level_seeds * maps + seeds % maps
-        return np.where(self.generated[seeds % maps], moved, seeds)
+        return np.where(fresh[seeds % maps], moved, seeds)
 
     def _new_level(self, number: int) -> Level:
         seed, index = divmod(number, len(self))
-        grid = self._sources[index](seed)  # type: ignore[operator]  # it is a generator
+        source = self._sources[index]
+        if isinstance(source, Level):
+            return with_fresh_starts(source, seed)
+        grid = source(seed)
         sample = self._samples[index] if self._samples else None
         if sample and grid.marks.shape != sample.map.marks.shape:
             (height, width), (usual_height, usual_width) = grid.marks.shape, sample.map.marks.shape

@@ -71,6 +71,18 @@ class Region:
         cells = self._enough(self.free(taken), 1)
         return cells[np.argsort(((cells - point) ** 2).sum(axis=1), kind="stable")[:count]]
 
+    def widened(self, cells: np.ndarray, needed: int, taken: np.ndarray) -> np.ndarray:
+        """Some cells, and if they are too few, the free ones that are the fewest steps from them."""
+        if len(cells) >= needed:
+            return cells
+        from scipy import ndimage
+
+        free, reached = np.zeros_like(self.inside), np.zeros_like(self.inside)
+        free[*self._enough(self.free(taken), needed - len(cells)).T[::-1]] = reached[*cells.T[::-1]] = True
+        while len(cells) + (reached & free).sum() < needed:
+            reached = ndimage.binary_dilation(reached, mask=self.inside)
+        return np.concatenate([cells, _cells(reached & free)])
+
     def edge(self, needed: int, taken: np.ndarray) -> np.ndarray:
         """The outermost rings of free cells, as many rings as give `needed` bodies a choice."""
         cells = self._enough(self.free(taken), needed)

@@ -36,7 +36,8 @@ from scenarios.plugins.sources import Source
 MAX_SEED = 2**63 - 1
 
 Choice = TypeVar("Choice")
-AgentFinder = Callable[[Any, Path, str], Layer]  # from an agent or its name, the folder where paths start, and a role
+# From an agent or its name, the folder where paths start, a role and its world.
+AgentFinder = Callable[[Any, Path, str, World], Layer]
 
 
 class Heading(Settings):
@@ -98,6 +99,10 @@ class _Resolver:
                 raise SettingError(f"roles.{key[1]}", f"is no role in this world. {hint}")
         if self._takes_defaults():
             self._set_defaults(world)
+        if seated := [role for role in world.roles if "agent" in self.merged.table("roles", role)]:
+            for role in seated:
+                self._put_agent_in(role, world)
+            world = self._world()  # with their handicaps
         algorithm = self._algorithm()
         if any(fact.endswith(BEHAVIOUR_FACTS) for facts in algorithm.needs.values() for fact in facts):
             world = world.model_copy(update={"behaviour": True})
@@ -184,8 +189,6 @@ class _Resolver:
 
     def _role(self, role: str, world: World) -> Role:
         path = ("roles", role)
-        if "agent" in self.merged.table(*path):
-            self._put_agent_in(role)
         controller, kind = self._controller(role)
         notation = kind.notation if kind else None
         if notation:
@@ -226,7 +229,8 @@ class _Resolver:
         found = self._load(reference) if self.merged.below(*key[:2]) or any(map(is_parts, table.values())) else None
         return reference, found if isinstance(found, type) and issubclass(found, Design) else None
 
-    def _put_agent_in(self, role: str) -> None:
+    def _put_agent_in(self, role: str, world: World) -> None:
+        """What is set beside the agent, or over it, changes it: its named fields, and its handicap."""
         key = ("roles", role, "agent")
         name, layer = self.merged.values.pop(key), self.merged.layers[key]
         if not (layer.carried is None and self.find_agent):
@@ -234,8 +238,11 @@ class _Resolver:
         if extra := self.merged.table("roles", role).keys() - {"fitness"}:
             raise SettingError(f"roles.{role}.{min(extra)}", "cannot be set beside an agent, which has its own.")
         changes = {("roles", role, *path): value for path, value in self.merged.below("roles", role).items()}
+        handicap = ("world", "roles", role, "handicap")
+        if handicap in self.merged.values and self.merged.ranks[handicap] >= self.merged.ranks[key]:
+            changes[handicap] = self.merged.values[handicap]
         with within(".".join(key)):
-            self.merged.add(self.find_agent(name, layer.folder, role))
+            self.merged.add(self.find_agent(name, layer.folder, role, world))
         self.merged.values |= changes
         self.merged.ranks |= dict.fromkeys(changes, max(self.merged.ranks.values()))
 

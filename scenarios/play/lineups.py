@@ -6,6 +6,7 @@ from pathlib import Path
 
 from controllers.programmed.scripted import Scripted
 from gridvision.errors import GridvisionError, brief, suggest
+from gridvision.roles import handicap_of
 from scenarios.config.layers import Overrides, layer_of, overriding
 from scenarios.config.resolving import resolve
 from scenarios.config.scenario import Role, Scenario
@@ -42,9 +43,14 @@ def matchup(
 def seat(
     scenario: Scenario, agents: Mapping[str, Agent], settings: Overrides | None = None, thorough: bool = True
 ) -> Scenario:
-    """Give some roles to agents, which may come from other scenarios and bring their own files."""
-    layers = [layer_of(scenario), *(agent.layer(role) for role, agent in agents.items()), overriding(settings)]
-    return resolve(layers, thorough)
+    """Give some roles to agents, which may come from other scenarios and bring their own files and handicaps.
+
+    A handicap leaves with the player who had it. That of an open role is nobody's, so it stays.
+    """
+    world = scenario.world
+    kept = [role for role in agents if handicap_of(world, role) and role in scenario.evolving]
+    layers = [agent.layer(role, world, keeps_handicap=role in kept) for role, agent in agents.items()]
+    return resolve([layer_of(scenario), *layers, overriding(settings)], thorough)
 
 
 def role_named(scenario: Scenario, name: object, argument: str) -> str:

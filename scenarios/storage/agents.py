@@ -1,5 +1,6 @@
 """An agent: one role's controller and genes, with the scenario that it came from. And its file."""
 
+import logging
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +12,9 @@ import tomli_w
 from gridvision import Controller, GridvisionError, Notation
 from gridvision.errors import SettingError, brief, suggest, within
 from gridvision.files import write_text
+from gridvision.roles import handicap_of
 from gridvision.settings import Settings, setting, worded
+from gridvision.world import World
 from gridvision.worlds import WORLDS
 from scenarios.config.arguments import checked
 from scenarios.config.documents import Table, read_versioned, to_json
@@ -24,6 +27,8 @@ from scenarios.plugins.read_records import record_of
 from scenarios.plugins.sources import unbundled
 
 FORMAT = 1
+
+log = logging.getLogger("gridvision")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +69,23 @@ class Agent:
         """How its genes are written as named fields, if its design says."""
         return self.scenario.match.notation(self.role)
 
-    def layer(self, role: str) -> Layer:
-        """The settings that make this agent play a role."""
-        table = replace(self.scenario.roles[self.role], fitness=None).table()
-        return Layer(
-            {"roles": {role: table}}, f"the agent {self.scenario.name}/{self.role}", carried=self.scenario.files
-        )
+    @property
+    def handicap(self) -> float:
+        """How much it is weakened, from 0 to 1. It takes this to any role that it plays."""
+        return handicap_of(self.scenario.world, self.role) or 0.0
+
+    def layer(self, role: str, world: World, keeps_handicap: bool = False) -> Layer:
+        """The settings that make this agent play a role of a world.
+
+        Its handicap replaces the role's. If it has none, the role loses its own too, unless it `keeps_handicap`.
+        """
+        table: Table = {"roles": {role: replace(self.scenario.roles[self.role], fitness=None).table()}}
+        label, present = f"the agent {self.scenario.name}/{self.role}", handicap_of(world, role)
+        if present is None and self.handicap:
+            log.warning("The %s world has no handicap, so %s plays at full strength.", world.kind, label)
+        elif self.handicap or (present and not keeps_handicap):
+            table["world"] = {"roles": {role: {"handicap": self.handicap}}}
+        return Layer(table, label, carried=self.scenario.files)
 
     @checked
     def save(self, path: str | Path) -> None:

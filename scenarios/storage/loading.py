@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError, brief
 from gridvision.world import World
+from gridvision.world import World
 from scenarios.config.arguments import checked
 from scenarios.config.layers import Layer, Overrides, layer_of, layer_of_world, layers_of, overriding, preset_names
 from scenarios.config.resolving import resolve
@@ -44,10 +45,10 @@ def _layers(extends: Scenario | str | Path) -> list[Layer]:
     return [layer_of(extends)] if isinstance(extends, Scenario) else layers_of(extends)
 
 
-def _agent_layer(agent: object, folder: Path, role: str) -> Layer:
+def _agent_layer(agent: object, folder: Path, role: str, world: World) -> Layer:
     if not isinstance(agent, Agent | str):
         raise GridvisionError(f"must be an agent or the name of one, but is {brief(agent)}.")
-    return (agent if isinstance(agent, Agent) else find_agent(agent, folder)).layer(role)
+    return (agent if isinstance(agent, Agent) else find_agent(agent, folder)).layer(role, world)
 
 
 def presets() -> dict[str, str]:

@@ -147,6 +147,9 @@ class Arena(Traits, gv.RoleWorld):
     def reload(self, role: str) -> int:
         return math.ceil(self.settings_of(role).refractory / 2)
 
+    def is_hunt(self) -> bool:
+        return self.scoring == "hunt"
+
     def max_missiles(self) -> int:
         roles = map(self.settings_of, self.roles)
         return sum(own.count * (int(own.missile_range / own.missile_speed / own.refractory) + 2) for own in roles)
@@ -155,8 +158,11 @@ class Arena(Traits, gv.RoleWorld):
         """One for each choice of `start`. No two that are used share a cell, so none can be crowded out."""
         needed = Counter(self.settings_of(self.roles[role]).start for role in self.body_roles())
         region = Region(grid, needed.total())
-        marked = {name: region.marked(Mark[name.upper()], needed[name]) for name in needed if name != "anywhere"}
+        least = {name: 1 if self.is_hunt() else count for name, count in needed.items() if name != "anywhere"}
+        marked = {name: region.marked(Mark[name.upper()], count) for name, count in least.items()}
         zones = {name: cells for name, cells in marked.items() if cells is not None}
+        for name in zones:
+            zones[name] = region.widened(zones[name], needed[name], np.concatenate([*zones.values()]))
         if "goal" in needed and "goal" not in zones:
             raise gv.GridvisionError(f"{grid.name}: a role starts on the goal, but the map marks none.")
         for name in [name for name in ("start", "enemy", "anywhere") if name in needed and name not in zones]:
