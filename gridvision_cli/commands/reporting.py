@@ -1,11 +1,11 @@
 """The commands that describe what has evolved: explain, report and roster."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from gridvision_cli.options import AgentName, Trust, Workers, grant_trust
+from gridvision_cli.options import AgentName, Settings, Trust, Workers, grant_trust, overrides
 from gridvision_cli.terminal import progress_display, say, tell_written
 
 
@@ -46,26 +46,35 @@ def report(
 
 
 def roster(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="A folder that evolve wrote.")],
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder that evolve wrote, or one agent.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the page, the table and the agents.")],
     role: Annotated[
         str | None, typer.Option("--role", metavar="ROLE", help="By default the first that evolved.")
     ] = None,
-    against: Annotated[str | None, typer.Option(metavar="AGENT", help="The opponent; by default hunter.")] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="By default the programmed player it trained on, or hunter.")
+    ] = None,
     win_rates: Annotated[str | None, typer.Option(metavar="RATES", help="One a tier; by default 0.2,0.5,0.8.")] = None,
+    settings: Settings = None,
     workers: Workers = None,
     trust: Trust = False,
 ) -> None:
-    """Pick a cast of enemies from a run: unlike styles, and tiers of difficulty."""
+    """Pick a cast of enemies from a run or an agent: tiers of difficulty, and unlike styles."""
     import viewer
+    from scenarios.rosters.picks import order_in_words
 
-    grant_trust(trust, run, against)
+    grant_trust(trust, run, against, settings=settings)
     rates = None if win_rates is None else _shares(win_rates)
+    options: dict[str, Any] = {"role": role, "against": against, "win_rates": rates, "settings": overrides(settings)}
     with progress_display() as show:
-        made = viewer.roster(run, out, role=role, against=against, win_rates=rates, workers=workers, progress=show)
+        made = viewer.roster(run, out, workers=workers, progress=show, **options)
         show(1, "written")
     for pick in (*made.styles, *made.tiers):
         say(f"{pick.name}: {pick.verdict}")
+        if pick.description:
+            say(f"  {pick.description}")
+    if made.order:
+        say(order_in_words(made.order))
     say(f"The roster: {made.page}")
 
 

@@ -1,1 +1,1 @@
-"""A set of agents from one run: unlike styles, and tiers of difficulty."""
+"""A set of agents from one run or one agent: unlike styles, and tiers of difficulty."""

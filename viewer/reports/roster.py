@@ -3,7 +3,7 @@
 import base64
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
 
@@ -11,16 +11,20 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from evolution.algorithms.map_elites import MapElites
-from scenarios import Run
+from scenarios import Agent, Run, load_agent
 from scenarios.config.arguments import checked
 from scenarios.config.documents import Table
+from scenarios.config.layers import Overrides
 from scenarios.play.jobs import check_workers
 from scenarios.rosters import building
-from scenarios.rosters.building import Pick, Selection, Show, select_roster
+from scenarios.rosters.building import Selection, Show, select_roster
+from scenarios.rosters.judging import Cell
+from scenarios.rosters.picks import IN_ORDER, Pick, order_in_words, order_of
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.columns import with_facts
 from scenarios.storage.outputs import OutputFolder, noting_inputs
 from scenarios.storage.rosters import INDEX
+from scenarios.storage.runs import is_run
 from viewer.figures.style import COLOURS, INK, figure_bytes, new_figure
 from viewer.figures.trails import trail_figure
 from viewer.reports.blocks import as_figures
@@ -40,12 +44,13 @@ class Roster:
     page: Path  # beside it are roster.csv, and NAME.json for each pick
     styles: tuple[Pick, ...]
     tiers: tuple[Pick, ...]
+    order: dict[Cell, str] = field(default_factory=dict)  # whether the tiers are in order, by style and kind of level
 
 
 @checked
 @noting_inputs
 def roster(
-    run: Run | str | Path,
+    run: Run | AgentLike,
     out: str | Path,
     *,
     role: str | None = None,
@@ -53,20 +58,28 @@ def roster(
     win_rates: Sequence[float] | None = None,
     workers: int | None = None,
     progress: Show | None = None,
+    settings: Overrides | None = None,
 ) -> Roster:
-    """Pick a cast from a run, into the folder `out`: a tier for each win rate, and from map-elites, unlike styles.
+    """Pick a cast from a run or an agent, into the folder `out`: a tier for each win rate, and any unlike styles.
 
-    By default the role is the first that evolved, the opponent is the hunter, and the rates are 0.2, 0.5 and 0.8.
+    By default the role is the first that evolved, the opponent is the programmed player that it trained on or else
+    the hunter, and the rates are 0.2, 0.5 and 0.8. `settings` change the game in which the picks are judged.
     """
-    run, folder = run if isinstance(run, Run) else Run(run), Path(out)
+    source, folder = _source(run), Path(out)
     check_workers(workers)
     output, table, page = OutputFolder(folder, _is_unrecorded_part, RECORD), folder / INDEX, folder / PAGE
     output.check([table, page, *(path for path in folder.glob("*.json") if _PICK.fullmatch(path.name))])
-    selection = select_roster(run, role, against, win_rates, workers, progress or (lambda share, caption: None))
-    picks = (*selection.styles, *selection.tiers)
+    selection = select_roster(source, role, against, win_rates, settings, workers, progress or (lambda *_: None))
+    picks, order = (*selection.styles, *selection.tiers), order_of(selection.tiers)
     agents = {folder / f"{pick.name}.json": pick.agent.as_json() for pick in picks}
-    output.write(agents | {table: to_csv([_row(pick) for pick in picks]), page: _page(selection)})
-    return Roster(page, selection.styles, selection.tiers)
+    output.write(agents | {table: to_csv([_row(pick, order) for pick in picks]), page: _page(selection, order)})
+    return Roster(page, selection.styles, selection.tiers, order)
+
+
+def _source(given: Run | AgentLike) -> Run | Agent:
+    if isinstance(given, Run | Agent):
+        return given
+    return Run(given) if is_run(Path(given)) else load_agent(given)
 
 
 def _is_unrecorded_part(path: Path) -> bool:
@@ -82,23 +95,41 @@ def _is_unrecorded_part(path: Path) -> bool:
     return is_part and DRAWING_TIME[0] < drawn - listed < DRAWING_TIME[1]
 
 
-def _row(pick: Pick) -> Table:
+def _row(pick: Pick, order: dict[Cell, str]) -> Table:
     tier = {"wanted": "" if pick.wanted is None else pick.wanted, "out_of_reach": int(pick.out_of_reach)}
     head = {"pick": pick.name, "file": f"{pick.name}.json", "role": pick.agent.role} | tier
-    return with_facts(head, {name: figure.value for name, figure in pick.facts.items()})
+    tail: Table = {name: getattr(pick, name) for name in ("rate", "difficulty", "handicap", "finds_still_player")}
+    tail |= {f"{verb}_command": command for verb, command in _commands(pick).items()}
+    for (style, kind), rate in pick.cells.items():
+        tail[f"rate against {style} on {kind}"] = rate.value
+        tail[f"order against {style} on {kind}"] = order.get((style, kind))
+    return with_facts(head, {name: figure.value for name, figure in pick.facts.items()}, later=tail) | tail
 
 
-def _page(selection: Selection) -> str:
+def _commands(pick: Pick) -> dict[str, str]:
+    """As they are typed in the roster's folder."""
+    options = {"watch": "", "play": "", "export": f" --to csharp --out {pick.name}"}
+    return {verb: f"gridvision {verb} {pick.name}.json{more}" for verb, more in options.items()}
+
+
+def _page(selection: Selection, order: dict[Cell, str]) -> str:
     picks, archive = (*selection.styles, *selection.tiers), selection.archive
     return render(
         "roster.html",
         selection=selection,
-        scenario=selection.run.scenario,
+        judge=selection.judge,
+        scenario=selection.judge.game,
+        order=order,
+        order_in_words=order and order_in_words(order),
+        in_order=IN_ORDER,
+        commands={pick.name: _commands(pick).values() for pick in picks},
+        percent=lambda share: "–" if np.isnan(share) else f"{share:.0%}",
         grid=archive and _png(_grid_figure(archive, selection.styles)),
         trails={pick.name: _png(trail_figure(pick.agent.scenario, TRAIL_SEED)) for pick in picks},
         traits={pick.name: _traits(pick, selection.styles, archive.measures) for pick in selection.styles if archive},
         figures={pick.name: {name: _figures(pick, name) for name in _measured(pick)} for pick in picks},
-        episodes=building.BUDGET.final,
+        episodes=selection.judge.whole(building.BUDGET.final),
+        still=building.BUDGET.still,
         format=FORMAT,
     )
 
@@ -109,7 +140,7 @@ def _measured(pick: Pick) -> list[str]:
 
 def _figures(pick: Pick, fact: str) -> object:
     size = abs(pick.facts[fact].value)
-    is_share = fact in ("win_rate", building.TIER_RATE) or pick.outcomes.get(fact) == size
+    is_share = fact in ("win_rate", "win_rate_in_contact") or pick.outcomes.get(fact) == size
     return as_figures(pick.facts[fact], ".0%" if is_share else f",.{(size < 100) + (size < 1)}f")
 
 
