@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -9,6 +10,8 @@ import typer
 import scenarios
 from gridvision_cli.options import AgentName, Blind, InScenario, Settings, Trust, Workers, grant_trust, overrides
 from gridvision_cli.terminal import say
+
+EXPLOITS = Path("exploits")
 
 Seed = Annotated[int, typer.Option(metavar="N", help="Decides the episodes.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -46,13 +49,27 @@ def rate(
     seed: Seed = 0,
     workers: Workers = None,
     exploit: Annotated[bool, typer.Option("--exploit", help="Also evolve a fresh opponent against each.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help=f"Save those opponents here; in the dungeon, {EXPLOITS}.")
+    ] = None,
     as_json: AsJson = False,
     trust: Trust = False,
 ) -> None:
     """Rate agents against each other and the programmed players."""
+    if out and not exploit:
+        raise typer.BadParameter("only --exploit has anything to save", param_hint="--out")
     grant_trust(trust, *agents, scenario)
     found = scenarios.rate(*agents, scenario=scenario, episodes=episodes, seed=seed, workers=workers, exploit=exploit)
-    say(json.dumps(found.summary()) if as_json else "\n".join(_rating_lines(found)))
+    if not as_json:
+        say("\n".join(_rating_lines(found)))
+    is_hunt = any(agent.scenario.world.is_hunt() for each in found.exploiters.values() for agent in each)
+    saved = found.save_exploiters(out or EXPLOITS) if out or is_hunt else {}
+    files = {name: [*map(str, paths)] for name, paths in saved.items()}
+    if as_json:
+        say(json.dumps(found.summary() | ({"exploit_files": files} if files else {})))
+        return
+    for file in (file for each in files.values() for file in each):
+        say(f"To see how it plays: gridvision watch {file}")
 
 
 def score_in_words(summary: dict[str, Any]) -> str:
@@ -66,7 +83,7 @@ def _rating_lines(found: "scenarios.Ratings") -> Iterator[str]:
     """A row for each player, whose win rates are in columns under the others' ranks."""
     from statistics import fmean  # slow to import, and every command loads this file
 
-    names, width = list(found.ratings), max(len("Player"), *map(len, found.ratings))
+    names, width = list(found.ratings), max(len("By side"), *map(len, found.ratings))
     yield f"In {found.scenario}, {found.episodes} games a pair on each side. Win rates are row against column."
     yield "A draw counts half."
     yield ""
@@ -79,6 +96,11 @@ def _rating_lines(found: "scenarios.Ratings") -> Iterator[str]:
     for rank, name in enumerate(names, 1):
         shares = (fmean(table[name].values()) for table in (found.wins, found.draws, found.losses, found.contact))
         yield f"{rank:>2}  {name:<{width}}" + "".join(f"{share:>9.0%}" for share in shares)
+    yield ""
+    yield f"    {'By side':<{width}}" + "".join(f"{role:>{max(len(role) + 2, 9)}}" for role in found.by_role)
+    for rank, name in enumerate(names, 1):
+        sides = (f"{fmean(table[name].values()):>{max(len(role) + 2, 9)}.0%}" for role, table in found.by_role.items())
+        yield f"{rank:>2}  {name:<{width}}" + "".join(sides)
     if found.circle or found.exploited:
         yield ""
     if found.circle:

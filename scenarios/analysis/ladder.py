@@ -6,16 +6,20 @@ from itertools import permutations
 
 import numpy as np
 
+from controllers.programmed.stand_ins import ARMED_STYLES
 from evolution.intervals import Estimate
 from evolution.ratings import Games, ratings
 from gridvision.errors import GridvisionError
 from scenarios.config.scenario import Scenario
-from scenarios.play.jobs import Job, Workers
+from scenarios.play.jobs import Workers
 from scenarios.play.lineups import seat
 from scenarios.play.scoring import fresh_seeds
+from scenarios.play.together import play_together
 from scenarios.storage.agents import Agent
-from scenarios.storage.champions import LADDER, load_agent
+from scenarios.storage.champions import LADDER, PROGRAMMED, load_agent
 from scenarios.storage.runs import Run
+
+AT_ONCE = 32  # pairings, each of which holds on to its levels
 
 Sides = tuple[tuple[str, ...], tuple[str, ...]]  # the roles of each of two teams
 
@@ -35,8 +39,10 @@ class Player:
         return self.agents.get(role) or next(iter(self.agents.values()))
 
 
-def ladder() -> list[Player]:
-    return [Player.of(name, load_agent(path)) for name, path in LADDER.items()]
+def ladder(scenario: Scenario) -> list[Player]:
+    """The duellists cannot leave the room that they start in, so a hunt has the stand-ins in their place."""
+    names = ARMED_STYLES if scenario.world.is_hunt() else LADDER
+    return [Player.of(name, load_agent(PROGRAMMED[name])) for name in names]
 
 
 def sides_of(scenario: Scenario) -> Sides | None:
@@ -67,14 +73,15 @@ def play(
     """Every pairing plays the same seeds. Also return whether a side saw its foe, as (pairings, sides, games)."""
     sides, seeds = sides_of(scenario), fresh_seeds(scenario.match, seed, episodes)
     assert sides
-    games = [seated(seated(scenario, players[one], sides[0]), players[other], sides[1]) for one, other in pairings]
-    jobs = [Job(game.match, seeds, notes_contact=True) for game in games]
-    futures = [pool.submit(job) for job in jobs]
     results, contact = [], []
-    for job, future in zip(jobs, futures, strict=True):
-        outcomes = pool.wait(future).result()
-        results.append(job.match.wins(job.match.facts(outcomes), sides[0][0], sides[1][0]))
-        contact.append([job.match.contact(outcomes, side[0]) for side in sides])
+    for first in range(0, len(pairings), AT_ONCE):
+        matches = [
+            seated(seated(scenario, players[one], sides[0]), players[other], sides[1]).match
+            for one, other in pairings[first : first + AT_ONCE]
+        ]
+        for match, outcomes in zip(matches, play_together(matches, seeds, pool), strict=True):
+            results.append(match.wins(match.facts(outcomes), sides[0][0], sides[1][0]))
+            contact.append([match.contact(outcomes, side[0]) for side in sides])
     firsts, seconds = np.transpose(pairings)
     return Games(firsts, seconds, np.clip(np.round(2 * np.array(results)) / 2, 0, 1)), np.array(contact)
 
@@ -93,7 +100,7 @@ class RatingsOverTime:
 
 def ratings_over_time(run: Run, generations: Sequence[int], episodes: int, pool: Workers) -> RatingsOverTime:
     """Each generation's champions meet the ladder, on whichever sides evolved."""
-    sides, rungs = sides_of(run.scenario), ladder()
+    sides, rungs = sides_of(run.scenario), ladder(run.scenario)
     assert sides
     players = [Player.of(str(each), *(run.champion(role, each) for role in run.roles)) for each in generations]
     on_first, on_second = (bool(set(side) & set(run.roles)) for side in sides)
@@ -103,4 +110,4 @@ def ratings_over_time(run: Run, generations: Sequence[int], episodes: int, pool:
         pairings += [(rung, number) for rung in range(len(rungs)) if on_second]
     games, _ = play(run.scenario, [*rungs, *players], pairings, episodes, run.scenario.seed or 0, pool)
     found = ratings(games)
-    return RatingsOverTime(found[len(rungs) :], dict(zip(LADDER, found, strict=False)))
+    return RatingsOverTime(found[len(rungs) :], {rung.name: each for rung, each in zip(rungs, found, strict=False)})

@@ -1,6 +1,5 @@
 """How some agents stand against each other and the ladder, and how far a fresh opponent can exploit each."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
@@ -9,33 +8,28 @@ from typing import Any
 
 import numpy as np
 
-from evolution.intervals import Estimate, estimate
+from evolution.intervals import Estimate
 from evolution.ratings import Games, circle, ratings
 from gridvision.errors import GridvisionError, brief
 from gridvision.settings import canonical
-from scenarios.analysis.ladder import Player, ladder, play, seated, sides_of
+from scenarios.analysis import exploiting
+from scenarios.analysis.ladder import Player, ladder, play, sides_of
 from scenarios.config.arguments import checked, whole_number
 from scenarios.config.documents import Table
-from scenarios.config.layers import Layer
-from scenarios.config.resolving import MAX_SEED, resolve
+from scenarios.config.resolving import MAX_SEED
 from scenarios.config.scenario import Scenario
-from scenarios.play.jobs import Job, Workers, open_workers
+from scenarios.play.jobs import open_workers
 from scenarios.play.lineups import lineup
-from scenarios.play.scoring import OUTCOMES, fresh_seeds, split_results
-from scenarios.runs.search_loop import play_batches, share_done
-from scenarios.runs.search_setup import new_search
+from scenarios.play.scoring import OUTCOMES, split_results
 from scenarios.storage.agents import Agent
-from scenarios.storage.champions import LADDER
+from scenarios.storage.champions import PROGRAMMED
 from scenarios.storage.finding import Watchable, find
 from scenarios.storage.loading import ScenarioLike, load_scenario
 from scenarios.storage.runs import Run, named_in_run
 
 MAX_PLAYERS, MAX_EPISODES = 60, 100_000
-EXPLOIT_EPISODES = 12_000  # of training, on each side
 
 ByPair = dict[str, dict[str, float]]  # by a player, and then by its opponent
-
-log = logging.getLogger("gridvision")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +48,14 @@ class Ratings:
     losses: ByPair = field(default_factory=dict)
     contact: ByPair = field(default_factory=dict)  # those in which the first player's team ever had a foe in sight
     exploit_outcomes: dict[str, dict[str, float]] = field(default_factory=dict)  # the fresh opponent's four shares
+    exploiters: dict[str, tuple[Agent, ...]] = field(default_factory=dict)  # that opponent, for each side that it took
+
+    def save_exploiters(self, folder: str | Path) -> dict[str, list[Path]]:
+        """Write each fresh opponent as an agent file, which `watch` shows against the player that it learnt to beat."""
+        return {
+            name: [exploiting.save_exploiter(agent, name, Path(folder)) for agent in agents]
+            for name, agents in self.exploiters.items()
+        }
 
     def summary(self) -> Table:
         """As `rate --json` prints it."""
@@ -62,7 +64,8 @@ class Ratings:
             return {name: {key: each.value, "interval": [each.low, each.high]} for name, each in named.items()}
 
         estimates = {"ratings": figures(self.ratings, "rating"), "exploited": figures(self.exploited, "win_rate")}
-        return vars(self) | estimates | {"circle": list(self.circle)}
+        plain = {key: value for key, value in vars(self).items() if key != "exploiters"}
+        return plain | estimates | {"circle": list(self.circle)}
 
 
 @checked
@@ -77,19 +80,18 @@ def rate(
     """Play some agents against each other and the ladder, by default in the first one's game, on both of its sides.
 
     A run or a preset enters as one player, with its own champion in each role. With `exploit`, a fresh opponent is also
-    evolved against each, on a fixed budget.
+    evolved against each, on a fixed budget. In a hunt such as `dungeon`, the armed stand-ins take the ladder's place.
     """
     episodes, seed = whole_number("episodes", episodes, 2, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
     groups: list[Any] = [each if isinstance(each, list | tuple) else [each] for each in agents]
     given = _players([one for group in groups for one in group])
-    evolved = [player for player in given if player.name not in LADDER]
-    game = _game(evolved, scenario)
-    sides, players = sides_of(game), [*ladder(), *evolved]
+    game = _game([player for player in given if player.name not in PROGRAMMED], scenario)
+    sides, players = sides_of(game), list({player.name: player for player in (*ladder(game), *given)}.values())
     if sides is None:
         raise GridvisionError(f"{game.name}: rate needs a game between two teams. To measure an agent here, use score.")
     with open_workers(workers) as pool:
         games, contact = play(game, players, list(permutations(range(len(players)), 2)), episodes, seed, pool)
-        exploited = {each.name: _exploit(game, each, episodes, seed, pool) for each in given if exploit}
+        exploited = {each.name: exploiting.exploit(game, each, episodes, seed, pool) for each in given if exploit}
     found, names = ratings(games), [player.name for player in players]
     order = sorted(range(len(names)), key=lambda player: -found[player].value)
 
@@ -103,8 +105,9 @@ def rate(
         win_rates=named(games.win_rates()),
         by_role={sides[0][0]: named(games.by_side()), sides[1][0]: named(1 - games.by_side().T)},
         circle=tuple(names[player] for player in circle(games)),
-        exploited={name: share for name, (share, _) in exploited.items()},
-        exploit_outcomes={name: outcomes for name, (_, outcomes) in exploited.items()},
+        exploited={name: each.win_rate for name, each in exploited.items()},
+        exploit_outcomes={name: each.outcomes for name, each in exploited.items()},
+        exploiters={name: each.agents for name, each in exploited.items()},
         **{name: named(table) for name, table in _outcome_tables(games, contact).items()},
     )
 
@@ -136,7 +139,7 @@ def _player(entry: Watchable) -> Player:
         return Player.of(entry, *named.champions())
     found = find(entry) if isinstance(entry, str) else entry
     if isinstance(found, Agent):
-        entry = canonical(entry) if isinstance(entry, str) and canonical(entry) in LADDER else entry
+        entry = canonical(entry) if isinstance(entry, str) and canonical(entry) in PROGRAMMED else entry
         return Player.of(entry if isinstance(entry, str) else f"{found.scenario.name}/{found.role}", found)
     if isinstance(found, Run):
         return Player.of(str(found.path), *map(found.champion, found.roles))
@@ -153,32 +156,3 @@ def _game(players: Sequence[Player], scenario: ScenarioLike | None) -> Scenario:
     if scenario is None and players:
         return next(iter(players[0].agents.values())).scenario
     return load_scenario(scenario or "arena")
-
-
-def _exploit(game: Scenario, player: Player, episodes: int, seed: int, pool: Workers) -> tuple[Estimate, Table]:
-    """The preset `arena-steering` learns to beat the player, on each side in turn. Return its win rate and outcomes."""
-    sides, results, contacts = sides_of(game), [], []
-    assert sides
-    budget = {"episodes": EXPLOIT_EPISODES, "generations": EXPLOIT_EPISODES, "trials": 4}  # one foe needs fewer trials
-    preset = load_scenario("arena-steering").table()
-    for ours, theirs in (sides, sides[::-1]):
-        log.info("Evolving the %s against %s", " and ".join(ours), player.name)
-        fixed = seated(game, player, theirs)
-        table = fixed.table()
-        table |= {
-            "seed": seed,
-            "evolution": preset["evolution"] | budget,
-            "roles": table["roles"] | dict.fromkeys(ours, preset["roles"]["avatar"]),
-        }
-        training = resolve([Layer(table, game.name, carried=fixed.files)])
-        match, search = training.match, new_search(training)
-        search.begin()
-        generations = filter(None, play_batches(match, search, pool))
-        last = next(each for each in generations if share_done(training.evolution, each) >= 1)
-        genes = {role: champion[np.newaxis] for role, champion in zip(ours, last.champions, strict=True)}
-        job = Job(match, fresh_seeds(match, seed, episodes), genes, dict.fromkeys(ours, np.zeros(episodes, int)))
-        facts, contact = pool.play_for_contact(job, ours[0])
-        contacts.append(contact)
-        results.append(match.wins(facts, ours[0], theirs[0]))
-    outcomes = split_results(np.array(results)) | {"contact": np.array(contacts)}
-    return estimate(np.mean(results, axis=0)).within(0, 1), {name: float(outcomes[name].mean()) for name in OUTCOMES}

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from gridvision.errors import GridvisionError, brief
 from gridvision.world import World
-from gridvision.world import World
 from scenarios.config.arguments import checked
 from scenarios.config.layers import Layer, Overrides, layer_of, layer_of_world, layers_of, overriding, preset_names
 from scenarios.config.resolving import resolve

@@ -6,7 +6,8 @@ from typer.testing import CliRunner
 import scenarios
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
-from scenarios.analysis import rating
+from scenarios.analysis import exploiting
+from scenarios.play.lineups import lineup
 from tests.manual import ROOT, blocks
 from tests.tiny_runs import tiny_run
 
@@ -41,7 +42,7 @@ def test_the_hunter_is_the_manuals(tmp_path):
 
 
 def test_the_command_rates_a_run_and_a_generation_and_exploits_them(tmp_path, monkeypatch):
-    monkeypatch.setattr(rating, "EXPLOIT_EPISODES", 100)
+    monkeypatch.setattr(exploiting, "DUEL_EPISODES", 100)
     run = tiny_run(tmp_path, "arena")
     words = ["rate", str(run.path), f"{run.path}@0", "--episodes", "3", "--exploit"]
     printed = json.loads(CliRunner().invoke(app, [*words, "--json"]).stdout)
@@ -49,6 +50,27 @@ def test_the_command_rates_a_run_and_a_generation_and_exploits_them(tmp_path, mo
     assert list(printed["exploited"]) == [str(run.path), f"{run.path}@0"]
     lines = CliRunner().invoke(app, words).stdout
     assert "A fresh opponent, evolved against" in lines and "Wins    Draws   Losses  Contact" in lines
+
+
+def test_guards_are_rated_against_the_stand_ins_and_the_player_who_exploits_them_is_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr(exploiting, "HUNT_EPISODES", 1)
+    monkeypatch.chdir(tmp_path)
+    settings = {"world.ticks": 20, "world.map": "generated:pillars:16x16", "world.roles.guards.handicap": 0.5}
+    guards = scenarios.Agent(lineup("dungeon", settings), "guards")
+    guards.save("tier.json")
+    (tmp_path / "exploits").mkdir()
+    (tmp_path / "exploits" / "player-against-tier.json").write_text("mine", encoding="utf-8")
+    printed = json.loads(
+        CliRunner().invoke(app, ["rate", "tier.json", "--episodes", "4", "--exploit", "--json"]).stdout
+    )
+    assert printed["ratings"].keys() == {"tier.json", "explorer", "camper", "kiter", "rusher"}
+    (file,) = printed["exploit_files"]["tier.json"]
+    assert file.endswith("player-against-tier-2.json")
+    game = lineup(file)
+    assert (game.roles["player"].controller, game.roles["player"].options["places"]) == ("network", True)
+    assert game.roles["guards"] == guards.scenario.roles["guards"] and game.world == guards.scenario.world
+    outcomes = printed["exploit_outcomes"]["tier.json"]
+    assert outcomes.items() <= scenarios.score(file, episodes=4).summary().items()
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,42 @@ def test_any_run_gives_tiers_and_the_same_for_any_workers(tmp_path):
     assert one.page.read_bytes() == other.page.read_bytes()
 
 
+def test_an_agents_tiers_are_its_genome_with_handicaps_and_are_checked_by_style_and_level(tmp_path):
+    maps = ["generated:pillars:16x16", "generated:caves:16x16"]
+    settings = ["--set", f"world.map={maps}", "--set", "world.ticks=100", "--set", "world.roles.player.health=1"]
+    words = ["roster", "dungeon/guards", "--win-rates", "1,0", "--out", str(tmp_path), *settings]
+    printed = CliRunner().invoke(app, words, catch_exceptions=False).stdout
+    assert "0% is out of reach: the greatest handicap gives" in printed and "easy, handicap 1, finds" in printed
+    assert f"checked against explorer, camper, kiter, rusher, on {', '.join(maps)}." in printed
+    hard, easy = csv.DictReader((tmp_path / "roster.csv").read_text(encoding="utf-8").splitlines())
+    assert (hard["difficulty"], easy["difficulty"]) == ("hard", "easy")
+    page = (tmp_path / "roster.html").read_text(encoding="utf-8")
+    for row in (hard, easy):
+        agent = scenarios.load_agent(tmp_path / row["file"])
+        assert agent.handicap == float(row["handicap"]) and 0 < float(row["finds_still_player"]) <= 1
+        assert agent.genes.tolist() == scenarios.load_agent("dungeon/guards").genes.tolist()
+        assert agent.scenario.design("player").styles == ("explorer", "camper", "kiter", "rusher")
+        cells = [float(value) for name, value in row.items() if name.startswith("rate against")]
+        assert len(cells) == 8 and float(row["rate"]) == pytest.approx(sum(cells) / 8)
+        assert row["play_command"] == f"gridvision play {row['file']}" and row["play_command"] in page
+
+
+def test_the_opponent_is_by_default_the_programmed_player_of_the_run(tmp_path):
+    run = tiny_run(tmp_path / "run", "arena", {"roles.avatar.controller": "veteran"}, generations=0)
+    (tier,) = viewer.roster(run, tmp_path / "out", win_rates=[0.5]).tiers
+    assert tier.agent.scenario.roles["avatar"].controller == "veteran"
+    assert tier.agent.genes.tolist() == run.champion().genes.tolist()
+
+
+def test_a_world_with_no_handicap_gets_weaker_genomes_and_so_needs_a_run(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "handicap_of", lambda world, role: None)
+    cast = viewer.roster(run, tmp_path, win_rates=[0.1, 0.9])
+    assert [(tier.handicap, tier.agent.handicap) for tier in cast.tiers] == [(None, 0)] * 2
+    assert list(cast.order) == [("hunter", "room.txt")]
+    with pytest.raises(GridvisionError, match="Name the run"):
+        viewer.roster(run.champion("animals"), tmp_path)
+
+
 def test_sides_that_never_meet_fill_no_tier(tmp_path):
     (tmp_path / "bend.txt").write_text(BEND, encoding="utf-8")
     run = tiny_run(tmp_path / "run", "arena", {"world.map": str(tmp_path / "bend.txt"), "world.ticks": 10})
