@@ -1,90 +1,54 @@
-"""Is a roster what it says? Its tiers and styles on fresh episodes, and the cells filled beside plain runs'."""
+"""Do tiers hold? Make a roster of each run or agent, and score its tiers on games that the roster never played."""
 
-import json
-from itertools import combinations
+import argparse
+from pathlib import Path
 
 import numpy as np
-from kept import Experiment
 from results import print_table
 
 import scenarios
 import viewer
-from evolution.algorithms import MapElites
-from scenarios.play.jobs import open_workers
-from scenarios.runs.recorder import Recorder
-from scenarios.runs.search_loop import play_batches
-from scenarios.runs.search_setup import new_search
 
-PRESET = "arena-roster"
-PLAIN = {"tournament": 50, "es": 40}  # algorithms, with the populations that their own presets have
-LEAST_WINS = 0.4  # of a style that counts
+RATES = (0.25, 0.5, 0.7)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    experiment = Experiment(__doc__, arguments, runs=5, episodes=600, first_seed=221)
-    runs, tiers, styles = experiment.runs(PRESET), [], []
-    for run in runs:
-        seed = run.scenario.seed
-        cast = viewer.roster(run, f"{run.path}-roster", workers=experiment.options.workers)
-        tiers.append([seed, *tiers_row([experiment.score(pick.agent) for pick in cast.tiers], cast.tiers)])
-        styles.append([seed, *styles_row(cast.styles, archive_of(run))])
-    heading = ["Seed", "Asked 20%", "50%", "80%", "Worst miss", "The easiest's damage dealt", "Its distance"]
-    print_table("Tiers: wins against the hunter", heading, tiers)
-    print_table("Styles", ["Seed", "That win 40%", "Their wins", "The nearest two, in cells apart"], styles)
-    cells = [cells_row(experiment, run) for run in runs]
-    print_table("Cells", ["Seed", "Filled by map-elites", *(f"Passed through by {name}" for name in PLAIN)], cells)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", nargs="*", default=["dungeon/guards"], help="runs or agents that meet `players`")
+    parser.add_argument("--out", type=Path, default=Path("runs"), help="where the rosters are kept")
+    parser.add_argument("--episodes", type=int, default=200, help="for each tier, style and kind of level")
+    parser.add_argument("--also-on", nargs="+", default=[], metavar="MAP", help="more levels, for the order alone")
+    parser.add_argument("--seed", type=int, default=0, help="of the scores")
+    parser.add_argument("--workers", type=int)
+    options = parser.parse_args(arguments)
+    rows, misses = [], []
+    for number, source in enumerate(options.sources, 1):
+        cast = viewer.roster(source, options.out / f"roster-{number}", win_rates=RATES, workers=options.workers)
+        agents = [tier.agent for tier in cast.tiers]
+        own = np.array([wins_by_cell(agent, agent.scenario.world.map_names, options) for agent in agents])
+        others = np.array([wins_by_cell(agent, options.also_on, options) for agent in agents])
+        rates, ordered = own.mean(axis=1), (np.diff(np.hstack([own, others]), axis=0) > 0).all(axis=0)
+        misses.append(100 * np.abs(rates - RATES).max())
+        still = scenarios.score(agents[0], against="idle", episodes=options.episodes, workers=options.workers)
+        tiers = [f"{rate:.1%} at {tier.handicap:g}" for rate, tier in zip(rates, cast.tiers, strict=True)]
+        rows.append([source, *tiers, f"{misses[-1]:.1f}", f"{ordered.sum()} of {len(ordered)}", f"{still.contact:.0%}"])
+    asked = [f"Asked {rate:.0%}" for rate in RATES]
+    heading = ["", *asked, "Worst miss", "Pairs in order", "The easy tier finds a still player"]
+    print_table("Wins against the armed styles, at each handicap", heading, rows)
+    print(f"\nThe worst miss of a roster is {np.mean(misses):.1f} points on average, and {max(misses):.1f} at most.")
 
 
-def tiers_row(scores: list[dict[str, float]], picks: list) -> list[str]:
-    miss = max(abs(score["win_rate"] - pick.wanted) for score, pick in zip(scores, picks, strict=True))
-    easiest = [f"{scores[0]['damage_dealt']:.2f}", f"{scores[0]['distance']:.0f}"]
-    return [*(f"{score['win_rate']:.1%}" for score in scores), f"{100 * miss:.1f}", *easiest]
-
-
-def styles_row(picks: list, archive: MapElites) -> list[object]:
-    """A pick's facts are already from episodes that had no part in picking it."""
-    wins = [pick.facts["win_rate"].value for pick in picks]
-    places = np.array([[pick.facts[name].value for name in archive.measures] for pick in picks])
-    places *= archive.cells / np.ptp(archive.bounds, axis=1)
-    nearest = min((np.linalg.norm(one - other) for one, other in combinations(places, 2)), default=np.nan)
-    return [sum(win >= LEAST_WINS for win in wins), f"{min(wins):.0%} to {max(wins):.0%}", f"{nearest:.1f}"]
-
-
-def archive_of(run: scenarios.Run) -> MapElites:
-    search = new_search(run.scenario)
-    Recorder(run, search).restore()
-    return search.populations[0].algorithm
-
-
-def cells_row(experiment: Experiment, run: scenarios.Run) -> list[object]:
-    archive, row = archive_of(run), []
-    for algorithm, population in PLAIN.items():
-        kept = run.path.with_name(f"{run.path.name}-{algorithm}.json")
-        if not kept.exists():
-            settings = {"evolution.algorithm": algorithm, "evolution.population": population}
-            places = measures_of_all(run, settings, archive.measures, experiment.options.workers)
-            kept.write_text(json.dumps(len(np.unique(archive.cells_of(places), axis=0))), encoding="utf-8")
-        passed = json.loads(kept.read_text(encoding="utf-8"))
-        row.append(f"{passed} ({len(archive.genes) / passed:.1f} times)")
-    return [run.scenario.seed, len(archive.genes), *row]
-
-
-def measures_of_all(run: scenarios.Run, settings: dict, measures: tuple[str, ...], workers: int | None) -> np.ndarray:
-    """Those of every individual that another algorithm tries, in as many episodes as the run played."""
-    scenario = scenarios.load_scenario(run.scenario, settings)
-    search, places = new_search(scenario), []
-    tell = search.populations[0].tell
-
-    def overhear(ids: np.ndarray, genes: np.ndarray, fitness: np.ndarray, facts: dict) -> None:
-        places.append(np.column_stack([facts[name] for name in measures]))
-        tell(ids, genes, fitness, facts)
-
-    search.populations[0].tell = overhear
-    search.begin()
-    with open_workers(workers) as pool:
-        episodes = run.result["episodes"]
-        next(None for _ in play_batches(scenario.match, search, pool) if search.episodes >= episodes)
-    return np.concatenate(places)
+def wins_by_cell(agent: scenarios.Agent, maps: list[str], options: argparse.Namespace) -> list[float]:
+    """The share of wins for each pair of a style and a kind of level."""
+    if not maps:
+        return []
+    styles = agent.scenario.design(agent.scenario.world.foes_of(agent.role)[0]).styles
+    settings = None if maps == agent.scenario.world.map_names else {"world.map": maps}
+    episodes = options.episodes * len(styles) * len(maps)
+    table = scenarios.score(
+        agent, settings=settings, episodes=episodes, seed=options.seed, workers=options.workers
+    ).table
+    return [table.cell(style, kind)["wins"] for kind in dict.fromkeys(table.kinds) for style in styles]
 
 
 if __name__ == "__main__":

@@ -65,11 +65,11 @@ def test_windows_are_worked_on_a_display(script, tmp_path, capsys):
     }
 
 
-def test_roster_is_measured(script, tiny, capsys, monkeypatch):
+def test_roster_is_measured(script, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)
     monkeypatch.setattr(building, "BUDGET", building.RosterBudget(1, 1, 2, 2))
-    script("experiments/roster.py")([*tiny, "--runs", "1"])
-    assert " times) |" in capsys.readouterr().out
+    script("experiments/roster.py")(["--out", str(tmp_path), "--episodes", "1", "--also-on", "room", "--workers", "1"])
+    assert " of 16 | " in capsys.readouterr().out
 
 
 def test_every_bundled_champion_is_made_again(script, tiny, tmp_path):

@@ -108,7 +108,7 @@ def _row(pick: Pick, order: dict[Cell, str]) -> Table:
 
 def _commands(pick: Pick) -> dict[str, str]:
     """As they are typed in the roster's folder."""
-    options = {"watch": "", "play": "", "export": f" --to csharp --out {pick.name}"}
+    options = {"watch": "", "play": "", "export": f" --to js --out {pick.name}"}
     return {verb: f"gridvision {verb} {pick.name}.json{more}" for verb, more in options.items()}
 
 
