@@ -190,7 +190,7 @@ def _by_handicap(judge: Judge, rates: Sequence[float], pool: Workers, show: Show
     play(FIRST, first[: judge.whole(-(-size // 2))])
     for number, seeds in enumerate(later):
         show(0.6 * (number + 1) / (rounds + 1), "trying handicaps")
-        play(sorted(set(curve.handicaps_for(rates))), seeds)
+        play(sorted(set(curve.handicaps_for(rates, exploring=2 * number < rounds))), seeds)
     return [(judge.handicapped(handicap), curve.rate_at(handicap)) for handicap in curve.handicaps_for(rates)]
 
 

@@ -31,11 +31,16 @@ class RateCurve:
     def rate_at(self, handicap: float) -> float:
         return float(self._fit()[0][HANDICAPS.searchsorted(handicap)])
 
-    def handicaps_for(self, rates: Sequence[float]) -> list[float]:
-        """For each rate, the handicap with the least expected error, or else the end beyond which the rate lies."""
+    def handicaps_for(self, rates: Sequence[float], exploring: bool = False) -> list[float]:
+        """For each rate, the handicap with the least expected error, or else the end beyond which the rate lies.
+
+        While `exploring`, one that is little known counts as no worse for that. On a rough curve the search would
+        otherwise never leave the first that came fairly near.
+        """
         means, variances = self._fit()
+        risks = 0 if exploring else variances
         return [
-            0.0 if rate >= means[0] else 1.0 if rate <= means[-1] else _least((means - rate) ** 2 + variances)
+            0.0 if rate >= means[0] else 1.0 if rate <= means[-1] else _least((means - rate) ** 2 + risks)
             for rate in rates
         ]
 

@@ -111,8 +111,8 @@ def _learning(findings: Findings) -> Iterator[Block]:
     yield Chart("over-time", title, caption, charts.over_time(findings))
     if any(run.ratings for _, run in findings.runs()):
         caption = (
-            "Sampled generations' champions play the four programmed players. The scripted one is rated 1,000, and "
-            "400 points more are ten wins to one. The band is a 95% interval."
+            "Sampled generations' champions play the four programmed players. The scripted one, or in a hunt the "
+            "explorer, is rated 1,000, and 400 points more are ten wins to one. The band is a 95% interval."
         )
         yield Chart("ratings", "Champions on the ladder", caption, charts.ratings(findings))
 
