@@ -10,10 +10,10 @@ FEWEST, MOST_TRIALS = 40, 12  # of members and of generations; and of trials
 
 
 def default_evolution(world: World) -> Table:
-    """A small game gets more trials. A large one gets one, and then fewer members and generations."""
+    """A small game gets more trials. A large one gets fewer members and generations. Rivals need several trials."""
     each_tick = sum(len(world.bodies_of(role)) / world.spec_of(role).interval for role in world.roles)
     episodes = DECISIONS / (each_tick * world.ticks * len(world.map_names) * len(world.roles))  # of a role on a map
-    trials = min(max(round(episodes / (POPULATION * GENERATIONS)), min(len(world.roles), 2)), MOST_TRIALS)
+    trials = min(max(round(episodes / (POPULATION * GENERATIONS)), 4 if len(world.roles) > 1 else 1), MOST_TRIALS)
     population = min(max(2 * round(episodes / (trials * GENERATIONS) / 2), FEWEST), POPULATION)
     generations = min(max(round(episodes / (trials * population)), FEWEST), GENERATIONS)
     return {
