@@ -19,6 +19,8 @@ class Stream(IntEnum):
     SCORE = 5
     COMMON = 6  # training, where a whole generation plays the same episodes
     LEVELS = 7  # the pool of generated levels that a generation shares
+    PROGRESS = 8  # champions' scores as a run goes
+    VERDICT = 9  # the final champion against generation 0's
 
 
 def episode_seeds(seed: int, path: tuple[int, ...], first: int, count: int, trials: int) -> np.ndarray:

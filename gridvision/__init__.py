@@ -1,5 +1,7 @@
 """The engine, and all with which to write a world or a controller."""
 
+from typing import TYPE_CHECKING, Any
+
 from gridvision.controller import Controller, Design, Genome, floats_in
 from gridvision.errors import GridvisionError, SettingError
 from gridvision.jit.intrinsics import as_records, nonnegative
@@ -52,11 +54,15 @@ from gridvision.spec import Motion, Spec
 from gridvision.version import __version__
 from gridvision.world import MAX_TICKS, Facts, MapNames, World, map_setting
 
+if TYPE_CHECKING:
+    from gridvision.worlds.arena import Arena
+
 __all__ = [
     "MAX_TICKS",
     "NOBODY",
     "PLACES",
     "Arcs",
+    "Arena",
     "Arrows",
     "Bars",
     "Blocks",
@@ -144,3 +150,14 @@ __all__ = [
     "weapon_ready",
     "wrap",
 ]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        """The arena is written with the names above, so it comes after them."""
+        if name != "Arena":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from gridvision.worlds.arena import Arena
+
+        return Arena

@@ -139,7 +139,8 @@ def _attribute_error(error: BaseException, statement: traceback.FrameSummary, na
     scopes = (frame.f_locals for frame, _ in traceback.walk_tb(error.__traceback__))
     bases = next((scope["bases"] for scope in scopes if "bases" in scope), ())
     settings = {key: field for base in bases for key, field in getattr(base, "model_fields", {}).items()}
-    known = sorted({key for base in bases for key in dir(base) if not key.startswith(("_", "model_"))})
+    names = {key for base in bases for key in (*dir(base), *getattr(base, "__class_vars__", ()))}
+    known = sorted(key for key in names if not key.startswith(("_", "model_")))
     if name == "map" and name in settings:
         cure = 'is a setting, so it needs a type. Write map: gridvision.MapNames = gridvision.map_setting("FILE").'
     elif name in settings:

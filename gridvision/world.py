@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, ClassVar
 
+import numba
 import numpy as np
+from numba.extending import typeof_impl
 from pydantic import Field
 
 from gridvision.errors import PluginError, brief
@@ -67,8 +69,8 @@ class World(Settings):
     npcs: ClassVar[tuple[str, ...]] = ()  # bodies that the world moves itself
     teams: ClassVar[Mapping[str, str]] = {}  # each role's or npc's team, if that is not one of its own
     kinds: ClassVar[tuple[str, ...]] = ()  # of things, which rays tell apart
-    senses: ClassVar[tuple[str, ...]] = ()  # numbers that it tells a body, beside what the body sees
-    actions: ClassVar[tuple[str, ...]] = ()  # what a body can do, beside moving and shooting
+    senses: ClassVar[tuple[str, ...]]  # numbers that it tells a body, beside what the body sees
+    actions: ClassVar[tuple[str, ...]]  # what a body can do, beside moving and shooting
     facts: ClassVar[tuple[str, ...]] = ()  # numbers that an episode returns
     role_facts: ClassVar[tuple[str, ...]] = ()  # those of which each role has its own, returned as ROLE_FACT
     state: ClassVar[Mapping[str, Any]] = {}  # each field's type: float, int or bool, or that and a length
@@ -81,7 +83,7 @@ class World(Settings):
     ticks_per_second: ClassVar[int] = 20  # at which it is natural to watch
     difficulty: ClassVar[str | None] = None  # the setting, from 0 to 1, that shaping raises
     respawns: ClassVar[bool] = False  # whether a role's body may be out of the game for a while, and come back
-    inspected: ClassVar[bool] = True  # whether its state and its fitness are checked. A subclass never inherits False
+    inspected: ClassVar[bool]  # False, for its state and its fitness to go unchecked. A subclass does not inherit it
 
     map: MapNames = map_setting("arena")
     ticks: int = setting(400, "The longest that a game lasts.", 1, MAX_TICKS)
@@ -90,7 +92,6 @@ class World(Settings):
     def __init_subclass__(cls, **others: Any) -> None:
         super().__init_subclass__(**others)
         cls.kind = vars(cls).get("kind", cls.__name__.lower())
-        cls.inspected = vars(cls).get("inspected") is not False
 
     def spec(self, role: str) -> Spec:
         """A role's eye and limits, and if need be its senses, actions and motion."""
@@ -150,9 +151,16 @@ class World(Settings):
             return spec.within(*(tuple(self.declared(key)) for key in ("kinds", "senses", "actions")))
 
     def declared(self, key: str) -> Any:
-        """One of its declarations, unless a setting or a method of its own has that name."""
-        shadowed = key in type(self).model_fields or callable(getattr(self, key))
-        return getattr(World, key) if shadowed else getattr(self, key)
+        """One of its lists of names, or none if a setting or a method of its own is called that.
+
+        `senses` and `actions` have no default here, since pydantic would warn of a setting that hid it.
+        """
+        found = getattr(type(self), key, ())
+        return () if key in type(self).model_fields or callable(found) or hasattr(found, "__get__") else found
+
+    @property
+    def is_inspected(self) -> bool:
+        return vars(type(self)).get("inspected") is not False
 
     def bodies_of(self, role: str) -> list[int]:
         """The numbers of the bodies that a role plays."""
@@ -177,3 +185,9 @@ class World(Settings):
         """Warn if something was made under other rules, so that its games may not replay. 0 is not known."""
         if version not in (0, self.version):
             log.warning("%s was made under version %d of the rules, and these are %d.", name, version, self.version)
+
+
+@typeof_impl.register(type(World))
+def _as_a_module(value: type, _: object) -> Any:
+    """Let compiled code call the functions of the world that it extends, as in `Arena.advance(world)`."""
+    return numba.types.Module(value) if issubclass(value, World) else None

@@ -8,7 +8,8 @@ import typer
 from gridvision_cli.terminal import can_ask, confirm, tell
 
 AgentName = Annotated[
-    str, typer.Argument(metavar="AGENT", help="An agent file, a bundled agent's name, RUN/ROLE or RUN/ROLE@GENERATION.")
+    str,
+    typer.Argument(metavar="AGENT", help="A file, a bundled name, RUN/ROLE[@GENERATION], or FILE.py:PLAYER[/ROLE]."),
 ]
 Generations = Annotated[int | None, typer.Option(metavar="N", help="The generations in the whole run.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", help="Threads to use; by default one for each core.")]

@@ -48,7 +48,7 @@ def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", s
         raise GridvisionError(f"--to: {brief(to)} is not known. {suggest(canonical(to), LANGUAGES)}")
     steps = whole_number("steps", steps, 1, MAX_STEPS)
     _check_name(name)
-    members = {} if isinstance(agent, Agent) or not is_roster(locate(agent)) else _members(locate(agent))
+    members = _members(locate(agent)) if isinstance(agent, str | Path) and is_roster(locate(agent)) else {}
     agents = list(members.values()) or [load_agent(agent)]
     group = AgentGroup([_blueprint(each, language.key) for each in agents], list(members))
     written = Export(group, agents[0].scenario.world, agents[0].role, language, name)

@@ -65,6 +65,12 @@ def test_windows_are_worked_on_a_display(script, tmp_path, capsys):
     }
 
 
+def test_any_game_is_measured(script, tiny, capsys):
+    script("experiments/any_game.py")([*tiny, "--runs", "1", "--games", "courier", "--tuned", "dogfight"])
+    printed = capsys.readouterr().out
+    assert all(part in printed for part in ("| courier | ", "`arena-steering`", "| orange | ", "of 2 runs of pure"))
+
+
 def test_roster_is_measured(script, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)
     monkeypatch.setattr(building, "BUDGET", building.RosterBudget(1, 1, 2, 2))

@@ -58,6 +58,63 @@ class Coins(gv.World):
         return facts[f"{role}_coins"]
 """
 PLAIN = TEXT.replace("@gv.compiled", "# plain")
+# A plain world with senses and actions of its own, and programmed players.
+LAMPS = """\
+import math
+
+import gridvision as gv
+
+LAMP = len(gv.Kind)
+
+
+# plain
+def reset(world):
+    for body in world.bodies:
+        gv.spawn_in(world, body, gv.Zone.ANYWHERE, 1)
+
+
+# plain
+def advance(world):
+    keeper = world.bodies[0]
+    world.senses[0].warmth = world.actions[0].light
+    world.facts.lit += world.actions[0].light
+    if world.actions[0].light > 0:
+        keeper.looks = LAMP
+
+
+class Lamps(gv.World):
+    roles = ("keeper", "moths")
+    kinds = ("lamp",)
+    senses = ("warmth", "age")
+    actions = ("light", "hum")
+    facts = ("lit",)
+    reset, advance = reset, advance
+
+    map: gv.MapNames = gv.map_setting("league")
+    ticks: int = 6
+
+    def spec(self, role):
+        if role == "moths":
+            return gv.Spec.of_octagon(6, senses=("age",), actions=("forward", "hum"))
+        return gv.Spec.of_octagon(6)
+
+    def fitness(self, facts, role):
+        return facts["lit"] if role == "keeper" else -facts["lit"]
+
+
+# plain
+def light(params, memory, view, action):
+    action.forward = gv.own_sense(view, 1)
+    action.light = 5.0
+
+
+def rest(params, memory, view, action):
+    pass
+
+
+lighter = gv.Controller(light)
+still = still_moths = gv.Controller(rest)
+"""
 SMALL = {"evolution.population": 4, "evolution.brood": 2, "evolution.generations": 2, "seed": 1}
 
 

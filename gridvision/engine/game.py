@@ -179,7 +179,7 @@ class Game:
         return Callbacks(
             reset=guarded_world(form(self._reset), schema.fields()),
             advance=guarded_world(form(self._advance), schema.fields()),
-            inspect=inspect_state if self.world.inspected else 0,
+            inspect=inspect_state if self.world.is_inspected else 0,
             note_thought=self._note_decision,
             note_moves=note_moves if self.world.behaviour else 0,
             acts=tuple(guarded(form(each.act)) for each in self.controllers),

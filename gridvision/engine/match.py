@@ -140,13 +140,13 @@ class Match:
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
         """A role's fitness in each episode. Its own function is also given the headlines and the world's fitness."""
         world, own = self.world, self.seats[role].fitness
-        usual = fitness_by(world.fitness, facts, role) if world.inspected else world.fitness(facts, role)
+        usual = fitness_by(world.fitness, facts, role) if world.is_inspected else world.fitness(facts, role)
         return usual if own is None else fitness_by(own, {**self.facts_of(facts, role), "fitness": usual})
 
     def headlines(self, facts: Facts, role: str) -> Facts:
         """The facts by which people judge a role, with those about its behaviour if they are counted."""
         world = self.world
-        usual = headlines_by(world.headlines, facts, role) if world.inspected else world.headlines(facts, role)
+        usual = headlines_by(world.headlines, facts, role) if world.is_inspected else world.headlines(facts, role)
         if not world.behaviour:
             return usual
         return {**usual, **{name: facts[f"{role}_{name}"] for name in BEHAVIOUR_FACTS if name not in usual}}

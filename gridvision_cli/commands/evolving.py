@@ -101,6 +101,8 @@ def _window(wanted: bool) -> Iterator[Callable[["scenarios.Run"], None] | None]:
 
 def _follow(work: Callable[..., "scenarios.Run"], cluster: str | None, generations: int | None = None) -> None:
     """Show a run's progress, and then its champions' scores or how to carry it on."""
+    from scenarios.runs.verdicts import verdicts_in_words
+
     flags = given(("--generations", generations), ("--cluster", cluster))
     with resumable(lambda folder: ["resume", folder, *flags]), progress_display() as show:
         run = work(cluster=cluster, progress=lambda progress: show(progress.done, _caption(progress)))
@@ -111,12 +113,14 @@ def _follow(work: Callable[..., "scenarios.Run"], cluster: str | None, generatio
     for summary in result["scores"].values():
         say(f"  {score_in_words(summary)}")
     say(f"To watch: {command_line('watch', run.path)}")
+    say(verdicts_in_words(result["verdicts"]))
 
 
 def _caption(progress: "scenarios.Progress") -> str:
     ended = progress.generation
     means = "  ".join(f"{role} {mean:.1f}" for role, mean in zip(progress.roles, ended.means, strict=True))
-    return f"generation {ended.number}  mean: {means}"
+    fresh = ", ".join(f"{score:.1f}" for score in progress.fresh)
+    return f"generation {ended.number}  mean: {means}  champion on fresh seeds: {fresh}"
 
 
 def _study_caption(now: "scenarios.StudyProgress") -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import scenarios
-from gridvision_cli.options import AgentName, Trust, grant_trust
+from gridvision_cli.options import AgentName, InScenario, Trust, grant_trust
 from gridvision_cli.terminal import say, say_table
 
 
@@ -34,11 +34,12 @@ def list_all() -> None:
 
 def check(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A file, FILE.py:NAME, a run, or a bundled name.")],
+    scenario: InScenario = None,
     trust: Trust = False,
 ) -> None:
     """Check a map, a controller, a world, an algorithm, a scenario, a study, a course or an agent."""
-    grant_trust(trust, file)
-    say(scenarios.check(file))
+    grant_trust(trust, file, scenario)
+    say(scenarios.check(file, scenario=scenario))
 
 
 def export(

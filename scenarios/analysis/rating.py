@@ -10,6 +10,7 @@ import numpy as np
 
 from evolution.intervals import Estimate
 from evolution.ratings import Games, circle, ratings
+from gridvision import Controller, Design
 from gridvision.errors import GridvisionError, brief
 from gridvision.settings import canonical
 from scenarios.analysis import exploiting
@@ -84,7 +85,7 @@ def rate(
     """
     episodes, seed = whole_number("episodes", episodes, 2, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
     groups: list[Any] = [each if isinstance(each, list | tuple) else [each] for each in agents]
-    given = _players([one for group in groups for one in group])
+    given = _players([one for group in groups for one in group], scenario)
     game = _game([player for player in given if player.name not in PROGRAMMED], scenario)
     sides, players = sides_of(game), list({player.name: player for player in (*ladder(game), *given)}.values())
     if sides is None:
@@ -122,22 +123,22 @@ def _outcome_tables(games: Games, contact: np.ndarray) -> dict[str, np.ndarray]:
     return tables
 
 
-def _players(entries: Sequence[Watchable]) -> list[Player]:
+def _players(entries: Sequence[Watchable], scenario: ScenarioLike | None) -> list[Player]:
     """A name that is given twice enters once, and objects that would share a name are numbered."""
     if len(entries) > MAX_PLAYERS:
         raise GridvisionError(f"there are {len(entries)} agents to rate, over the limit of {MAX_PLAYERS}.")
     players: dict[str, Player] = {}
     for entry in dict.fromkeys(str(each) if isinstance(each, Path) else each for each in entries):
-        player = _player(entry)
+        player = _player(entry, scenario)
         name = f"{player.name} ({len(players) + 1})" if player.name in players else player.name
         players[name] = replace(player, name=name)
     return list(players.values())
 
 
-def _player(entry: Watchable) -> Player:
+def _player(entry: Watchable, scenario: ScenarioLike | None) -> Player:
     if isinstance(entry, str) and (named := named_in_run(Path(entry))) and named.role is None:
         return Player.of(entry, *named.champions())
-    found = find(entry) if isinstance(entry, str) else entry
+    found = find(entry, scenario) if isinstance(entry, str | Controller | Design) else entry
     if isinstance(found, Agent):
         entry = canonical(entry) if isinstance(entry, str) and canonical(entry) in PROGRAMMED else entry
         return Player.of(entry if isinstance(entry, str) else f"{found.scenario.name}/{found.role}", found)

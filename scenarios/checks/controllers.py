@@ -1,11 +1,12 @@
-"""Hold a controller to the contract, by short games in every world."""
+"""Hold a controller to the contract, by short games in its own world, or else in every built-in one."""
 
+from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
 import numpy as np
 
 from evolution.algorithms.operators import random_genomes
-from gridvision import Controller, Design
+from gridvision import Controller, Design, Spec
 from gridvision.engine.contracts import guarded, python_arithmetic
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
@@ -14,7 +15,10 @@ from gridvision.errors import GridvisionError, PluginError
 from gridvision.jit.kernels import plain, plain_throughout
 from gridvision.plugin_errors import as_plugin_error, plugin_error, where
 from gridvision.worlds import WORLDS
+from scenarios.checks.worlds import flail
+from scenarios.config.scenario import Scenario
 from scenarios.storage.loading import load_scenario
+from scenarios.storage.programmed import role_in_name
 
 TICKS, N_GENOMES, SEED = 60, 3, 1
 ROUNDING = 1e-9  # NumPy and numba may add and round in different orders
@@ -23,33 +27,59 @@ CURE = "Keep whatever changes in memory, not in globals, and take chance from gr
 Candidate = Controller | Design | type[Design]
 
 
-def check_controller(candidate: Candidate, name: str) -> str:
-    """Describe a controller that keeps the contract. A breach is raised, with the line and the world."""
-    lines = [f"{name}: a controller that keeps the contract"]
+def check_controller(candidate: Candidate, name: str, homes: Sequence[Scenario] = (), player: str = "") -> str:
+    """Describe a controller that keeps the contract. A breach is raised, with the line and the world.
+
+    If it has `homes` of the user's own it plays in those, in the role that `player` names: see `role_in_name`.
+    """
+    lines = _in_own_worlds(candidate, name, homes, player) if homes else _in_built_in_worlds(candidate, name)
+    kept = "Its games repeat, no state leaks, its actions are finite and its params are untouched."
+    return "\n".join([f"{name}: a controller that keeps the contract", *lines, kept])
+
+
+def _in_built_in_worlds(candidate: Candidate, name: str) -> Iterator[str]:
     for kind in WORLDS:
         level = load_scenario(kind, {"world.ticks": TICKS}).levels[0]
         try:
-            lines.append(f"{kind}: {_Audit(level, _build(candidate, level, name)).run()}")
+            yield f"{kind}: {_Audit(level, _build(candidate, level.specs[0], name), level.world.roles).run()}"
         except GridvisionError as error:
             raise PluginError(f"{error}\nThis was in the {kind} world.") from error
-    return "\n".join([*lines, "Its games repeat, no state leaks, its actions are finite and its params are untouched."])
 
 
-def _build(candidate: Candidate, level: Level, name: str) -> Controller:
+def _in_own_worlds(candidate: Candidate, name: str, homes: Sequence[Scenario], player: str) -> list[str]:
+    """Roles differ in their senses and actions, so unless it names one, it need only be able to play any one."""
+    lines, breaches = [], []
+    for level in (home.levels[0] for home in homes):
+        world, own = level.world, role_in_name(level.world, *player.split("/", 1))
+        for role in [own] if own else world.roles:
+            place = f"{role} in the {world.kind} world"
+            try:
+                controller = _build(candidate, world.spec_of(role), name)
+                lines.append(f"as {place}: {_Audit(level, controller, [role]).run()}")
+            except GridvisionError as error:
+                breaches.append(PluginError(f"{error}\nThis was as {place}."))
+                lines.append(f"Note: it cannot play {place}. {error}")
+    if len(breaches) == len(lines):
+        raise breaches[0]
+    return lines
+
+
+def _build(candidate: Candidate, spec: Spec, name: str) -> Controller:
     with as_plugin_error(name):
         design = candidate() if isinstance(candidate, type) else candidate
-        controller = design if isinstance(design, Controller) else design.build(level.specs[0])
+        controller = design if isinstance(design, Controller) else design.build(spec)
     if not isinstance(controller, Controller):
         raise PluginError(f"{name}: build must return a gridvision.Controller.")
     return controller
 
 
 class _Audit:
-    """A controller playing every role of one world, with random genes."""
+    """A controller playing some roles of one world, with random genes. Random players take the others."""
 
-    def __init__(self, level: Level, controller: Controller) -> None:
+    def __init__(self, level: Level, controller: Controller, roles: Sequence[str]) -> None:
         self.controller = controller
-        self.game = Game(level, [controller] * len(level.specs))
+        self.game = Game(level, [controller if role in roles else Controller(flail) for role in level.world.roles])
+        self.bodies = [body for role in roles for body in level.world.bodies_of(role)]
         self.is_compiled = plain(controller.act) is not controller.act
         self.exact = True  # whether the second opinions have all agreed to the bit
 
@@ -85,9 +115,9 @@ class _Audit:
         """Return every action of an episode."""
         game, actions = self.game, []
         game.begin([params] * len(game.controllers), SEED)
-        while not game.over:
+        while not game.over and game.state.status.tick < TICKS:
             bodies, memory = game.state.bodies.copy(), game.memory.copy() if ask_twice else game.memory
-            thinkers = np.flatnonzero(bodies["thinks"]).tolist()
+            thinkers = [body for body in self.bodies if bodies["thinks"][body]]
             game.step(advance=False)
             actions.append(game.state.actions[thinkers].view(np.float64))
             if ask_twice:

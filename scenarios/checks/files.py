@@ -21,10 +21,10 @@ from scenarios.config.documents import parse_table
 from scenarios.config.layers import MAPS, Layer
 from scenarios.config.scenario import Scenario
 from scenarios.play.variants import variant_layers, variants
-from scenarios.plugins.loading import split_reference
+from scenarios.plugins.loading import split_code_name
 from scenarios.storage.agents import Agent
 from scenarios.storage.finding import find, find_map
-from scenarios.storage.loading import load_scenario
+from scenarios.storage.loading import ScenarioLike, load_scenario
 from scenarios.storage.runs import Run, is_run
 from scenarios.storage.studies import Study, is_study
 from scenarios.studies.file import StudyFile, load_study, shipped_studies
@@ -35,20 +35,24 @@ _NUMBERS = re.compile(r"(?:^    [-+.\de]+,\n)+", re.MULTILINE)
 
 
 @checked
-def check(what: str | Path | Controller | Design | World | Algorithm | type) -> str:
+def check(
+    what: str | Path | Controller | Design | World | Algorithm | type, *, scenario: ScenarioLike | None = None
+) -> str:
     """Check a map, a controller, a world, an algorithm, a scenario, a study, a course, an agent or a run. Describe it.
 
-    A fault raises `GridvisionError`. Code is `file.py`, `file.py:attribute`, or the object itself.
+    A fault raises `GridvisionError`. Code is `file.py`, `file.py:attribute`, or the object itself. A controller plays
+    in `scenario`, or else in the world that its file defines, or else in the built-in ones.
     """
+    home = None if scenario is None else load_scenario(scenario)
     if not isinstance(what, str | Path):
-        return check_object(what, type(what).__name__ if not isinstance(what, type) else what.__name__)
+        return check_object(what, type(what).__name__ if not isinstance(what, type) else what.__name__, home)
     name, path = str(what), Path(what)
-    if reference := split_reference(name) or split_reference(f"{name}:"):
-        return check_code(Layer({}, name, asked=True).fetch_code(reference[0]), reference[1])
+    if reference := split_code_name(name):
+        return check_code(Layer({}, name, asked=True).fetch_code(reference[0]), reference[1], home)
     if not is_study(path) and (grid := find_map(name)):
         return check_map(grid)
     if is_file(path):
-        return _check_file(path)
+        return _check_file(path, home)
     if is_study(path):
         return _describe_study_folder(Study(path))
     if canonical(name) in shipped_studies():
@@ -58,14 +62,14 @@ def check(what: str | Path | Controller | Design | World | Algorithm | type) -> 
     return _describe(find(name), name)
 
 
-def _check_file(path: Path) -> str:
+def _check_file(path: Path, home: Scenario | None) -> str:
     text, name = read_text(path), str(path)
     keys = parse_table(text, name).keys()
     if keys & _STUDY_KEYS and not keys & {"controller", "extends"}:
         return _describe_study(load_study(path))
     if keys & _COURSE_KEYS:
         return _describe_course(load_course(path), name)
-    return _describe(find(path), name)
+    return _describe(find(path, home), name)
 
 
 def _describe(found: Agent | Run | Scenario, name: str) -> str:

@@ -14,14 +14,15 @@ class WorldLinter:
 
     def __init__(self, world: World, state: WorldState) -> None:
         self._world, self._state = world, state
-        self._lived, self._present = np.zeros(len(state.bodies), bool), np.zeros(len(state.things), bool)
+        self._lived, self._seen = np.zeros(len(state.bodies), bool), set[int]()
         self._skewed = False
 
     def look(self) -> None:
         """Call it between ticks."""
         bodies = self._state.bodies
         self._lived |= bodies["health"] > 0
-        self._present |= self._state.things["present"]
+        things = self._state.things
+        self._seen.update(things["kind"][things["present"]].tolist(), bodies["looks"][bodies["health"] > 0].tolist())
         ahead = bodies["ahead_x"] + 1j * bodies["ahead_y"]
         errors = np.abs(np.exp(1j * np.radians(bodies["heading"])) - ahead)
         self._skewed |= bool((errors[bodies["health"] > 0] > 0.01).any())
@@ -30,7 +31,7 @@ class WorldLinter:
         world, bodies, things = self._world, self._state.bodies, self._state.things
         names = (*world.roles, *world.npcs)
         absent = [names[role] for role in np.setdiff1d(bodies["role"], bodies["role"][self._lived])]
-        unseen = [world.kinds[kind - len(Kind)] for kind in np.setdiff1d(things["kind"], things["kind"][self._present])]
+        unseen = [world.kinds[kind - len(Kind)] for kind in np.unique(things["kind"]) if kind not in self._seen]
         notes = [f"{name} was never in the game. Call spawn or spawn_in on its bodies." for name in absent]
         notes += [f"{name} was never seen. Call place_in on it, or set its present." for name in unseen]
         if self._skewed:

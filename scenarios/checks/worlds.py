@@ -22,7 +22,7 @@ CURE = "Keep whatever changes in world.state, not in globals, and take chance fr
 
 
 @kernel
-def _flail(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
+def flail(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     for slot in range(len(as_row(action))):
         as_row(action)[slot] = 2 * noise(view) - 1
     action.forward += 0.25
@@ -37,7 +37,7 @@ def check_world(candidate: World | type[World], name: str) -> str:
 def audit_world(match: Match) -> list[str]:
     """Describe a scenario's world. A breach is raised, with the line."""
     world, level = match.world, match.levels[0]
-    owner, players = type(world), [Controller(_flail)] * len(world.roles)
+    owner, players = type(world), [Controller(flail)] * len(world.roles)
     game = Game(level, players)
     ticks = None if game.compiled else PLAIN_TICKS
     linter = WorldLinter(world, game.state)
@@ -57,6 +57,7 @@ def audit_world(match: Match) -> list[str]:
         *(_describe_role(match, role) for role in world.roles),
         *(_describe_npc(world, name) for name in world.npcs),
         f"kinds: {', '.join(world.kinds) or 'none of its own'}",
+        *(f"{key}: {', '.join(names)}" for key in ("senses", "actions") if (names := world.declared(key))),
         f"facts: {', '.join(level.schema.slots)}",
         *linter.notes(),
         f"The world is {speed}. Its games repeat, its bodies stay on the map, and its facts and fitness are finite.",
@@ -98,7 +99,12 @@ def _describe_role(match: Match, role: str) -> str:
     spec, count, foes = match.spec(role), len(match.world.bodies_of(role)), match.world.foes_of(role)
     has = [f"{count} {'body' if count == 1 else 'bodies'}", f"{spec.n_rays} rays of {spec.radius:g} cells"]
     has += [words for words, so in {"a picture": spec.picture, "armed": spec.armed, "a goal": spec.goal}.items() if so]
-    return f"{role}: {', '.join(has)}" + (f"; against {' and '.join(foes)}" if foes else "")
+    notes = [", ".join(has)]
+    if spec.senses != tuple(match.world.declared("senses")):
+        notes.append(f"it senses only {', '.join(spec.senses)}" if spec.senses else "it has none of the senses below")
+    if spec.is_narrowed:
+        notes.append(f"its only actions are {', '.join(spec.actions)}" if spec.actions else "it has no actions")
+    return f"{role}: {'; '.join(notes)}" + (f"; against {' and '.join(foes)}" if foes else "")
 
 
 def _describe_npc(world: World, name: str) -> str:

@@ -18,7 +18,7 @@ from gridvision.world import World
 from scenarios.config.documents import Table, check_format, read_table
 from scenarios.config.scenario import FORMAT, Scenario
 from scenarios.plugins.capture import is_code, name_of
-from scenarios.plugins.loading import split_code_name, up_to_date, worlds_in
+from scenarios.plugins.loading import load_module, split_code_name, up_to_date, worlds_among
 from scenarios.plugins.provenance import grants_trust, read_code
 from scenarios.plugins.sources import Source
 from scenarios.plugins.trust_store import trust
@@ -113,7 +113,7 @@ def _world_layer(path: Path, attribute: str, asked: bool) -> Layer:
     layer = Layer({}, str(path), path.parent, asked=asked, is_bare_world=True)
     if not is_file(path):
         raise GridvisionError(f"{path}: there is no such file.")
-    worlds = worlds_in(layer.fetch_code(path.name))
+    worlds = [*worlds_among(vars(load_module(layer.fetch_code(path.name))))]
     if not (attribute or worlds):
         raise GridvisionError(f"{path}: defines no world. A world is a class that extends gridvision.World.")
     if not attribute and len(worlds) > 1:
@@ -166,7 +166,7 @@ def _named(items: Iterable[tuple[str, Any]], captured: dict[str, Source], label:
             continue
         with within(label, file=True), within(key):
             home, name, arguments = name_of(value, captured)
-        if key.rpartition(".")[2] not in ("kind", "algorithm", "controller", "fitness", "name", *OPERATORS):
+        if key.rpartition(".")[2] not in ("kind", "algorithm", "controller", "agent", "fitness", "name", *OPERATORS):
             key = f"{key}.{home}"
         if arguments and home == "name":
             key = key.removesuffix(".name") + ".name"

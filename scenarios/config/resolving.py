@@ -241,6 +241,10 @@ class _Resolver:
         handicap = ("world", "roles", role, "handicap")
         if handicap in self.merged.values and self.merged.ranks[handicap] >= self.merged.ranks[key]:
             changes[handicap] = self.merged.values[handicap]
+        if programmed := split_reference(name):  # the table has already said which role it plays
+            controller = f"{programmed[0]}:{programmed[1].partition('/')[0]}"
+            self.merged.add(replace(layer, table={"roles": {role: {"controller": controller}}}))
+            return
         with within(".".join(key)):
             self.merged.add(self.find_agent(name, layer.folder, role, world))
         self.merged.values |= changes

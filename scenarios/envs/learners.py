@@ -27,7 +27,7 @@ def choose_learners(
     if isinstance(against, str | Path) and is_run(Path(against)) and len((run := Run(against)).roles) > 1:
         players, learners = _against_run(scenario, run, learners if role else ())
     else:
-        rival = load_agent(against)
+        rival = load_agent(against, scenario)
         learner = learners[0] if role else _foe_of(scenario, rival.role)
         players = dict.fromkeys(roles_against(scenario, learner, rival), rival)
         team = [name for name in learners if name not in (*scenario.world.foes_of(learner), *players)]

@@ -23,7 +23,7 @@ class RewardTracker:
 
     def __init__(self, match: Match, role: str, first_facts: dict[str, Any]) -> None:
         self._match, self._role = match, role
-        self._takes_numbers = not match.world.inspected  # as well as arrays, and far faster
+        self._takes_numbers = not match.world.is_inspected  # as well as arrays, and far faster
         self._start = float(np.nan_to_num(self._fitness(first_facts), posinf=0, neginf=0))
         self._paid = 0.0
 
@@ -55,7 +55,7 @@ class BatchRewards:
 
     def __init__(self, match: Match, role: str, count: int) -> None:
         self._match, self._role = match, role
-        self._inspected, self._at_end = match.world.inspected, bool(match.seats[role].fitness)
+        self._inspected, self._at_end = match.world.is_inspected, bool(match.seats[role].fitness)
         self._start, self._paid = np.zeros(count), np.zeros(count)
 
     def pay(self, rows: Rows, games: np.ndarray) -> tuple[np.ndarray, np.ndarray, Facts]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from scenarios.config.arguments import checked
 from scenarios.config.scenario import Scenario
 from scenarios.play.jobs import Job, open_workers
 from scenarios.play.lineups import role_named, roles_against, seat
-from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.loading import ScenarioLike, load_scenario
 
@@ -36,7 +34,7 @@ def evaluate(
     """
     scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
     role, players = _players(scenario, role and role_named(scenario, role, "role"), against)
-    if agents := {name: load_agent(each) for name, each in players.items() if isinstance(each, Agent | str | Path)}:
+    if agents := {name: load_agent(each, scenario) for name, each in players.items() if isinstance(each, AgentLike)}:
         scenario = seat(scenario, agents)
     genes = {role: _genomes(scenario, role, genomes)}
     table = _seed_table(seeds, len(genes[role]))
@@ -65,7 +63,7 @@ def _players(scenario: Scenario, role: str | None, against: Any) -> tuple[str, d
     elif len(scenario.roles) == 1:
         raise GridvisionError(f"against: {scenario.name} has only one role, so nobody can play against it.")
     else:
-        rival = load_agent(against)
+        rival = load_agent(against, scenario)
         role = role or min(scenario.evolving or scenario.roles, key=lambda name: name == rival.role)
         players = dict.fromkeys(roles_against(scenario, role, rival), rival)
     if role in players:

@@ -1,8 +1,8 @@
 """Line-ups: scenarios in which every role has a player."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from controllers.programmed.scripted import Scripted
 from gridvision.errors import GridvisionError, brief, suggest
@@ -14,7 +14,10 @@ from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, bundled_agents, load_agent
 from scenarios.storage.finding import Watchable, find
 from scenarios.storage.loading import ScenarioLike, load_scenario
+from scenarios.storage.programmed import ProgrammedAgent
 from scenarios.storage.runs import Run
+
+log = logging.getLogger("gridvision")
 
 
 def matchup(
@@ -29,13 +32,15 @@ def matchup(
     """
     base = agent.scenario if scenario is None else load_scenario(scenario)
     role = agent.role if agent.role in base.roles else base.world.roles[0]
+    if isinstance(agent, ProgrammedAgent) and not agent.has_own_role and len(base.roles) > 1:
+        log.info("%s plays %s. To choose a role, add it: %s/%s", agent.name, role, agent.name, base.world.roles[-1])
     agents, difficulty = {role: agent}, base.world.difficulty
     if against is not None and len(base.roles) == 1:
         raise GridvisionError(
             f"--against: the {base.world.kind} world has only one role, so nobody can play against it."
         )
     if against is not None:
-        agents |= dict.fromkeys(roles_against(base, role, rival := load_agent(against)), rival)
+        agents |= dict.fromkeys(roles_against(base, role, rival := load_agent(against, base)), rival)
     hardest = {f"world.{difficulty}": 1.0} if scenario is None and difficulty else None
     return _completed(seat(base, agents, hardest, thorough=not settings), settings), role
 
@@ -63,15 +68,15 @@ def role_named(scenario: Scenario, name: object, argument: str) -> str:
 def roles_against(scenario: Scenario, role: str, rival: Agent) -> list[str]:
     """The roles that a rival takes. One with no genes takes every foe, and any other its own role or the first foe."""
     others, foes = [name for name in scenario.roles if name != role], scenario.world.foes_of(role)
-    if foes and rival.controller.genome is None:
+    keeps_role = isinstance(rival, ProgrammedAgent) and rival.has_own_role
+    if foes and rival.controller.genome is None and not keeps_role:
         return foes
     return [rival.role if rival.role in others else (foes or others)[0]]
 
 
 def lineup(what: Watchable, settings: Overrides | None = None, generation: int | None = None) -> Scenario:
     """Return a scenario with a player for every role: a run's champions, a preset's bundled ones, or an agent."""
-    if isinstance(what, str | Path):
-        what = find(what)
+    what = find(what)
     if isinstance(what, Agent):
         return matchup(what, settings=settings)[0]
     if isinstance(what, Run):

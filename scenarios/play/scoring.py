@@ -18,7 +18,7 @@ from scenarios.play.jobs import Job, Workers, open_workers, trials_job
 from scenarios.play.lineups import matchup
 from scenarios.play.panels import panel_against, styles_drawn, styles_in_turn
 from scenarios.storage.champions import AgentLike, load_agent
-from scenarios.storage.loading import ScenarioLike
+from scenarios.storage.loading import ScenarioLike, load_scenario
 
 MAX_EPISODES = 10_000_000
 USUAL_EPISODES, CELL_EPISODES = 200, 100  # in a score; and for each style on each kind of level
@@ -106,7 +106,8 @@ def score(
     """
     episodes = None if episodes is None else whole_number("episodes", episodes, 1, MAX_EPISODES)
     seed = whole_number("seed", seed, 0, MAX_SEED)
-    game, role = matchup(load_agent(agent), against, scenario, settings)
+    home = None if scenario is None else load_scenario(scenario)
+    game, role = matchup(load_agent(agent, home), against, home, settings)
     with open_workers(workers) as pool:
         return score_with_table(game.match, role, seed, episodes, pool, blind)
 

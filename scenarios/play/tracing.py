@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -73,7 +72,7 @@ def trace(
     """
     if against is None:
         scenario = lineup(what, settings)
-    elif isinstance(agent := find(what) if isinstance(what, str | Path) else what, Agent):
+    elif isinstance(agent := find(what), Agent):
         scenario, _ = matchup(agent, against, settings=settings)
     else:
         raise GridvisionError("against: needs one agent to play against, such as RUN/ROLE, and not a whole line-up.")

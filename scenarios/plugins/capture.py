@@ -73,7 +73,7 @@ def name_of(value: Any, captured: dict[str, Source]) -> tuple[str, str, dict[str
 
 def capture(value: Any) -> tuple[Source, str]:
     """Return a text that makes an object as it now is, and its name there."""
-    homes = [_globals_of(value)]
+    homes = [globals_of(value)]
     act = plain(value.act) if isinstance(value, Controller) else None
     if isinstance(act, FunctionType) and is_user_file(act.__code__.co_filename):
         homes.append(act.__globals__)  # a script may have imported the controller
@@ -102,10 +102,11 @@ def captured_again(source: Source) -> Source | None:
     return capture(names[name])[0] if name in names else None
 
 
-def _globals_of(value: Any) -> dict[str, Any]:
+def globals_of(value: Any) -> dict[str, Any]:
+    """The names of the module, script or notebook in which an object was made."""
     if isinstance(value, Controller):
         main = vars(sys.modules["__main__"])
-        return main if any(each is value for each in main.values()) else _globals_of(value.act)
+        return main if any(each is value for each in main.values()) else globals_of(value.act)
     if isinstance(function := plain(value), FunctionType):
         return function.__globals__
     if isinstance(value, type):
@@ -173,7 +174,7 @@ class _Writer:
             self._import(name, value)
         elif not (isinstance(value, type) or isinstance(plain(value), FunctionType)):
             self._add(f"{name} = {self._expression(name, value)}")
-        elif _globals_of(value) is self._names:
+        elif globals_of(value) is self._names:
             self._copy(name, value)
         elif home := _importable(value):
             self._add(f"from {home[0]} import {home[1]}" + f" as {name}" * (name != home[1]))

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections.abc import Mapping
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
@@ -31,13 +32,12 @@ def split_code_name(value: object) -> tuple[str, str] | None:
     return split_reference(str(value)) or split_reference(f"{value}:")
 
 
-def worlds_in(source: Source) -> list[str]:
-    """The names of the worlds that a file defines, or if it defines none, of the user's own that it imports."""
-    module = load_module(source)
-    named = {name: each for name, each in vars(module).items() if isinstance(each, type) and not name.startswith("_")}
-    worlds = {each: name for name, each in reversed(named.items()) if issubclass(each, World) and users_classes(each)}
-    own = [name for each, name in worlds.items() if each.__module__ == module.__name__]
-    return sorted(own or worlds.values())
+def worlds_among(names: Mapping[str, Any]) -> dict[str, type[World]]:
+    """The worlds that a module defines, or if it defines none, those of the user's that it imports."""
+    classes = {name: each for name, each in names.items() if isinstance(each, type) and not name.startswith("_")}
+    named = {each: name for name, each in reversed(classes.items()) if issubclass(each, World) and users_classes(each)}
+    worlds = {name: each for each, name in reversed(named.items())}
+    return {name: each for name, each in worlds.items() if each.__module__ == names.get("__name__")} or worlds
 
 
 def load_attribute(source: Source, attribute: str) -> Any:

@@ -117,7 +117,7 @@ class Judge:
 
 def _name_of(rival: AgentLike) -> str:
     """A page may be sent to others, so this names no folder."""
-    if not isinstance(rival, Agent) and named_in_run(Path(rival)) is None:
+    if isinstance(rival, str | Path) and named_in_run(Path(rival)) is None:
         return Path(rival).name if is_file(Path(rival)) or split_reference(rival) else str(rival)
     agent = load_agent(rival)
     return f"{agent.scenario.name}/{agent.role}"

@@ -34,6 +34,7 @@ from scenarios.runs.folders import (
     write_settings,
 )
 from scenarios.runs.founders import founders_from
+from scenarios.runs.fresh_scores import FreshScores
 from scenarios.runs.notices import FLAT_GENERATIONS, Notices, software
 from scenarios.runs.playoff import select_champions
 from scenarios.runs.recorder import Recorder
@@ -51,11 +52,17 @@ log = logging.getLogger("gridvision")
 
 @dataclass(frozen=True)
 class Progress:
-    """A generation that has just ended, the roles to which its figures belong, and the share of the run done."""
+    """A generation that has just ended, the roles to which its figures belong, and the share of the run done.
+
+    `fresh` is each champion's mean fitness on episodes that no run trains on. To keep its cost down it is measured only
+    now and then, last for the champions of `fresh_generation`.
+    """
 
     generation: Generation
     roles: tuple[str, ...]
     done: float
+    fresh: tuple[float, ...] = ()
+    fresh_generation: int = 0
 
 
 Listener = Callable[[Progress], None]
@@ -183,6 +190,7 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
     opening = [run.history[number] for number in range(min(search.generation, FLAT_GENERATIONS))]
     if done < 1:
         notices.look_at_speed(run.scenario)
+    fresh = FreshScores(run.scenario, pool, map(run.history.__getitem__, range(search.generation)))
     batches = play_batches(run.scenario.match, search, pool, recorder.save)
     while done < 1:
         try:
@@ -197,7 +205,7 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
                 opening.append(ended)
                 if done >= 1 or len(opening) == FLAT_GENERATIONS:
                     notices.look_at_scores(run, opening)
-            if progress and not _goes_on_after(progress, Progress(ended, run.scenario.evolving, done), recorder):
+            if progress and not _goes_on_after(progress, ended, done, fresh, recorder):
                 run.scenario = load_scenario(run.scenario, {"evolution.generations": ended.number})
                 recorder.save(new_length=True)
                 return
@@ -206,10 +214,10 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
             saved = time.monotonic()
 
 
-def _goes_on_after(listener: Listener, now: Progress, recorder: Recorder) -> bool:
-    """Whatever a user's listener raises, the search is whole."""
+def _goes_on_after(listener: Listener, ended: Generation, done: float, fresh: FreshScores, recorder: Recorder) -> bool:
+    """Whatever the fresh episodes or a user's listener raise, the search is whole."""
     try:
-        listener(now)
+        listener(Progress(ended, recorder.run.scenario.evolving, done, *fresh.after(ended)))
     except StopIteration:
         return False
     except BaseException:

@@ -10,6 +10,7 @@ from scenarios.play.jobs import Workers, trials_job
 from scenarios.play.lineups import matchup
 from scenarios.play.scoring import fresh_seeds, score_role
 from scenarios.runs.search_loop import fitness_by_role
+from scenarios.runs.verdicts import verdict_on
 from scenarios.storage.agents import Agent
 from scenarios.storage.runs import RESULT, Run
 
@@ -22,14 +23,16 @@ def select_champions(run: Run, search: Search, pool: Workers) -> None:
     """Pick, score and save the champions. The result file comes last, and marks the run as finished."""
     last = run.history[search.generation - 1]
     count = min(max(last.episodes // 10, 20), SCORE_EPISODES)
-    scores = {}
+    scores, verdicts = {}, {}
     for index, role in enumerate(run.roles):
         agent = Agent.of(run.scenario, role, _playoff(run, search, index, pool), last.number)
         game, _ = matchup(agent)
         seeds = fresh_seeds(game.match, search.seed, count, Stream.FINAL_SCORE)
         scores[role] = score_role(game.match, role, seeds, pool).summary()
+        verdicts[role] = verdict_on(run, role, agent.genes, last.number, count, pool)
         agent.save(run.path / f"{role}.json")
-    write_text(run.path / RESULT, to_json({"generation": last.number, "episodes": last.episodes, "scores": scores}))
+    result = {"generation": last.number, "episodes": last.episodes, "scores": scores, "verdicts": verdicts}
+    write_text(run.path / RESULT, to_json(result))
 
 
 def _playoff(run: Run, search: Search, index: int, pool: Workers) -> np.ndarray:

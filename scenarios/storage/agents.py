@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from gridvision import Controller, GridvisionError, Notation
+from gridvision import Controller, Design, GridvisionError, Notation
 from gridvision.errors import SettingError, brief, suggest, within
 from gridvision.files import write_text
 from gridvision.roles import handicap_of
@@ -18,7 +18,7 @@ from gridvision.world import World
 from gridvision.worlds import WORLDS
 from scenarios.config.arguments import checked
 from scenarios.config.documents import Table, read_versioned, to_json
-from scenarios.config.layers import Layer, with_its_bases
+from scenarios.config.layers import Layer, layer_of, overriding, with_its_bases
 from scenarios.config.named_fields import fields_as_toml
 from scenarios.config.resolving import resolve
 from scenarios.config.scenario import Scenario
@@ -41,11 +41,20 @@ class Agent:
 
     @classmethod
     @checked
-    def of(cls, scenario: Scenario, role: str, genes: object, generation: int | None = None) -> "Agent":
-        """Make an agent from genes for one of a scenario's roles."""
-        genome = scenario.controllers[role].genome if role in scenario.roles else None
-        if genome is None:
-            raise GridvisionError(f"{scenario.name} has no role {brief(role)} that takes genes.")
+    def of(cls, scenario: Scenario, role: str, genes: object = (), generation: int | None = None) -> "Agent":
+        """Make an agent for one of a scenario's roles, from genes or from a controller that needs none.
+
+        If the role's own controller needs none, give neither.
+        """
+        if role not in scenario.roles:
+            raise GridvisionError(f"{scenario.name} has no role {brief(role)}. {suggest(role, scenario.roles)}")
+        if isinstance(genes, Controller | Design):
+            player = overriding({f"roles.{role}.controller": genes}, "genes")
+            scenario, genes = resolve([layer_of(scenario), player]), ()
+        if (genome := scenario.controllers[role].genome) is None:
+            if len(_flat(genes)):
+                raise GridvisionError(f"{scenario.name} has no role {brief(role)} that takes genes.")
+            return cls(scenario, role, generation)
         fixed = replace(scenario.roles[role], genes=tuple(genome.check(_flat(genes)).tolist()))
         return cls(replace(scenario, roles={**scenario.roles, role: fixed}), role, generation)
 
@@ -155,8 +164,8 @@ _REQUIRED = {"role", "controller"}
 _OWN_KEYS = AgentFile.model_fields.keys() - {"rule", "instruction", "unit"}
 
 
-def read_agent(path: Path) -> Agent:
-    """Read an agent's file, without running its controller."""
+def read_agent(path: Path, home: Scenario | None = None) -> Agent:
+    """Read an agent's file, without running its controller. One that names no scenario may have a role of `home`."""
     table = read_versioned(path, FORMAT)
     # As in a role's table, the controller's settings and its named fields may stand beside it.
     loose = {key: value for key, value in table.items() if key not in _OWN_KEYS} if table.keys() >= _REQUIRED else {}
@@ -165,12 +174,14 @@ def read_agent(path: Path) -> Agent:
         if twice := [key for key in loose if file.options.get(key, loose[key]) != loose[key]]:
             raise SettingError(twice[0], "is also under options, with another value. Keep one of the two.")
     role, worlds = file.role.strip().lower(), {role: kind for kind, world in WORLDS.items() for role in world.roles}
-    if not file.scenario and role not in worlds:  # a file written by hand may leave out a built-in world
-        raise GridvisionError(f"{path}: role: {brief(file.role)} is not known. {suggest(role, worlds)}")
+    at_home = [layer_of(home)] if home and role in home.roles and not file.scenario else []
+    if not (file.scenario or at_home or role in worlds):  # a file written by hand may leave out a built-in world
+        hint = suggest(role, home.roles) if home else f"{suggest(role, worlds)} For a world of your own, give --in."
+        raise GridvisionError(f"{path}: role: {brief(file.role)} is not known. {hint}")
     carried = files_of_agent(path, file.files, file.reads) or None
-    settings = file.scenario if isinstance(file.scenario, dict) else {"extends": file.scenario or worlds[role]}
+    settings = file.scenario if isinstance(file.scenario, dict) else {"extends": file.scenario or worlds.get(role)}
     own = {**file.options, **loose, "controller": file.controller} | ({"genes": file.genes} if file.genes else {})
-    layers = with_its_bases(Layer(settings, str(path), path.parent, carried))
+    layers = at_home or with_its_bases(Layer(settings, str(path), path.parent, carried))
     layers.append(Layer({"roles": {role: own}}, str(path), path.parent, carried))
     try:
         scenario = resolve(layers, thorough=False)
@@ -187,9 +198,9 @@ def read_agent(path: Path) -> Agent:
     return agent
 
 
-def open_agent(path: Path) -> Agent:
+def open_agent(path: Path, home: Scenario | None = None) -> Agent:
     """Read an agent's file, and refuse one that could not play. This runs its Python, if that is trusted."""
-    agent = read_agent(path)
+    agent = read_agent(path, home)
     try:
         genome, _ = agent.controller.genome, agent.scenario.levels
     except SettingError as error:

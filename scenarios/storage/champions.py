@@ -2,18 +2,22 @@
 
 from pathlib import Path
 
+from gridvision import Controller, Design
 from gridvision.errors import GridvisionError, suggest
 from gridvision.files import is_file, locate
 from gridvision.settings import canonical
 from scenarios.config.arguments import checked
+from scenarios.config.scenario import Scenario
+from scenarios.plugins.loading import split_code_name
 from scenarios.storage.agents import Agent, open_agent
+from scenarios.storage.programmed import given_player, named_player
 from scenarios.storage.runs import named_in_run
 
 CHAMPIONS = Path(__file__).parents[1] / "data" / "champions"
 PROGRAMMED = {path.stem: path for path in sorted(CHAMPIONS.with_name("programmed").glob("*.toml"))}
 LADDER = {name: PROGRAMMED[name] for name in ("scripted", "sidestep", "hunter", "veteran")}  # from the weakest up
 
-AgentLike = Agent | str | Path
+AgentLike = Agent | Controller | Design | str | Path
 
 
 def bundled_agents() -> dict[str, Path]:
@@ -22,19 +26,25 @@ def bundled_agents() -> dict[str, Path]:
 
 
 @checked
-def load_agent(name: AgentLike) -> Agent:
+def load_agent(name: AgentLike, scenario: Scenario | None = None) -> Agent:
     """Load an agent file, a bundled agent such as `arena/avatar`, a programmed player, `RUN/ROLE`, or `RUN/ROLE@40`.
 
-    Where a run or a preset has only one champion, the role may be left out.
+    Where a run or a preset has only one champion, the role may be left out. A controller without genes is an agent
+    too, as `file.py:attribute`, `file.py:attribute/ROLE` or the object. `scenario` is the game of an agent that brings
+    none of its own.
     """
-    return name if isinstance(name, Agent) else find_agent(name, Path())
+    if isinstance(name, Controller | Design):
+        return given_player(name, scenario)
+    return name if isinstance(name, Agent) else find_agent(name, Path(), scenario)
 
 
-def find_agent(name: str | Path, folder: Path) -> Agent:
+def find_agent(name: str | Path, folder: Path, home: Scenario | None = None) -> Agent:
     """`folder` is where paths start."""
+    if split_code_name(name):
+        return named_player(name, folder, home)
     path = locate(name, folder)
     if is_file(path):
-        return open_agent(path)
+        return open_agent(path, home)
     if named := named_in_run(path):
         return named.run.champion(named.role, named.generation)
     bundled, wanted = bundled_agents(), canonical(Path(name).as_posix())

@@ -3,37 +3,51 @@
 import re
 from pathlib import Path
 
+from gridvision import Controller, Design, World
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, locate, read_text
 from gridvision.maps import Map, parse_map
 from gridvision.maps.level_files import is_editors, read_level, split_part
 from gridvision.settings import canonical
 from scenarios.config.documents import read_table
-from scenarios.config.layers import MAPS, layers_of, preset_names
+from scenarios.config.layers import MAPS, Layer, layers_of, preset_names
 from scenarios.config.scenario import Scenario
-from scenarios.plugins.loading import split_code_name
+from scenarios.plugins.loading import load_attribute, split_code_name
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import PROGRAMMED, load_agent
-from scenarios.storage.loading import load_layers, load_scenario
+from scenarios.storage.loading import ScenarioLike, load_layers, load_scenario
 from scenarios.storage.runs import Run, is_run
 
-Watchable = Agent | Run | Scenario | str | Path
+Watchable = Agent | Run | Scenario | Controller | Design | str | Path
 
 
-def find(name: str | Path) -> Agent | Run | Scenario:
-    """Return the run, the agent or the scenario that a name stands for."""
+def find(name: Watchable, scenario: ScenarioLike | None = None) -> Agent | Run | Scenario:
+    """Return the run, the agent or the scenario that a name stands for. An agent that has no game gets `scenario`."""
+    if isinstance(name, Agent | Run | Scenario):
+        return name
+    home = None if scenario is None else load_scenario(scenario)
+    if isinstance(name, Controller | Design):
+        return load_agent(name, home)
     path = Path(name)
     if is_run(path):
         return Run(path)
-    if split_code_name(name):
-        return load_scenario(name)
+    if code := split_code_name(name):
+        return load_scenario(name) if _is_world(*code) else load_agent(name, home)
     if is_file(path):
-        return load_agent(path) if read_table(path).keys() & {"controller", "role", "genes"} else load_scenario(path)
+        is_agent = read_table(path).keys() & {"controller", "role", "genes"}
+        return load_agent(path, home) if is_agent else load_scenario(path)
     if canonical(str(name)) in PROGRAMMED:
         return load_agent(name)
     if canonical(str(name)) in preset_names() or (len(path.parts) == 1 and not path.suffix and "@" not in path.name):
         return load_layers(layers_of(name))
     return load_agent(name)
+
+
+def _is_world(file: str, attribute: str) -> bool:
+    if not attribute:
+        return True
+    found = load_attribute(Layer({}, file, asked=True).fetch_code(file), attribute.partition("/")[0])
+    return isinstance(found, type) and issubclass(found, World)
 
 
 def find_map(name: str | Path) -> Map | None:

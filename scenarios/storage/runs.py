@@ -36,11 +36,20 @@ def may_take_fix(path: Path) -> bool:
     return (problem := failure(path)) is not None and CHANGED not in problem
 
 
+def _is_verdict(verdict: object) -> bool:
+    match verdict:
+        case {"better": bool(), "gain": float(), "interval": [float(), float()]}:
+            return True
+    return False
+
+
 def _is_result(result: Table, roles: object) -> bool:
     scores = result.get("scores")
     if not (isinstance(scores, dict) and list(scores) == roles and all(type(each) is dict for each in scores.values())):
         return False
     figures = [result.get("generation"), result.get("episodes"), *(each.get("fitness") for each in scores.values())]
+    if not (isinstance(verdicts := result.get("verdicts", {}), dict) and all(map(_is_verdict, verdicts.values()))):
+        return False
     counted = all(type(count := each.get("episodes")) is int and 0 < count <= 10**6 for each in scores.values())
     return counted and all(isinstance(figure, int | float) and abs(figure) < 1e200 for figure in figures)
 
@@ -92,7 +101,7 @@ class Run:
 
     @property
     def result(self) -> Table | None:
-        """The last generation, the episodes played and each champion's score; None until the run has ended."""
+        """The last generation, the episodes played, each champion's score and verdict; None until the run has ended."""
         if not is_file(self.path / RESULT):
             return None
         result = read_table(self.path / RESULT)

@@ -50,7 +50,8 @@ def test_evolve_prints_the_scores_and_how_to_watch_and_keeps_progress_apart(grid
     status, output, notices = gridvision(*EVOLVE, "--generations", "2", "--out", "my run")
     assert status == 0
     assert f"ship: fitness {Run('my run').result['scores']['ship']['fitness']:.1f}" in output
-    assert shlex.split(output.splitlines()[-1])[-3:] == ["gridvision", "watch", "my run"]
+    *_, command, verdict = output.splitlines()
+    assert shlex.split(command)[-3:] == ["gridvision", "watch", "my run"] and "generation 0's" in verdict
     assert "100%" in notices and "100%" not in output
     assert "\x1b" not in output + notices
 

@@ -86,7 +86,7 @@ def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = No
             raise GridvisionError(f"{what}: a map has no settings. For a game on it, name a preset and set world.map.")
         return map_figure(grid)
     games = [(caption, scenario.start(seed)) for caption, scenario in variants(what, settings)]
-    if len(games) == 1 and isinstance(find(what) if isinstance(what, str | Path) else what, Agent | Run):
+    if len(games) == 1 and isinstance(find(what), Agent | Run):
         games = [(title_of(what), games[0][1])]
     columns = len(games) if len(games) <= 3 else math.ceil(math.sqrt(len(games)))
     rows, (height, width) = math.ceil(len(games) / columns), games[0][1].level.map.marks.shape

@@ -7,6 +7,7 @@ import numpy as np
 
 from evolution.coevolution_progress import FEWEST
 from scenarios.analysis.findings import Condition, Findings, mean_fitness
+from scenarios.runs.verdicts import verdicts_in_words
 from viewer.reports.blocks import Headline
 from viewer.reports.differences import cross_play_headlines, factor_headlines, pair_headlines
 
@@ -76,4 +77,14 @@ def _score(condition: Condition, role: str) -> Headline:
     text = f"Fitness {condition.fitness(role):,.1f} on fresh seeds {condition.runs[0].run.stand_ins}".rstrip() + "."
     if together := condition.together(role):
         text += f" Beside its teammates' champions, {mean_fitness(together):,.1f}."
-    return Headline("score", f"{condition.name}, {role}", text)
+    return Headline("score", f"{condition.name}, {role}", text + _learning(condition, role))
+
+
+def _learning(condition: Condition, role: str) -> str:
+    """Runs that are unfinished, or are of an earlier release, have no verdict."""
+    found = [(each.run.result or {}).get("verdicts", {}).get(role) for each in condition.runs]
+    if not all(found):
+        return ""
+    if len(found) == 1:
+        return f" {verdicts_in_words({role: found[0]})}"
+    return f" Learning was shown in {sum(each['better'] for each in found)} of {len(found)} runs."

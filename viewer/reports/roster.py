@@ -79,7 +79,7 @@ def roster(
 def _source(given: Run | AgentLike) -> Run | Agent:
     if isinstance(given, Run | Agent):
         return given
-    return Run(given) if is_run(Path(given)) else load_agent(given)
+    return Run(given) if isinstance(given, str | Path) and is_run(Path(given)) else load_agent(given)
 
 
 def _is_unrecorded_part(path: Path) -> bool:

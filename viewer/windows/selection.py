@@ -27,7 +27,7 @@ class Selection:
         scenario: ScenarioOrName | None = None,
         settings: Overrides | None = None,
     ) -> None:
-        self._found, self._role, named = _identify(what)
+        self._found, self._role, named = _identify(what, scenario)
         self._against, self._setting, self._settings = against, scenario, settings
         self.run = self._found if isinstance(self._found, Run) else None
         if generation is not None and self.run is None:
@@ -72,14 +72,16 @@ class Selection:
         return f"generation {number} of {self.last}{' so far' if self.live else ''}"
 
 
-def _identify(what: Watchable) -> tuple[Agent | Run | Scenario, str | None, int | None]:
+def _identify(
+    what: Watchable, scenario: ScenarioOrName | None
+) -> tuple[Agent | Run | Scenario, str | None, int | None]:
     """Return what is named, and the role and generation in a name such as RUN/ROLE@40."""
     if not isinstance(what, str | Path):
-        return what, None, None
+        return find(what, scenario), None, None
     named = None if is_file(Path(what)) else named_in_run(Path(what))
     if named and (named.role is None or named.role in named.run.roles):
         return named
-    return find(what), None, None
+    return find(what, scenario), None, None
 
 
 def _only_agent(found: Agent | Run | Scenario) -> Agent:

@@ -55,6 +55,8 @@ def advance(world: WorldState) -> None:
         missile = world.missiles[gv.nonnegative(index)]
         if not _fly(world, missile) or missile.ticks_left <= 0:
             gv.remove_missile(world, index)
+    if world.status.tick >= settings.ticks:
+        _count_wounds(world)
     if world.state.fair_play:
         fair_play.inform(world)
 
@@ -170,9 +172,21 @@ def _wound(world: WorldState, victim: Record, by_role: int, damage: float) -> No
     victim.health -= damage
     world.body_state[victim.number].asleep = False
     world.facts.damage[by_role] += damage
-    world.facts.wounds[victim.role] += damage
+    _count_wounds(world)
     if victim.health <= 0:
         world.status.over = not _foes_remain(world)
+
+
+@kernel
+def _count_wounds(world: WorldState) -> None:
+    """The health that each role lacks. It is counted afresh, since a game that extends this one may heal or hurt."""
+    wounds, full = world.facts.wounds, world.settings.health
+    for role in range(len(wounds)):
+        wounds[role] = 0.0
+    for index in range(len(world.bodies)):
+        body = world.bodies[index]
+        if body.role < len(wounds):
+            wounds[body.role] += full[body.role] - min(max(body.health, 0.0), full[body.role])
 
 
 @inline

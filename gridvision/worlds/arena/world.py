@@ -198,7 +198,8 @@ class Arena(Traits, gv.RoleWorld):
     def headlines(self, facts: Facts, role: str) -> Facts:
         dealt, taken, least_of_foes = self._shares(facts, role)
         lead = (least_of_foes == 1) * 1.0 - (taken == 1) if self.timeout == "draw" else np.sign(least_of_foes - taken)
-        return {"win_rate": (1 + lead) / 2, "damage_dealt": dealt, "damage_taken": taken}
+        added = {name: each for name, each in super().headlines(facts, role).items() if name not in Arena.role_facts}
+        return {"win_rate": (1 + lead) / 2, "damage_dealt": dealt, "damage_taken": taken} | added
 
     def _search_reward(self, facts: Facts, role: str) -> np.ndarray:
         """Up to 50 for the ground that it covered; or if it found a foe, 50 and up to 25 more for doing so soon."""
@@ -209,8 +210,10 @@ class Arena(Traits, gv.RoleWorld):
     def _shares(self, facts: Facts, role: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Of health: what a role's team took of its foes', what it lost, and what the least hurt other team lost."""
         own, health = self.teams[role], self._health
-        lost = {team: self._total(facts, team, "wounds") / health[team] for team in health}
-        dealt = self._total(facts, own, "damage") / (sum(health.values()) - health[own])
+        wounds = {team: self._total(facts, team, "wounds") for team in health}
+        lost = {team: wounds[team] / health[team] for team in health}
+        lasting = np.minimum(self._total(facts, own, "damage"), sum(wounds.values()) - wounds[own])  # foes may heal
+        dealt = lasting / (sum(health.values()) - health[own])
         return dealt, lost.pop(own), reduce(np.minimum, lost.values())
 
     def _total(self, facts: Facts, team: str, fact: str) -> Any:
