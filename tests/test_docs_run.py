@@ -20,7 +20,7 @@ from typer.testing import CliRunner
 import scenarios
 from gridvision.settings import Settings
 from gridvision_cli.entry import app
-from scenarios.analysis import measuring
+from scenarios.analysis import exploiting, measuring
 from scenarios.plugins import trust_store
 from scenarios.rosters import building
 from tests.manual import PAGES, ROOT, blocks
@@ -61,6 +61,7 @@ def in_miniature(monkeypatch):
         monkeypatch.setattr(measuring, budget, measuring.EpisodeBudget(1, 2, 2, final=4, table=4))
     monkeypatch.setattr(building, "BUDGET", building.RosterBudget(1, 1, 2, 2))
     monkeypatch.setattr(building, "STYLES", 1)
+    monkeypatch.setattr(exploiting, "HUNT_EPISODES", 1)
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)  # tests/viewer looks at the ink
     monkeypatch.setitem(scenarios.export.__kwdefaults__, "steps", 100)
     monkeypatch.setattr(

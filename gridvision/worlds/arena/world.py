@@ -176,6 +176,10 @@ class Arena(Traits, gv.RoleWorld):
                 )
             if name == "start":
                 zones[name] = region.around(region.middle, min(max(24, 2 * needed[name]), spare), taken)
+            elif name == "enemy" and self.is_hunt() and marked.get("start") is not None:  # the half that is far from S
+                near = region.widened(zones["start"], len(zones["start"]) + spare // 2, taken)
+                far = region.free(np.concatenate([taken, near]))
+                zones[name] = (far if len(far) >= needed[name] else region.free(taken))[:spare]
             else:
                 zones[name] = (region.edge(needed[name], taken) if name == "enemy" else region.free(taken))[:spare]
         return [zones.get(name, region.all[:1]) for name in get_args(Start)]

@@ -34,6 +34,12 @@ def test_guards_for_whom_too_few_cells_are_marked_start_beside_them_on_their_sid
     assert (enemy.tolist(), start.tolist()) == ([[0, 2], [1, 2], [2, 2]], [[0, 0]])
 
 
+def test_with_only_a_start_marked_the_guards_begin_a_long_way_from_it(tmp_path):
+    scenario = dungeon_on(tmp_path, "S.....", "#####.", "......")
+    enemy, *_ = scenario.world.zones(scenario.levels[0].map)
+    assert enemy.tolist() == [[x, 2] for x in range(6)]
+
+
 def test_a_level_with_no_room_for_fresh_starts_keeps_its_own(tmp_path):
     levels = dungeon_on(tmp_path, "S..E.").levels
     assert levels.of(int(levels.for_training(SEEDS, SEEDS)[0])) is levels[0]
