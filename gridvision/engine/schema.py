@@ -10,7 +10,7 @@ import numpy as np
 from gridvision.engine.behaviour import TALLY_FLOATS
 from gridvision.errors import PluginError, brief, suggest
 from gridvision.jit.kernels import plain
-from gridvision.jit.records import field_names, record
+from gridvision.jit.records import VECTOR_BYTES, field_names, record
 from gridvision.physics.state import BODY, MAX_ACTIONS, MAX_KINDS, MAX_SENSES, MISSILE, MOVES, N_KINDS, STATUS, THING
 from gridvision.plugin_errors import as_plugin_error, where_declared
 from gridvision.roles import RoleWorld
@@ -45,6 +45,7 @@ class Schema:
         self.action = _record(*((name, "f8") for name in (*MOVES, *world.declared("actions"))))
         self.n_tallies = len(world.roles) * world.behaviour
         tallies = self.n_tallies * TALLY_FLOATS
+        tallies += -tallies % (VECTOR_BYTES // 8)  # the facts begin on a whole vector, as each part of the heap does
         self.outcome_size = tallies + self.facts.itemsize // 8 + 2  # any tallies, the facts, the ticks and the steps
         first = {name: tallies + offset // 8 for name, (_, offset, *_) in (self.facts.fields or {}).items()}
         self.slots = {name: first[name] for name in world.facts}

@@ -173,3 +173,11 @@ def test_settings_reach_the_scripted_opponent():
         score("arena/animals", episodes=4, settings={"roles.avatar.sidestep": sidestep}) for sidestep in (False, True)
     )
     assert usual.facts["ticks"].tolist() != circling.facts["ticks"].tolist()
+
+
+def test_counting_the_behaviour_of_an_odd_number_of_roles_changes_no_other_fact():
+    plain, counted = (
+        score("xpilot/ship", settings={"world.behaviour": on, "world.ticks": 40}, episodes=3).facts
+        for on in (False, True)
+    )
+    assert {name: counted[name].tolist() for name in plain} == {name: each.tolist() for name, each in plain.items()}
