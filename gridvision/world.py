@@ -43,7 +43,7 @@ def map_setting(default: str) -> MapNames:
     """Declare a world's `map` with a default of its own: a bundled map's name, or a file beside the world's."""
     return worded(
         default,
-        "A map's file or a bundled map's name. With a list, each individual is tried on every map.",
+        "A map's file, a bundled map or a generator. With a list, each individual is tried on every map.",
         f"text, or a list of up to {MAX_MAPS} texts",
     )
 

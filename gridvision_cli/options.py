@@ -49,7 +49,8 @@ def grant_trust(wanted: bool, *names: object, settings: list[str] | None = None)
     from scenarios.plugins.provenance import allow
     from scenarios.storage.trusting import trust, untrusted_code
 
-    given = [*names, *dict(dotted_items(overrides(settings))).values()]
+    values = dict(dotted_items(overrides(settings))).values()
+    given = [*names, *(each for value in values for each in (value if isinstance(value, list) else [value]))]
     for name in (each for each in given if isinstance(each, str | Path)):
         if wanted:
             trust(name)

@@ -241,19 +241,23 @@ class Game:
                 plain(loop)(self._plain, self.storage.world, *arguments)
 
     def _explain(self, error: Exception) -> NoReturn:
-        """Raise a failure of a controller or of the world as a message that names its line."""
+        """Raise a failure of a controller or of the world as a message that names its line, and a generated level."""
+        grid, message = self.level.map, self._describe(error)
+        raise PluginError(message if grid.seed is None else f"{message}\nThe level was {grid.name}.") from error
+
+    def _describe(self, error: Exception) -> str:
         body, tick = int(self.state.status.acting), int(self.state.status.tick)
         if body != NOBODY:
             act = self.controllers[self.state.bodies[body].role].act
             if isinstance(error, NotANumberError):
-                raise action_error(act, self.state.actions[body], tick) from None
+                return str(action_error(act, self.state.actions[body], tick))
             again = plain(act) is not act and self._fail_in_plain_python(tick + 1, thinking=True)
-            raise plugin_error(again or error, where(act), self._action_fields) from error
+            return str(plugin_error(again or error, where(act), self._action_fields))
         again = self._fail_in_plain_python(tick, thinking=False)
         message = plugin_error(
             again or error, where(self._advance if tick else self._reset), self.level.schema.fields()
         )
-        raise PluginError(f"{message}\nThis was on tick {tick} of the episode with seed {self._seed}.") from error
+        return f"{message}\nThis was on tick {tick} of the episode with seed {self._seed}."
 
     def _fail_in_plain_python(self, tick: int, thinking: bool) -> Exception | None:
         """Compiled code leaves no traceback, so play the episode again, and the half-tick that failed uncompiled."""

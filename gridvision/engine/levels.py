@@ -7,7 +7,7 @@ whose seed has the highest of those bits set, and scores use only the others.
 In a hunt, a fixed map has levels for training too: its own walls, with a fresh S and E for each seed.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -15,14 +15,14 @@ import numpy as np
 from gridvision.engine.level import Level
 from gridvision.engine.training_starts import with_fresh_starts
 from gridvision.errors import GridvisionError
-from gridvision.maps import Map
-from gridvision.maps.generated import is_generated
+from gridvision.maps.generated import Generator, is_generated
+from gridvision.maps.own_generator import OwnGenerator
 from gridvision.world import World
 
 LEVEL_SEEDS, FIRST_FOR_TRAINING = 2**32, 2**31
 KEPT = 64  # generated levels, which is enough for a generation's pool
 
-LevelSource = Level | Callable[[int], Map]
+LevelSource = Level | Generator | OwnGenerator
 
 
 class Levels:
@@ -102,12 +102,23 @@ class Levels:
         source = self._sources[index]
         if isinstance(source, Level):
             return with_fresh_starts(source, seed)
-        grid = source(seed)
-        sample = self._samples[index] if self._samples else None
-        if sample and grid.marks.shape != sample.map.marks.shape:
-            (height, width), (usual_height, usual_width) = grid.marks.shape, sample.map.marks.shape
-            raise GridvisionError(
-                f"{grid.name}: is {width} × {height} cells, but that of seed 0 is {usual_width} × {usual_height}. "
-                "A generator's levels must all be of one size. Fill the rest with wall."
-            )
-        return Level(self._world, grid, like=sample)
+        return generate_level(self._world, source, seed, self._samples[index] if self._samples else None)
+
+
+def generate_level(world: World, generator: Generator | OwnGenerator, seed: int, like: Level | None = None) -> Level:
+    """If the world refuses the level, the message names its seed."""
+    grid = generator(seed)
+    if like and grid.marks.shape != like.map.marks.shape:
+        (height, width), (usual_height, usual_width) = grid.marks.shape, like.map.marks.shape
+        raise GridvisionError(
+            f"{generator.label(seed)}: is {width} × {height} cells, but that with seed 0 is {usual_width} × "
+            f"{usual_height}. A generator's levels must all be of one size. Fill the rest with wall."
+        )
+    try:
+        return Level(world, grid, like)
+    except GridvisionError as error:
+        if grid.name in str(error):
+            raise GridvisionError(str(error).replace(grid.name, generator.label(seed), 1)) from None
+        if like:  # so the world is sound on another level
+            raise GridvisionError(f"{error}\nThe level was {grid.name}.") from error
+        raise

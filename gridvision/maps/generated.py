@@ -5,7 +5,7 @@ They use only whole numbers and a generator of our own, so a seed gives the same
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -136,14 +136,18 @@ class Generator:
         size = "" if self.width == self.height == USUAL_SIDE else f":{self.width}x{self.height}"
         return f"{PREFIX}{self.kind}{size}" + ("" if self.seed is None else f"#{self.seed}")
 
+    def label(self, seed: int) -> str:
+        """The name of one level."""
+        return str(replace(self, seed=seed) if self.seed is None else self)
+
     def __call__(self, seed: int) -> Map:
         seed = seed if self.seed is None else self.seed
-        dice, name = Dice(seed), str(Generator(self.kind, self.width, self.height, seed))
+        dice, name = Dice(seed), self.label(seed)
         while True:  # caves may fall apart
             walls = np.pad(KINDS[self.kind](dice, self.width, self.height)[1:-1, 1:-1], 1, constant_values=True)
             marks = with_zones(walls, dice)
             if marks is not None and (marks != Mark.WALL).sum() >= marks.size // 4:
-                return Map(name, marks)
+                return Map(name, marks, seed=seed)
 
 
 def is_generated(name: str) -> bool:

@@ -43,6 +43,7 @@ class Map:
     simplified: tuple[str, ...] = ()  # features of the file that no world has
     taken: tuple[str, ...] = ()  # what in a level file was taken for walls and zones
     margin: np.ndarray | None = None  # whether each cell is a blank beyond the outer wall, where nobody starts
+    seed: int | None = None  # from which it was generated, if it was
 
     @property
     def walls(self) -> np.ndarray:

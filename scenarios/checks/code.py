@@ -47,6 +47,7 @@ def check_code(source: Source, attribute: str | None, home: Scenario | None = No
         raise GridvisionError(
             f"{source.origin}: {what}, world or algorithm. "
             'Make one, as in mine = gridvision.Controller(act, Genome("reals", 8)).'
+            + (f" To check a generator of levels, add a seed: {attribute}#0." if attribute else "")
         )
     reports = (_check(each, f"{source.origin}:{name}", name, vars(module), home) for name, each in found.items())
     return "\n\n".join(reports)

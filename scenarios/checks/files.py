@@ -47,7 +47,7 @@ def check(
     if not isinstance(what, str | Path):
         return check_object(what, type(what).__name__ if not isinstance(what, type) else what.__name__, home)
     name, path = str(what), Path(what)
-    if reference := split_code_name(name):
+    if (reference := split_code_name(name)) and "#" not in reference[1]:
         return check_code(Layer({}, name, asked=True).fetch_code(reference[0]), reference[1], home)
     if not is_study(path) and (grid := find_map(name)):
         return check_map(grid)

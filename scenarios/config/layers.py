@@ -161,6 +161,9 @@ def overriding(overrides: Overrides | None, label: str = "--set", folder: Path =
 def _named(items: Iterable[tuple[str, Any]], captured: dict[str, Source], label: str) -> Iterator[tuple[str, Any]]:
     """Put names in place of objects. One that has settings gives those too, and may stand for its whole table."""
     for key, value in items:
+        if key == "world.map":
+            with within(label, file=True), within(key):
+                value = _named_maps(value, captured)
         if not is_code(value):
             yield key, value
             continue
@@ -172,6 +175,18 @@ def _named(items: Iterable[tuple[str, Any]], captured: dict[str, Source], label:
             key = key.removesuffix(".name") + ".name"
         yield key, name
         yield from ((f"{key.rpartition('.')[0]}.{each}", given) for each, given in arguments.items())
+
+
+def _named_maps(value: Any, captured: dict[str, Source]) -> Any:
+    """Put a name in place of each generator of levels."""
+    if isinstance(value, list | tuple):
+        return [_named_maps(each, captured) for each in value]
+    if not is_code(value):
+        return value
+    _, name, arguments = name_of(value, captured)
+    if arguments:
+        raise GridvisionError("a generator is given only a seed. Write a function that supplies the other arguments.")
+    return name
 
 
 def _as_in_a_file(value: Any) -> Any:

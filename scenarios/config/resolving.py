@@ -171,6 +171,10 @@ class _Resolver:
         return world.model_copy(update={"map": names[0] if isinstance(world.map, str) else names})
 
     def _keep_map(self, key: Key, layer: Layer, name: str) -> str:
+        if parts := split_reference(name):
+            return f"{self._keep('code', key, layer.fetch_code, parts[0])}:{parts[1]}"
+        if name.strip().lower().endswith(".py"):
+            raise SettingError(".".join(key), f"{brief(name)} is Python. Name its generator, as file.py:function.")
         if not is_generated(name):
             return self._keep("maps", key, layer.fetch_map, name)
         with within(".".join(key)):

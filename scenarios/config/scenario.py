@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from evolution import Algorithm
 from gridvision import Controller, Design, GridvisionError
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
-from gridvision.engine.levels import Levels, LevelSource
+from gridvision.engine.levels import Levels, LevelSource, generate_level
 from gridvision.engine.match import Match, Seat
 from gridvision.errors import PluginError, SettingError, within
 from gridvision.maps import Map, parse_map
-from gridvision.maps.generated import Generator, is_generated
+from gridvision.maps.generated import Generator
+from gridvision.maps.own_generator import OwnGenerator, split_seed
 from gridvision.plugin_errors import as_plugin_error
 from gridvision.world import World
 from scenarios.config.arguments import checked
@@ -123,10 +125,11 @@ class Scenario:
         vars(self).update({name: self.plugin(each)(**state[name]) for name, each in self.references.items()})
 
     def _level_source(self, name: str) -> LevelSource:
-        if not is_generated(name):
+        if name in self.files:
             return _level(_WorldKey(self.world.model_dump_json(), self.world), self.files[name])
-        generator = Generator.named(name)
-        return generator if generator.seed is None else Level(self.world, generator(0))
+        file, attribute = split_reference(name) or ("", "")
+        generator = own_generator(self.files[file], attribute) if file else Generator.named(name)
+        return generator if generator.seed is None else generate_level(self.world, generator, generator.seed)
 
     def _seat(self, role: str) -> Seat:
         own, controller, design = self.roles[role], self.controllers[role], self.design(role)
@@ -146,6 +149,12 @@ class Scenario:
                     raise GridvisionError("the controller is scripted, and takes no genes.")
                 controller.genome.check(genes)
         return controller
+
+
+def own_generator(source: Source, attribute: str) -> OwnGenerator:
+    """The generator of levels that a user names in a file, as `function` or `function#17`."""
+    function, seed = split_seed(attribute)
+    return OwnGenerator(f"{PurePath(source.origin).name}:{function}", load_attribute(source, function), seed)
 
 
 @dataclass(frozen=True)

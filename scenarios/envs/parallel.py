@@ -91,7 +91,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         }
         self._params = match.players(roles)[1]
         self._slots = list(match.levels.schema.slots.items())[:-2]  # all but the ticks and the steps
-        self._games: dict[int, Game] = {}
+        self._games: dict[int, Game] = {}  # on each map, and on the latest generated level
 
     @cached_property
     def np_random(self) -> np.random.Generator:
@@ -177,7 +177,9 @@ class ParallelEnv(pettingzoo.ParallelEnv):
 
     def _begin(self, seed: int) -> None:
         self._seed = seed
-        if (level := self.scenario.levels.number(seed)) not in self._games:
+        levels = self.scenario.levels
+        if (level := levels.number(seed)) not in self._games:
+            self._games = {number: game for number, game in self._games.items() if number < len(levels)}
             self._games[level] = self.scenario.match.start(seed, puppets=self._roles)
         self._game = self._games[level]
         self._game.begin(self._params, seed)

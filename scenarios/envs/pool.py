@@ -1,4 +1,4 @@
-"""The games behind a vector environment: each on the map that its seed picks, and shared out among threads."""
+"""The games behind a vector environment: each on the level that its seed picks, and shared out among threads."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from evolution.workers.evaluators import usable_cores
+from gridvision.controller import Controller
 from gridvision.engine.batch import Batch, Rows
 from gridvision.engine.game import Game
 from gridvision.engine.match import Match
@@ -26,13 +27,14 @@ class GamePool:
         (self._body,) = match.world.bodies_of(role)
         self._slots = action_slots(match.world, role)
         self._workers = min(workers or usable_cores(), count)
-        self.rows = Rows.like(self._batches[0], count)
         self._all, self._levels = np.arange(count), np.zeros(count, np.int64)
+        self._example = observer.blank(1)[0]
+        self.rows = Rows.like([self._batch(self._batches[0], level) for level in range(len(match.levels))], count)
         self._seconds = 0.0  # that a game's step takes
 
     def __getstate__(self) -> dict[str, Any]:
         """Threads and the addresses of compiled code are made again where they are needed."""
-        return {name: value for name, value in vars(self).items() if name not in ("_threads", "_batches")}
+        return {name: value for name, value in vars(self).items() if name not in ("_threads", "_batches", "_players")}
 
     def begin(self, game: int, seed: int) -> None:
         """Have a game's next step begin an episode."""
@@ -58,11 +60,11 @@ class GamePool:
         """Step some games, and fill in their rows of `seen`."""
         count = max(1, min(self._workers, len(games), int(len(games) * self._seconds / SHORTEST_SHARE)))
         own, *shares = [games[len(games) * n // count : len(games) * (n + 1) // count] for n in range(count)]
-        self._batches += [self._new_batches() for _ in range(len(self._batches), count)]
-        others = [self._threads.submit(self._step, n, share, seen) for n, share in enumerate(shares, 1)]
+        batches = self._batches
+        others = [self._threads.submit(self._step, batches[n], share, seen) for n, share in enumerate(shares, 1)]
         try:
             began = time.perf_counter()
-            self._step(0, own, seen)
+            self._step(batches[0], own, seen)
             # A slowdown is believed by degrees, since the thread may have been kept waiting.
             if len(games) == len(self._all):
                 self._seconds = min((time.perf_counter() - began) / len(own), 1.2 * self._seconds or 1e-6)
@@ -81,7 +83,7 @@ class GamePool:
 
     def game(self, number: int) -> Game:
         """A copy of one game as it stands, which holds until the next call."""
-        return self._batches[0][self._levels[number]].load(self.rows, number)
+        return self._batch(self._batches[0], int(self._levels[number])).load(self.rows, number)
 
     def close(self) -> None:
         self._threads.shutdown()
@@ -91,16 +93,27 @@ class GamePool:
         return ThreadPoolExecutor(self._workers, thread_name_prefix="games")
 
     @cached_property
-    def _batches(self) -> list[list[Batch]]:
-        """For each thread that has had a share, one for each map."""
-        return [self._new_batches()]
+    def _batches(self) -> list[dict[int, Batch]]:
+        """For each thread, by the number of the level."""
+        return [{} for _ in range(self._workers)]
 
-    def _new_batches(self) -> list[Batch]:
-        players = self._match.players(puppets=[self._role])
-        learner = self._body, self._observer.kernel, self._observer.blank(1)[0]
-        return [Batch(level, *players, *learner) for level in self._match.levels]
+    def _batch(self, batches: dict[int, Batch], level: int) -> Batch:
+        """One of a thread's batches. That of a generated level is let go once no game is on it."""
+        levels = self._match.levels
+        if level not in batches:
+            for unused in batches.keys() - {*range(len(levels)), *self._levels.tolist()}:
+                del batches[unused]
+            batches[level] = Batch(levels[level], *self._players, self._body, self._observer.kernel, self._example)
+        return batches[level]
 
-    def _step(self, thread: int, games: np.ndarray, seen: np.ndarray) -> None:
-        batches = self._batches[thread]
-        for level, batch in enumerate(batches):
-            batch.step_rows(self.rows, games[self._levels[games] == level] if len(batches) > 1 else games, seen)
+    @cached_property
+    def _players(self) -> tuple[list[Controller], list[np.ndarray]]:
+        return self._match.players(puppets=[self._role])
+
+    def _step(self, batches: dict[int, Batch], games: np.ndarray, seen: np.ndarray) -> None:
+        if len(self._match.levels) == 1 and not self._match.levels.generated[0]:
+            self._batch(batches, 0).step_rows(self.rows, games, seen)
+            return
+        levels = self._levels[games]
+        for level in set(levels.tolist()):
+            self._batch(batches, level).step_rows(self.rows, games[levels == level], seen)

@@ -16,7 +16,8 @@ def fingerprint(scenario: Scenario) -> Table:
     """All that decides the course of a run. Its length and what it keeps do not, and users' code may be fixed."""
     settings = _settings(scenario)
     del settings["evolution.generations"], settings["evolution.episodes"], settings["evolution.lineage"]
-    maps = {name: level.map.digest for name, level in zip(scenario.world.map_names, scenario.levels, strict=True)}
+    levels = zip(scenario.world.map_names, scenario.levels, strict=True)
+    maps = {name: level.map.digest for name, level in levels if not name.startswith("code/")}
     genomes = {f"the genome of {role}": str(scenario.controllers[role].genome) for role in scenario.roles}
     return settings | maps | genomes | {"seed": scenario.seed, "the evolving roles": list(scenario.evolving)}
 

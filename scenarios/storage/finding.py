@@ -4,14 +4,16 @@ import re
 from pathlib import Path
 
 from gridvision import Controller, Design, World
+from gridvision.engine.levels import LEVEL_SEEDS
 from gridvision.errors import GridvisionError
 from gridvision.files import is_file, locate, read_text
 from gridvision.maps import Map, parse_map
+from gridvision.maps.generated import Generator, is_generated
 from gridvision.maps.level_files import is_editors, read_level, split_part
 from gridvision.settings import canonical
 from scenarios.config.documents import read_table
 from scenarios.config.layers import MAPS, Layer, layers_of, preset_names
-from scenarios.config.scenario import Scenario
+from scenarios.config.scenario import Scenario, own_generator
 from scenarios.plugins.loading import load_attribute, split_code_name
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import PROGRAMMED, load_agent
@@ -50,10 +52,14 @@ def _is_world(file: str, attribute: str) -> bool:
     return isinstance(found, type) and issubclass(found, World)
 
 
-def find_map(name: str | Path) -> Map | None:
-    """Read a map's file, `FILE#PART` or a bundled map. Return None if the name is something else's."""
-    if split_code_name(name):
-        return None
+def find_map(name: str | Path, seed: int = 0) -> Map | None:
+    """Read a map's file, `FILE#PART` or a bundled map, or generate a level. Return None for something else's name."""
+    if is_generated(str(name)):
+        return Generator.named(str(name))(seed % LEVEL_SEEDS)
+    if code := split_code_name(name):
+        if "#" not in code[1]:
+            return None
+        return own_generator(Layer({}, str(name), asked=True).fetch_code(code[0]), code[1])(seed)
     if (found := split_part(locate(name))) is None:
         bundled = MAPS / f"{canonical(str(name))}.txt"
         is_bundled = is_file(bundled) and bundled.stem not in preset_names() and not is_run(locate(name))

@@ -81,7 +81,7 @@ def trail(what: Watchable, out: str | Path | None = None, *, seed: int = 0, sett
 
 def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = None) -> Figure:
     seed = episode_seed(seed)
-    if isinstance(what, str | Path) and (grid := find_map(what)):
+    if isinstance(what, str | Path) and (grid := find_map(what, seed)):
         if settings:
             raise GridvisionError(f"{what}: a map has no settings. For a game on it, name a preset and set world.map.")
         return map_figure(grid)

@@ -62,12 +62,19 @@ def _game(scenario: Scenario) -> Iterator[str]:
     maps = f"the {_noun(len(world.map_names), 'map')} {_listed(world.map_names)}"
     rules = f"version {world.version} of its rules"
     yield f"The world was {world.kind} ({rules}), on {maps}, with a time limit of {world.ticks:,} ticks."
+    if any(_is_generator(name, scenario) for name in world.map_names):
+        yield "Each generation met newly generated levels, and scores were taken on levels on which no run trains."
     for name, role in scenario.roles.items():
         bodies, genome = _count(len(world.bodies_of(name)), "body", "bodies"), scenario.controllers[name].genome
         evolves = genome and name in scenario.evolving
         how = f"evolved {genome.size:,} {GENES[genome.kind]}" if genome and evolves else "did not evolve"
         judged = f", and was judged by {role.fitness}" if role.fitness and evolves else ""
         yield f"The role {name} ({bodies}) had the {role.controller} controller, which {how}{judged}."
+
+
+def _is_generator(name: str, scenario: Scenario) -> bool:
+    """Told from the name, so that no code of a user's is run."""
+    return name not in scenario.files and "#" not in name
 
 
 def _search(scenario: Scenario) -> Iterator[str]:

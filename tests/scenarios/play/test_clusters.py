@@ -145,6 +145,18 @@ def test_an_example_runs_alike_on_threads_on_a_cluster_and_in_two_sittings(examp
     assert outcome(scenarios.resume(evolve("resumed", generations=1), generations=3)) == alone
 
 
+def test_a_run_on_generated_levels_equals_the_local_one(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("scenarios.plugins.trust_store.cache_home", lambda: None)  # so that no trust is shared
+    text = "def make(seed): return ['.' * 9] * 8 + [('#' * (seed % 9)).ljust(9, '.')]"
+    (tmp_path / "levels.py").write_text(text, encoding="utf-8")
+    settings = SMALL | {"world.map": ["generated:caves:20x20", f"{tmp_path}/levels.py:make"], "world.ticks": 40}
+    here, there = (
+        outcome(scenarios.evolve("xpilot", tmp_path / name, seed=1, generations=2, settings=settings, **how))
+        for name, how in {"here": {"workers": 1}, "there": {"cluster": cluster.address}}.items()
+    )
+    assert here == there
+
+
 def test_a_users_map_and_code_are_sent_to_the_workers(cluster, tmp_path, monkeypatch):
     monkeypatch.setattr("scenarios.plugins.trust_store.cache_home", lambda: None)  # so that no trust is shared
     scenario = own_scenario(tmp_path, "controls.py:controls")
