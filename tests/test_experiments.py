@@ -83,6 +83,16 @@ def test_every_bundled_champion_is_made_again(script, tiny, tmp_path):
     assert {f"{path.parent.name}/{path.stem}" for path in tmp_path.glob("*/*")} == set(scenarios.bundled_agents())
 
 
+def test_the_judge_is_measured(script, tmp_path, capsys):
+    for name in ("room-32-32-4.map", "maze-32-32-2.map"):
+        (tmp_path / name).write_text("height 20\nwidth 20\nmap\n" + f"{'.' * 20}\n" * 20, encoding="utf-8")
+    size = "--games 1 --generations 1 --population 4 --workers 1"
+    script("experiments/judge.py")(["--maps", str(tmp_path), *size.split()])
+    tables = capsys.readouterr().out
+    assert "| `room-32-32-4.map` | 100.0% | " in tables and tables.count("| `maze-32-32-2.map` | ") == 3
+    assert tables.count(" MB |") == 2
+
+
 def test_rivals_study_runs(tmp_path):
     small = {"evolution.population": 4, "evolution.episodes": 100, "world.ticks": 10}
     study = scenarios.study("league-rivals", tmp_path, settings=small, replicates=1, workers=1)
