@@ -18,7 +18,7 @@ SCORES = {
     for path in sorted(FIXTURES.glob("*/scores.json"))
     for agent, score in json.loads(path.read_bytes()).items()
 }
-RUNS = sorted(path.parent.relative_to(FIXTURES).as_posix() for path in FIXTURES.rglob("run.json"))
+RUNS = sorted(path.parent.relative_to(FIXTURES).as_posix() for path in FIXTURES.rglob("result.json"))
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -70,6 +70,14 @@ def test_a_lineage_opens_and_grows_as_it_would_have(tmp_path):
     assert scenarios.Run(copy).individuals()["fitness"].tolist() == longer["fitness"][:12].tolist()
     scenarios.resume(copy, generations=4, workers=1)
     assert np.load(copy / "lineage" / "ship.npy").tobytes() == longer.tobytes()
+
+
+def test_a_lineage_that_was_stopped_in_mid_generation_keeps_the_facts_that_it_had(tmp_path):
+    copy = shutil.copytree(FORMAT_2 / "arena-behaviour", tmp_path / "run")
+    scenarios.resume(copy, workers=1)
+    ours, longer = np.load(copy / "lineage" / "animals.npy"), np.load(FORMAT_2 / "longer" / "arena-behaviour.npy")
+    assert "blind_shots" in ours["facts"].dtype.names and ours.tobytes() == longer.tobytes()
+    assert (copy / "log.csv").read_bytes() == (FORMAT_2 / "longer" / "arena-behaviour.csv").read_bytes()
 
 
 def test_a_roster_is_exported_whole(tmp_path):

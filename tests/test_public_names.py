@@ -57,7 +57,7 @@ MEMBERS = {
 }
 # Users pass these on and annotate with them, but never make one.
 OPAQUE = [f"gridvision.{name}" for name in ("Facts", "Map", "MapNames", "Record", "View", "WorldState")]
-ENGINES_OWN = ["acting", "blind", "cell", "eye", "n_listed", "rng_state", "seers"]
+ENGINES_OWN = ["acting", "blind", "cell", "eye", "n_listed", "needs_foe", "rng_state", "seers"]
 
 
 def signature(function):

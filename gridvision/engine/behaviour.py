@@ -50,7 +50,7 @@ def note_thought(heap: np.ndarray, view: View, action: Record) -> None:
     body.sees_foe, view.status.seers = sees_foe, view.status.seers | sees_foe << int(body.role)
     tally.thoughts += 1
     tally.foe_in_sight += (sees_foe - tally.foe_in_sight) / tally.thoughts
-    tally.blind_shots += weapon_ready(view) and action.shoot > 0 and not sees_foe
+    tally.blind_shots += weapon_ready(view) and action.shoot > 0 and not (sees_foe or body.needs_foe)
     nearest = math.inf
     for index in range(len(view.bodies)):
         other = view.bodies[index]

@@ -87,6 +87,8 @@ class Level:
         bodies["number"], bodies["role"], bodies["radius"] = range(len(roles)), roles, BODY_RADIUS
         bodies["team"] = np.take(world.role_teams(), roles)
         bodies["eye"] = np.take([*map(self._distinct_specs.index, self.specs), *[0] * len(world.npcs)], roles)
+        reacting = [role for role, spec in enumerate(self.specs) if spec.motion and spec.motion.reaction]
+        bodies["needs_foe"] = np.isin(roles, reacting)
         things["kind"], things["radius"], things["number"] = kinds, THING_RADIUS, range(len(kinds))
         settings = np.zeros(1, schema.settings)
         for name, value in schema.setting_values.items():

@@ -54,6 +54,7 @@ BODY = record(
     looks="i2",  # one of the world's own kinds, as which rays show it; or 0 for a friend or a foe
     eye="u2",
     sees_foe="?",  # whether it had one in sight at its last decision, if the engine was asked to note that
+    needs_foe="?",  # whether its world cancels a shot that it chooses with none in sight
     ready="?",
     thinks="?",  # whether its controller is asked on this tick
     newborn="?",  # set to have its memory wiped

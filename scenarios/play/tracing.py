@@ -118,6 +118,7 @@ def _of_bodies(game: Game, recording: Recording) -> dict[str, np.ndarray]:
     acting = (ticks < len(bodies) - 1) & (health > 0)
     thinks = acting & bodies["thinks"]
     armed = np.array([spec.armed for spec in game.level.specs] + [False] * len(world.npcs))[bodies["role"]]
+    allowed = bodies["sees_foe"] | ~bodies["needs_foe"]
     return {
         "tick": ticks,
         "body": np.arange(bodies.shape[1]),
@@ -126,7 +127,7 @@ def _of_bodies(game: Game, recording: Recording) -> dict[str, np.ndarray]:
         "health": health,
         "thinks": thinks,
         **{name: np.where(acting, actions[name], 0.0) for name in field_names(actions.dtype)},
-        "fired": thinks & armed & bodies["ready"] & (actions["shoot"] > 0),
+        "fired": thinks & armed & bodies["ready"] & (actions["shoot"] > 0) & allowed,
         "health_lost": (-np.diff(health, axis=0, append=health[-1:])).clip(0),
     }
 
