@@ -15,7 +15,7 @@ import numpy as np
 from gridvision.engine.level import Level
 from gridvision.engine.training_starts import with_fresh_starts
 from gridvision.errors import GridvisionError
-from gridvision.maps.generated import Generator, is_generated
+from gridvision.maps.generated import Generator
 from gridvision.maps.own_generator import OwnGenerator
 from gridvision.world import World
 
@@ -31,7 +31,7 @@ class Levels:
     def __init__(self, world: World, sources: Sequence[LevelSource]) -> None:
         self._world, self._sources = world, sources
         self.generated = np.array([not isinstance(each, Level) for each in sources])
-        is_drawn = [isinstance(each, Level) and not is_generated(each.map.name) for each in sources]
+        is_drawn = [isinstance(each, Level) and each.map.seed is None for each in sources]
         self._varied = np.array(is_drawn) & world.is_hunt()
         self._generate = lru_cache(KEPT)(self._new_level)
         self._samples: list[Level] = []

@@ -111,7 +111,7 @@ class GamePool:
         return self._match.players(puppets=[self._role])
 
     def _step(self, batches: dict[int, Batch], games: np.ndarray, seen: np.ndarray) -> None:
-        if len(self._match.levels) == 1 and not self._match.levels.generated[0]:
+        if not self._levels.any():
             self._batch(batches, 0).step_rows(self.rows, games, seen)
             return
         levels = self._levels[games]

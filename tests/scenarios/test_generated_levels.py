@@ -223,6 +223,13 @@ def test_the_vector_environment_follows_levels_as_single_ones_do_in_flat_memory(
     assert alive(Game) - before <= 2 * (4 + 3) + 3 * (4 + 1)  # each thread's, and each single environment's
 
 
+def test_a_vector_environment_has_the_fresh_starts_of_a_hunt():
+    options = {"role": "player", "against": "idle", "settings": {"world.map": "arena"}}
+    seeds = [1, levels.FIRST_FOR_TRAINING + 1]
+    alone = [gym_env("dungeon", **options).reset(seed=seed)[0] for seed in seeds]
+    assert np.array_equal(vector_env("dungeon", 2, workers=1, **options).reset(seed=seeds)[0], alone)
+
+
 def test_the_parallel_environment_plays_the_level_of_its_seed():
     env = parallel_env("arena", settings=MIXED)
     for seed in (5, 8, 9, 2, 5):
