@@ -35,7 +35,7 @@ def _options(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
-    from scenarios.plugins.provenance import cautious
-
     if context.invoked_subcommand not in ("evolve", "study"):  # only these are given in order to run a file's Python
+        from scenarios.plugins.provenance import cautious
+
         context.with_resource(cautious())

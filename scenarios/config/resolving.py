@@ -30,7 +30,7 @@ from scenarios.config.layers import Key, Layer
 from scenarios.config.merging import MergedSettings
 from scenarios.config.named_fields import is_parts, read_fields
 from scenarios.config.scenario import Role, Scenario
-from scenarios.plugins.loading import load_attribute, split_reference
+from scenarios.plugins.loading import load_attribute, split_code_name, split_reference
 from scenarios.plugins.sources import Source
 
 MAX_SEED = 2**63 - 1
@@ -245,8 +245,8 @@ class _Resolver:
         handicap = ("world", "roles", role, "handicap")
         if handicap in self.merged.values and self.merged.ranks[handicap] >= self.merged.ranks[key]:
             changes[handicap] = self.merged.values[handicap]
-        if programmed := split_reference(name):  # the table has already said which role it plays
-            controller = f"{programmed[0]}:{programmed[1].partition('/')[0]}"
+        if code := split_code_name(name):  # it runs only if this layer may ask that, and the table names its role
+            controller = f"{code[0]}:{code[1].partition('/')[0]}".removesuffix(":")
             self.merged.add(replace(layer, table={"roles": {role: {"controller": controller}}}))
             return
         with within(".".join(key)):

@@ -142,6 +142,17 @@ def test_what_is_no_player_is_refused(name, words):
         scenarios.load_agent(f"lamps.py{name}")
 
 
+@pytest.mark.parametrize(
+    "line", ['extends = "new.py"', 'extends = "xpilot"\nroles.ship.agent = "new.py"', 'roles.ship.agent = "new.py:x"']
+)
+def test_looking_at_a_scenario_does_not_run_the_python_that_it_names(line):
+    write(f"open('ran', 'w').close()  # {Path.cwd()}\n", "new.py")
+    write(line if "extends" in line else f'extends = "xpilot"\n{line}', "looked-at.toml")
+    with pytest.raises(GridvisionError, match=r"has not been run here before|Name a part of it"):
+        CliRunner().invoke(app, ["check", "looked-at.toml"], catch_exceptions=False)
+    assert not Path("ran").exists()
+
+
 def test_check_describes_senses_and_actions_and_plays_controllers_in_their_own_world():
     text = scenarios.check("lamps.py")
     assert "senses: warmth, age\nactions: light, hum\n" in text
