@@ -8,7 +8,7 @@ from gridvision.jit.intrinsics import as_records, nonnegative
 from gridvision.jit.kernels import compiled, inline, kernel
 from gridvision.jit.records import Record, record
 from gridvision.maps import Map, Mark
-from gridvision.mind import Arcs, Arrows, Bars, Blocks, Steps, Strip
+from gridvision.mind import Arcs, Arrows, Bars, Blocks, PlaceMap, Steps, Strip
 from gridvision.notation import Notation
 from gridvision.physics.maths import angle_of, clamp, direction, length, tanh, wrap
 from gridvision.physics.motion import (
@@ -77,6 +77,7 @@ __all__ = [
     "Mark",
     "Motion",
     "Notation",
+    "PlaceMap",
     "Record",
     "Region",
     "RoleSettings",

@@ -2,8 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+
+from gridvision.jit.records import Record
+from gridvision.places import PATH, UNSEEN
+from gridvision.sight.eye import MAP_SIDE as SIDE
 
 
 class _Unsaid(tuple[int, ...]):
@@ -70,4 +75,40 @@ class Arrows:
     chosen: Sequence[int] = ()
 
 
-Panel = Strip | Bars | Blocks | Arcs | Steps | Arrows
+@dataclass(frozen=True)
+class PlaceMap:
+    """What a body remembers of the level, and where it is heading. Make one from a `PLACES` record with `of`."""
+
+    title: str
+    cells: np.ndarray  # by y and x, each as `gridvision.places` numbers them
+    corner: tuple[int, int]  # the level's cell that is the first of these
+    route: Sequence[tuple[int, int]]  # its first cells
+    steps: int  # the length of the whole route
+    goal: tuple[int, int] | None
+    chasing: bool  # whether the goal was named with `head_for`
+
+    @classmethod
+    def of(cls, places: Record, title: str = "Memory of places") -> Self:
+        """Unwrap a memory of places into the level's own coordinates."""
+        xs, ys, wrapped = places["columns"] - SIDE, places["rows"] - SIDE, places["cells"].reshape(SIDE, SIDE)
+        rows, columns = np.nonzero(wrapped)
+        if not len(rows):
+            return cls(title, np.zeros((0, 0), np.int8), (0, 0), (), 0, None, False)
+
+        def on_level(cell: int) -> tuple[int, int]:
+            return int(xs[cell % SIDE]), int(ys[cell // SIDE])
+
+        x, y, steps = xs[columns], ys[rows], int(places["steps"])
+        cells = np.zeros((np.ptp(y) + 1, np.ptp(x) + 1), np.int8)
+        cells[y - y.min(), x - x.min()] = wrapped[rows, columns]
+        route = [on_level(cell) for cell in places["path"][: min(steps, PATH)].tolist()]
+        goal = on_level(places["goal"] - 1) if places["goal"] else None
+        return cls(title, cells, (int(x.min()), int(y.min())), route, steps, goal, bool(places["chasing"]))
+
+    def at(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """What it remembers of some of the level's cells."""
+        framed, (left, top) = np.pad(self.cells, 1, constant_values=UNSEEN), self.corner
+        return framed[np.clip(y - top + 1, 0, len(framed) - 1), np.clip(x - left + 1, 0, framed.shape[1] - 1)]
+
+
+Panel = Strip | Bars | Blocks | Arcs | Steps | Arrows | PlaceMap

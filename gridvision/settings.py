@@ -49,7 +49,7 @@ class Settings(BaseModel):
             if field := cls.model_fields.get(key):
                 if isinstance(value, str) and get_origin(field.annotation) is Literal:
                     tidied[key] = canonical(value)
-                elif isinstance(value, bool) and field.annotation is not bool:
+                elif isinstance(value, bool) and bool not in (field.annotation, *get_args(field.annotation)):
                     raise SettingError(key, f"must be {allowed(field)}, but is {str(value).lower()}.")
                 elif isinstance(value, int | float) and _takes_only_text(field):
                     if isinstance(value, float):  # 1.10 would become 1.1

@@ -10,6 +10,7 @@ import numpy as np
 
 from gridvision import NOBODY, GridvisionError, Mark, SettingError, WorldState, setting
 from gridvision.errors import brief, suggest, within
+from gridvision.maps import Map
 from gridvision.notation import Switch
 from gridvision.physics.zones import Region
 from gridvision.settings import Settings, worded
@@ -20,6 +21,7 @@ from scenarios.config.documents import Table, read_versioned
 from scenarios.plugins.sources import Source
 
 FORMAT = 1
+FIXED_LEVEL = "maps/level.txt"  # the name that a generated level takes as a map
 
 Cell = tuple[int, int]
 
@@ -37,6 +39,10 @@ class Change(Settings):
 
     def alter(self, state: WorldState, world: World) -> None:
         pass
+
+    def suits(self, scenario: Scenario, seed: int) -> bool:
+        """Whether it is to be carried into another game."""
+        return self.lasting
 
 
 class SwitchPart(Change):
@@ -62,17 +68,22 @@ class SetSetting(Change):
     kind: ClassVar = "setting"
 
     key: str  # dotted, within the world's table
-    value: int | float = worded(..., "Its new value.", "a number")
+    value: bool | int | float = worded(..., "Its new value.", "a number, true or false")
 
     def __str__(self) -> str:
-        return f"Set {in_words(self.key)} to {self.value:g}"
+        return f"Set {self._in_words}"
+
+    @property
+    def _in_words(self) -> str:
+        value = str(self.value).lower() if isinstance(self.value, bool) else f"{self.value:g}"
+        return f"{in_words(self.key)} to {value}"
 
     def rewrite(self, scenario: Scenario, original: Scenario) -> Scenario:
         try:
             return load_scenario(scenario, {f"world.{self.key}": self.value})
         except GridvisionError as error:
             reason = str(error).removeprefix("--set: ")
-            raise GridvisionError(f"Cannot set {in_words(self.key)} to {self.value:g}: {reason}") from None
+            raise GridvisionError(f"Cannot set {self._in_words}: {reason}") from None
 
 
 class PaintWalls(Change):
@@ -80,13 +91,19 @@ class PaintWalls(Change):
 
     cells: tuple[Cell, ...] = worded(..., "The x and y of each.", "a list of pairs of whole numbers")
     wall: bool = True
-    map: int = setting(0, "Which of the world's maps.", 0)
+    map: int = setting(0, "Which of the world's maps, or the number of a generated level.", 0, 2**62)
 
     def __str__(self) -> str:
         return f"{'Painted' if self.wall else 'Erased'} {len(self.cells)} cell{'s' * (len(self.cells) != 1)} of wall"
 
+    def suits(self, scenario: Scenario, seed: int) -> bool:
+        """A generated level does not come round again."""
+        return not _is_generated(scenario, self.map) or self.map == scenario.levels.number(seed)
+
     def rewrite(self, scenario: Scenario, original: Scenario) -> Scenario:
-        grid = scenario.levels[self.map].map if self.map < len(scenario.levels) else None
+        exists = self.map < len(original.levels) or _is_generated(original, self.map)
+        scenario = with_level_fixed(scenario, self.map)
+        grid = scenario.levels[self.map].map if exists else None
         if grid is None or not all(_is_on(grid.marks, cell) for cell in self.cells):
             raise GridvisionError("That is off the map.")
         before = grid.marks if grid.margin is None else np.where(grid.margin, Mark.WALL, grid.marks)
@@ -98,8 +115,7 @@ class PaintWalls(Change):
             raise GridvisionError("That would cover the last cell of a start zone.")
         painted = replace(grid, name="The map", marks=marks, margin=None)
         _refuse_walling_in(scenario.world.zones(grid), painted.walls, Region(painted).inside)
-        source = Source(painted.text, painted.name)
-        changed = replace(scenario, files={**scenario.files, scenario.world.map_names[self.map]: source})
+        changed = _with_map(scenario, scenario.world.map_names[self.map % len(scenario.levels)], painted)
         _ = changed.levels  # the world has the last word
         return changed
 
@@ -177,6 +193,23 @@ def _rewritten(change: Change, scenario: Scenario, original: Scenario) -> Scenar
 def switches_of(scenario: Scenario, role: str) -> Mapping[str, Switch]:
     notation = scenario.match.notation(role)
     return notation.switches(Agent(scenario, role).genes) if notation else {}
+
+
+def with_level_fixed(scenario: Scenario, number: int) -> Scenario:
+    """If the level with this number is generated, make it the scenario's only map."""
+    if not _is_generated(scenario, number):
+        return scenario
+    settings: Table = scenario.world.model_dump() | {"map": FIXED_LEVEL}
+    world = type(scenario.world)(**settings)
+    return _with_map(replace(scenario, world=world), FIXED_LEVEL, scenario.levels[number].map)
+
+
+def _with_map(scenario: Scenario, name: str, grid: Map) -> Scenario:
+    return replace(scenario, files={**scenario.files, name: Source(grid.text, grid.name)})
+
+
+def _is_generated(scenario: Scenario, number: int) -> bool:
+    return bool(scenario.levels.generated[number % len(scenario.levels)])
 
 
 def in_words(key: str) -> str:

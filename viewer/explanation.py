@@ -24,7 +24,7 @@ MOST_GENES = 200  # that are printed, of a controller with no notation
 def explain(agent: AgentLike, out: str | Path | None = None, *, trials: bool = True) -> str:
     """Return an agent in plain sentences, and then in its notation. `out` also gets it as a .toml agent file to edit.
 
-    With `trials`, the text ends with its marks in the skill trials and its score with each rule switched off.
+    With `trials`, the text ends with its marks in the skill trials and its score with each part switched off.
     """
     agent = load_agent(agent)
     if out is not None:
@@ -55,7 +55,7 @@ def _heading(agent: Agent) -> str:
 
 def _plainly(agent: Agent) -> list[str]:
     description = finish(describe(agent))
-    return [description.summary, *(f"  {sentence}" for sentence in description.sentences)]
+    return [description.summary, *(f"  {sentence}" for sentence in (*description.sentences, *description.remarks))]
 
 
 def _body(agent: Agent) -> list[str]:

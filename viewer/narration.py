@@ -58,7 +58,9 @@ def present_sentence(description: Description, replay: Replay, body: int) -> Sen
     notation, memory = agent.notation, decision.memory[[body], : agent.controller.memory]
     by_part = any(habit.parts for habit in description.habits)
     parts = notation.deciding(agent.genes, memory) if notation and by_part else {}
-    return description.sentence_for((name for name in parts if parts[name][0]), distances)
+    return description.sentence_for(
+        (name for name in parts if parts[name][0]), distances, replay.own_senses(body, decision)
+    )
 
 
 @lru_cache(maxsize=MOST_KEPT)

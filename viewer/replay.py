@@ -105,6 +105,35 @@ class Replay:
             self._sights = dict(list(self._sights.items())[-2:]) | {(body, snapshot): self._look(body, snapshot)}
         return self._sights[body, snapshot]
 
+    def clear_sight(self, body: int) -> Sight:
+        """What a body would see now if no missile were in the way, since a person's eye does not blink at each shot."""
+        game = self._at(self.now)
+        game.state.status["n_missiles"] = 0
+        sight = self._look(body, self.now)
+        self.now.restore(game)
+        return sight
+
+    def own_senses(self, body: int, snapshot: Snapshot | None = None) -> dict[str, float]:
+        """By name, those that its world has added."""
+        senses = self._at(snapshot or self.now).state.senses[body]
+        return {name: float(senses[name]) for name in self.spec(body).senses}
+
+    def own_actions(self, body: int) -> dict[str, float]:
+        actions = self._at(self.now).state.actions[body]
+        return {name: float(np.clip(actions[name], -1, 1)) for name in self.spec(body).own_actions}
+
+    @property
+    def fair_play(self) -> bool:
+        """Whether any role is held to a time to react, to its ears or to sleep."""
+        motions = [spec.motion for spec in self.level.specs if spec.motion]
+        return any(motion.reaction or motion.hearing or motion.asleep for motion in motions)
+
+    @property
+    def generated(self) -> bool:
+        """Whether its level was made from its seed."""
+        levels = self.original.levels
+        return bool(levels.generated[self.seed % len(levels)])
+
     def picture(self, body: int) -> np.ndarray:
         return self._at(self.now).picture(body)
 
@@ -123,6 +152,15 @@ class Replay:
             headlines = self.scenario.match.headlines(facts, role)
         fitness = {"fitness": self.scenario.match.fitness(facts, role)} if self.now.over else {}
         return {name: float(values[0]) for name, values in {**fitness, **headlines}.items()}
+
+    def chief_results(self, role: str) -> dict[str, float]:
+        """The same without the facts about behaviour that the engine adds, for which a screen has no room."""
+        results = self.results(role)
+        if not self.world.behaviour:
+            return results
+        with np.errstate(all="ignore"):
+            own = self.world.headlines(self._at(self.now).facts, role)
+        return {name: value for name, value in results.items() if name in own or name == "fitness"}
 
     def _future(self, ticks: int) -> Iterator[Snapshot]:
         for tick in range(self.now.tick + 1, self.now.tick + ticks):

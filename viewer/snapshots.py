@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridvision.engine.game import Game
+from gridvision.physics.state import Kind
 from gridvision.spec import Spec
+from scenarios.behaviour.observing import sleepers
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -17,6 +19,7 @@ class Snapshot:
     goal: int
     places: np.ndarray  # (bodies, 2)
     bodies: np.ndarray
+    asleep: np.ndarray  # for each body
     missiles: np.ndarray
     things: np.ndarray  # those that are present
     memory: np.ndarray
@@ -31,6 +34,7 @@ class Snapshot:
             goal=int(status["goal"]),
             places=np.column_stack([state.bodies["x"], state.bodies["y"]]),
             bodies=state.bodies.copy(),
+            asleep=sleepers(state),
             missiles=state.missiles[: status["n_missiles"]].copy(),
             things=state.things[state.things["present"]],
             memory=game.memory.copy(),
@@ -53,3 +57,36 @@ class Sight:
     heading: float
     spec: Spec
     possible: frozenset[int] = frozenset()  # the built-in kinds that this body could ever see
+
+    @property
+    def open(self) -> np.ndarray:
+        """Whether each ray is within the field of view."""
+        return np.abs((self.angles - self.heading + 180) % 360 - 180) <= self.spec.field_of_view / 2
+
+    @property
+    def reaches(self) -> np.ndarray:
+        """How far each ray goes."""
+        return np.where(self.kinds == Kind.EMPTY, self.spec.radius, self.distances) * self.open
+
+    @property
+    def ends(self) -> np.ndarray:
+        angles = np.radians(self.angles)
+        return self.origin + self.reaches[:, np.newaxis] * np.column_stack([np.cos(angles), np.sin(angles)])
+
+    def covers(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Whether the nearest ray reaches each of some points."""
+        ways = (x - self.origin[0]) + 1j * (y - self.origin[1])
+        off = np.abs((np.angle(ways, deg=True)[:, np.newaxis] - self.angles + 180) % 360 - 180)
+        within = self.spec.ring | (off.min(axis=1) <= abs(self.angles[1] - self.angles[0]))
+        return within & (np.abs(ways) <= self.reaches[off.argmin(axis=1)] + 0.5)
+
+    def bodies_met(self, now: Snapshot, viewer: int) -> np.ndarray:
+        """Whether a ray ends on each body."""
+        bodies, met = now.bodies, np.zeros(len(now.bodies), bool)
+        usual = np.where(bodies["team"] == bodies["team"][viewer], Kind.FRIEND, Kind.FOE)
+        kinds = np.where(bodies["looks"] > 0, bodies["looks"], usual)
+        places = np.floor(now.places) + 0.5 if self.spec.octagon else now.places
+        gaps = np.linalg.norm(self.ends[:, np.newaxis] - places, axis=2) - bodies["radius"]
+        gaps[(self.kinds[:, np.newaxis] != kinds) | (bodies["health"] <= 0) | (bodies["number"] == viewer)] = np.inf
+        met[gaps.argmin(axis=1)[gaps.min(axis=1) < 0.5]] = True
+        return met

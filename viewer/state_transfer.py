@@ -51,7 +51,7 @@ def refuse_crowding(game: Game, walls_before: np.ndarray, bodies_before: np.ndar
 
 def _actors(game: Game) -> list[np.ndarray]:
     arrays = WorldState(*game.storage.world)
-    return [arrays.state, arrays.bodies, arrays.body_state, arrays.things]
+    return [arrays.state, arrays.bodies, arrays.body_state, arrays.senses, arrays.things]
 
 
 def _carried(game: Game) -> list[np.ndarray]:

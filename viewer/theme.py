@@ -16,6 +16,7 @@ TEXT: Colour = (232, 237, 245)
 MUTED: Colour = (150, 163, 184)
 ACCENT: Colour = (250, 222, 115)  # whatever is chosen or pointed at
 CHANGED: Colour = (255, 112, 150)  # whatever a person has changed
+CHASE: Colour = (255, 104, 88)  # a route to where a foe was last seen
 POSITIVE: Colour = (112, 211, 168)
 NEGATIVE: Colour = (205, 140, 225)
 

@@ -14,7 +14,7 @@ from scenarios import Agent, Scenario
 from scenarios.config.documents import to_json
 from scenarios.plugins.provenance import SETTINGS, is_run
 from scenarios.runs.folders import write_files, write_settings
-from viewer.changes import Blindfold, Change, MoveBody, SetSetting, as_table
+from viewer.changes import Blindfold, Change, MoveBody, SetSetting, as_table, with_level_fixed
 from viewer.replay import Replay
 from viewer.state_transfer import begin_alike
 
@@ -74,13 +74,13 @@ class WhatIf:
 
     def start_game(self, scenario: Scenario, seed: int) -> None:
         """Go on to another game, with the lasting changes that suit it."""
-        lasting = [change for change in self.replay.changes if change.lasting]
+        lasting = [change for change in self.replay.changes if change.suits(scenario, seed)]
         self._begin(Replay(scenario, seed, self.replay.blind, changes=self._at_the_start(lasting, scenario, seed)))
 
     def save(self) -> Saved:
         """Write a new folder, here or else beside the run that this is within."""
         replay, folder = self.replay, _new_folder()
-        original, final = replay.original, replay.final
+        original, final = replay.original, with_level_fixed(replay.final, replay.final.levels.number(replay.seed))
         blinded = [body for role in replay.blind for body in replay.scenario.world.bodies_of(role)]
         blindfolds = [Blindfold(**Blindfold.naming(replay.world, body)) for body in blinded]
         agents = [role for role in final.roles if final.roles[role].genes != original.roles[role].genes]

@@ -8,7 +8,7 @@ import numpy as np
 
 from controllers.network.kernel import ARROWS, CONTEXT, KIND_ARROWS, RAYS, STATE, STATE_SIZE
 from controllers.network.wiring import Wiring
-from gridvision import Arrows, Bars, Strip
+from gridvision import PLACES, Arrows, Bars, PlaceMap, Strip
 from gridvision.mind import Panel
 
 
@@ -83,7 +83,9 @@ def mind(wiring: Wiring, params: np.ndarray, memory: np.ndarray) -> Sequence[Pan
         Bars("Recurrent units", [*map(spoken, wiring.memories)], numbers[context - wiring.hidden : context]),
         Bars("Actions", [*map(spoken, wiring.outputs)], activity.actions[0]),
     )
+    places = [PlaceMap.of(memory[wiring.working_memory :].view(PLACES)[0])] if wiring.places else []
     return (
+        *places,
         drawn("What it sees", seen),
         drawn("What it does", {"rays": activity.pull_of_rays[0], "push": state["push"], "aim": aim}, (2, 1)),
         Strip("The pull of each ray", activity.ray_shares[0] * spec.n_rays),

@@ -30,6 +30,7 @@ from gridvision import (
     Controller,
     Design,
     Kind,
+    PlaceMap,
     Record,
     Spec,
     View,
@@ -197,11 +198,15 @@ def _open_way(state: Record, build: Record, view: View, wish: complex) -> comple
     return best
 
 
+def mind(params: np.ndarray, memory: np.ndarray) -> list[PlaceMap]:
+    return [PlaceMap.of(as_records(memory, STATE)[0]["places"])]
+
+
 def _stand_in(spec: Spec, styles: tuple[str, ...]) -> Controller:
     numbers = [STYLES.index(style) for style in styles]
     plan = as_floats(PLAN, -(-DELAY // spec.interval), spec.armed, len(numbers), np.resize(numbers, len(STYLES)))
     params = np.concatenate([build_of(spec), plan])[np.newaxis]
-    return Controller(play, memory=floats_in(STATE), decode=lambda _: params)
+    return Controller(play, memory=floats_in(STATE), decode=lambda _: params, mind=mind)
 
 
 class StandIn(Design):

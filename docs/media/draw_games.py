@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 
 import scenarios
-from gridvision import Strip
+from gridvision import PlaceMap, Strip
 from gridvision.physics.state import Kind
 from gridvision.senses import retina
 from scenarios.play.lineups import lineup
@@ -48,6 +48,23 @@ def first_tick_with_a_foe_in_sight(preset: str, body: int, least: int, most: int
     return int(game.facts["ticks"][0])
 
 
+def a_chase(seed: int) -> tuple[int, int]:
+    """A guard of the dungeon and a tick, at which it has lost sight of the player and heads for where they were."""
+    game = lineup("dungeon").start(seed)
+    while not game.over:
+        game.step()
+        for guard in game.state.bodies[game.state.bodies["role"] == 0]:
+            memory = next(panel for panel in game.mind(guard.number) if isinstance(panel, PlaceMap))
+            if memory.chasing and memory.steps > 9 and guard.health > 0 and not guard.sees_foe:
+                return int(guard.number), int(game.facts["ticks"][0])
+    return 0, int(game.facts["ticks"][0]) // 2
+
+
+def draw_the_dungeon(seed: int = 3) -> None:
+    guard, tick = a_chase(seed)
+    watch("dungeon", HERE / "watch-dungeon.png", seed=seed, follow=guard, tick=tick)
+
+
 def draw_window(name: str, what: str, side: str, tick: int, **options: object) -> None:
     """A window with its side panel open, once that has all that it waits for."""
     narrator, surface = Narrator(at_once=True), pygame.Surface(theme.SIZE, 0, 32)
@@ -78,4 +95,5 @@ if __name__ == "__main__":
     watch("arena", HERE / "watch-arena.png", follow=6, tick=first_tick_with_a_foe_in_sight("arena", 6, 2, 20))
     watch("room", HERE / "watch-room.png", tick=first_tick_with_a_foe_in_sight("room", 0, 7, 12))
     watch("xpilot", HERE / "watch-xpilot.png", tick=first_tick_with_a_foe_in_sight("xpilot", 0, 2, 4))
+    draw_the_dungeon()
     draw_the_laboratory()

@@ -1,4 +1,4 @@
-"""What an agent can do: its marks in the standard trials, and which of its rules matter."""
+"""What an agent can do: its marks in the standard trials, and which of its parts matter."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -59,15 +59,16 @@ class Examination:
             means = f"{each.agent.mean():5.2f}  {each.blind.mean():5.2f}  {each.scripted.mean():8.2f}"
             lines.append(f"  {each.skill:<22}{means}  {each.about}")
         if self.knock_outs:
-            lines += [""] * bool(lines) + [f"Fitness with every rule: {self.knock_outs[0].whole.mean():.1f}"]
-        for rule in self.knock_outs:
-            lines.append(f"  without {rule.part:<21}{rule.without.mean():6.1f}  {rule.change:+.1f}")
+            lines += [""] * bool(lines) + [f"Fitness with nothing switched off: {self.knock_outs[0].whole.mean():.1f}"]
+        width = max([20, *(len(each.part) for each in self.knock_outs)]) + 1
+        for knock_out in self.knock_outs:
+            lines.append(f"  without {knock_out.part:<{width}}{knock_out.without.mean():6.1f}  {knock_out.change:+.1f}")
         return lines
 
 
 @checked
 def examine(agent: AgentLike, *, episodes: int = EPISODES, workers: int | None = None) -> Examination:
-    """Put an agent through the trials, beside its blind self and a scripted player, and switch off each rule."""
+    """Put an agent through the trials, beside its blind self and a scripted player, and switch off each part."""
     episodes, agent = whole_number("episodes", episodes, 2, MAX_EPISODES), load_agent(agent)
     with open_workers(workers) as pool:
         return examine_with(pool, agent, episodes)

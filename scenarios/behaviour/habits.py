@@ -1,12 +1,13 @@
 """An agent's habits: the patterns in its decisions, each of which makes a sentence.
 
-Decisions are sorted by the parts that decided them. Within each sort, a habit is a way of moving or of aiming that
-goes with a kind of thing which was heeded, over some span of distances. What is left over is a habit with no object.
+Decisions are sorted by the parts that decided them, and by one of the world's own senses if that explains more of them.
+Within each sort, a habit is a way of moving or of aiming that goes with a kind of thing which was heeded, over some
+span of distances. What is left over is a habit with no object.
 """
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -21,6 +22,9 @@ STILL, STUCK = 0.05, 0.12  # the push, and the headway, below which there is non
 CLOSING = 0.4  # the share of its way that must, on balance, lead toward a thing, for a body that coasts
 ALONG = 0.6  # the share of its decisions in which one that follows walls is beside one. It must first find it
 AIMED, STRAIGHT_AT = 25.0, 12.0  # degrees
+ON_ROUTE = 60.0  # degrees
+PULL = 0.03  # the push that the sight of a thing or of a shot must add, on average
+SENSE_GAIN = 0.1  # the share of its decisions that must gain an object, for a sense to be named
 
 Span = tuple[float, float]
 
@@ -37,6 +41,7 @@ class Movement(Enum):
     STILL = auto()
     SPINNING = auto()
     BLOCKED = auto()  # by a wall, against which it pushes
+    SEARCHING = auto()  # along the route of its memory of places
     FOLLOWING = auto()  # walls
     PACING = auto()
     LOOPING = auto()
@@ -59,17 +64,41 @@ class Habit:
     near: float = 0
     far: float = math.inf
     with_foe: bool | None = None  # for one with no object: whether a foe must be in sight, or must not
+    sensing: tuple[str, bool] | None = None  # one of the world's own senses, and whether it must be above 0
 
 
 def find_habits(decisions: Decisions, by_part: bool) -> list[Habit]:
     """Each decision is in one habit: the first that holds for it."""
+
+    def explained(habits: list[Habit]) -> float:
+        return sum(habit.decisions.mean() for habit in habits if habit.kind not in (None, Kind.OBSTACLE))
+
+    def split_by(sense: str) -> list[Habit]:
+        sides = {above: (decisions.senses[sense] > 0) == above for above in (False, True)}
+        return [
+            replace(habit, sensing=(sense, above))
+            for above in sides
+            for habit in _habits(decisions, by_part, sides[above])
+        ]
+
+    plain = _habits(decisions, by_part, np.ones(len(decisions), bool))
+    varying = [name for name, values in decisions.senses.items() if SENSE_GAIN <= np.mean(values > 0) <= 1 - SENSE_GAIN]
+    best = max(map(split_by, varying), key=explained, default=plain)
+    objects = [
+        {(each.kind, each.motion) for each in best if each.sensing and each.sensing[1] == above}
+        for above in (False, True)
+    ]
+    return best if objects[0] != objects[1] and explained(best) >= explained(plain) + SENSE_GAIN else plain
+
+
+def _habits(decisions: Decisions, by_part: bool, among: np.ndarray) -> list[Habit]:
     names = list(decisions.parts) if by_part else []
     table = np.column_stack([np.ones(len(decisions), bool), *(decisions.parts[name] for name in names)])
     sorts, sort_of = np.unique(table, axis=0, return_inverse=True)
     habits: list[Habit] = []
     for number, (_, *used) in enumerate(sorts.tolist()):
         parts = frozenset(name for name, decided in zip(names, used, strict=True) if decided)
-        habits += _Finder(decisions, parts).habits(sort_of.ravel() == number)
+        habits += _Finder(decisions, parts).habits(among & (sort_of.ravel() == number))
     return habits
 
 
@@ -83,7 +112,15 @@ def aims_at(decisions: Decisions, among: np.ndarray, kind: int) -> bool:
     """Whether it shoots when one of a kind is in sight, and then mostly at it."""
     seen = decisions.sightings[kind]
     shots = among & decisions.shot & (seen.distance < math.inf)
-    return shots.sum() >= FEWEST and mostly(seen.off_aim[shots] <= AIMED) and heeds(decisions, among, kind)
+    aimed = shots.sum() >= FEWEST and mostly(seen.off_aim[shots] <= AIMED)
+    return aimed and (heeds(decisions, among, kind) or (kind == Kind.FOE and _saves_its_shots(decisions)))
+
+
+def _saves_its_shots(decisions: Decisions) -> bool:
+    """Whether it fires only with a foe in sight. One that reacts late never seems to heed a foe, but does this."""
+    in_sight = decisions.sightings[Kind.FOE].distance < math.inf
+    chosen = decisions.shot.sum() >= 4 * FEWEST and mostly(in_sight[decisions.shot]) and not mostly(in_sight)
+    return chosen or decisions.needs_a_foe
 
 
 def mostly(flags: np.ndarray, share: float = MOSTLY) -> bool:
@@ -98,6 +135,11 @@ class _Finder:
     def habits(self, rest: np.ndarray) -> Iterator[Habit]:
         """Foes come first, and walls last, since nearly always one is in sight and something is done about it."""
         others = sorted(self.decisions.sightings.keys() - {Kind.OBSTACLE}, key=lambda kind: -self._claim(rest, kind))
+        unseen = rest & (self.decisions.sightings[Kind.FOE].distance == math.inf)
+        going = unseen & (self.decisions.headway >= STUCK) & ~np.isnan(self.decisions.off_route)
+        if mostly(going[unseen], 0.5) and mostly(self.decisions.off_route[going] <= ON_ROUTE):
+            rest = rest & ~going
+            yield Habit(self.parts, going, Movement.SEARCHING, *self._shooting(going, None), with_foe=False)
         for kind in (*others, Kind.OBSTACLE):
             for habit in list(self._reactions(rest, kind)):
                 rest = rest & ~habit.decisions
@@ -203,6 +245,9 @@ class _Finder:
         """Whether it goes that way in spite of the thing, as a body does that follows its own shot but veers off it."""
         seen, sign = self.decisions.sightings[kind], (motion == Movement.TOWARD) - (motion == Movement.AWAY)
         in_spite = sign * (seen.off_course - seen.off_unseen) > 0
+        toward_a_shot = sign > 0 and kind in (Kind.FOE_MISSILE, Kind.FRIEND_MISSILE)  # which may only lie on its way
+        if (toward_a_shot or (kind >= len(Kind) and sign)) and sign * seen.pull[own].mean() < PULL:
+            return True
         if kind == Kind.FOE:  # one that takes a foe for a wall comes up to it, and then veers off
             unarmed = not self.decisions.shot[own].any()
             return sign > 0 and unarmed and mostly(self.decisions.along_wall[own], 0.5) and own.mean() < 0.15

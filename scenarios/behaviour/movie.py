@@ -47,7 +47,8 @@ class Movie:
     def save(self, path: Path) -> None:
         """Write the retinas and the actions as a NumPy archive."""
         arrays = {"kinds": self.kinds, "distances": self.distances, "path": self.course.path}
-        arrays |= {name: self.actions[name] for name in field_names(self.actions.dtype)}
+        taken = {*arrays, "format", "role", "angles", "file", "allow_pickle"}
+        arrays |= {"action_" * (name in taken) + name: self.actions[name] for name in field_names(self.actions.dtype)}
         with output_file(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, format=FORMAT, role=self.role, angles=self.spec.angles, **arrays)  # type: ignore[arg-type]
 

@@ -6,18 +6,19 @@ Directions are complex numbers: 1 is straight ahead as the decision began, and 1
 """
 
 from collections import defaultdict
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
-from gridvision import NOBODY, Kind, Spec
+from gridvision import NOBODY, Kind, Spec, WorldState
 from gridvision.engine.game import Game
 from gridvision.engine.match import Match
 from gridvision.jit.records import field_names
 from gridvision.senses import retina
 from scenarios.behaviour.path_shapes import path_shapes
+from scenarios.behaviour.searching import Search, place_map_of
 from scenarios.behaviour.usage import EPISODES
 
 MOST_BODIES, MOST_TICKS = 8, 600  # that are watched in a game
@@ -47,6 +48,7 @@ class Sightings:
     off_course: np.ndarray  # the same, from the way that the body went
     off_unseen: np.ndarray  # the same, from the way that it would have pushed with the kind hidden; NaN if no way
     heeded: np.ndarray
+    pull: np.ndarray  # how much harder it pushes toward the nearest than it would with the kind hidden
 
 
 @dataclass(frozen=True)
@@ -65,25 +67,40 @@ class Decisions:
     shot: np.ndarray
     sightings: Mapping[int, Sightings]  # by kind. Where there is a goal, that is the foe
     parts: Mapping[str, np.ndarray]  # whether each part of the genome decided the action
+    senses: Mapping[str, np.ndarray]  # these two are those that the world has added
+    own_actions: Mapping[str, np.ndarray]
+    off_route: np.ndarray  # degrees from its route to its push or its velocity, whichever is nearer; NaN with no route
+    searches: Sequence[Search]  # one for each game, if it has such a memory
 
     def __len__(self) -> int:
         return len(self.turn)
+
+    @property
+    def needs_a_foe(self) -> bool:
+        """Whether its weapon works only with a foe in sight."""
+        return bool(self.spec.motion and self.spec.motion.reaction)
 
 
 def observe(match: Match, role: str) -> Task[Decisions | None]:
     """Watch a role in the games of the first few seeds. None if it never thinks."""
     spec, notation, size = match.spec(role), match.notation(role), match.seats[role].controller.memory
     watched, notes = np.array(match.world.bodies_of(role)[:MOST_BODIES]), defaultdict(list)
+    searches = list[Search]()
     for seed in range(EPISODES):
         game = match.start(seed)
+        searches += [Search(game)] * (place_map_of(game, int(watched[0])) is not None)
+        search = searches[-1] if searches and searches[-1].game is game else None
         bodies, places, thinkers = game.state.bodies, list[np.ndarray](), []
         ticks = min(MOST_TICKS, (MOST_STEPS if game.compiled else MOST_PLAIN_STEPS) / len(bodies))
         while not game.over and len(places) < ticks:
             places.append(bodies["x"] + 1j * bodies["y"])
-            thinkers.append(bodies["thinks"][watched])
+            thinkers.append((bodies["thinks"] & ~sleepers(game.state))[watched])
             if len(thinking := watched[thinkers[-1]]):
                 goal = int(game.state.status["goal"])
                 noted = _think(game, thinking, spec.n_kinds) | {
+                    "senses": game.state.senses[thinking],
+                    "own_actions": game.state.actions[thinking],
+                    "route": np.array([search.note(body) if search else 0j for body in thinking.tolist()]),
                     "memory": game.memory[thinking, :size],
                     "headway": np.abs(places[-1] - places[-min(STRETCH, len(places))])[thinking],
                     "goal": places[-1][goal] - places[-1][thinking] if goal != NOBODY else 0j * thinking,
@@ -102,7 +119,7 @@ def observe(match: Match, role: str) -> Task[Decisions | None]:
     columns = {name: np.concatenate(values) for name, values in notes.items()}
     genes = match.seats[role].genes
     parts = notation.deciding(genes, columns["memory"]) if notation and genes is not None else {}
-    return _tabulate(spec, columns, parts)
+    return _tabulate(spec, columns, parts, searches)
 
 
 def _think(game: Game, thinking: np.ndarray, n_kinds: int) -> dict[str, np.ndarray]:
@@ -133,6 +150,13 @@ def _think(game: Game, thinking: np.ndarray, n_kinds: int) -> dict[str, np.ndarr
     return sight | {"actions": actions, "unseen": unseen, "heeded": heeded}
 
 
+def sleepers(state: WorldState) -> np.ndarray:
+    """Whether each body is asleep. A world says so as the arena does, with that switch in its `body_state`."""
+    layout = state.body_state.dtype
+    says = "asleep" in (layout.names or ()) and layout["asleep"] == np.dtype(bool)
+    return state.body_state["asleep"].copy() if says else np.zeros(len(state.bodies), bool)
+
+
 def _retina(game: Game, body: int) -> tuple[np.ndarray, np.ndarray]:
     kinds, distances = retina(game.view(body))
     return kinds.copy(), distances.copy()
@@ -146,7 +170,8 @@ def _hide(game: Game, kind: int, team: int) -> None:
     """A body without health is not seen, though it still thinks."""
     state = game.state
     if kind in (Kind.FOE, Kind.FRIEND):
-        state.bodies["health"][(state.bodies["team"] == team) == (kind == Kind.FRIEND)] = 0
+        of_kind = (state.bodies["team"] == team) == (kind == Kind.FRIEND)
+        state.bodies["health"][of_kind & (state.bodies["looks"] == 0)] = 0
         if kind == Kind.FOE:
             state.status["goal"] = NOBODY
     elif kind in (Kind.FOE_MISSILE, Kind.FRIEND_MISSILE):
@@ -155,9 +180,12 @@ def _hide(game: Game, kind: int, team: int) -> None:
         state.missiles[: len(kept)], state.status["n_missiles"] = kept, len(kept)
     else:
         state.things["present"][state.things["kind"] == kind] = False
+        state.bodies["health"][state.bodies["looks"] == kind] = 0
 
 
-def _tabulate(spec: Spec, columns: Mapping[str, np.ndarray], parts: Mapping[str, np.ndarray]) -> Decisions:
+def _tabulate(
+    spec: Spec, columns: Mapping[str, np.ndarray], parts: Mapping[str, np.ndarray], searches: Sequence[Search]
+) -> Decisions:
     def turn_and_push(actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         forward, right, turn = actions.T[:3]
         turn = np.clip(turn, -spec.max_turn, spec.max_turn)
@@ -166,7 +194,8 @@ def _tabulate(spec: Spec, columns: Mapping[str, np.ndarray], parts: Mapping[str,
 
     bodies, shoot, (turn, push) = columns["bodies"], columns["actions"][:, 3], turn_and_push(columns["actions"])
     aim, to_body = _toward(turn), _toward(-bodies["heading"])
-    course = (bodies["vx"] + 1j * bodies["vy"]) * to_body / spec.speed if spec.coasts else push
+    velocity = bodies["vx"] + 1j * bodies["vy"]
+    course = velocity * to_body / spec.speed if spec.coasts else push
     rays = _toward(np.array(spec.angles)) * (to_body if spec.ring else np.ones(len(bodies)))[:, np.newaxis]
 
     def sightings(kind: int) -> Sightings:
@@ -181,12 +210,22 @@ def _tabulate(spec: Spec, columns: Mapping[str, np.ndarray], parts: Mapping[str,
             np.where(distances < np.inf, angle_between(ways, way[:, np.newaxis]), 180).min(axis=1)
             for way in (aim, course, np.where(unseen == 0, np.nan, unseen))
         )
-        return Sightings(nearest, direction, off_aim, off_course, off_unseen, columns["heeded"][:, kind])
+        pull = ((push - unseen) * np.exp(-1j * np.angle(direction))).real
+        return Sightings(nearest, direction, off_aim, off_course, off_unseen, columns["heeded"][:, kind], pull)
 
     ready, headway = bodies["ready"] & spec.armed, columns["headway"] / (STRETCH * spec.speed)
     seen = {kind: sightings(kind) for kind in range(Kind.OBSTACLE, spec.n_kinds)}
+    if spec.motion and spec.motion.reaction:  # its weapon stops working as it loses sight of its foes
+        ready &= (columns["kinds"] == Kind.FOE).any(axis=1)
     shapes = columns["at_wall"], columns["along_wall"], columns["pacing"]
-    return Decisions(spec, turn, aim, course, headway, *shapes, ready, ready & (shoot > 0), seen, parts)
+    senses = {name: columns["senses"][name] for name in spec.senses}
+    own_actions = {name: columns["own_actions"][name] for name in spec.own_actions}
+    route = np.where(columns["route"] == 0, np.nan, columns["route"])
+    off_route = np.minimum(angle_between(velocity, route), angle_between(push, route * to_body))
+    shots = ready, ready & (shoot > 0)
+    return Decisions(
+        spec, turn, aim, course, headway, *shapes, *shots, seen, parts, senses, own_actions, off_route, searches
+    )
 
 
 def angle_between(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridvision import Kind, Spec
+from scenarios.behaviour.action_cues import action_sentences
 from scenarios.behaviour.habits import FEWEST, STILL, Habit, Movement, aims_at, find_habits, heeds, mostly
 from scenarios.behaviour.observing import Decisions, Task, observe
+from scenarios.behaviour.searching import search_sentences
 from scenarios.play.lineups import matchup, with_scripted
 from scenarios.storage.agents import Agent
 
@@ -36,6 +38,7 @@ _WORDS = {
     Movement.STILL: ("stands still", "stands still"),
     Movement.SPINNING: ("turns on the spot", "turns on the spot"),
     Movement.BLOCKED: ("pushes against a wall", "gets stuck at walls"),
+    Movement.SEARCHING: ("follows its route", "searches"),
     Movement.FOLLOWING: ("follows walls", "follows walls"),
     Movement.PACING: ("goes back and forth", "goes back and forth"),
     Movement.LOOPING: ("goes round in circles", "goes round in circles"),
@@ -83,13 +86,17 @@ class Description:
     sentences: Sequence[Sentence]  # the commonest first
     habits: Sequence[Habit]  # even those too rare for a sentence
     decisions: int
+    remarks: Sequence[str] = ()  # on how it searches, and on when it uses the actions that its world has added
 
-    def sentence_for(self, parts: Iterable[str], distances: Mapping[int, float]) -> Sentence | None:
+    def sentence_for(
+        self, parts: Iterable[str], distances: Mapping[int, float], senses: Mapping[str, float] | None = None
+    ) -> Sentence | None:
         """The one that covers a decision which these parts decided, given the distance of each kind in sight."""
         deciding = frozenset(parts) if any(habit.parts for habit in self.habits) else frozenset()
         for habit in self.habits:
             in_span = habit.kind is None or habit.near < distances.get(habit.kind, -1) <= habit.far
-            if habit.parts == deciding and in_span and habit.with_foe in (None, Kind.FOE in distances):
+            sensed = not habit.sensing or ((senses or {}).get(habit.sensing[0], 0) > 0) == habit.sensing[1]
+            if habit.parts == deciding and in_span and sensed and habit.with_foe in (None, Kind.FOE in distances):
                 return next((sentence for sentence in self.sentences if habit in sentence.habits), None)
         return None
 
@@ -111,10 +118,12 @@ def describe(agent: Agent) -> Task[Description]:
     takes_turns = notation is not None and notation.used(np.zeros((0, scenario.controllers[role].memory))) is not None
     habits, alike = find_habits(decisions, takes_turns), defaultdict(list)
     for habit in habits:
-        alike[_words(habit, decisions)].append(habit)
+        alike[_words(habit, decisions) + _sensing(habit, decisions)].append(habit)
     sentences = sorted((_sentence(*each, decisions) for each in alike.items()), key=lambda each: -each.share)
     told = [each for each in sentences if each.share * len(decisions) >= min(FEWEST, len(decisions))]
-    return Description(_summary(habits, decisions), told[:MOST_SENTENCES], habits, len(decisions))
+    uses = action_sentences(decisions, lambda kind: _nouns(kind, decisions.spec)[0])
+    remarks = [*search_sentences(decisions.searches), *uses]
+    return Description(_summary(habits, decisions), told[:MOST_SENTENCES], habits, len(decisions), remarks)
 
 
 def _sentence(words: str, habits: list[Habit], decisions: Decisions) -> Sentence:
@@ -149,8 +158,17 @@ def _words(habit: Habit, decisions: Decisions) -> str:
     if habit.shoots and habit.target is None and habit.motion == Movement.STILL:
         return "fires without aiming" + _circumstance(habit, decisions)
     target = "it" if at_it else None if habit.target is None else _nouns(habit.target, spec)[0]
-    shooting = f", shooting at {target}" if target else ", firing" * habit.shoots
+    firing = ", firing when it sees a foe" if decisions.needs_a_foe else ", firing"
+    shooting = f", shooting at {target}" if target else firing * habit.shoots
     return moving.format(thing) + ("" if thing else _circumstance(habit, decisions)) + shooting
+
+
+def _sensing(habit: Habit, decisions: Decisions) -> str:
+    if habit.sensing is None:
+        return ""
+    name, above = habit.sensing
+    state = "above 0" if above else "0 or less" if (decisions.senses[name] < 0).any() else "0"
+    return f" while {name.replace('_', ' ')} is {state}"
 
 
 def _span(habit: Habit) -> str:
@@ -176,10 +194,14 @@ def _circumstance(habit: Habit, decisions: Decisions) -> str:
 
 def _summary(habits: Sequence[Habit], decisions: Decisions) -> str:
     """What it does about things, and then what it does otherwise."""
-    deeds = _reactions(habits, decisions, len(decisions) / 10) or _reactions(habits, decisions, FEWEST)
+    searches = any(habit.motion == Movement.SEARCHING for habit in habits)
+    deeds = _reactions(habits, decisions, len(decisions) / 10)
+    deeds = deeds if deeds or searches else _reactions(habits, decisions, FEWEST)
     otherwise = defaultdict[str, float](float)
     for habit in habits:
-        if habit.motion not in _WITH_OBJECT:
+        if habit.motion not in _WITH_OBJECT and not (
+            searches and habit.target == Kind.FOE and habit.with_foe is not False
+        ):
             otherwise[_WORDS[habit.motion][1]] += habit.decisions.mean()
     stands_off = any(each.kind == Kind.FOE and each.near and each.motion != Movement.AWAY for each in habits)
     if "flees" in deeds and ("hunts" in deeds or stands_off):
@@ -188,7 +210,7 @@ def _summary(habits: Sequence[Habit], decisions: Decisions) -> str:
         pursues = "flees" not in deeds and ("hunts" in deeds or otherwise["stands still"] < 0.5)
         deeds = ["hunts", *(deed for deed in deeds if deed != "hunts")] if pursues else [*deeds, "shoots at foes"]
     elif mostly(decisions.shot[decisions.ready], 0.5):
-        otherwise["fires at will"] = NOTABLE
+        otherwise["fires when it sees a foe" if decisions.needs_a_foe else "fires at will"] = NOTABLE
     elif not deeds and otherwise["stands still"] > 0.95 and (np.abs(decisions.course) <= STILL).all():
         return "It is idle: it stands still and does nothing."
     both = ", and otherwise ".join(_listed(verbs) for verbs in (deeds, _notable(otherwise)) if verbs)

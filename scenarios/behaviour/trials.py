@@ -20,6 +20,7 @@ from gridvision.engine.match import Match, Seat
 from gridvision.maps import Map, Mark
 from gridvision.world import Facts
 from gridvision.worlds.arena import Arena
+from gridvision.worlds.arena.world import HEARD
 from scenarios.behaviour.trial_ground import BLOCK, TOP_SPEED, Drill, TrialGround
 from scenarios.play.jobs import Job, Workers
 from scenarios.storage.agents import Agent
@@ -46,7 +47,10 @@ def candidate_of(agent: Agent) -> Candidate | None:
     """The trials are for the arena's roles: other bodies have other senses, or no weapon."""
     if not isinstance(world := agent.scenario.world, Arena) or world.kinds:
         return None
-    return Candidate(agent.scenario.match.seats[agent.role], agent.role, world.spec_of(agent.role))
+    spec = world.spec_of(agent.role)
+    if spec.senses not in ((), HEARD) or spec.own_actions or spec.is_narrowed:
+        return None
+    return Candidate(agent.scenario.match.seats[agent.role], agent.role, spec)
 
 
 @dataclass(frozen=True)
@@ -128,7 +132,12 @@ TRIALS = (
 def _level(trial: Trial, role: str, spec: Spec) -> Level:
     eye = {"sight": int(spec.radius), "field_of_view": spec.field_of_view, "noise": spec.noise}
     weapon = {"refractory": Arena().role_defaults(role)["refractory"], "damage": int(spec.armed)}
-    settings: dict[str, Any] = {"drill": trial.drill.value, "ticks": trial.ticks, "roles": {"animals": weapon}} | eye
+    ears = {"hearing": 1.0} if spec.senses else {}  # which hear nothing here
+    settings: dict[str, Any] = {
+        "drill": trial.drill.value,
+        "ticks": trial.ticks,
+        "roles": {"animals": weapon | ears},
+    } | eye
     return Level(TrialGround(**settings), _ground(trial.pillars))
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from gridvision.sight.eye import HEIGHT, WIDTH
+from viewer.drawing.gauges import HEIGHT as GAUGE_HEIGHT
+from viewer.drawing.gauges import rows_for
 from viewer.drawing.scoreboard import header_rows, title_room
 from viewer.theme import scale_of
 
@@ -50,18 +52,32 @@ class Layout:
     tile: Rect  # for one of the mind's panels, beside the view from above
     mind: Rect
     words: Rect
+    gauges: Rect
 
     @classmethod
     def of(
-        cls, area: Rect, scale: float, *, picture: bool, top_down: bool, mind: bool, words: bool, roles: int = 1
+        cls,
+        area: Rect,
+        scale: float,
+        *,
+        picture: bool,
+        top_down: bool,
+        mind: bool,
+        words: bool,
+        roles: int = 1,
+        gauges: int = 0,
     ) -> "Layout":
         """A picture leads, with the view from above beside it. The mind is left out where it could not be read."""
         gap, rest, frame = round(12 * scale), area.copy(), Rect(0, 0, WIDTH, HEIGHT)
-        parts = dict.fromkeys(("title", "top_down", "picture", "retina", "tile", "mind", "words"), Rect())
+        parts = dict.fromkeys(("title", "top_down", "picture", "retina", "tile", "mind", "words", "gauges"), Rect())
         if not title_room(rest.width, scale, roles) and rest.height >= LOW / 2:
             parts["title"] = _cut_top(rest, 28 * scale, 2)
         header = _cut_top(rest, (64 * header_rows(rest.width, scale, roles) - 8) * scale, 8 * scale)
         mind, words = mind and rest.width > 1.2 * rest.height and rest.width >= 560, words and area.height >= LOW
+        if gauges and rest.height >= LOW / 2:
+            height = rows_for(gauges, rest.width, scale) * GAUGE_HEIGHT * scale
+            parts["gauges"] = _cut_bottom(rest, min(height, rest.height / 4))
+            rest.height -= round(4 * scale)
         if words and (picture or not mind):
             parts["words"] = _cut_bottom(rest, (WORDS - 19 * mind) * scale)
             rest.height -= round(8 * scale)

@@ -6,10 +6,10 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from gridvision.mind import Arcs, Arrows, Bars, Blocks, Panel, Steps, Strip
+from gridvision.mind import Arcs, Arrows, Bars, Blocks, Panel, PlaceMap, Steps, Strip
 from gridvision.sight.eye import HEIGHT, WIDTH
 from gridvision.spec import Spec
-from viewer.drawing import arrows
+from viewer.drawing import arrows, places
 from viewer.drawing.cards import LETTERS, PAD, ROW, TITLE, open_card, slots
 from viewer.drawing.sprites import body_sprite
 from viewer.drawing.text import fitting, line, widest, write
@@ -43,6 +43,8 @@ class MindPanels:
                 self._arcs(surface, area, panel, sight)
             case Arrows():
                 arrows.draw_card(surface, area, panel, sight.heading, self.scale)
+            case PlaceMap():
+                places.draw_card(surface, area, panel, self.role, self.scale)
             case Steps():
                 self._steps(surface, card, area, panel)
         surface.set_clip(None)

@@ -53,7 +53,9 @@ def draw_header(surface: Surface, area: Rect, scale: float, replay: Replay, titl
         write(surface, caption, letters, MUTED, room=room, midleft=(area.left, area.top + 0.76 * height))
     for index, role in enumerate(roles):
         player = "you" if role == replay.puppet else replay.scenario.roles[role].controller
-        words = in_words({name: value for name, value in replay.results(role).items() if name != "fitness"}, False)
+        words = in_words(
+            {name: value for name, value in replay.chief_results(role).items() if name != "fitness"}, False
+        )
         card = _role_card((width, height), scale, index, (role, player, words), _gauge(replay, index))
         surface.blit(card, (left + index % across * (width + gap), area.top + index // across * (height + gap)))
 

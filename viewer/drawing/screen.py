@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
-from gridvision.mind import Arrows, Panel
+from gridvision.mind import Arrows, Panel, PlaceMap
 from viewer.drawing import notices, scoreboard
 from viewer.drawing.description_card import draw_words
 from viewer.drawing.first_person import as_surface, draw_first_person
+from viewer.drawing.gauges import draw_gauges, gauges_of
 from viewer.drawing.layout import Layout
 from viewer.drawing.mind_cards import MindCards
 from viewer.drawing.top_down import TopDown
@@ -20,7 +21,8 @@ from viewer.theme import kind_colours
 class Screen:
     """Draws a replay's present. `followed` is the body whose view and mind are shown, in words too if given a narrator.
 
-    For a person who plays, the mind is left out; with `senses_only`, so is all that their body cannot see.
+    For a person who plays, the mind is left out. Under fair play so is whatever moves out of their body's sight,
+    and with `senses_only` the map as well.
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class Screen:
         self._level: object = None
         self.top_down: TopDown  # once it has been arranged
         self._panels: Sequence[Panel] = ()
+        self._panels_show: tuple[object, ...] = ()
 
     def shown(self, replay: Replay) -> int | None:
         """The followed body or, while that is dead, the first of its role that lives."""
@@ -55,7 +58,8 @@ class Screen:
         mind, top_down = self._with_mind and role is not None, not self._senses_only
         words = mind and self._narrator is not None and replay.compiled
         shown = {"picture": spec.picture, "top_down": top_down, "mind": mind, "words": words}
-        self.layout = Layout.of(area, scale, roles=len(replay.world.roles), **shown)
+        gauges = 0 if self.followed is None else len(gauges_of(replay, self.followed))
+        self.layout = Layout.of(area, scale, roles=len(replay.world.roles), gauges=gauges, **shown)
         if replay.level is not self._level:
             view = TopDown(replay.level, self.layout.top_down, replay.original.levels.of(replay.seed).map.walls)
             if self._level and (self.top_down.camera.extent == view.camera.extent).all():
@@ -79,13 +83,16 @@ class Screen:
         if layout.top_down and self._senses_only:
             self.top_down.draw_senses(surface, replay.past(1), lag, body or 0, replay.sight(body or 0, replay.now))
         elif layout.top_down:
-            sight = replay.sight(body, replay.now) if self._with_mind and body is not None else None
-            self.top_down.draw(surface, replay.past(self.top_down.trail_ticks), lag, body, sight)
+            self._draw_top_down(surface, replay, lag, body)
+        if layout.top_down and replay.puppet and body is not None and replay.spec(body).armed and not picture:
+            self.top_down.draw_aim(surface, replay.past(2), lag, body)
+        if layout.gauges and body is not None:
+            draw_gauges(surface, layout.gauges, gauges_of(replay, body), layout.scale)
         if layout.mind and body is not None:
             self._draw_mind(surface, replay, body, picture)
             if layout.top_down and replay.now.bodies["health"][body] > 0:
                 heading = float(replay.last_decision(body).bodies["heading"][body])
-                for panel in (each for each in self._panels if isinstance(each, Arrows)):
+                for panel in (each for each in self._panels_of(replay, body) if isinstance(each, Arrows)):
                     self.top_down.draw_arrows(surface, replay.past(2), lag, body, panel, heading)
         if layout.words and body is not None:
             self._draw_words(surface, replay, body)
@@ -99,10 +106,26 @@ class Screen:
                 place.bottom = round(main.bottom - 24 * layout.scale)
             surface.blit(card, place.clamp(layout.header.left, 0, layout.header.width, surface.get_height()))
 
+    def _draw_top_down(self, surface: pygame.Surface, replay: Replay, lag: float, body: int | None) -> None:
+        past = replay.past(self.top_down.trail_ticks)
+        if body is not None and replay.puppet and replay.fair_play and not replay.now.over:
+            self.top_down.draw_in_sight(surface, past, lag, body, replay.clear_sight(body))
+        elif body is not None and self._with_mind:
+            memory = next((each for each in self._panels_of(replay, body) if isinstance(each, PlaceMap)), None)
+            self.top_down.draw(surface, past, lag, body, replay.sight(body, replay.now), memory)
+        else:
+            self.top_down.draw(surface, past, lag, body)
+
+    def _panels_of(self, replay: Replay, body: int) -> Sequence[Panel]:
+        if self._panels_show != (asked := (replay.last_decision(body), body)):
+            self._panels_show, self._panels = asked, replay.mind(body)
+        return self._panels
+
     def _draw_header(self, surface: pygame.Surface, replay: Replay) -> None:
         layout, name = self.layout, replay.scenario.name
         title = self.title or name
-        caption = " · ".join(filter(None, (self.caption, f"seed {replay.seed}", "" if name in title else name)))
+        level = replay.original.levels.of(replay.seed).map.name if replay.generated else ""
+        caption = " · ".join(filter(None, (self.caption, f"seed {replay.seed}", level, "" if name in title else name)))
         scoreboard.draw_header(surface, layout.header, layout.scale, replay, title, caption)
         if layout.title:
             scoreboard.draw_title(surface, layout.title, layout.scale, title, caption)
@@ -127,8 +150,8 @@ class Screen:
         """The cards are drawn anew only when the body has decided again."""
         decision, layout = replay.last_decision(body), self.layout
         if self._cards_show != (decision, body):
-            self._cards_show, self._panels = (decision, body), replay.mind(body)
-            self._mind.draw(self._cards, layout, replay.sight(body, decision), self._panels, picture)
+            self._cards_show, panels = (decision, body), self._panels_of(replay, body)
+            self._mind.draw(self._cards, layout, replay.sight(body, decision), panels, picture)
         for part in (layout.retina, layout.tile, layout.mind):
             surface.blit(self._cards, part, part)
 
@@ -136,4 +159,4 @@ class Screen:
 def _verdict(replay: Replay) -> tuple[str, ...]:
     if not replay.now.over:
         return ()
-    return "Game over", *(f"{role}: {scoreboard.in_words(replay.results(role))}" for role in replay.world.roles)
+    return "Game over", *(f"{role}: {scoreboard.in_words(replay.chief_results(role))}" for role in replay.world.roles)

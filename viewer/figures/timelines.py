@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, hsv_to_rgb
 
 from controllers.action_rules.notation import kinds_in_papers_order
-from gridvision.mind import Arcs, Arrows, Bars, Blocks, Steps, Strip
+from gridvision.mind import Arcs, Arrows, Bars, Blocks, PlaceMap, Steps, Strip
 from gridvision.physics.state import Kind
+from gridvision.places import OPEN, SEARCHED
 from gridvision.sight.eye import WIDTH
 from scenarios.behaviour.movie import Movie
 from viewer.figures.style import COLOURS, INK
@@ -65,7 +67,7 @@ def mind_timelines(movie: Movie, captions: Captions) -> Iterator[Timeline]:
             yield from _bars(movie, title, history, captions)
         elif kind in _OTHERS:
             yield _OTHERS[kind](movie, title, history)
-    if not marked:
+    if not marked or movie.spec.own_actions:
         yield Timeline("Actions", partial(_actions, movie=movie), 0.9)
 
 
@@ -222,16 +224,35 @@ def _arrows(movie: Movie, title: str, history: Mapping[int, Arrows]) -> Timeline
     return Timeline(f"{title}: {key}", draw, _height(len(labels)))
 
 
-_OTHERS: dict[type, Callable[..., Timeline]] = {Blocks: _blocks, Arcs: _arcs, Steps: _steps, Arrows: _arrows}
+def _places(movie: Movie, title: str, history: Mapping[int, PlaceMap]) -> Timeline:
+    def draw(axes: Axes) -> None:
+        frames, panels = list(history), history.values()
+        counts = [[np.sum(panel.cells == state) for panel in panels] for state in (SEARCHED, OPEN)]
+        axes.stackplot(frames, counts, colors=(COLOURS[0], ABLE), step="mid")
+        chases = [frame for frame in frames if history[frame].chasing]
+        axes.plot(chases, np.zeros(len(chases)), "|", color=COLOURS[1], ms=8)
+
+    return Timeline(f"{title}: cells searched in blue, and only known in grey; orange while it chases", draw)
+
+
+_OTHERS: dict[type, Callable[..., Timeline]] = {
+    Blocks: _blocks,
+    Arcs: _arcs,
+    Steps: _steps,
+    Arrows: _arrows,
+    PlaceMap: _places,
+}
 
 
 def _actions(axes: Axes, movie: Movie) -> None:
     actions, most = movie.actions, max(movie.spec.max_turn, 1)
     lines = {name: actions[name] for name in movie.spec.actions if name not in ("turn", "shoot")}
-    lines[f"turn / {most:g}°"] = actions["turn"] / most
-    for (label, values), colour in zip(lines.items(), COLOURS, strict=False):
+    if "turn" in movie.spec.actions:
+        lines[f"turn / {most:g}°"] = actions["turn"] / most
+    for (label, values), colour in zip(lines.items(), cycle(COLOURS)):
         axes.plot(np.clip(values, -1, 1), color=colour, lw=1, drawstyle="steps-mid", label=label)
-    shots = np.flatnonzero(actions["shoot"] > 0)
-    axes.plot(shots, np.full(len(shots), 1.25), "x", color=INK, ms=3, mew=0.8, label="shoot")
+    if "shoot" in movie.spec.actions:
+        shots = np.flatnonzero(actions["shoot"] > 0)
+        axes.plot(shots, np.full(len(shots), 1.25), "x", color=INK, ms=3, mew=0.8, label="shoot")
     axes.set(ylim=(-1.15, 1.45), yticks=[-1, 0, 1])
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, fontsize=8, frameon=False, borderaxespad=0)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=8, fontsize=8, frameon=False, borderaxespad=0)

@@ -85,15 +85,17 @@ def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = No
         if settings:
             raise GridvisionError(f"{what}: a map has no settings. For a game on it, name a preset and set world.map.")
         return map_figure(grid)
-    games = [(caption, scenario.start(seed)) for caption, scenario in variants(what, settings)]
+    lineups = variants(what, settings)
+    games = [(caption, scenario.start(seed)) for caption, scenario in lineups]
     if len(games) == 1 and isinstance(find(what), Agent | Run):
         games = [(title_of(what), games[0][1])]
     columns = len(games) if len(games) <= 3 else math.ceil(math.sqrt(len(games)))
     rows, (height, width) = math.ceil(len(games) / columns), games[0][1].level.map.marks.shape
     side = 6.5 if len(games) == 1 else 5.0
     figure = new_figure(side * columns, (side * float(np.clip(height / width, 0.3, 1.3)) + 0.6) * rows + 0.3, rows=0)
-    for number, (caption, game) in enumerate(games, 1):
-        _draw_game(figure.add_subplot(rows, columns, number), caption, game)
+    for number, ((caption, game), (_, scenario)) in enumerate(zip(games, lineups, strict=True), 1):
+        level = f", on {game.level.map.name}" if scenario.levels.generated[seed % len(scenario.levels)] else ""
+        _draw_game(figure.add_subplot(rows, columns, number), caption + level, game)
     figure.legend(handles=_legend(games[0][1]), loc="outside lower center", ncols=4, frameon=False, fontsize=9)
     return figure
 

@@ -112,7 +112,7 @@ class Brush(Gesture):
 
     def finish(self) -> None:
         if self._cells:
-            level = self._replay.scenario.levels.number(self._replay.seed)
+            level = self._replay.original.levels.number(self._replay.seed)
             self._make(PaintWalls(cells=tuple(self._cells), wall=self._wall, map=level))
 
     def draw(self, surface: pygame.Surface) -> None:

@@ -73,7 +73,7 @@ def play(
             "game": title_of(what) if isinstance(what, str | Path) else scenario.name,
             "settings": without_folders(json.dumps(settings, default=str, ensure_ascii=False)) if settings else "",
             "role": role,
-            "view": "senses" if senses_only else "all",
+            "view": "senses" if senses_only else "sight" if game.fair_play else "all",
             "speed": speed,
             "seed": game.seed,
             "ticks": game.now.tick,
@@ -84,7 +84,8 @@ def play(
             append_result(results, rows[-1])
         except (GridvisionError, OSError) as error:
             raise GridvisionError(f"{error} The game that was not saved: {json.dumps(rows[-1])}") from None
-        return "Game over", f"You: {in_words(yours)}", f"The agent, on the same seed: {in_words(its)}"
+        you, agent = (in_words(each.chief_results(role)) for each in (game, rival))
+        return _verdict(game, role), f"You: {you}", f"The agent, on the same seed: {agent}"
 
     def new_window() -> PlayWindow:
         return PlayWindow(Replay(scenario, seed, puppet=role), new_screen(), speed, finish)
@@ -123,6 +124,13 @@ def _seat(selection: Selection) -> str:
             f"Name an agent that plays the {free[0]}, a run or a preset."
         )
     return seats[-1]
+
+
+def _verdict(game: Replay, role: str) -> str:
+    rates = {each: game.results(each).get("win_rate", -1) for each in game.world.roles}
+    if winners := [each for each in rates if rates[each] == 1]:
+        return "You won" if role in winners else f"You lost: the {' and the '.join(winners)} won"
+    return {0: "You lost", 0.5: "A draw: nobody won"}.get(rates[role], "Game over")
 
 
 def _user_name() -> str:

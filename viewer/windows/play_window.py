@@ -23,7 +23,8 @@ class PlayWindow:
     def __init__(self, first: Replay, screen: Screen, speed: float, finish: Callable[[Replay], Lines]) -> None:
         assert first.puppet
         self._role, self.screen, self._speed, self._finish = first.puppet, screen, speed, finish
-        self.controls = Controls(first.world.spec_of(self._role), first.world.ticks_per_second)
+        world = first.world
+        self.controls = Controls(world.spec_of(self._role), world.ticks_per_second, world.declared("actions"))
         self.keys = self.controls.keys + KEYS
         self.frame = FrameRenderer([screen], self.keys + HELP)
         self.running = self._captured = False
@@ -54,7 +55,7 @@ class PlayWindow:
             self._owed = 0.0
             ran_out = replay.births[-1] - replay.births[-2] >= replay.world.ticks
             heading = "Time is up for that life" if ran_out else "You lost a life"
-            so_far = in_words(replay.results(self._role), over=False)
+            so_far = in_words(replay.chief_results(self._role), over=False)
             self._halt((heading, f"So far: {so_far}", f"Click or press Space to start life {lives + 1}."))
 
     def handle(self, event: pygame.Event) -> None:
@@ -76,7 +77,10 @@ class PlayWindow:
     def _begin(self, replay: Replay) -> None:
         self.replay, self._owed = replay, 0.0
         among = "one of " * (len(replay.world.bodies_of(self._role)) > 1)
-        self._halt((f"You are {among}the {self._role}", "Click or press Space to start."))
+        motion, rules = self.controls.spec.motion, ["Others show only while they are in your sight."] * replay.fair_play
+        if motion and motion.reaction and self.controls.spec.armed:
+            rules.append("Your weapon works a moment after you see a foe, when your aim turns yellow.")
+        self._halt((f"You are {among}the {self._role}", *rules, "Click or press Space to start."))
 
     def _halt(self, notice: Lines) -> None:
         self.running, self._notice = False, notice

@@ -152,7 +152,10 @@ class WhatIfPanel:
         sliders, values = sliders_of(replay.original.world), values_of(replay.scenario.world)
         for index, place in widgets.rows("settings", area, [round(SLIDER * widgets.scale)] * len(sliders)):
             key, about, scale = sliders[index]
-            widgets.slider(place, in_words(key), scale, values[key], partial(self._set, key), about)
+            if scale is None:
+                widgets.switch(place, in_words(key), "", bool(values[key]), partial(self._set, key, not values[key]))
+            else:
+                widgets.slider(place, in_words(key), scale, values[key], partial(self._set, key), about)
 
     def _choose(self, tool: str, tab: str) -> None:
         self.tool, self.tab, self.message = tool, tab, ""

@@ -7,12 +7,12 @@ import pytest
 
 import scenarios
 from controllers.action_rules.kernel import GENES_PER_RULE, Gene
-from controllers.programmed.scripted import Drifter, Idle, Scripted, nearest_thing
+from controllers.programmed.scripted import Drifter, Idle, Scripted
 from gridvision import Controller, GridvisionError
 from gridvision.engine.match import Seat
 from gridvision.physics.maths import wrap
 from gridvision.physics.state import Kind
-from gridvision.senses import noise
+from gridvision.senses import nearest, noise
 from gridvision.worlds.arena import Arena
 from scenarios.behaviour.examination import examine
 from scenarios.behaviour.trials import TRIALS, Candidate
@@ -29,18 +29,18 @@ def mark(skill, player, episodes=2, blind=False):
 
 
 def coward(params, memory, view, action):
-    found, action.turn, _ = nearest_thing(view, Kind.FOE)
+    found, action.turn, _ = nearest(view, Kind.FOE)
     action.forward = -float(found)
 
 
 def sidestepper(params, memory, view, action):
-    found, action.turn, _ = nearest_thing(view, Kind.FOE_MISSILE)
+    found, action.turn, _ = nearest(view, Kind.FOE_MISSILE)
     action.strafe = float(found)
 
 
 def deflection_shooter(params, memory, view, action):
     """Keeps its own compass, and smooths the foe's path across it to guess a velocity."""
-    found, angle, distance = nearest_thing(view, Kind.FOE)
+    found, angle, distance = nearest(view, Kind.FOE)
     if found:
         heading, looks = memory[0], memory[1]
         place = distance * np.exp(1j * math.radians(heading + angle))
