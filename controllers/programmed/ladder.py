@@ -7,6 +7,7 @@ import numpy as np
 
 from controllers.action_rules.design import ActionRules
 from controllers.action_rules.notation import RuleNotation
+from controllers.programmed.scripted import Scripted
 from controllers.tracking import (
     BUILD,
     FOE,
@@ -73,13 +74,20 @@ def _along(one: complex, other: complex) -> float:
     return one.real * other.real + one.imag * other.imag
 
 
+def _only_bites(spec: Spec) -> bool:
+    """Such a body must close in, as the scripted player does. Keeping its distance would make it no opponent at all."""
+    return spec.bites and not spec.armed
+
+
 class Hunter(Design):
     """Two action rules: shoot at any foe in sight, and otherwise make for open ground."""
 
     def export(self, spec: Spec, params: np.ndarray) -> Any:
-        return ActionRules().export(spec, params)
+        return None if _only_bites(spec) else ActionRules().export(spec, params)
 
     def build(self, spec: Spec) -> Controller:
+        if _only_bites(spec):
+            return Scripted().build(spec)
         rules = ActionRules(rules=len(HUNTER))
         controller = rules.build(spec)
         genes = RuleNotation(rules, spec, "").genes(HUNTER)
@@ -91,5 +99,7 @@ class Veteran(Design):
     """Follows one foe, leads it, circles it at a distance, dodges missiles and keeps off walls."""
 
     def build(self, spec: Spec) -> Controller:
+        if _only_bites(spec):
+            return Scripted(sidestep=True).build(spec)
         params = build_of(spec)[np.newaxis]
         return Controller(fight_well, memory=floats_in(PERCEPT, HABIT), decode=lambda _: params)

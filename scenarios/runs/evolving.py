@@ -15,7 +15,7 @@ from evolution import Generation
 from evolution.algorithms.individual import EvolutionError
 from evolution.search import Search
 from evolution.workers.evaluators import ClusterError, WorkerCrashError
-from gridvision.errors import GridvisionError, PluginError
+from gridvision.errors import GridvisionError, PluginError, brief
 from gridvision.files import write_text
 from scenarios.config.arguments import checked
 from scenarios.config.documents import to_json
@@ -142,6 +142,12 @@ def _take_fix(run: Run) -> None:
 
 def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tuple[Search, Recorder]:
     """Return a held run's search as it was last saved, with the folder made to agree."""
+    then, now = run.manifest.get("world_version"), run.scenario.world.version
+    if then not in (None, 0, now):
+        raise GridvisionError(
+            f"{run.path}: was begun under version {brief(then)} of the rules, and these are {now}, so it cannot go on. "
+            f"Start a new run from it with: gridvision evolve SCENARIO --from {run.path}"
+        )
     search = new_search(run.scenario)
     recorder = Recorder(run, search, again or _resume_command(run.path))
     recorder.restore()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import scenarios
 from gridvision import Kind, bearing, retina, weapon_ready
 from gridvision.engine.level import Level
 from gridvision.worlds import Arena
@@ -154,3 +155,10 @@ def test_a_role_pays_for_its_own_shots_and_bumps():
     facts = dict.fromkeys(slots, np.zeros(1)) | {"animals_shots": np.array([10]), "animals_bumps": np.array([3])}
     costly = Arena(shot_cost=0.5, bump_cost=2)
     assert [(Arena().fitness(facts, role) - costly.fitness(facts, role)).item() for role in costly.roles] == [11, 0]
+
+
+@pytest.mark.parametrize("player", ["scripted", "sidestep", "hunter", "veteran", "explorer"])
+def test_a_programmed_fighter_without_missiles_bites(player):
+    jaws = {"world.roles.avatar.damage": 0, "world.roles.avatar.touch_damage": 1, "world.map": "league"}
+    score = scenarios.score(player, against="idle", scenario="arena", settings=jaws, episodes=10, workers=1)
+    assert score.headlines["damage_dealt"].mean() > 0.5

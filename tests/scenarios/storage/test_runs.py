@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gridvision import GridvisionError
-from scenarios import Run, load_agent
+from scenarios import Run, load_agent, resume
 from tests.tiny_runs import tiny_run
 
 
@@ -60,7 +60,9 @@ def test_a_manifest_that_cannot_be_understood_is_refused(copy, old, new, message
         Run(copy).log()
 
 
-def test_a_run_from_other_rules_says_so(copy, caplog):
+def test_a_run_from_other_rules_says_so_and_does_not_go_on(copy, caplog):
     edit(copy / "run.json", '"world_version": ', '"world_version": 9')
     Run(copy).champion("avatar", 0)
     assert "was made under version 9" in caplog.text
+    with pytest.raises(GridvisionError, match=r"begun under version 91 of the rules.*--from"):
+        resume(copy, generations=9, workers=1)
