@@ -113,7 +113,7 @@ def same_world(one: Match, other: Match) -> bool:
 
     def essence(match: Match) -> tuple[object, ...]:
         digests = [level.map.digest for level in match.levels]
-        return match.world.kind, match.world.model_dump(exclude={"map"}), digests
+        return match.world.kind, match.world.model_dump(exclude={"map"}), digests, match.levels.generated.tolist()
 
     return essence(one) == essence(other)
 

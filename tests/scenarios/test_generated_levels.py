@@ -2,6 +2,8 @@
 
 import gc
 import pickle
+import subprocess
+import sys
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -194,6 +196,14 @@ def test_a_study_sweeps_generators():
     write({"study.toml": f'scenario = "xpilot"\nreplicates = 1\n[sweep]\n"world.map" = {maps}'})
     study = scenarios.study("study.toml", "study", settings=TINY | {"evolution.generations": 1}, workers=1)
     assert [each.run.scenario.world.map for each in study.replicates()] == [*maps[:2], "code/levels.py:walls"]
+
+
+def test_an_export_is_tested_on_decisions_from_generated_levels():
+    run = tiny_run("run", "arena-solo", MIXED, generations=0)
+    scenarios.export(run.champion(), to="python", out="export", steps=40)
+    (selftest,) = Path("export").glob("*selftest*.py")
+    done = subprocess.run([sys.executable, selftest.name], cwd="export", capture_output=True, text=True, check=True)
+    assert "ok: 40 steps" in done.stdout
 
 
 def test_a_match_keeps_only_its_latest_levels_and_games(monkeypatch):
