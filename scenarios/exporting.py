@@ -4,20 +4,23 @@ import keyword
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
 
 from controllers import DESIGNS
+from controllers.export import sense_fields
 from controllers.export.blueprints import Blueprint, of_own_code
-from controllers.export.kit.constants import kit_constants
+from controllers.export.kit.constants import HANDICAP, kit_constants
 from controllers.export.languages import LANGUAGES
 from controllers.export.rendering import AgentGroup, Export
-from gridvision import Design
+from gridvision import Design, Spec
 from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import locate
+from gridvision.physics.state import MOVES
 from gridvision.plugin_errors import as_plugin_error
 from gridvision.settings import canonical
 from scenarios.config.arguments import checked, whole_number
@@ -51,13 +54,13 @@ def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", s
     members = _members(locate(agent)) if isinstance(agent, str | Path) and is_roster(locate(agent)) else {}
     agents = list(members.values()) or [load_agent(agent)]
     group = AgentGroup([_blueprint(each, language.key) for each in agents], list(members))
-    written = Export(group, agents[0].scenario.world, agents[0].role, language, name)
+    written = Export(group, [each.scenario.world for each in agents], agents[0].role, language, name)
     folder, (source, page, test, *others) = Path(out), written.templates
     paths = [folder / file for file in (source, page, test, VECTORS, *others)]
     output = OutputFolder(folder, _is_sealed)
     output.check(paths)  # before the work, and not after
 
-    vectors = _record_vectors(agents, group, steps)
+    vectors = _record_vectors(agents, written, steps)
     tag = f"format {FORMAT} vectors {checksum(vectors.encode())}"
     texts = written.render(_origin(agents[0]), steps, tag) | {VECTORS: f"{tag}\n{vectors}"}
     output.write({path: _sealed(texts[path.name], COMMENTS.get(path.suffix, language.remark)) for path in paths})
@@ -69,7 +72,8 @@ def _members(folder: Path) -> dict[str, Agent]:
 
     def build_of(agent: Agent) -> tuple[object, ...]:
         world, role = agent.scenario.world, agent.scenario.roles[agent.role]
-        return role.controller, role.options, world.spec_of(agent.role), kit_constants(world, agent.role)
+        kit = {key: value for key, value in kit_constants(world, agent.role).items() if key not in HANDICAP}
+        return role.controller, role.options, world.spec_of(agent.role), kit
 
     agents = {path: load_agent(path) for path in picks_of(folder)}
     first, *others = agents
@@ -99,7 +103,7 @@ def _blueprint(agent: Agent, language: str) -> Blueprint:
         with as_plugin_error(design.export):
             found = design.export(spec, params)
     if isinstance(found, Blueprint):
-        return found
+        return _watchful(found, spec)
     if isinstance(found, Mapping) and isinstance(found.get(language), str):
         return of_own_code(spec, params, agent.controller.memory, found)
     name = scenario.roles[role].controller
@@ -109,6 +113,13 @@ def _blueprint(agent: Agent, language: str) -> Blueprint:
         f"{scenario.name}/{role}: cannot be exported, because its controller, {name}, "
         f"{'is scripted, so nothing in it has evolved' if name in DESIGNS else why}. These can be: {', '.join(able)}."
     )
+
+
+def _watchful(blueprint: Blueprint, spec: Spec) -> Blueprint:
+    """The kit needs rays for the limits of fair play, even if the agent reads none."""
+    if blueprint.blocks or not (spec.motion and (spec.motion.reaction or spec.motion.asleep)):
+        return blueprint
+    return replace(blueprint, senses=[*blueprint.senses, *sense_fields.of_retina(spec.ring)])
 
 
 def _origin(agent: Agent) -> str:
@@ -130,18 +141,18 @@ def _seal(data: bytes) -> str:
     return f"Written by gridvision export. Checksum {checksum(data)}"
 
 
-def _record_vectors(agents: Sequence[Agent], group: AgentGroup, steps: int) -> str:
+def _record_vectors(agents: Sequence[Agent], written: Export, steps: int) -> str:
     """Return test vectors: the blocks that may be read, and then `steps` real decisions, shared among the agents."""
-    lines = [f"block {' '.join(str(int(value)) for value in block)}" for block in group.blocks]
+    lines = [f"block {' '.join(str(int(value)) for value in block)}" for block in written.group.blocks]
     for member, agent in enumerate(agents):
         share = len(range(member, steps, len(agents)))
-        lines += islice(_decisions(agent, group, member, -(-share // FEWEST_EPISODES)), share)
+        lines += islice(_decisions(agent, written, member, -(-share // FEWEST_EPISODES)), share)
     return "\n".join(lines) + "\n"
 
 
-def _decisions(agent: Agent, group: AgentGroup, member: int, most: int) -> Iterator[str]:
+def _decisions(agent: Agent, written: Export, member: int, most: int) -> Iterator[str]:
     """Bodies that share a role take turns in a game, but each one's decisions are given together."""
-    scenario, role = matchup(agent)
+    (scenario, role), group = matchup(agent), written.group
     index, memory_size = scenario.world.roles.index(role), scenario.controllers[role].memory
     reset, blueprint = f"reset {member}\n" if group.members else "reset\n", group.blueprints[member]
     numbers = [group.blocks.index(block) for block in blueprint.blocks]
@@ -157,7 +168,7 @@ def _decisions(agent: Agent, group: AgentGroup, member: int, most: int) -> Itera
             game.step(advance=False)
             for body, is_new in zip(thinking, newborn, strict=True):
                 seen = _blocks_read(blueprint, game.memory[body, :memory_size], numbers) if group.blocks else []
-                lines.setdefault(body, []).append(reset * is_new + _step(game, body, group, seen))
+                lines.setdefault(body, []).append(reset * is_new + _step(game, body, written, seen))
             game.step(think=False)
             recorded += len(thinking)
         for of_one_body in lines.values():
@@ -174,11 +185,11 @@ def _blocks_read(blueprint: Blueprint, memory: np.ndarray, numbers: Sequence[int
     return seen
 
 
-def _step(game: Game, body: int, group: AgentGroup, seen: list[float]) -> str:
+def _step(game: Game, body: int, written: Export, seen: list[float]) -> str:
     view = game.view(body)
     numbers: list[float] = []
-    for sense in group.senses:
+    for sense in written.senses:
         value = sense.read(view)
         numbers += value.tolist() if sense.per_ray else [float(value)]
-    numbers += [*seen, *game.state.actions[body].tolist()[:4]]
+    numbers += [*seen, *(game.state.actions[body][name] for name in (*MOVES, *written.spec.own_actions))]
     return "step" + " %.17g" * len(numbers) % tuple(numbers)  # Mono misreads some numbers that are written shorter

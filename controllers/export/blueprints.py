@@ -35,7 +35,7 @@ class Blueprint:
     logic: ModuleType  # portable Python that defines `Brain`, `Memory` and `decide(brain, memory, senses)`
     given: Mapping[str, Any]  # the constants that it asks for. They depend on the design, and not on the genes
     brain: Mapping[str, Any]  # all that does depend on them
-    senses: Sequence[SenseField] = ()
+    senses: Sequence[SenseField] = ()  # the built-in ones that it reads. Every export has the world's own
     kinds: Iterable[int] = ()  # those that it tells from an empty ray
     blocks: Sequence[Block] = ()  # all that it may read of the picture
     # From a body's memory: the blocks that it has just read, in order, each as its index and its mean.
@@ -59,7 +59,7 @@ def of_own_code(spec: Spec, params: np.ndarray, memory: int, bodies: Mapping[str
         logic=user_design,
         given={"PARAM_COUNT": max(len(params), 1), "MEMORY_SIZE": max(memory, 1)},  # C has no empty arrays
         brain={"weights": params.tolist()},
-        senses=sense_fields.all_of(spec),
+        senses=sense_fields.usual(spec) + sense_fields.MOVED,
         kinds=range(1, spec.n_kinds),
         own_code=bodies,
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
-from controllers.export.translation import given
+from controllers.export.translation import each, given
 from gridvision.physics.maths import wrap
 
 __all__ = ["Action", "Senses"]
@@ -15,6 +15,14 @@ HAS_PICTURE = given(bool)
 FEELS_SPEED = given(bool)
 FEELS_WEAPON = given(bool)
 KNOWS_GOAL = given(bool)
+KNOWS_HEADING = given(bool)
+KNOWS_PLACE = given(bool)
+FEELS_MOVES = given(bool)
+OWN_SENSES = given(tuple)  # the names of those that the world adds, and the game must supply
+WORLD_SENSES = given(tuple)  # the same with the two of hearing, which the kit supplies, as in `spec.senses`
+OWN_ACTIONS = given(tuple)
+ARMED = given(bool)
+HEARS = given(bool)
 RING = given(bool)
 OCTAGON = given(bool)
 
@@ -28,6 +36,8 @@ RAYS = given(int)
 SIGHT = given(float)  # how far the rays reach, in cells
 FAR = 2 * SIGHT  # the distance of a ray that hits nothing
 SPACING = given(float)  # the mean angle between rays
+FIELD_OF_VIEW = given(float)  # degrees round the heading, outside which a ray shows nothing
+NOISE = given(float)  # the chance that a ray shows nothing
 INTERVAL = given(int)  # ticks from one decision to the next
 MAX_TURN = given(float)  # degrees a decision
 BRISK = given(float)  # a brisk speed, in cells a tick
@@ -70,7 +80,7 @@ class Senses:
     if HAS_RAYS:
         kinds: Annotated[list[int], RAYS]  # what each ray hits first
         distances: Annotated[list[float], RAYS]  # how far each ray goes, in cells
-    if HAS_RAYS and RING:
+    if KNOWS_HEADING:
         heading: float  # where it faces, in degrees clockwise from east
     if FEELS_SPEED:
         speed_ahead: float  # its own speed forward, in cells a tick
@@ -83,6 +93,17 @@ class Senses:
         goal_distance: float  # cells in a straight line; 0 if there is none
     if HAS_PICTURE:
         picture: Picture  # the mean, from 0 to 1, of a block of the first-person frame
+    if KNOWS_PLACE:
+        body_x: float  # cells from the level's left edge, which only its memory of places reads
+        body_y: float  # cells from the level's top edge
+    if FEELS_MOVES:
+        moved_ahead: float = 0.0  # cells that it has gone forward since its last decision, as it faces now
+        moved_right: float = 0.0  # cells that it has gone to its right since then
+    if HEARS:
+        heard_forward: float = 0.0  # the way to a shot that it has just heard, at length 1: forward; 0 if there is none
+        heard_right: float = 0.0  # the same to its right
+    for _ in each(OWN_SENSES):
+        own: float = 0.0  # one of the world's own senses
 
 
 @dataclass(frozen=True)
@@ -91,6 +112,8 @@ class Action:
     strafe: float = 0.0  # effort to the right, from -1 to 1
     turn: float = 0.0  # degrees to the right
     shoot: float = 0.0  # fire if this is above 0 and the weapon is ready
+    for _ in each(OWN_ACTIONS):
+        own: float = 0.0  # one of the world's own actions, from -1 to 1
 
 
 def bearing(senses: Senses, ray: int) -> float:

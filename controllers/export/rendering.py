@@ -9,22 +9,25 @@ from typing import Any
 
 import jinja2
 
+from controllers import tracking
 from controllers.export import interface, sense_fields
 from controllers.export.blueprints import Block, Blueprint, kind_constants
-from controllers.export.kit import bodies, level, picture, sensing
-from controllers.export.kit.constants import kit_constants, motion_module
+from controllers.export.kit import bodies, fair_play, level, picture, sensing
+from controllers.export.kit.constants import kit_constants, motion_module, shared_kit
 from controllers.export.languages import Language
 from controllers.export.sense_fields import SenseField
 from controllers.export.translation.definitions import Noted, Record
 from controllers.export.translation.reading import Program
-from gridvision import __version__
+from gridvision import __version__, places
 from gridvision.errors import GridvisionError
-from gridvision.physics.state import N_KINDS
+from gridvision.physics.state import MOVES, N_KINDS
 from gridvision.roles import RoleWorld
 from gridvision.sight.eye import HEIGHT, WIDTH, new_eye
 from gridvision.sight.picture import FOCAL_LENGTH, Channel
 from gridvision.spec import Spec
 from gridvision.world import World
+from gridvision.worlds.arena.fair_play import ECHO
+from gridvision.worlds.arena.world import HEARD
 
 PAGE = "SENSES.md"
 KIT_HEADING = "The kit: from a level to the agent's senses, and from its action to its motion."
@@ -36,7 +39,7 @@ class AgentGroup:
     def __init__(self, blueprints: Sequence[Blueprint], members: Sequence[str] = ()) -> None:
         self.blueprints, self.members = blueprints, members
         self.senses: list[SenseField] = [
-            each for each in sense_fields.ALL if any(each in one.senses for one in blueprints)
+            each for each in sense_fields.BUILT_IN if any(each in one.senses for one in blueprints)
         ]
         self.blocks: list[Block] = list(dict.fromkeys(block for each in blueprints for block in each.blocks))
         self.kinds = sorted({int(kind) for each in blueprints for kind in each.kinds})
@@ -47,10 +50,24 @@ class AgentGroup:
 class Export:
     """A group of agents in one language. Making one refuses a name that the language could not take."""
 
-    def __init__(self, group: AgentGroup, world: World, role: str, language: type[Language], name: str) -> None:
-        self.group, self.world, self.role, self.name = group, world, role, name
-        self.spec = world.spec_of(role)
-        self.program = Program({**_given(group, self.spec), **kit_constants(world, role), **group.blueprints[0].given})
+    def __init__(
+        self, group: AgentGroup, worlds: Sequence[World], role: str, language: type[Language], name: str
+    ) -> None:
+        """`worlds` has each agent's own."""
+        self.group, self.world, self.role, self.name = group, worlds[0], role, name
+        self.spec = spec = self.world.spec_of(role)
+        kit = shared_kit([kit_constants(world, role) for world in worlds], group.has_rays)
+        heard = HEARD if group.has_rays and kit["HEARING"] and {*HEARD} <= {*spec.senses} else ()
+        built_in = [*(each.name for each in sense_fields.BUILT_IN), "picture", "frame"]
+        own_senses = language.own_fields(spec.senses, built_in, name)
+        self.own_senses = {sense: field for sense, field in own_senses.items() if sense not in heard}
+        self.own_actions = language.own_fields(spec.own_actions, MOVES, name)
+        # In the order of the fields, in which those of hearing come before the world's others.
+        own = sorted(sense_fields.own([*own_senses.values()]), key=lambda each: each.name not in heard)
+        self.senses = [*group.senses, *own]
+        names = {"WORLD_SENSES": own_senses, "OWN_SENSES": self.own_senses, "OWN_ACTIONS": self.own_actions}
+        given = _given(group, spec) | {key: fields.values() for key, fields in names.items()} | {"HEARS": heard}
+        self.program = Program({**given, **kit, **group.blueprints[0].given})
         self.language = language(self.program, name)
         self._add_logic()
         self._logic = self.program.section()
@@ -78,8 +95,8 @@ class Export:
         actions = self.program.definitions["Action"]
         assert isinstance(actions, Record)
         context = {
-            **vars(self),
             **vars(group),
+            **vars(self),
             "title": f"A roster of {len(group.members)} agents" if group.members else first.title,
             "version": __version__,
             "origin": language.text(origin),
@@ -103,6 +120,7 @@ class Export:
             "manual": _without_html(inspect.cleandoc(self.world.__doc__ or "")),
             "settings": _settings(self.world, self.role),
             "focal_length": FOCAL_LENGTH,
+            "echo": ECHO,
         }
         return {file: _compiled(text).render(context) for file, text in self.templates.items()}
 
@@ -117,19 +135,23 @@ class Export:
             program.need(first.logic, "decide")
         if group.members:
             program.enumerate(group.members, 0, "The members of the roster.")
-            brains = [Noted(each.brain, member) for each, member in zip(group.blueprints, group.members, strict=True)]
-            program.tabulate(first.logic, "BRAINS", "list[Brain]", brains, "What evolved, for each member.")
+            brains = [each.brain for each in group.blueprints]
+            owners = [brains.index(brain) for brain in brains]  # the first member that has each one's
+            distinct = sorted(set(owners))
+            noted = [Noted(brains[owner], group.members[owner]) for owner in distinct]
+            program.tabulate(first.logic, "BRAINS", "list[Brain]", noted, "What evolved. Members may share a brain.")
+            program.tabulate(first.logic, "BRAIN_OF", "list[int]", [*map(distinct.index, owners)], "For each member.")
         else:
             program.tabulate(first.logic, "EVOLVED", "Brain", first.brain, "What evolved.")
 
     def _add_kit(self) -> None:
         eyes = [sensing] * self.group.has_rays + [picture] * bool(self.group.blocks)
-        for module in (level, *eyes, bodies, motion_module(self.spec)):
+        for module in (level, *eyes, bodies, fair_play, motion_module(self.spec)):
             self.program.publish(module)
 
 
 def _given(group: AgentGroup, spec: Spec) -> dict[str, Any]:
-    """The constants of the `interface`."""
+    """The constants of the `interface`, and of the modules that any controller may use."""
     eye = new_eye(spec)
     return {
         "HAS_RAYS": group.has_rays,
@@ -137,6 +159,12 @@ def _given(group: AgentGroup, spec: Spec) -> dict[str, Any]:
         "FEELS_SPEED": sense_fields.VELOCITY[0] in group.senses,
         "FEELS_WEAPON": sense_fields.WEAPON_READY in group.senses,
         "KNOWS_GOAL": sense_fields.GOAL[0] in group.senses,
+        "KNOWS_HEADING": sense_fields.HEADING in group.senses,
+        "KNOWS_PLACE": sense_fields.PLACE[0] in group.senses,
+        "FEELS_MOVES": sense_fields.MOVED[0] in group.senses,
+        "ARMED": spec.armed,
+        "FIELD_OF_VIEW": spec.field_of_view,
+        "NOISE": spec.noise,
         "RING": spec.ring,
         "OCTAGON": spec.octagon,
         "OWN_KINDS": len(spec.kinds),
@@ -153,6 +181,9 @@ def _given(group: AgentGroup, spec: Spec) -> dict[str, Any]:
         "WIDTH": WIDTH,
         "HEIGHT": HEIGHT,
         "BYTES_PER_PIXEL": 3 if group.in_colour else 1,
+        "FOE_MEMORY": tracking.MEMORY,
+        "KEPT_CELLS": places.PATH,
+        "MAX_FRIENDS": len(eye.friends),
     }
 
 

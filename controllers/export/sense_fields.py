@@ -1,10 +1,11 @@
 """The fields of the exported `Senses`, and how each is read in our own worlds, for the test vectors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
-from gridvision.senses import goal, retina, velocity, weapon_ready
+from gridvision.senses import goal, moved, own_sense, retina, velocity, weapon_ready
 from gridvision.sight.eye import View
 from gridvision.spec import Spec
 
@@ -32,7 +33,20 @@ GOAL = (
     SenseField("goal_bearing", "float", lambda view: goal(view)[1]),
     SenseField("goal_distance", "float", lambda view: goal(view)[2]),
 )
-ALL = KINDS, DISTANCES, HEADING, *VELOCITY, WEAPON_READY, *GOAL  # in the order of the fields
+PLACE = (
+    SenseField("body_x", "float", lambda view: view.bodies[view.eye.body].x),
+    SenseField("body_y", "float", lambda view: view.bodies[view.eye.body].y),
+)
+MOVED = (
+    SenseField("moved_ahead", "float", lambda view: moved(view)[0]),
+    SenseField("moved_right", "float", lambda view: moved(view)[1]),
+)
+BUILT_IN = KINDS, DISTANCES, HEADING, *VELOCITY, WEAPON_READY, *GOAL, *PLACE, *MOVED  # in the order of the fields
+
+
+def own(names: Sequence[str]) -> list[SenseField]:
+    """Those of `spec.senses`, under these names. They follow the others."""
+    return [SenseField(name, "float", partial(own_sense, place=place)) for place, name in enumerate(names)]
 
 
 def of_retina(ring: bool) -> tuple[SenseField, ...]:
@@ -40,6 +54,6 @@ def of_retina(ring: bool) -> tuple[SenseField, ...]:
     return (KINDS, DISTANCES, HEADING) if ring else (KINDS, DISTANCES)
 
 
-def all_of(spec: Spec) -> tuple[SenseField, ...]:
-    """Every sense that a role has, but the picture."""
+def usual(spec: Spec) -> tuple[SenseField, ...]:
+    """Its rays, its speed, its weapon and any goal."""
     return (*of_retina(spec.ring), *VELOCITY, WEAPON_READY, *GOAL * spec.goal)

@@ -72,10 +72,9 @@ class Steering(Design):
                 "INPUT_COUNT": len(wiring.inputs),
                 "HIDDEN_COUNT": self.hidden,
                 "SCALAR_COUNT": len(SCALARS),
-                "FOE_MEMORY": tracking.MEMORY,
             },
             brain={"hidden": hidden, **outputs, "trust": trust, "agility": agility},
-            senses=sense_fields.all_of(spec),
+            senses=sense_fields.usual(spec),
             kinds=[kind for kind in range(1, spec.n_kinds) if kind != Kind.FRIEND_MISSILE],
         )
 

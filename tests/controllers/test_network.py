@@ -62,7 +62,8 @@ def test_a_knock_out_silences_its_own_weights_and_no_others():
     for part, without in variants.items():
         word = {"recurrent units": "memory"}.get(part, part.split()[-1])
         for link, before, after in zip(notation.wiring.links, *map(notation.weights, (genes, without)), strict=True):
-            names = link.source if word == "memory" else f"{link.unit}_{link.source}".replace("foe_missile", "")
+            names = link.source if word == "memory" else f"{link.unit}_{link.source}"
+            names = "" if "missile" in link.unit and word != "memory" and word not in link.source else names
             also = {"foe": link.unit == "circle", "route": link.source == "chasing"}.get(word, False)
             assert after == pytest.approx(0 if word in names.split("_") or also else before, abs=1e-15), (part, link)
 

@@ -1,7 +1,7 @@
 """What bodies and their weapons do in any world."""
 
-from controllers.export.interface import INTERVAL, MAX_TURN, Action
-from controllers.export.kit.level import MISSILE, Thing
+from controllers.export.interface import ARMED, FEELS_MOVES, INTERVAL, MAX_TURN, Action
+from controllers.export.kit.level import ASLEEP, MISSILE, RESTRAINED, TIERED, Thing
 from controllers.export.translation import given
 from gridvision.physics.maths import clamp, direction, length, wrap
 from gridvision.physics.motion import TOP_SPEED
@@ -14,11 +14,17 @@ HEALTH = given(float)
 FORCE = given(float)  # the speed that a body gains in a tick
 VISCOSITY = given(float)  # the share of its speed that it loses in a tick
 
-ARMED = given(bool)
+# Whether its role has each of the usual actions.
+MOVES_AHEAD = given(bool)
+STRAFES = given(bool)
+TURNS = given(bool)
+FIRES = given(bool)
+
 FULL_ENERGY = given(float)  # the energy with which a body starts
 SHOT_ENERGY = given(float)  # the energy that a shot takes
 RECHARGE = given(float)  # energy regained in a tick without a shot
 RELOAD = given(int)  # ticks between shots
+SPREAD = given(float)  # degrees by which a shot may stray to either side
 DAMAGE = given(float)  # the health that a missile takes
 MISSILE_SPEED = given(float)  # cells a tick
 MISSILE_RANGE = given(float)  # cells
@@ -31,18 +37,31 @@ def spawn(x: float, y: float, team: int) -> Thing:
     body.radius, body.health = RADIUS, HEALTH
     if ARMED:
         body.energy = FULL_ENERGY
+    if FEELS_MOVES:
+        body.decided_x, body.decided_y = x, y
+    if TIERED:
+        body.spread, body.reload = SPREAD, RELOAD
     return body
 
 
 def can_shoot(body: Thing) -> bool:
+    if RESTRAINED and body.holds_fire:
+        return False
     return ARMED and body.cooldown == 0 and body.energy >= SHOT_ENERGY
 
 
 def steer(body: Thing, action: Action) -> bool:
     """Carry out a decision: turn now, and keep up its effort until the next. Return whether to launch a missile."""
-    body.heading = wrap(body.heading + clamp(action.turn, -MAX_TURN, MAX_TURN))
-    body.forward, body.strafe = clamp(action.forward, -1.0, 1.0), clamp(action.strafe, -1.0, 1.0)
-    return action.shoot > 0 and can_shoot(body)
+    if ASLEEP and body.restrained and not body.awake:
+        body.forward, body.strafe = 0.0, 0.0
+        return False
+    if TURNS:
+        body.heading = wrap(body.heading + clamp(action.turn, -MAX_TURN, MAX_TURN))
+    if MOVES_AHEAD:
+        body.forward = clamp(action.forward, -1.0, 1.0)
+    if STRAFES:
+        body.strafe = clamp(action.strafe, -1.0, 1.0)
+    return FIRES and action.shoot > 0 and can_shoot(body)
 
 
 def push(body: Thing) -> None:
@@ -54,7 +73,7 @@ def push(body: Thing) -> None:
 
 
 def cool_down(body: Thing) -> None:
-    if RECHARGE and body.cooldown < RELOAD:
+    if RECHARGE and body.cooldown < (body.reload if TIERED else RELOAD):
         body.energy = min(body.energy + RECHARGE, FULL_ENERGY)
     if body.cooldown > 0:
         body.cooldown -= 1
@@ -62,7 +81,7 @@ def cool_down(body: Thing) -> None:
 
 def discharge(body: Thing, heading: float) -> Thing:
     """Pay for a shot, and return its missile, which has yet to be placed."""
-    body.cooldown = RELOAD
+    body.cooldown = body.reload if TIERED else RELOAD
     body.energy -= SHOT_ENERGY
     missile = Thing()
     missile.kind, missile.team, missile.health, missile.heading = MISSILE, body.team, DAMAGE, heading
@@ -72,3 +91,5 @@ def discharge(body: Thing, heading: float) -> Thing:
 def wound(victim: Thing, damage: float) -> None:
     victim.health = max(victim.health - damage, 0.0)
     victim.gone = victim.health == 0
+    if ASLEEP:
+        victim.awake = True

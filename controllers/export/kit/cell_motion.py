@@ -2,17 +2,31 @@
 
 import math
 
+from controllers.export.interface import ARMED
 from controllers.export.kit.bodies import (
-    ARMED,
     MISSILE_RANGE,
     MISSILE_SPEED,
     RELOAD,
+    SPREAD,
     cool_down,
     discharge,
     push,
     wound,
 )
-from controllers.export.kit.level import BITE_DAMAGE, BODY, NOBODY, Level, Thing, is_barred, uniform
+from controllers.export.kit.fair_play import count_tick, has_reacted, sound_shot
+from controllers.export.kit.level import (
+    BITE_DAMAGE,
+    BODY,
+    HEARING,
+    NOBODY,
+    REACTS,
+    RESTRAINED,
+    TIERED,
+    Level,
+    Thing,
+    is_barred,
+    uniform,
+)
 from controllers.export.translation import given
 from gridvision.physics.maths import direction, length, wrap
 
@@ -23,7 +37,6 @@ if BITE_DAMAGE:
     __all__ += ["bite"]
 
 SLIDES = given(bool)
-SPREAD = given(float)  # degrees by which a shot may stray to either side
 NUDGE = 1e-9  # off the very middle of a cell, so that a missile's steps round as a ray's do
 
 
@@ -53,6 +66,8 @@ def advance(level: Level, body: Thing) -> bool:
 def move(level: Level, body: Thing) -> bool:
     """Play a tick of a body. Return whether it bumped into something."""
     cool_down(body)
+    if REACTS or HEARING:
+        count_tick(body)
     push(body)
     if advance(level, body):
         return False
@@ -75,7 +90,12 @@ def move(level: Level, body: Thing) -> bool:
 
 def launch(level: Level, body: Thing) -> Thing:
     """Return a missile for the game to add to its things. It steps from cell to cell just as a ray does."""
-    missile = discharge(body, wrap(body.heading + uniform(level, -SPREAD, SPREAD)) if SPREAD else body.heading)
+    if HEARING:
+        sound_shot(level, body)
+    if TIERED:
+        missile = discharge(body, wrap(body.heading + uniform(level, -body.spread, body.spread)))
+    else:
+        missile = discharge(body, wrap(body.heading + uniform(level, -SPREAD, SPREAD)) if SPREAD else body.heading)
     x, y = direction(missile.heading)
     speed = MISSILE_SPEED / max(abs(x), abs(y))
     missile.x, missile.y = math.floor(body.x) + 0.5 + NUDGE * x, math.floor(body.y) + 0.5 + NUDGE * y
@@ -113,14 +133,14 @@ def fly(level: Level, missile: Thing) -> int:
 def bite(level: Level, body: Thing) -> int:
     """Play a tick of a body's jaws. Return the index of the neighbouring foe that it has wounded, or NOBODY."""
     body.bite_cooldown = max(body.bite_cooldown - 1, 0)
-    if body.bite_cooldown > 0:
+    if body.bite_cooldown > 0 or (RESTRAINED and body.restrained and not has_reacted(body, 1)):
         return NOBODY
     column, row = math.floor(body.x), math.floor(body.y)
     for neighbour in range(9):
         to_column, to_row = column + neighbour % 3 - 1, row + neighbour // 3 - 1
         victim = foe_in(level, to_column, to_row, body.team)
         if victim != NOBODY and not is_barred(level, column, row, to_column, to_row):
-            body.bite_cooldown = RELOAD
+            body.bite_cooldown = body.reload if TIERED else RELOAD
             wound(level.things[victim], BITE_DAMAGE)
             return victim
     return NOBODY

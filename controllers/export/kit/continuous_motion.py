@@ -2,9 +2,10 @@
 
 import math
 
-from controllers.export.interface import BRISK
-from controllers.export.kit.bodies import ARMED, FORCE, MISSILE_RANGE, MISSILE_SPEED, cool_down, discharge, push, wound
-from controllers.export.kit.level import BODY, NEVER, NOBODY, Level, Thing, cast, is_wall
+from controllers.export.interface import ARMED, BRISK
+from controllers.export.kit.bodies import FORCE, MISSILE_RANGE, MISSILE_SPEED, cool_down, discharge, push, wound
+from controllers.export.kit.fair_play import count_tick, sound_shot
+from controllers.export.kit.level import BODY, HEARING, NEVER, NOBODY, REACTS, Level, Thing, cast, is_wall
 from controllers.export.translation import given
 from gridvision.physics.maths import clamp, direction, length
 from gridvision.physics.terrain import SKIN
@@ -80,6 +81,8 @@ def move(level: Level, body: Thing) -> bool:
     """Play a tick of a body. Return whether it bumped into something."""
     if ARMED:
         cool_down(body)
+    if REACTS or HEARING:
+        count_tick(body)
     if WALKS:
         walk(body)
         from_x, from_y = body.x, body.y
@@ -103,6 +106,8 @@ def move(level: Level, body: Thing) -> bool:
 
 def launch(level: Level, body: Thing) -> Thing:
     """Return a missile for the game to add to its things. It is gone at once if the muzzle is in a wall."""
+    if HEARING:
+        sound_shot(level, body)
     missile = discharge(body, body.heading)
     x, y = direction(body.heading)
     dx, dy = MUZZLE_AHEAD * x - MUZZLE_RIGHT * y, MUZZLE_AHEAD * y + MUZZLE_RIGHT * x

@@ -2,11 +2,22 @@
 
 import math
 
-from controllers.export.interface import FOE, FOE_MISSILE, FRIEND, FRIEND_MISSILE, KNOWS_GOAL
-from controllers.export.translation import given
+from controllers.export.interface import (
+    FEELS_MOVES,
+    FOE,
+    FOE_MISSILE,
+    FRIEND,
+    FRIEND_MISSILE,
+    KNOWS_GOAL,
+    OWN_KINDS,
+    OWN_SENSES,
+)
+from controllers.export.translation import each, given
 from gridvision.jit.intrinsics import floor
 
 __all__ = ["BODY", "MISSILE", "NOBODY", "Level", "Thing", "is_wall"]
+if OWN_SENSES:
+    __all__ += ["OwnSenses"]
 
 BODY = 0  # the kind of a thing that is seen as a friend or a foe
 MISSILE = FOE_MISSILE  # and of one that is seen as a friend's or a foe's missile
@@ -14,6 +25,18 @@ NOBODY = -1  # in place of a thing's index
 NEVER = 1e30
 
 BITE_DAMAGE = given(float)  # the health that a bite takes
+HEARING = given(float)  # cells within which a body hears a foe's shot
+REACTS = given(bool)  # whether a weapon works only once a foe has been in sight for a time
+ASLEEP = given(bool)
+RESTRAINED = REACTS or ASLEEP
+TIERED = given(bool)  # whether the members of a roster differ in their handicaps
+
+
+class OwnSenses:
+    """What the game tells a body, beside what the body sees."""
+
+    for _ in each(OWN_SENSES):
+        own: float
 
 
 class Thing:
@@ -40,6 +63,28 @@ class Thing:
     if BITE_DAMAGE:
         bite_cooldown: int
     ticks_left: float  # of a missile's flight
+    if FEELS_MOVES:
+        decided_x: float  # where it was at its last decision
+        decided_y: float
+    if RESTRAINED:
+        restrained: bool  # whether the limits of fair play bind it
+        holds_fire: bool
+    if REACTS:
+        in_sight: int  # ticks for which it has had a foe in sight, counted from 1; or 0
+    if HEARING:
+        heard_x: float  # the way to the last shot that it heard
+        heard_y: float
+        echo: int  # ticks until it hears that no more
+    if TIERED:
+        reaction: int
+        spread: float
+        reload: int
+    if ASLEEP:
+        awake: bool  # the game may set this too, to wake it
+    if OWN_KINDS:
+        looks: int  # the game may set this to one of the world's own kinds, as which rays then show a body
+    if OWN_SENSES:
+        senses: OwnSenses  # the game sets these
 
 
 class Level:
@@ -85,6 +130,8 @@ def cast(level: Level, x: float, y: float, dx: float, dy: float, reach: float) -
 
 
 def seen_as(thing: Thing, viewer: Thing) -> int:
+    if OWN_KINDS and thing.kind == BODY and thing.looks > 0:
+        return thing.looks
     if thing.kind == BODY:
         return FRIEND if thing.team == viewer.team else FOE
     return FRIEND_MISSILE if thing.kind == MISSILE and thing.team == viewer.team else thing.kind

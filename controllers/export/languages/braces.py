@@ -296,7 +296,9 @@ class Braces(Language):
         if isinstance(called, ast.Attribute) and self.type_of(called) == PICTURE:
             return self.look(called, *texts), Binding.ATOM
         if isinstance(found, Record):
-            return self.construct(found, texts), Binding.ATOM
+            defaults = [self.expression(each.default) for each in found.fields.values() if each.default]
+            missing = len(found.fields) - len(texts) if found.frozen else 0
+            return self.construct(found, texts + defaults[len(defaults) - missing :]), Binding.ATOM
         return f"{self.spell(name)}({', '.join(texts)})", Binding.ATOM
 
 

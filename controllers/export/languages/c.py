@@ -105,7 +105,7 @@ static inline void agent_reset(agent_state *state{{ ", int member" if members }}
 }
 
 static inline agent_action agent_act(agent_state *state, const agent_senses *senses) {
-    const agent_brain *brain = &{{ "agent_brains[state->member]" if members else "agent_evolved" }};
+    const agent_brain *brain = &{{ "agent_brains[agent_brain_of[state->member]]" if members else "agent_evolved" }};
 {% if own_code %}
     agent_action action = { {{- each_action("0") -}} };
     agent_decide(brain->weights, state->memory.values, senses, &action);
@@ -127,16 +127,22 @@ static inline double agent_view_mean(const void *frame, agent_block block) {
 }
 {% endif %}
 
+{% set changes_body = given.FEELS_MOVES or given.REACTS or given.ASLEEP or given.TIERED %}
 /* Act on what a body senses in a level. */
-static inline agent_action agent_think(agent_state *state, agent_level *level, const agent_thing *body) {
+static inline agent_action agent_think(agent_state *state, agent_level *level, {{ "const " if not changes_body }}agent_thing *body) {
+    agent_senses senses;
+{% if given.TIERED %}
+    agent_equip(body, state->member);
+{% endif %}
 {% if blocks %}
     agent_view view = {level, body};
-    agent_senses senses = {agent_view_mean, &view};
-{% elif senses %}
-    agent_senses senses;
+    memset(&senses, 0, sizeof senses);
+    senses.picture = agent_view_mean;
+    senses.frame = &view;
+{% elif retina %}
     agent_sense(level, body, &senses);
 {% else %}
-    agent_senses senses = {0};
+    memset(&senses, 0, sizeof senses);
     (void)level, (void)body;
 {% endif %}
     return agent_act(state, &senses);
@@ -298,6 +304,15 @@ int main(int argc, char **argv) {
 }
 """
 
+# The keywords of C and C++, the macros of usual headers, and the variable in the function that makes an action.
+NO_FIELDS = """action alignas alignof and_eq asm auto bitand bitor bool case catch char char8_t char16_t char32_t co_await
+co_return co_yield compl complex concept const const_cast consteval constexpr constinit decltype default delete do double
+dynamic_cast enum errno explicit export extern false far float friend goto i386 imaginary inline int interface linux long
+math_errhandling mutable namespace near new noexcept noreturn not_eq nullptr operator or_eq private protected public
+register reinterpret_cast requires restrict short signed sizeof small static static_assert static_cast stderr stdin stdout
+struct switch template this thread_local throw true typedef typeid typename typeof typeof_unqual union unix unsigned using
+virtual void volatile wchar_t xor xor_eq"""
+
 
 class C(Braces):
     """A record that is no value goes by pointer, which is `const` unless something is changed through it."""
@@ -306,6 +321,7 @@ class C(Braces):
     remark = "/* {} */"
     templates: ClassVar = {"{}.h": AGENT, "selftest.c": SELFTEST}
     taken = "state", "reset", "act", "think", "view", "ORIGIN"
+    no_fields = NO_FIELDS.split()
     out_parameter, out_argument, out_target = "{} *{}", "&{}", "*{}"
     library: ClassVar = {
         "abs": "fabs({})",

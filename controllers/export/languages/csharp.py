@@ -42,6 +42,9 @@ public sealed class {{ stem }} {
     public readonly Senses Sensed = new Senses();
 
     readonly Brain brain;
+{% if given.TIERED %}
+    readonly int member;
+{% endif %}
     Memory memory = new Memory();
 {% if blocks %}
     Level level;
@@ -49,7 +52,10 @@ public sealed class {{ stem }} {
 {% endif %}
 
     public {{ stem }}({{ "int member" if members }}) {
-        brain = {{ "Brains[member]" if members else "Evolved" }};
+        brain = {{ "Brains[BrainOf[member]]" if members else "Evolved" }};
+{% if given.TIERED %}
+        this.member = member;
+{% endif %}
 {% if blocks %}
         Sensed.Picture = block => ViewBlock(level, body, block);
 {% endif %}
@@ -72,10 +78,13 @@ public sealed class {{ stem }} {
 
     /// <summary>Act on what a body senses in a level.</summary>
     public Action Think(Level level, Thing body) {
+{% if given.TIERED %}
+        Equip(body, member);
+{% endif %}
 {% if blocks %}
         this.level = level;
         this.body = body;
-{% elif senses %}
+{% elif retina %}
         Sense(level, body, Sensed);
 {% endif %}
         return Act(Sensed);
@@ -235,13 +244,22 @@ TAKEN = """Origin Sensed Reset Act Think Frame Main Header Steps Damaged Require
 InWords SelfTest System Math Func List Dictionary Console Environment File Path AppDomain CultureInfo NumberStyles
 ArgumentException"""
 
+# A field cannot have the name of its class, of a constant that its class uses, or of a method of every object.
+NO_FIELDS = """action senses own_senses rays equals reference_equals to_string get_type get_hash_code memberwise_clone
+finalize"""
+
+KEYWORDS = """abstract base bool byte case catch char checked const decimal default delegate do double enum event explicit
+extern false fixed float foreach goto implicit int interface internal lock long namespace new null object operator out
+override params private protected public readonly ref sbyte sealed short sizeof stackalloc static string struct switch
+this throw true typeof uint ulong unchecked unsafe ushort using virtual void volatile"""
+
 
 class CSharp(Braces):
     """A value is a struct, and any other record a class. Everything is nested in the agent's class."""
 
     key, title = "csharp", "C#"
     templates: ClassVar = {"{}.cs": AGENT, "SelfTest.cs": SELFTEST}
-    taken = TAKEN.split()
+    taken, no_fields = TAKEN.split(), NO_FIELDS.split()
     out_parameter, out_argument = "out {} {}", "out {}"
     library: ClassVar = {
         "abs": "Math.Abs({})",
@@ -264,8 +282,13 @@ class CSharp(Braces):
     def spell(self, name: str) -> str:
         return pascal_case(name)
 
-    def member(self, name: str) -> str:
+    @classmethod
+    def member(cls, name: str) -> str:
         return pascal_case(name)
+
+    def variable(self, name: str) -> str:
+        word = super().variable(name)
+        return f"@{word}" if word in KEYWORDS.split() else word
 
     def reserved(self) -> Iterable[str]:
         return self.stem(self.name), *self.taken

@@ -76,7 +76,10 @@ class Agent {
 
 {% endif %}
     constructor({{ "member" if members }}) {
-        this.brain = {{ "BRAINS[member]" if members else "EVOLVED" }};
+        this.brain = {{ "BRAINS[BRAIN_OF[member]]" if members else "EVOLVED" }};
+{% if given.TIERED %}
+        this.member = member;
+{% endif %}
 {% if members %}
         if (!this.brain) throw new RangeError("name a member of the roster, such as {{ members[0] }}");
 {% endif %}
@@ -105,10 +108,13 @@ class Agent {
 
     /** Act on what a body senses in a level. */
     think(level, body) {
+{% if given.TIERED %}
+        equip(body, this.member);
+{% endif %}
 {% if blocks %}
         return this.act({ picture: (block) => viewBlock(level, body, block) });
 {% else %}
-{% if senses %}
+{% if retina %}
         sense(level, body, this.senses);
 {% endif %}
         return this.act(this.senses);
@@ -250,6 +256,7 @@ class JavaScript(Braces):
     key, title = "js", "JavaScript"
     templates: ClassVar = {"{}.mjs": MODULE, "selftest.mjs": SELFTEST, "{}.d.mts": DECLARATIONS, "{}.js": SCRIPT}
     taken = "Agent", "ORIGIN", "frame"
+    no_fields = ("constructor",)
     zeros: ClassVar = {INT: "0", FLOAT: "0", BOOL: "false", PICTURE: "null"}
     library: ClassVar = {
         "abs": "Math.abs({})",
@@ -268,7 +275,8 @@ class JavaScript(Braces):
     def spell(self, name: str) -> str:
         return camel_case(name) if name.islower() else name
 
-    def member(self, name: str) -> str:
+    @classmethod
+    def member(cls, name: str) -> str:
         return camel_case(name)
 
     def scalar(self, value: float) -> str:

@@ -42,6 +42,7 @@ class Language:
     # Each file's template by its name, in which {} stands for the export's: the agent, its test, and any others.
     templates: ClassVar[Mapping[str, str]]
     taken: ClassVar[Sequence[str]]  # the names that the templates use, and so no definition may have
+    no_fields: ClassVar[Sequence[str]]  # the names, as a world would spell them, that no field may have
     zeros: ClassVar[Mapping[Type, str]]  # the first value of a field of each plain type, where one must be given
     statement_end: ClassVar[str] = ""
 
@@ -57,9 +58,21 @@ class Language:
         """A definition's name, as it is written in this language."""
         return name
 
-    def member(self, name: str) -> str:
+    @classmethod
+    def member(cls, name: str) -> str:
         """The same for a field's."""
         return name
+
+    @classmethod
+    def own_fields(cls, names: Iterable[str], others: Iterable[str], export: str) -> dict[str, str]:
+        """The field for each of a world's senses or actions: its name, after `own_` if that is taken."""
+        taken, fields = {*map(cls.member, [*others, *cls.no_fields, f"{export}_action", f"{export}_block"])}, {}
+        for name in names:
+            fields[name] = name
+            while cls.member(fields[name]) in taken:
+                fields[name] = f"own_{fields[name]}"
+            taken.add(cls.member(fields[name]))
+        return fields
 
     def each(self, fields: Iterable[str], form: str, between: str = ", ") -> str:
         """For templates: a format, filled in with the name of each field in turn."""

@@ -89,7 +89,10 @@ class Agent:
     """One body's mind."""
 
     def __init__(self{{ ", member: int" if members }}) -> None:
-        self.brain = {{ "BRAINS[member]" if members else "EVOLVED" }}
+        self.brain = {{ "BRAINS[BRAIN_OF[member]]" if members else "EVOLVED" }}
+{% if given.TIERED %}
+        self.member = member
+{% endif %}
 {% if not blocks %}
         self.senses = SimpleNamespace({{ each_ray_sense("{}=[0] * RAYS") }})  # as `think` last found them
 {% endif %}
@@ -114,10 +117,13 @@ class Agent:
 
     def think(self, level: Level, body: Thing) -> Action:
         """Act on what a body senses in a level."""
+{% if given.TIERED %}
+        equip(body, self.member)
+{% endif %}
 {% if blocks %}
         return self.act(Senses(lambda block: view_block(level, body, block)))
 {% else %}
-{% if senses %}
+{% if retina %}
         sense(level, body, self.senses)
 {% endif %}
         return self.act(self.senses)
@@ -224,6 +230,7 @@ class Python(Language):
     remark = "# {}"
     templates: ClassVar = {"{}.py": AGENT, "selftest.py": SELFTEST}
     taken = "Agent", "ORIGIN", "field", "frame"
+    no_fields = ("float",)
     zeros: ClassVar = {INT: "0", FLOAT: "0.0", BOOL: "False"}
 
     def text(self, text: str) -> str:
