@@ -2,11 +2,14 @@
 
 The programs in replays/ read scenes.txt, which holds numbers: the map's width and height, how many rays and scenes
 there are, the walls, and the scenes. A scene is whether it begins a life, the body that decides, how many things
-there are, ten numbers for each, and then gridvision's action, kinds and distances. Each program prints how many rays
-and actions differ from those, and the seconds of CPU for a decision, over passes that take as long as it is told.
+there are, where that body last decided, ten numbers for each thing, and then gridvision's action, kinds and distances.
+A body's readiness there includes its time to react, so the programs tell the kit that it has had that time. Each
+program prints how many rays and actions differ from gridvision's, and the seconds of CPU for a decision, over passes
+that take as long as it is told.
 """
 
 import argparse
+import re
 import shutil
 import subprocess
 import sys
@@ -22,9 +25,11 @@ import gridvision
 import scenarios
 from scenarios.play.lineups import matchup
 
-# A preset, a role and its settings. Where no champion is bundled, the genes are random.
+# A preset, a role and its settings. Where no champion is bundled, or the controller is another, the genes are random.
+STEERING, GUARDS = "steering, arena", "network, dungeon"
 CASES = {
-    "steering, arena": ("arena-steering", "animals", {}),
+    STEERING: ("arena-steering", "animals", {}),
+    GUARDS: ("dungeon", "guards", {"world.map": "generated:rooms#17"}),
     "action rules, arena": ("arena", "animals", {}),
     "cyclic, arena": ("arena-cyclic", "animals", {}),
     "Elman, arena": ("arena", "animals", {"roles.animals.controller": "elman"}),
@@ -33,12 +38,19 @@ CASES = {
     "perceptron, Xpilot": ("xpilot", "ship", {}),
 }
 
-# Each language's program, and the commands that build and run it. {} is a symbol to define.
+# Each language's program, the command that builds it, its option that defines a symbol, and the command that runs it.
 PROGRAMS = {
-    "c": ("replay.c", "cc -std=c99 -O2 -D{} -D{} replay.c -o replay -lm", ["./replay"]),
-    "js": ("replay.mjs", "", ["node", "replay.mjs"]),
-    "csharp": ("Replay.cs", "mcs -optimize -d:{} -d:{} Replay.cs Agent.cs", ["mono", "Replay.exe"]),
-    "python": ("replay.py", "", [sys.executable, "-S", "replay.py"]),
+    "c": ("replay.c", "cc -std=c99 -O2 replay.c -o replay -lm", "-D", ["./replay"]),
+    "js": ("replay.mjs", "", "", ["node", "replay.mjs"]),
+    "csharp": ("Replay.cs", "mcs -optimize Replay.cs Agent.cs", "-d:", ["mono", "Replay.exe"]),
+    "python": ("replay.py", "", "", [sys.executable, "-S", "replay.py"]),
+}
+# Each symbol is defined if the export's page has these words.
+SYMBOLS = {
+    "RAYS": "### The rays",
+    "GOAL": "there is a goal",
+    "MOVED": "since its last decision",
+    "REACTS": "only while",
 }
 
 
@@ -70,10 +82,11 @@ def scenes_of(scenario: scenarios.Scenario, role: str, rays: int) -> Iterator[li
         state = game.state
         while not game.over and state.bodies[body].health > 0:
             newborn = not game.memory[body].view(np.uint64).any()
+            decided = state.bodies[body].decided_x, state.bodies[body].decided_y
             game.step(advance=False)
             if state.bodies[body].thinks:
                 things, (kinds, distances) = things_of(state), gridvision.retina(game.view(body))
-                head = newborn, (state.bodies["health"][:body] > 0).sum(), len(things)
+                head = newborn, (state.bodies["health"][:body] > 0).sum(), len(things), *decided
                 yield [*head, *np.ravel(things), *state.actions[body].tolist()[:4], *kinds[:rays], *distances[:rays]]
             game.step(think=False)
 
@@ -85,25 +98,26 @@ def replay(agent: scenarios.Agent, languages: list[str], scenes: int, seconds: f
         folder = Path(scratch)
         pages = [scenarios.export(agent, language, folder, steps=1)[1] for language in languages]
         page = pages[-1].read_text(encoding="utf-8")
-        rays = spec.n_rays * ("### The rays" in page)
+        rays = spec.n_rays * (SYMBOLS["RAYS"] in page)
         rows = [[*walls.shape[::-1], rays, scenes], walls.ravel(), *islice(scenes_of(scenario, role, rays), scenes)]
         lines = (" ".join(["%.17g"] * len(row)) % tuple(row) for row in rows)
         (folder / "scenes.txt").write_text("\n".join(lines), encoding="utf-8")
-        symbols = "RAYS" if rays else "NO_RAYS", "GOAL" if "there is a goal" in page else "NO_GOAL"
+        symbols = [symbol for symbol, words in SYMBOLS.items() if words in page]
         for language in languages:
-            program, build, run = PROGRAMS[language]
+            program, build, define, run = PROGRAMS[language]
             shutil.copy(Path(__file__).with_name("replays") / program, folder)
             if build:
-                subprocess.run(build.format(*symbols).split(), cwd=folder, check=True)
+                subprocess.run([*build.split(), *(define + symbol for symbol in symbols)], cwd=folder, check=True)
             printed = subprocess.check_output([*run, str(seconds)], cwd=folder)
             results[language] = Result(*map(float, printed.split()))
     return results
 
 
 def agent_for(preset: str, role: str, settings: dict[str, object]) -> tuple[scenarios.Agent, str]:
-    if not settings and f"{preset}/{role}" in scenarios.bundled_agents():
-        return scenarios.load_agent(f"{preset}/{role}"), "champion"
     scenario = scenarios.load_scenario(preset, settings)
+    if f"roles.{role}.controller" not in settings and f"{preset}/{role}" in scenarios.bundled_agents():
+        champion = scenarios.load_agent(f"{preset}/{role}")
+        return (scenarios.Agent.of(scenario, role, champion.genes) if settings else champion), "champion"
     genes = np.random.default_rng(0).uniform(-1, 1, scenario.controllers[role].genome.size)
     return scenarios.Agent.of(scenario, role, genes), "random"
 
@@ -113,20 +127,26 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--steps", type=int, default=5000, help="recorded scenes for each agent")
-    steps = parser.parse_args().steps
-    tools = {language: (build.split() or run)[0] for language, (_, build, run) in PROGRAMS.items()}
+    parser.add_argument("--only", default="", help="a pattern that the names of the cases must hold")
+    options = parser.parse_args()
+    tools = {language: (build.split() or run)[0] for language, (_, build, _, run) in PROGRAMS.items()}
     languages = [language for language, tool in tools.items() if shutil.which(tool)]
     print(describe())
     for language, tool in tools.items():
         version = subprocess.check_output([tool, "--version"], text=True) if language in languages else f"no {tool}"
         print(f"{language}: {version.splitlines()[0]}")
     print(f"{'microseconds a decision':24}{'genes':>10}{''.join(f'{each:>10}' for each in languages)}  differences")
-    for label, case in CASES.items():
-        agent, genes = agent_for(*case)
-        results = replay(agent, languages, steps, seconds=1).values()
+    seconds = {}
+    for label in filter(re.compile(options.only).search, CASES):
+        agent, genes = agent_for(*CASES[label])
+        results = replay(agent, languages, options.steps, seconds=1).values()
+        seconds[label] = np.array([each.seconds for each in results])
         times = "".join(f"{1e6 * each.seconds:10.1f}" for each in results)
         wrong = [sum(getattr(each, name) for each in results) for name in ("wrong_rays", "wrong_actions", "allocated")]
         print(f"{label:24}{genes:>10}{times}", " {:.0f} rays, {:.0f} actions, {:.0f} bytes".format(*wrong), flush=True)
+    if STEERING in seconds and GUARDS in seconds:
+        ratios = "".join(f"{ratio:10.1f}" for ratio in seconds[GUARDS] / seconds[STEERING])
+        print(f"{'the guards / steering':34}{ratios}")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import scenarios
 
-CONTROLLERS = "action-rules", "cyclic", "elman", "perceptron", "steering"
+CONTROLLERS = "action-rules", "cyclic", "elman", "network", "perceptron", "steering"
 ROLES = {"arena": "animals", "room": "shooter", "xpilot": "ship"}
 COMMANDS = {"js": "node selftest.mjs", "csharp": "mcs -warnaserror -out:selftest.exe *.cs && mono selftest.exe"}
 

@@ -1,5 +1,6 @@
 """Agents to export, and the tools that build and run each language."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from types import ModuleType
 import numpy as np
 import pytest
 
-from scenarios import Agent, load_scenario
+from scenarios import Agent, export, load_scenario
 
 ROLES = {"arena": "animals", "room": "shooter", "xpilot": "ship"}
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
@@ -67,3 +68,29 @@ SELFTESTS = {
     "js": lambda folder: run(folder, "node", "selftest.mjs"),
     "csharp": lambda folder: csharp_built_and_run(folder, *folder.glob("*.cs")),
 }
+
+
+def assert_passes(result, steps):
+    assert (result.returncode, result.stderr) == (0, "")
+    passed, lives = map(int, re.findall(r"\d+", result.stdout))
+    assert passed == steps
+    assert lives > 1
+
+
+def assert_exact(agent, folder, steps, languages=AT_HAND):
+    for language in languages:
+        export(agent, language, folder, steps=steps)
+        assert_passes(SELFTESTS[language](folder), steps)
+
+
+def save_roster(folder, *agents):
+    folder.mkdir()
+    names = [f"tier-{number}.json" for number in range(1, len(agents) + 1)]
+    for agent, name in zip(agents, names, strict=True):
+        agent.save(folder / name)
+    (folder / "roster.csv").write_text("\n".join(["file", *names]), encoding="utf-8")
+    return folder
+
+
+def with_random_genes(scenario, role, scale=0.3):
+    return Agent.of(scenario, role, np.random.default_rng(0).normal(0, scale, scenario.controllers[role].genome.size))

@@ -128,3 +128,52 @@ def coins(folder, text=PLAIN, **controllers):
 def line_of(text, part):
     (number,) = [number for number, line in enumerate(text.splitlines(), 1) if part in line]
     return number
+
+
+# A world in plain Python, to be given its names. Its senses vary, its bodies change their looks, and its actions count.
+NAMED = """\
+import gridvision as gv
+
+
+def reset(world):
+    for body in world.bodies:
+        gv.spawn_in(world, body, gv.Zone.ANYWHERE, 1)
+    for thing in world.things:
+        gv.place_in(world, thing, gv.Zone.ANYWHERE)
+
+
+def advance(world):
+    for body in world.bodies:
+        gv.turn(world, body, 30.0)
+        gv.push(world, body, 0.1, 0.2)
+        gv.slide(world, body, body.vx, body.vy)
+        body.looks = len(gv.Kind) * gv.integer(world, 2)
+        for name in Named.senses:
+            world.senses[body.number][name] = gv.integer(world, 5) - 2
+        world.facts.effort += sum(world.actions[body.number][name] for name in Named.actions)
+
+
+class Named(gv.World):
+    roles = ("player",)
+    kinds, senses, actions = {kinds}, {senses}, {actions}
+    facts = ("effort",)
+    reset, advance = reset, advance
+
+    map: gv.MapNames = gv.map_setting("room")
+    ticks: int = 6
+
+    def counts(self):
+        return dict.fromkeys([*self.roles, *self.kinds], 2)
+
+    def spec(self, role):
+        return gv.Spec.{eye}
+
+    def fitness(self, facts, role):
+        return facts["effort"]
+"""
+
+
+def named_world(folder, kinds=("coin",), senses=(), actions=(), eye="of_ring(16, 12)"):
+    path = folder / "named.py"
+    path.write_text(NAMED.format(kinds=kinds, senses=senses, actions=actions, eye=eye), encoding="utf-8")
+    return path

@@ -11,6 +11,7 @@ static class Replay {
         public bool Newborn;
         public Agent.Level Level;
         public Agent.Thing Body;
+        public double[] Decided;  // where the body last did
         public double[] Wanted;  // the action, the kinds and the distances
     }
 
@@ -37,13 +38,27 @@ static class Replay {
     }
 
     static Scene ReadScene(int width, int height, bool[] walls, int rays) {
-        var n = Several(3, Number);
+        var n = Several(5, Number);
         var level = new Agent.Level { Width = width, Height = height, Walls = walls, Things = Several(n[2], ReadThing).ToList() };
-        return new Scene { Newborn = n[0] == 1, Level = level, Body = level.Things[(int)n[1]], Wanted = Several(4 + 2 * rays, Number) };
+        return new Scene {
+            Newborn = n[0] == 1, Level = level, Body = level.Things[(int)n[1]], Decided = new[] { n[3], n[4] },
+            Wanted = Several(4 + 2 * rays, Number),
+        };
+    }
+
+    static void Prepare(Scene scene) {
+        if (scene.Newborn) player.Reset();
+#if MOVED
+        scene.Body.DecidedX = scene.Decided[0];
+        scene.Body.DecidedY = scene.Decided[1];
+#endif
+#if REACTS
+        scene.Body.InSight = 1000000;
+#endif
     }
 
     static void Check(Scene scene) {
-        if (scene.Newborn) player.Reset();
+        Prepare(scene);
         long before = GC.GetAllocatedBytesForCurrentThread();
         var action = player.Think(scene.Level, scene.Body);
         allocated += GC.GetAllocatedBytesForCurrentThread() - before;
@@ -70,7 +85,7 @@ static class Replay {
         int decisions = 0;
         do {
             foreach (var scene in scenes) {
-                if (scene.Newborn) player.Reset();
+                Prepare(scene);
                 player.Think(scene.Level, scene.Body);
             }
             decisions += count;

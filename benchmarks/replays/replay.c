@@ -8,6 +8,7 @@ typedef struct {
     bool newborn;
     agent_level level;
     agent_thing *body;
+    double decided_x, decided_y;
     double *wanted; /* the action, the kinds and the distances */
 } Scene;
 
@@ -37,6 +38,7 @@ static void read_scene(Scene *scene, int rays) {
     scene->newborn = number();
     int body = (int)number();
     scene->level.n_things = (int)number();
+    scene->decided_x = number(), scene->decided_y = number();
     scene->level.things = calloc(scene->level.n_things, sizeof(agent_thing));
     for (int at = 0; at < scene->level.n_things; at++) read_thing(&scene->level.things[at]);
     scene->body = &scene->level.things[body];
@@ -49,6 +51,12 @@ static int count_wrong_actions(Scene *scenes, int count) {
     int wrong = 0;
     for (Scene *scene = scenes; scene < scenes + count; scene++) {
         if (scene->newborn) agent_reset(&state);
+#ifdef MOVED
+        scene->body->decided_x = scene->decided_x, scene->body->decided_y = scene->decided_y;
+#endif
+#ifdef REACTS
+        scene->body->in_sight = 1000000;
+#endif
         agent_action action = agent_think(&state, &scene->level, scene->body);
         const double *wanted = scene->wanted;
         wrong += action.forward != wanted[0] || action.strafe != wanted[1] || action.turn != wanted[2] || action.shoot != wanted[3];

@@ -14,15 +14,17 @@ function readThing() {
 }
 
 function readScene() {
-    const [newborn, body, count] = take(3), things = Array.from({ length: count }, readThing);
+    const [newborn, body, count, ...decided] = take(5), things = Array.from({ length: count }, readThing);
     const level = new Level({ width, height, walls, things });
-    return { newborn, body: things[body], level, wanted: take(4), kinds: take(rays), distances: take(rays) };
+    return { newborn, body: things[body], decided, level, wanted: take(4), kinds: take(rays), distances: take(rays) };
 }
 
 function play(isChecked) {
     let wrongRays = 0, wrongActions = 0;
-    for (const { newborn, body, level, wanted, kinds, distances } of scenes) {
+    for (const { newborn, body, decided, level, wanted, kinds, distances } of scenes) {
         if (newborn) player.reset();
+        if (body.decidedX !== undefined) [body.decidedX, body.decidedY] = decided;
+        if (body.inSight !== undefined) body.inSight = 1000000;
         const { forward, strafe, turn, shoot } = player.think(level, body);
         wrongActions += forward !== wanted[0] || strafe !== wanted[1] || turn !== wanted[2] || shoot !== wanted[3];
         for (let ray = 0; isChecked && ray < rays; ray++) {

@@ -22,15 +22,17 @@ def read_thing():
 
 def read_scene():
     newborn, body, count = map(int, take(3))
-    things = [read_thing() for _ in range(count)]
-    return newborn, things[body], agent.Level(width, height, walls, things), tuple(take(4)), take(rays), take(rays)
+    decided, things = take(2), [read_thing() for _ in range(count)]
+    level = agent.Level(width, height, walls, things)
+    return newborn, things[body], decided, level, tuple(take(4)), take(rays), take(rays)
 
 
 def play(is_checked):
     wrong_rays = wrong_actions = 0
-    for newborn, body, level, action, kinds, distances in scenes:
+    for newborn, body, decided, level, action, kinds, distances in scenes:
         if newborn:
             player.reset()
+        (body.decided_x, body.decided_y), body.in_sight = decided, 1_000_000
         wrong_actions += player.think(level, body) != action
         for ray in range(rays * is_checked):
             wrong_rays += (player.senses.kinds[ray], player.senses.distances[ray]) != (kinds[ray], distances[ray])

@@ -118,7 +118,7 @@ class Export:
             "given": self.program.given,
             "defined": self.program.definitions,
             "manual": _without_html(inspect.cleandoc(self.world.__doc__ or "")),
-            "settings": _settings(self.world, self.role),
+            "settings": _settings(self.world, self.role, self.program.given["TIERED"]),
             "focal_length": FOCAL_LENGTH,
             "echo": ECHO,
         }
@@ -187,7 +187,7 @@ def _given(group: AgentGroup, spec: Spec) -> dict[str, Any]:
     }
 
 
-def _settings(world: World, role: str) -> list[tuple[str, Any, str]]:
+def _settings(world: World, role: str, tiered: bool) -> list[tuple[str, Any, str]]:
     """The key, the value and the meaning of each number or choice of the world, as the role has it."""
     tables = [world, *([world.settings_of(role)] if isinstance(world, RoleWorld) else [])]
     rows = {
@@ -196,7 +196,8 @@ def _settings(world: World, role: str) -> list[tuple[str, Any, str]]:
         for key, value in table
         if isinstance(value, int | float) or key == "collisions"
     }
-    return [row for key, row in rows.items() if key != "behaviour"]
+    told_elsewhere = ("reaction", "spread", "refractory", "handicap") if tiered else ()
+    return [row for key, row in rows.items() if key not in ("behaviour", *told_elsewhere)]
 
 
 @lru_cache(maxsize=16)

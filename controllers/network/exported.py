@@ -44,7 +44,7 @@ from controllers.export.tracking import (
     unit,
 )
 from controllers.export.translation import each, given
-from controllers.network.kernel import AGILITY, FADING, MARGIN, PACES, TRUST
+from controllers.network.kernel import AGILITY, CLOSE_BY, FADING, MARGIN, PACES, TRUST
 from controllers.tracking import WALL_REACH
 from gridvision.physics.maths import clamp, tanh
 
@@ -166,7 +166,7 @@ def encode_kinds(memory: Memory, senses: Senses) -> None:
         way, distance = unit(memory.last_seen[index]), size(memory.last_seen[index])
         at, recency, details = FIRST_KIND_ARROW + 3 * index, FIRST_RECENCY + index, CONTEXT_COUNT + 2 + 3 * index
         arrows[at] = way if found else nothing
-        arrows[at + 1] = scaled(push_from(senses, kind, SIGHT, ahead), -1.0) if found else nothing
+        arrows[at + 1] = scaled(push_from(senses, kind, CLOSE_BY, ahead), -1.0) if found else nothing
         arrows[at + 2] = nothing if found else way
         numbers[recency] = 1.0 if found else FADING * numbers[recency] if numbers[recency] > 0.01 else 0.0
         numbers[details] = 1.0 if found else 0.0

@@ -25,7 +25,7 @@ WAYS = {
     "swerve": "out of a missile's path",
     "route": "along its route",
 }
-KIND_WAYS = ("toward the nearest {}", "toward each {} in sight", "to where it last saw any {}")
+KIND_WAYS = ("toward the nearest {}", "toward each {} close by", "to where it last saw any {}")
 PUSHES = {"rays": "along the best rays", "veer": "to its right", "circle": "round the foe", "skirt": "along walls"}
 RAY_RULES = {
     "far": "are long",

@@ -1,5 +1,7 @@
 """The general network: its sizes, its notation, and how it is shown and explained."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,8 +9,14 @@ from controllers.network.activity import Activity
 from controllers.network.design import Network
 from controllers.network.notation import NetworkNotation
 from gridvision import GridvisionError, Spec
+from gridvision.engine.game import Game
+from gridvision.engine.level import Level
+from gridvision.jit.kernels import plain
 from gridvision.notation import Use
-from tests.staging import action_of, arena
+from gridvision.physics.state import MAX_ACTIONS, MAX_KINDS, MAX_SENSES, MOVES, N_KINDS
+from scenarios import check, load_scenario
+from tests.staging import action_of, arena, random_map
+from tests.worlds import named_world
 
 # Its world's names are all ones that the network uses itself.
 AWKWARD = Spec.of_fan(9, 90, 8.0, armed=True).within(
@@ -94,3 +102,43 @@ def test_the_mind_shows_the_push_that_it_makes_and_what_decided_it():
     assert (panels["Recurrent units"].labels, panels["Actions"].labels) == (["memory 1", "memory 2"], ["shoot"])
     assert [name for name, column in notation.deciding(genes, game.memory[:1]).items() if column[0]] == ["foe"]
     assert Activity(notation.wiring, game.memory[:1]).ray_shares.sum() == pytest.approx(1)
+
+
+def test_a_genome_is_decoded_alike_alone_and_in_a_batch():
+    controller, genes = Network().build(AWKWARD), random_genes(Network(), AWKWARD, rows=[5])
+    assert controller.params(genes).tobytes() == b"".join(controller.params(row).tobytes() for row in genes)
+
+
+def test_it_keeps_the_contract_that_check_asks_of_any_controller():
+    assert "reals" in check(Network(places=True))
+
+
+MOST = {
+    "kinds": tuple(f"kind_{number}" for number in range(MAX_KINDS - N_KINDS)),
+    "senses": tuple(f"way_{number}_{part}" for number in range(MAX_SENSES // 2) for part in ("forward", "right")),
+    "actions": tuple(f"act_{number}" for number in range(MAX_ACTIONS - len(MOVES))),
+}
+
+
+@pytest.mark.parametrize(
+    ("names", "eye", "hidden"),
+    [
+        (MOST, "of_ring(256, 30, armed=True)", 64),
+        (MOST, "of_fan(255, 200, 9)", 5),
+        ({"senses": ("cue",)}, "of_fan(2, 10, 0.5)", 0),
+        ({"actions": ("drop",)}, "of_octagon(2, field_of_view=90, noise=0.3)", 1),
+    ],
+)
+def test_at_any_size_plain_python_plays_the_same_game_within_its_arrays(tmp_path, names, eye, hidden):
+    world, design = load_scenario(named_world(tmp_path, eye=eye, **names)).world, Network(hidden=hidden, places=True)
+    spec, level = world.spec_of("player"), Level(world, random_map(np.random.default_rng(1), 9, 9, 0.05))
+    controller = design.build(spec)
+    games = [Game(level, [each]) for each in (controller, replace(controller, act=plain(controller.act)))]
+    for game in games:
+        game.begin(controller.params(random_genes(design, spec, 0.1)), 3)
+        while not game.over:
+            game.step()
+    compiled, interpreted = games
+    assert compiled.state.actions.tolist() == interpreted.state.actions.tolist()
+    assert all(0 < abs(compiled.state.actions[0][name]) <= 1 for name in ("forward", *spec.own_actions))
+    assert compiled.mind(0)[0].labels[-1] == (f"way {MAX_SENSES // 2 - 1}" if names is MOST else "nearest coin")

@@ -8,9 +8,11 @@ import pytest
 
 from controllers.export import rendering
 from controllers.export.kit.constants import kit_constants
-from scenarios import export, load_agent
+from gridvision import moved, retina, weapon_ready
+from scenarios import Agent, export, load_agent, load_scenario
 from scenarios.play.lineups import matchup
-from tests.exports import AT_HAND, QUICK, imported, random_agent
+from tests.exports import AT_HAND, QUICK, imported, random_agent, with_random_genes
+from tests.worlds import named_world
 
 BENCHMARK = Path(__file__).parents[2] / "benchmarks" / "exported.py"
 SLIDING = {"world.collisions": "slide"}  # a rebound is random
@@ -31,6 +33,13 @@ def test_given_the_same_bodies_it_senses_and_acts_as_gridvision_does(world, cont
     results = replay(random_agent(world, controller, settings), languages, scenes=150, seconds=0)
     faults = {language: (each.wrong_rays, each.wrong_actions, each.allocated) for language, each in results.items()}
     assert faults == dict.fromkeys(languages, (0, 0, 0))
+
+
+def test_the_guards_find_the_same_route_from_the_same_bodies():
+    benchmark = runpy.run_path(str(BENCHMARK))
+    guards, _ = benchmark["agent_for"](*benchmark["CASES"][benchmark["GUARDS"]])
+    results = benchmark["replay"](guards, AT_HAND, scenes=150, seconds=0)
+    assert {(each.wrong_rays, each.wrong_actions, each.allocated) for each in results.values()} == {(0, 0, 0)}
 
 
 def copy_of(game, kit):
@@ -76,6 +85,90 @@ def test_a_fight_in_the_arena_goes_as_it_does_in_gridvision(tmp_path, weapon):
         flying = [each for each in level.things[len(bodies) :] if not each.gone]
         assert places(flying) == pytest.approx(places(state.missiles[: state.status.n_missiles]), abs=1e-9)
     assert min(body.health for body in bodies) < 30
+
+
+def decide_in_both(game, kit, level, number):
+    """Have a body of the kit sense, check that against the game, and return whether it fires on the game's action."""
+    body, mind, view, real = level.things[number], kit.Agent(), game.view(number), game.state.senses[number]
+    mind.think(level, body)
+    senses = mind.senses
+    assert (senses.kinds, senses.weapon_ready) == (retina(view)[0].tolist(), weapon_ready(view))
+    assert (senses.moved_ahead, senses.moved_right) == pytest.approx(moved(view), abs=1e-9)
+    if hasattr(kit, "sound_shot"):  # in gridvision, some bodies have moved a little by the time of a shot
+        heard = complex(senses.heard_forward, senses.heard_right)
+        assert heard == pytest.approx(complex(real.heard_forward, real.heard_right), abs=0.5)
+    return kit.steer(body, kit.Action(*game.state.actions[number].tolist()[:4]))
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"reaction": 5, "field_of_view": 120},
+        {"asleep": True, "hearing": 100, "sight": 6},
+        {"asleep": True, "reaction": 3, "field_of_view": 90},
+        {"reaction": 9, "damage": 0, "touch_damage": 1, "sight": 3},
+    ],
+    ids=str,
+)
+def test_the_kit_holds_bodies_to_fair_play_as_gridvision_does(tmp_path, limits):
+    """Both sides always pull the trigger, and make for any foe."""
+    weights = {"shoot": {"bias": 1}, "push_heading": {"bias": 0.5}, "push_foe": {"bias": 2}, "veer": {"bias": 0.1}}
+    units = [
+        {"output": name, "weights": each} for name, each in weights.items() if name != "shoot" or "damage" not in limits
+    ]
+    settings = SLIDING | {"world.map": "generated:pillars:20x20#3", "world.ticks": 120, "world.n_animals": 5}
+    for role in ("animals", "avatar"):
+        traits = {"health": 30, "refractory": 30, "start": "anywhere", **limits}
+        settings |= {f"world.roles.{role}": traits, f"roles.{role}": {"controller": "network", "unit": units}}
+    scenario = load_scenario("arena", settings)
+    kit, game = imported(export(Agent(scenario, "animals"), "python", tmp_path, steps=1)[0]), scenario.start(1)
+    level, state, held = copy_of(game, kit), game.state, 0
+    bodies = list(level.things)
+    while not game.over:
+        game.step(advance=False)
+        thinking = np.flatnonzero(state.bodies["thinks"]).tolist()
+        shooters = [bodies[number] for number in thinking if decide_in_both(game, kit, level, number)]
+        held += sum(bodies[number].holds_fire for number in thinking)
+        level.things += [kit.launch(level, body) for body in shooters]
+        for body in bodies:
+            kit.move(level, body)
+        for body in bodies if hasattr(kit, "bite") else ():
+            kit.bite(level, body)
+        for missile in level.things[len(bodies) :]:
+            kit.fly(level, missile)
+        game.step(think=False)
+        assert [body.health for body in bodies] == state.bodies["health"].tolist()
+        assert [body.cooldown for body in bodies] == state.bodies["cooldown"].tolist()
+        assert places(bodies) == pytest.approx(places(state.bodies), abs=1e-9)
+    assert held > 0
+    assert min(body.health for body in bodies) < 30
+
+
+def test_a_shot_wakes_only_foes_that_are_near_and_a_body_without_a_mind_has_no_limits(tmp_path):
+    scenario = load_scenario("dungeon", {"world.roles.guards.asleep": True, "world.roles.guards.hearing": 6})
+    kit = imported(export(with_random_genes(scenario, "guards"), "python", tmp_path, steps=1)[0])
+    person, *others = (kit.spawn(x + 0.5, 0.5, team) for x, team in ((0, 1), (5, 0), (7, 0), (3, 1)))
+    level = kit.Level(9, 1, [x in (1, 4) for x in range(9)], [person, *others])
+    for body in others:
+        kit.Agent().think(level, body)
+    assert kit.steer(person, kit.Action(shoot=1))
+    kit.launch(level, person)
+    for body in others:
+        kit.steer(body, kit.Action(forward=1))
+    assert [body.forward for body in others] == [1, 0, 0]
+
+
+def test_the_kit_shows_looks_passes_on_own_senses_and_ignores_what_a_role_cannot_do(tmp_path):
+    eye = 'of_fan(5, 20, 12, actions=("forward", "drop"))'
+    scenario = load_scenario(named_world(tmp_path, senses=("health",), actions=("drop",), eye=eye))
+    kit = imported(export(with_random_genes(scenario, "player"), "python", tmp_path / "out", steps=1)[0])
+    body, other, mind = kit.spawn(0.5, 0.5, 0), kit.spawn(3.5, 0.5, 0), kit.Agent()
+    level, body.senses.health = kit.Level(9, 1, [False] * 9, [body, other]), 0.25
+    for other.looks, shown in ((0, kit.FRIEND), (kit.KIND_COIN, kit.KIND_COIN)):
+        mind.think(level, body)
+        assert (mind.senses.kinds[2], mind.senses.health) == (shown, 0.25)
+    kit.steer(body, kit.Action(1, 1, 20, drop=1))
+    assert (body.forward, body.strafe, body.heading) == (1, 0, 0)
 
 
 @pytest.mark.parametrize("world", ["room", "xpilot"])

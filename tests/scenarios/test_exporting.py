@@ -22,6 +22,8 @@ from tests.exports import (
     ROLES,
     SELFTESTS,
     STRICT,
+    assert_exact,
+    assert_passes,
     built_and_run,
     csharp_built_and_run,
     imported,
@@ -29,6 +31,7 @@ from tests.exports import (
     python_selftest,
     random_agent,
     run,
+    save_roster,
 )
 
 EXPORTABLE = [name for name, design in DESIGNS.items() if design.export is not Design.export and name != "hunter"]
@@ -39,19 +42,6 @@ needs_gcc = needs("gcc")
 
 def with_genes(agent, genes):
     return Agent.of(agent.scenario, agent.role, genes)
-
-
-def assert_passes(result, steps):
-    assert (result.returncode, result.stderr) == (0, "")
-    passed, lives = map(int, re.findall(r"\d+", result.stdout))
-    assert passed == steps
-    assert lives > 1
-
-
-def assert_exact(agent, folder, steps, languages=AT_HAND):
-    for language in languages:
-        export(agent, language, folder, steps=steps)
-        assert_passes(SELFTESTS[language](folder), steps)
 
 
 @pytest.fixture(scope="module")
@@ -248,15 +238,6 @@ def test_a_scenarios_name_stays_text_in_csharp(tmp_path):
 
 def test_the_hunter_is_exported_though_it_has_no_genes(tmp_path):
     assert_exact("hunter", tmp_path, 100, ["python"])
-
-
-def save_roster(folder, *agents):
-    folder.mkdir()
-    names = [f"tier-{number}.json" for number in range(1, len(agents) + 1)]
-    for agent, name in zip(agents, names, strict=True):
-        agent.save(folder / name)
-    (folder / "roster.csv").write_text("\n".join(["file", *names]), encoding="utf-8")
-    return folder
 
 
 @pytest.mark.parametrize(("world", "controller"), [("arena", "action-rules"), ("room", "cyclic")])
