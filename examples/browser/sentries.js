@@ -1,4 +1,4 @@
-// Written by gridvision export. Checksum 75434a6241fb572b
+// Written by gridvision export. Checksum e3bab61709539980
 // A roster of 3 agents, evolved with gridvision 0.1.0. This is sentries.mjs as a plain script, for a page that
 // is opened from a file, where browsers load no modules.
 //
@@ -87,11 +87,16 @@ class Track {
     lost = 0;
 }
 
-class Memory {
+class Percept {
     heading = 0;
+    ahead = { x: 0, y: 0 };
     velocity = { x: 0, y: 0 };
     foe = new Track();
     missile = new Track();
+}
+
+class Memory {
+    percept = new Percept();
     // The network's inputs, its hidden units, and last its push.
     arrows = new Array(ARROW_COUNT + 1).fill({ x: 0, y: 0 });
     scalars = new Float64Array(SCALAR_COUNT);
@@ -148,7 +153,7 @@ const RAY_Y = [
     0.9486832980518208, 0.9701425001453344, 0.9863939238321437, 0.9965457582448797,
 ];
 
-// What evolved, for each member.
+// What evolved. Members may share a brain.
 const BRAINS = [
     {  // TIER_1
         push: [
@@ -266,6 +271,9 @@ const BRAINS = [
     },
 ];
 
+// For each member.
+const BRAIN_OF = [0, 1, 2];
+
 /** Return the same direction as an angle from -180 up to 180. */
 function wrap(angle) {
     return angle - 360 * Math.floor(angle * (1 / 360) + 0.5);
@@ -331,12 +339,12 @@ function endOf(senses, ray, ahead) {
 }
 
 /** Return the shortest ray that shows a kind, with a preference for the thing that is followed; or -1. */
-function nearestRay(senses, kind, track, ahead) {
+function nearestRay(senses, kind, isFollowing, followed, ahead) {
     let best = -1, least = 0;
     for (let ray = 0; ray < RAYS; ray++) {
         if (senses.kinds[ray] === kind) {
             let cost = senses.distances[ray];
-            if (track.seen > 0) cost += Math.min(size(minus(endOf(senses, ray, ahead), track.place)), LOYALTY);
+            if (isFollowing) cost += Math.min(size(minus(endOf(senses, ray, ahead), followed)), LOYALTY);
             if (best < 0 || cost < least) {
                 best = ray;
                 least = cost;
@@ -350,12 +358,16 @@ function unit(a) {
     return scaled(a, 1 / Math.max(size(a), 1e-09));
 }
 
-/** An alpha-beta filter. A new missile is taken to be coming this way. */
-function follow(brain, track, place, isMissile) {
+/**
+ * An alpha-beta filter: `trust` and `agility` are the shares of a surprise that go into the place and the velocity.
+ *
+ * A new missile is taken to be coming this way.
+ */
+function follow(track, place, trust, agility, isMissile) {
     const surprise = minus(place, track.place);
     if (track.seen > 0 && size(surprise) < (isMissile ? GATE + 1 : GATE)) {
-        const gain = isMissile ? 0.7 : Math.max(brain.agility, 0.8 / (track.seen + 1));
-        track.place = plus(track.place, scaled(surprise, isMissile ? 1 : brain.trust));
+        const gain = isMissile ? agility : Math.max(agility, 0.8 / (track.seen + 1));
+        track.place = plus(track.place, scaled(surprise, trust));
         track.velocity = plus(track.velocity, scaled(surprise, gain / INTERVAL));
         track.seen++;
     } else {
@@ -392,23 +404,27 @@ function middleOf(senses, nearest, ahead) {
     return scaled(total, 1 / count);
 }
 
-function perceive(brain, memory, senses, ahead) {
+function perceive(percept, senses, trust, agility) {
+    // A ring of rays is its own compass.
+    percept.heading = wrap(ANGLES[0] - bearing(senses, 0));
+    const ahead = toward(percept.heading), foe = percept.foe, missile = percept.missile;
     const moving = times({ x: senses.speedAhead, y: senses.speedRight }, ahead);
-    const shift = scaled(plus(moving, memory.velocity), INTERVAL / 2);
-    memory.velocity = moving;
-    expect(memory.foe, shift);
-    expect(memory.missile, shift);
-    const foe = nearestRay(senses, FOE, memory.foe, ahead);
-    if (foe >= 0) {
-        follow(brain, memory.foe, middleOf(senses, foe, ahead), false);
+    const shift = scaled(plus(moving, percept.velocity), INTERVAL / 2);
+    percept.ahead = ahead;
+    percept.velocity = moving;
+    expect(foe, shift);
+    expect(missile, shift);
+    const toFoe = nearestRay(senses, FOE, foe.seen > 0, foe.place, ahead);
+    if (toFoe >= 0) {
+        follow(foe, middleOf(senses, toFoe, ahead), trust, agility, false);
     } else {
-        lose(memory.foe, FOE_MEMORY);
+        lose(foe, FOE_MEMORY);
     }
-    const missile = nearestRay(senses, FOE_MISSILE, memory.missile, ahead);
-    if (missile >= 0) {
-        follow(brain, memory.missile, middleOf(senses, missile, ahead), true);
+    const toMissile = nearestRay(senses, FOE_MISSILE, missile.seen > 0, missile.place, ahead);
+    if (toMissile >= 0) {
+        follow(missile, middleOf(senses, toMissile, ahead), 1, 0.7, true);
     } else {
-        lose(memory.missile, 0);
+        lose(missile, 0);
     }
 }
 
@@ -443,19 +459,20 @@ function pushFrom(senses, kind, reach, ahead) {
     return limited(scaled({ x, y }, 16 / RAYS), 1);
 }
 
-function encodeInputs(memory, senses, ahead) {
-    const foe = memory.foe, missile = memory.missile;
+function encodeInputs(memory, senses) {
+    const percept = memory.percept;
+    const foe = percept.foe, missile = percept.missile, ahead = percept.ahead;
     const arrows = memory.arrows, scalars = memory.scalars;
     arrows[0] = unit(foe.place);
     arrows[1] = limited(scaled(foe.place, 1 / SIGHT), 2);
     arrows[2] = limited(scaled(foe.velocity, 1 / BRISK), 1);
     arrows[3] = unit(missile.place);
     arrows[4] = unit(missile.velocity);
-    arrows[5] = swerve(missile, memory.velocity);
+    arrows[5] = swerve(missile, percept.velocity);
     arrows[6] = pushFrom(senses, OBSTACLE, WALL_REACH, ahead);
     arrows[7] = pushFrom(senses, FOE, SIGHT, ahead);
     arrows[8] = pushFrom(senses, FRIEND, SIGHT, ahead);
-    arrows[9] = scaled(memory.velocity, 1 / BRISK);
+    arrows[9] = scaled(percept.velocity, 1 / BRISK);
     arrows[10] = foe.seen === 0 ? ahead : { x: 0, y: 0 };
     scalars[0] = 1;
     scalars[1] = senses.weaponReady ? 1 : 0;
@@ -490,6 +507,19 @@ function angleOf(x, y) {
     return y < 0 ? -angle : angle;
 }
 
+/** Turn toward an arrow, as far as the body can. Return that turn. */
+function turnTo(percept, aim) {
+    const way = seenFrom(aim, percept.ahead);
+    const turn = clamp(angleOf(way.x, way.y), -MAX_TURN, MAX_TURN);
+    percept.heading = wrap(percept.heading + turn);
+    return turn;
+}
+
+/** Return a push as efforts forward and to the right, once the body has turned. */
+function effortFor(percept, push) {
+    return seenFrom(push, toward(percept.heading));
+}
+
 function weighScalars(weights, scalars) {
     let total = 0;
     for (let source = 0; source < SCALAR_COUNT; source++) total += weights[source] * scalars[source];
@@ -497,17 +527,12 @@ function weighScalars(weights, scalars) {
 }
 
 function decide(brain, memory, senses) {
-    // A ring of rays is its own compass.
-    memory.heading = wrap(ANGLES[0] - bearing(senses, 0));
-    const ahead = toward(memory.heading);
-    perceive(brain, memory, senses, ahead);
-    encodeInputs(memory, senses, ahead);
+    perceive(memory.percept, senses, brain.trust, brain.agility);
+    encodeInputs(memory, senses);
     const push = limited(weigh(brain.push, memory.arrows, ARROW_COUNT), 1);
     memory.arrows[ARROW_COUNT] = push;
-    const aim = seenFrom(weigh(brain.aim, memory.arrows, ARROW_COUNT + 1), ahead);
-    const turn = clamp(angleOf(aim.x, aim.y), -MAX_TURN, MAX_TURN);
-    memory.heading = wrap(memory.heading + turn);
-    const effort = seenFrom(push, toward(memory.heading));
+    const turn = turnTo(memory.percept, weigh(brain.aim, memory.arrows, ARROW_COUNT + 1));
+    const effort = effortFor(memory.percept, push);
     return { forward: effort.x, strafe: effort.y, turn, shoot: weighScalars(brain.trigger, memory.scalars) };
 }
 
@@ -800,7 +825,7 @@ class Agent {
     senses = new Senses();  // as `think` last found them
 
     constructor(member) {
-        this.brain = BRAINS[member];
+        this.brain = BRAINS[BRAIN_OF[member]];
         if (!this.brain) throw new RangeError("name a member of the roster, such as TIER_1");
         this.reset();
     }
