@@ -58,7 +58,7 @@ class Export:
         self.spec = spec = self.world.spec_of(role)
         kit = shared_kit([kit_constants(world, role) for world in worlds], group.has_rays)
         heard = HEARD if group.has_rays and kit["HEARING"] and {*HEARD} <= {*spec.senses} else ()
-        built_in = [*(each.name for each in sense_fields.BUILT_IN), "picture", "frame"]
+        built_in = [*(each.name for each in sense_fields.BUILT_IN), "picture"]
         own_senses = language.own_fields(spec.senses, built_in, name)
         self.own_senses = {sense: field for sense, field in own_senses.items() if sense not in heard}
         self.own_actions = language.own_fields(spec.own_actions, MOVES, name)

@@ -143,7 +143,7 @@ def _encode_body(state: Record, build: Record, shape: Record, view: View, number
     for place in range(shape.senses):
         value, at = own_sense(view, place), N_CONTEXT + 3 * place
         value = 2 * value / (1 + abs(value))
-        numbers[at + 2] = (value > numbers[at]) - (value < numbers[at])
+        numbers[at + 2] = 1.0 if value > numbers[at] else -1.0 if value < numbers[at] else 0.0
         numbers[at], numbers[at + 1] = value, value if value else numbers[at + 1]
     for pair in range(shape.pairs):
         way = complex(own_sense(view, shape.pair_places[2 * pair]), own_sense(view, shape.pair_places[2 * pair + 1]))

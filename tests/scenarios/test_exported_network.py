@@ -13,9 +13,11 @@ SLEEPERS = {"field_of_view": 120, "hearing": 30, "asleep": True}
 
 
 def guards(level=None, **traits):
-    settings = {f"world.roles.guards.{key}": value for key, value in traits.items()}
-    scenario = load_scenario("dungeon", settings | ({"world.map": level} if level else {}))
-    return Agent.of(scenario, "guards", load_agent("dungeon/guards").genes)
+    """The champion's named weights, which suit any senses."""
+    champion, settings = load_agent("dungeon/guards"), {"world.map": level} if level else {}
+    settings |= {f"world.roles.guards.{key}": value for key, value in traits.items()}
+    settings["roles.guards.unit"] = champion.notation.fields(champion.genes)
+    return Agent(load_scenario("dungeon", settings), "guards")
 
 
 def test_an_evolved_courier_is_exact(tmp_path):

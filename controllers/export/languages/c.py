@@ -304,14 +304,14 @@ int main(int argc, char **argv) {
 }
 """
 
-# The keywords of C and C++, the macros of usual headers, and the variable in the function that makes an action.
+# The keywords of C and C++, the macros of usual headers, and the names that the records themselves use.
 NO_FIELDS = """action alignas alignof and_eq asm auto bitand bitor bool case catch char char8_t char16_t char32_t co_await
 co_return co_yield compl complex concept const const_cast consteval constexpr constinit decltype default delete do double
 dynamic_cast enum errno explicit export extern false far float friend goto i386 imaginary inline int interface linux long
 math_errhandling mutable namespace near new noexcept noreturn not_eq nullptr operator or_eq private protected public
 register reinterpret_cast requires restrict short signed sizeof small static static_assert static_cast stderr stdin stdout
 struct switch template this thread_local throw true typedef typeid typename typeof typeof_unqual union unix unsigned using
-virtual void volatile wchar_t xor xor_eq"""
+virtual void volatile wchar_t xor xor_eq frame {}_action {}_block"""
 
 
 class C(Braces):

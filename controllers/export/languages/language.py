@@ -42,7 +42,7 @@ class Language:
     # Each file's template by its name, in which {} stands for the export's: the agent, its test, and any others.
     templates: ClassVar[Mapping[str, str]]
     taken: ClassVar[Sequence[str]]  # the names that the templates use, and so no definition may have
-    no_fields: ClassVar[Sequence[str]]  # the names, as a world would spell them, that no field may have
+    no_fields: ClassVar[Sequence[str]]  # the names that no field may have, in which {} stands for the export's
     zeros: ClassVar[Mapping[Type, str]]  # the first value of a field of each plain type, where one must be given
     statement_end: ClassVar[str] = ""
 
@@ -66,7 +66,7 @@ class Language:
     @classmethod
     def own_fields(cls, names: Iterable[str], others: Iterable[str], export: str) -> dict[str, str]:
         """The field for each of a world's senses or actions: its name, after `own_` if that is taken."""
-        taken, fields = {*map(cls.member, [*others, *cls.no_fields, f"{export}_action", f"{export}_block"])}, {}
+        taken, fields = {*map(cls.member, [*others, *(name.format(export) for name in cls.no_fields)])}, {}
         for name in names:
             fields[name] = name
             while cls.member(fields[name]) in taken:
