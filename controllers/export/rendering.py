@@ -26,9 +26,8 @@ from gridvision.sight.eye import HEIGHT, WIDTH, new_eye
 from gridvision.sight.picture import FOCAL_LENGTH, Channel
 from gridvision.spec import Spec
 from gridvision.world import World
-from gridvision.worlds.arena.fair_play import ECHO
-from gridvision.worlds.arena.world import HEARD
 
+HEARD = ("heard_forward", "heard_right")  # the senses that the kit supplies to a role that has ears
 PAGE = "SENSES.md"
 KIT_HEADING = "The kit: from a level to the agent's senses, and from its action to its motion."
 
@@ -120,7 +119,7 @@ class Export:
             "manual": _without_html(inspect.cleandoc(self.world.__doc__ or "")),
             "settings": _settings(self.world, self.role, self.program.given["TIERED"]),
             "focal_length": FOCAL_LENGTH,
-            "echo": ECHO,
+            "echo": fair_play.ECHO,
         }
         return {file: _compiled(text).render(context) for file, text in self.templates.items()}
 

@@ -10,7 +10,6 @@ from controllers.export.interface import FOE, RAYS, Senses
 from controllers.export.kit.level import ASLEEP, BODY, HEARING, REACTS, TIERED, Level, Thing
 from controllers.export.translation import given
 from gridvision.physics.maths import angle_of, direction, length
-from gridvision.worlds.arena.fair_play import ECHO
 
 __all__ = []
 if HEARING:
@@ -19,6 +18,7 @@ if TIERED:
     __all__ += ["equip"]
 
 REACTION = given(int)  # ticks for which a foe must have been in sight, for a weapon to work
+ECHO = 20  # ticks for which a shot is heard
 LONG_AGO = 2_000_000  # ticks, at which a count stops
 MEMBER_COUNT = given(int)
 
