@@ -15,6 +15,7 @@ import numpy as np
 from gridvision.engine.level import Level
 from gridvision.engine.training_starts import with_fresh_starts
 from gridvision.errors import GridvisionError
+from gridvision.maps import Map
 from gridvision.maps.generated import Generator
 from gridvision.maps.own_generator import OwnGenerator
 from gridvision.world import World
@@ -105,9 +106,15 @@ class Levels:
         return generate_level(self._world, source, seed, self._samples[index] if self._samples else None)
 
 
+@lru_cache(KEPT)
+def _recent_map(generator: Generator, seed: int) -> Map:
+    """Matches that are compared play the same levels, one after another."""
+    return generator(seed)
+
+
 def generate_level(world: World, generator: Generator | OwnGenerator, seed: int, like: Level | None = None) -> Level:
     """If the world refuses the level, the message names its seed."""
-    grid = generator(seed)
+    grid = _recent_map(generator, seed) if isinstance(generator, Generator) else generator(seed)
     if like and grid.marks.shape != like.map.marks.shape:
         (height, width), (usual_height, usual_width) = grid.marks.shape, like.map.marks.shape
         raise GridvisionError(

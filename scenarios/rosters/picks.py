@@ -59,7 +59,9 @@ class Pick:
             return "full strength", "; evolve for longer, or give the role more health or more bodies"
         if self.handicap == 1 and self.rate > wanted:
             return "the greatest handicap", "; give the role less health or fewer bodies"
-        return "the nearest agent of the run" if self.handicap is None else "the nearest handicap", ""
+        if self.handicap is None:
+            return "the nearest agent of the run", ""
+        return "the nearest handicap", "; the rate jumps where a handicap adds a whole tick, so ask for another"
 
 
 def difficulty_of(rate: float, rates: Sequence[float]) -> str:
