@@ -120,7 +120,7 @@ def _caption(progress: "scenarios.Progress") -> str:
     ended = progress.generation
     means = "  ".join(f"{role} {mean:.1f}" for role, mean in zip(progress.roles, ended.means, strict=True))
     fresh = ", ".join(f"{score:.1f}" for score in progress.fresh)
-    return f"generation {ended.number}  mean: {means}  champion on fresh seeds: {fresh}"
+    return f"generation {ended.number}  mean: {means}  champion@{progress.fresh_generation} on fresh seeds: {fresh}"
 
 
 def _study_caption(now: "scenarios.StudyProgress") -> str:

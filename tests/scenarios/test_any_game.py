@@ -83,7 +83,7 @@ def test_the_command_warns_of_plain_python_and_ends_with_a_verdict(caplog):
     flags = [word for key, value in SMALL.items() for word in ("--set", f"{key}={value}")]
     result = CliRunner().invoke(app, ["evolve", "lamps.py", "--out", "run", "--workers", "1", *flags])
     assert f"line {line_of(LAMPS, 'def advance')}: advance is plain Python" in caplog.text
-    assert "champion on fresh seeds: " in result.stderr
+    assert "champion@0 on fresh seeds: " in result.stderr
     assert result.stdout.splitlines()[-1].count("generation 0's") == 2
 
 

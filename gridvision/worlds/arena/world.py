@@ -11,7 +11,7 @@ import gridvision as gv
 from gridvision import Facts, Map, MapNames, Mark, Motion, Region, SettingError, Spec, setting
 from gridvision.worlds.arena import rules
 
-Start = Literal["enemy", "start", "goal", "anywhere"]
+Start = Literal["anywhere", "start", "enemy", "goal"]  # in the order of `Zone`
 
 HEARD = ("heard_forward", "heard_right")  # the senses of a role that has ears
 SEARCH = 200  # cells that each body of a role must visit, to get all of its reward for searching
@@ -182,7 +182,10 @@ class Arena(Traits, gv.RoleWorld):
                 zones[name] = (far if len(far) >= needed[name] else region.free(taken))[:spare]
             else:
                 zones[name] = (region.edge(needed[name], taken) if name == "enemy" else region.free(taken))[:spare]
-        return [zones.get(name, region.all[:1]) for name in get_args(Start)]
+        for name in [name for name in get_args(Start) if name not in zones]:  # for a game that extends this one
+            cells = None if name == "anywhere" else region.marked(Mark[name.upper()])
+            zones[name] = region.all if cells is None else cells
+        return [zones[name] for name in get_args(Start)]
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
         """What `scoring` gives, plus defence, less costs."""

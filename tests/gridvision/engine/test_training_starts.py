@@ -30,13 +30,13 @@ def test_a_hunt_trains_on_fresh_starts_and_is_scored_on_the_levels_own(tmp_path,
 
 def test_guards_for_whom_too_few_cells_are_marked_start_beside_them_on_their_side_of_a_wall(tmp_path):
     scenario = dungeon_on(tmp_path, "S.....", "#####.", "E.....")
-    enemy, start, *_ = scenario.world.zones(scenario.levels[0].map)
+    _, start, enemy, _ = scenario.world.zones(scenario.levels[0].map)
     assert (enemy.tolist(), start.tolist()) == ([[0, 2], [1, 2], [2, 2]], [[0, 0]])
 
 
 def test_with_only_a_start_marked_the_guards_begin_a_long_way_from_it(tmp_path):
     scenario = dungeon_on(tmp_path, "S.....", "#####.", "......")
-    enemy, *_ = scenario.world.zones(scenario.levels[0].map)
+    _, _, enemy, _ = scenario.world.zones(scenario.levels[0].map)
     assert enemy.tolist() == [[x, 2] for x in range(6)]
 
 

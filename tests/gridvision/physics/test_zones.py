@@ -24,7 +24,7 @@ def reachable(rows, start):
 
 
 def test_marked_zones_are_where_bodies_start():
-    assert zones("arena", "S..E", "...E", n_animals=2)[:2] == [{(3, 0), (3, 1)}, {(0, 0)}]
+    assert zones("arena", "S..E", "...E", n_animals=2)[1:3] == [{(0, 0)}, {(3, 0), (3, 1)}]
     assert zones("room", "S..E") == [{(0, 0)}, {(3, 0)}]
 
 
@@ -33,7 +33,7 @@ def test_each_patch_of_goals_is_a_life_from_the_top_down():
 
 
 def test_without_marks_the_animals_start_round_the_edge_and_the_avatar_in_the_middle():
-    animals, avatar, *_ = zones("arena", *["." * 15] * 15)
+    _, avatar, animals, _ = zones("arena", *["." * 15] * 15)
     assert all(max(abs(x - 7), abs(y - 7)) == 7 for x, y in animals)
     assert all(max(abs(x - 7), abs(y - 7)) <= 2 for x, y in avatar)
 
@@ -79,4 +79,4 @@ def test_on_any_map_all_starts_can_reach_each_other_or_it_is_refused(kind, rows)
     assert all(found)
     assert set.union(*found) <= reachable(rows, min(found[0]))
     if kind == "arena":  # or else placing the bodies might never end
-        assert len(found[0]) >= 2 and not found[0] & found[1]
+        assert len(found[2]) >= 2 and not found[2] & found[1]

@@ -113,12 +113,17 @@ def test_noise_hides_its_share_of_rays_and_looking_again_changes_nothing():
 def test_each_role_starts_in_its_zone():
     world = Arena(n_animals=2, roles={"guard": {"start": "goal"}, "stray": {"start": "anywhere"}})
     zones = world.zones(drawn("EE.SG"))
-    assert [zone[:, 0].tolist() for zone in zones] == [[0, 1], [3], [4], [2]]
+    assert [zone[:, 0].tolist() for zone in zones] == [[2], [3], [0, 1], [4]]
+
+
+def test_zones_in_which_no_role_starts_are_as_in_any_world():
+    anywhere, _, _, goal = Arena(n_animals=2).zones(drawn("EE.SG"))
+    assert (sorted(anywhere[:, 0]), goal[:, 0].tolist()) == ([0, 1, 2, 3, 4], [4])
 
 
 def test_a_crowd_finds_room_in_the_middle():
     world = Arena(roles={"avatar": {"count": 40}})
-    enemy, middle, *_ = world.zones(open_map(12, 12))
+    _, middle, enemy, _ = world.zones(open_map(12, 12))
     assert len(middle) >= 40
     assert not {*map(tuple, enemy)} & {*map(tuple, middle)}
 
