@@ -42,6 +42,7 @@ MEMBERS = {
         "tell",
     ],
     "evolution.StreamingAlgorithm": ["generation_is_complete", "next_generation"],
+    "gridvision.Arena": ["advance", "reset"],
     "gridvision.Design": ["build", "export", "knock_outs"],
     "gridvision.Map": ["walls"],
     "gridvision.Notation": ["fields", "genes", "guide", "lines", "size"],
@@ -57,6 +58,7 @@ MEMBERS = {
 }
 # Users pass these on and annotate with them, but never make one.
 OPAQUE = [f"gridvision.{name}" for name in ("Facts", "Map", "MapNames", "Record", "View", "WorldState")]
+OPAQUE.append("gridvision.Arena")  # which they extend; its keys are pinned among the settings
 ENGINES_OWN = ["acting", "blind", "cell", "eye", "n_listed", "needs_foe", "rng_state", "seers"]
 
 
