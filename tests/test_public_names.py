@@ -42,7 +42,6 @@ MEMBERS = {
         "tell",
     ],
     "evolution.StreamingAlgorithm": ["generation_is_complete", "next_generation"],
-    "gridvision.Arena": ["advance", "reset"],
     "gridvision.Design": ["build", "export", "knock_outs"],
     "gridvision.Map": ["walls"],
     "gridvision.Notation": ["fields", "genes", "guide", "lines", "size"],

@@ -43,7 +43,10 @@ def test_every_argument_of_the_wrong_type_is_refused_by_name(function):
 
 
 def test_the_refusal_says_what_would_do():
-    with pytest.raises(GridvisionError, match="agent: must be an Agent or a path, but is <built-in function print>"):
+    with pytest.raises(
+        GridvisionError,
+        match="agent: must be an Agent, a Controller, a Design or a path, but is <built-in function print>",
+    ):
         scenarios.score(print)
 
 
