@@ -113,11 +113,12 @@ def _survey(places: Record, view: View, body: Record, x: int, y: int) -> None:
     """Follow each ray a cell at a time. What is seen to be open is so, but a wall may be only a gap between two."""
     eye, cells, (kinds, distances) = view.eye, places.cells, retina(view)
     reach = min(int(eye.radius), MAX_REACH)
+    farthest = reach + 0.25 if eye.octagon else min(reach + 0.25, eye.radius)
     _scroll(places, x, y, reach + 1)
     cells[_cell(x, y)], eye.n_friends = SEARCHED, 0
     from_x, from_y = (x + 0.5 + SIDE, y + 0.5 + SIDE) if eye.octagon else (body.x + SIDE, body.y + SIDE)
     for ray in range(len(kinds)):
-        kind, distance = kinds[ray], min(distances[ray], reach + 0.25)
+        kind, distance = kinds[ray], min(distances[ray], farthest)
         if eye.masked and (abs(bearing(view, ray)) > eye.half_view or (eye.noise and kind == Kind.EMPTY)):
             continue
         dx, dy = (eye.ray_x[ray], eye.ray_y[ray]) if eye.ring else to_world(body, eye.ray_x[ray], eye.ray_y[ray])

@@ -13,6 +13,7 @@ from gridvision.physics.state import MOVES, Kind
 MAX_RAYS = 256
 MAX_CARDS = 4  # in an outline
 MAX_RADIUS = 40  # of an octagon: the largest with no more than MAX_RAYS
+HEARD = ("heard_forward", "heard_right")  # the senses of a role that has ears
 
 _USUAL: dict[str, Any] = {"picture": False, "armed": False, "goal": False, "max_turn": 30.0, "speed": 0.5}
 
@@ -148,6 +149,11 @@ class Spec:
     def own_actions(self) -> tuple[str, ...]:
         """Those of its actions that the world has added."""
         return tuple(name for name in self.actions if name not in MOVES)
+
+    @property
+    def heard(self) -> tuple[str, ...]:
+        """The two of its senses that point to a shot, if it has ears."""
+        return HEARD if self.motion and self.motion.hearing and {*HEARD} <= {*self.senses} else ()
 
     @property
     def felt(self) -> dict[str, tuple[float, float]]:

@@ -19,7 +19,6 @@ KNOWS_HEADING = given(bool)
 KNOWS_PLACE = given(bool)
 FEELS_MOVES = given(bool)
 OWN_SENSES = given(tuple)  # the names of those that the world adds, and the game must supply
-WORLD_SENSES = given(tuple)  # the same with the two of hearing, which the kit supplies, as in `spec.senses`
 OWN_ACTIONS = given(tuple)
 ARMED = given(bool)
 HEARS = given(bool)

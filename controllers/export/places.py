@@ -117,6 +117,7 @@ def note_friend(places: Places, cell: int) -> None:
 def survey(places: Places, senses: Senses, x: int, y: int) -> None:
     """Follow each ray a cell at a time. What is seen to be open is so, but a wall may be only a gap between two."""
     cells, reach = places.cells, min(int(SIGHT), MAX_REACH)
+    farthest = reach + 0.25 if OCTAGON else min(reach + 0.25, SIGHT)
     scroll(places, x, y, reach + 1)
     cells[cell_at(x, y)], places.friend_count = SEARCHED, 0
     from_x = (x + 0.5 if OCTAGON else senses.body_x) + MAP_SIDE
@@ -124,7 +125,7 @@ def survey(places: Places, senses: Senses, x: int, y: int) -> None:
     if not RING:
         ahead = toward(senses.heading)
     for ray in range(RAYS):
-        kind, distance = senses.kinds[ray], min(senses.distances[ray], reach + 0.25)
+        kind, distance = senses.kinds[ray], min(senses.distances[ray], farthest)
         if (FIELD_OF_VIEW < 360 and abs(bearing(senses, ray)) > FIELD_OF_VIEW / 2) or (NOISE > 0 and kind == EMPTY):
             continue
         way = Arrow(RAY_X[ray], RAY_Y[ray]) if RING else times(Arrow(RAY_X[ray], RAY_Y[ray]), ahead)

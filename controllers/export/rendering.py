@@ -27,7 +27,6 @@ from gridvision.sight.picture import FOCAL_LENGTH, Channel
 from gridvision.spec import Spec
 from gridvision.world import World
 
-HEARD = ("heard_forward", "heard_right")  # the senses that the kit supplies to a role that has ears
 PAGE = "SENSES.md"
 KIT_HEADING = "The kit: from a level to the agent's senses, and from its action to its motion."
 
@@ -56,7 +55,7 @@ class Export:
         self.group, self.world, self.role, self.name = group, worlds[0], role, name
         self.spec = spec = self.world.spec_of(role)
         kit = shared_kit([kit_constants(world, role) for world in worlds], group.has_rays)
-        heard = HEARD if group.has_rays and kit["HEARING"] and {*HEARD} <= {*spec.senses} else ()
+        heard = spec.heard if group.has_rays else ()  # which the kit supplies
         built_in = [*(each.name for each in sense_fields.BUILT_IN), "picture"]
         own_senses = language.own_fields(spec.senses, built_in, name)
         self.own_senses = {sense: field for sense, field in own_senses.items() if sense not in heard}
@@ -64,7 +63,7 @@ class Export:
         # In the order of the fields, in which those of hearing come before the world's others.
         own = sorted(sense_fields.own([*own_senses.values()]), key=lambda each: each.name not in heard)
         self.senses = [*group.senses, *own]
-        names = {"WORLD_SENSES": own_senses, "OWN_SENSES": self.own_senses, "OWN_ACTIONS": self.own_actions}
+        names = {"OWN_SENSES": self.own_senses, "OWN_ACTIONS": self.own_actions}
         given = _given(group, spec) | {key: fields.values() for key, fields in names.items()} | {"HEARS": heard}
         self.program = Program({**given, **kit, **group.blueprints[0].given})
         self.language = language(self.program, name)

@@ -10,16 +10,17 @@ from controllers.export.interface import (
     FIRST_OWN_KIND,
     FOE,
     FRIEND,
+    HEARS,
     KIND_COUNT,
     OBSTACLE,
     OWN_ACTIONS,
     OWN_KINDS,
+    OWN_SENSES,
     RAY_X,
     RAY_Y,
     RAYS,
     RING,
     SIGHT,
-    WORLD_SENSES,
     Action,
     Senses,
 )
@@ -44,7 +45,7 @@ from controllers.export.tracking import (
     unit,
 )
 from controllers.export.translation import each, given
-from controllers.network.kernel import AGILITY, CLOSE_BY, FADING, MARGIN, PACES, TRUST
+from controllers.network.kernel import AGILITY, CLOSE_BY, FADING, HEED, MARGIN, PACES, TRUST
 from controllers.tracking import WALL_REACH
 from gridvision.physics.maths import clamp, tanh
 
@@ -137,7 +138,7 @@ def encode_body(memory: Memory, senses: Senses) -> None:
 def encode_senses(memory: Memory, senses: Senses) -> None:
     """Each of the world's senses gives its value, its last value other than 0, and whether it is rising or falling."""
     felt, numbers = memory.felt, memory.numbers
-    for place in each(WORLD_SENSES):
+    for place in each(OWN_SENSES):
         felt[place] = senses.own
     for index in range(SENSE_COUNT):
         value, at = 2 * felt[index] / (1 + abs(felt[index])), FIRST_SENSE_NUMBER + 3 * index
@@ -180,6 +181,13 @@ def encode_route(memory: Memory, senses: Senses) -> None:
         head_for(memory.places, senses, seen_from(foe.place, ahead))
     memory.arrows[6] = times(find_route(memory.places, senses), ahead)
     memory.numbers[5] = 1.0 if memory.places.chasing > 0 and foe.seen == 0 else 0.0
+
+
+def heed(memory: Memory, senses: Senses) -> None:
+    """A shot that it hears, with no foe in sight, draws its route that way."""
+    heard = times(Arrow(senses.heard_forward, senses.heard_right), memory.percept.ahead)
+    route = memory.arrows[6] if HAS_PLACES else Arrow(0.0, 0.0)
+    memory.arrows[6] = route if memory.numbers[1] > 0 else unit(plus(route, scaled(heard, HEED)))
 
 
 def weigh(weights: list[float], numbers: list[float], count: int) -> float:
@@ -237,6 +245,8 @@ def decide(brain: Brain, memory: Memory, senses: Senses) -> Action:
     encode_kinds(memory, senses)
     if HAS_PLACES:
         encode_route(memory, senses)
+    if HEARS:
+        heed(memory, senses)
     if FIRST_LAYER_SIZE:
         for index in range(FIRST_LAYER_SIZE):
             memory.outputs[index] = tanh(weigh(brain.first_layer[index].weights, memory.numbers, NUMBER_COUNT))

@@ -69,6 +69,7 @@ FADING = 0.99  # the share of a kind's recency that is left after a decision wit
 PACES = 4  # the recurrent units take turns at these: each is a quarter as fast as the one before
 TRUST, AGILITY = 0.75, 0.25  # with which it tracks a foe
 CLOSE_BY = 3.5  # cells within which things of a kind add to its `close` arrow
+HEED = 1.5  # how much a shot that it hears counts for, beside its route
 MARGIN = 2  # rays on each side that a ray's score takes in
 
 # The params are a BUILD, this, the first layer and the second. A layer has a row of whole lanes for each source.
@@ -88,6 +89,8 @@ SHAPE = record(
     second_width="i8",
     places_at="i8",  # where in its memory it keeps a memory of places, or 0
     armed="?",
+    hears="?",
+    sense_places=("i1", MAX_SENSES),  # of those that it weighs, and then of the two of hearing
     pair_places=("i1", MAX_SENSES),
     output_places=("i1", MAX_ACTIONS),
 )
@@ -118,6 +121,8 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     _encode_kinds(state, build, shape, view, seen, numbers)
     if shape.places_at:
         _encode_route(state, as_records(memory[nonnegative(shape.places_at) :], PLACES)[0], view, numbers)
+    if shape.hears:
+        _heed(state, shape, view, numbers)
     _layer(numbers, shape.numbers, first_layer, shape.first_width, outputs)
     for index in range(shape.hidden):
         at, pace = nonnegative(shape.context - shape.hidden + index), 1 / (1 << 2 * (index % PACES))
@@ -141,7 +146,7 @@ def _encode_body(state: Record, build: Record, shape: Record, view: View, number
     numbers[2] = build.sight / (build.sight + 2 * size(foe.place)) * 2 - 1 if foe.seen else 0.0
     numbers[3], numbers[4] = size(arrows[5]), weapon_ready(view)
     for place in range(shape.senses):
-        value, at = own_sense(view, place), N_CONTEXT + 3 * place
+        value, at = own_sense(view, shape.sense_places[place]), N_CONTEXT + 3 * place
         value = 2 * value / (1 + abs(value))
         numbers[at + 2] = 1.0 if value > numbers[at] else -1.0 if value < numbers[at] else 0.0
         numbers[at], numbers[at + 1] = value, value if value else numbers[at + 1]
@@ -180,6 +185,15 @@ def _encode_route(state: Record, places: Record, view: View, numbers: np.ndarray
         head_for(places, view, place.real, place.imag)
     forward, right = find_route(places, view)
     state.arrows[6], numbers[5] = complex(forward, right) * ahead, places.chasing > 0 and not foe.seen
+
+
+@inline
+def _heed(state: Record, shape: Record, view: View, numbers: np.ndarray) -> None:
+    """A shot that it hears, with no foe in sight, draws its route that way. So ears need no genes."""
+    forward, right = shape.sense_places[shape.senses], shape.sense_places[shape.senses + 1]
+    heard = complex(own_sense(view, forward), own_sense(view, right)) * state.percept.ahead
+    route = state.arrows[6] if shape.places_at else complex(0.0, 0.0)
+    state.arrows[6] = route if numbers[1] else unit(route + scaled(heard, HEED))
 
 
 @inline

@@ -60,9 +60,14 @@ class Wiring:
         return ["foe", "friend", *self.spec.kinds]
 
     @cached_property
+    def senses(self) -> list[str]:
+        """Those that it weighs. Hearing is not one, so that an agent can be given ears after it has evolved."""
+        return [name for name in self.spec.senses if name not in self.spec.heard]
+
+    @cached_property
     def pairs(self) -> dict[str, tuple[int, int]]:
         """Senses called NAME_forward and NAME_right are also an arrow. These are their places."""
-        senses = self.spec.senses
+        senses = self.senses
         names = [name.removesuffix("_forward") for name in senses if name.endswith("_forward")]
         return {
             name: (senses.index(f"{name}_forward"), senses.index(f"{name}_right"))
@@ -81,7 +86,7 @@ class Wiring:
 
     @cached_property
     def context(self) -> list[str]:
-        of_senses = [form.format(sense) for sense in self.spec.senses for form in kernel.SENSE_NUMBERS]
+        of_senses = [form.format(sense) for sense in self.senses for form in kernel.SENSE_NUMBERS]
         return _distinct([*kernel.CONTEXT, *of_senses, *(f"recent_{kind}" for kind in self.kinds), *self.memories])
 
     @cached_property
@@ -128,7 +133,7 @@ class Wiring:
         for unit, column in self.second_layer.items():
             for row, name in enumerate(self.context):
                 worth = PULL if unit in pulls else UNIT_WORTH.get(unit.partition("_")[0], 1.0)
-                worth *= 1.0 if name in self.spec.senses else SOURCE_WORTH.get(name.partition("_")[0], 1.0)
+                worth *= 1.0 if name in self.senses else SOURCE_WORTH.get(name.partition("_")[0], 1.0)
                 found.append((unit, name, start + row * second + column, worth))
         innate = INNATE | {(unit, "bias"): AT_REST for unit in self.own_action_units.values()}
         return [Link(*each, innate.get(each[:2], 0.0)) for each in found]
@@ -150,7 +155,7 @@ class Wiring:
     def sense_places(self) -> list[range]:
         """Where each sense's numbers are."""
         count = len(kernel.SENSE_NUMBERS)
-        starts = range(kernel.N_CONTEXT, kernel.N_CONTEXT + count * len(self.spec.senses), count)
+        starts = range(kernel.N_CONTEXT, kernel.N_CONTEXT + count * len(self.senses), count)
         return [range(start, start + count) for start in starts]
 
     def kind_arrows(self, index: int) -> list[str]:
@@ -175,12 +180,12 @@ class Wiring:
             parts[f"sight of {kind}"] = links(self.kind_numbers(index), self.kind_arrows(index), [f"ray_{kind}"])
         parts["sight of foe"] |= links(["foe_in_sight", "foe_near"], ["foe", "foe_motion"], ["circle", AT_A_FOE])
         pairs = dict(zip(self.arrows[len(self.arrows) - len(self.pairs) :], self.pairs.values(), strict=True))
-        for index, (sense, places) in enumerate(zip(self.spec.senses, self.sense_places, strict=True)):
+        for index, (sense, places) in enumerate(zip(self.senses, self.sense_places, strict=True)):
             arrows = [arrow for arrow, pair in pairs.items() if index in pair]
             parts[f"sense {sense}"] = links([self.context[at] for at in places], arrows)
         parts |= {f"action {action}": links(others=[unit]) for action, unit in self.own_action_units.items()}
         parts["recurrent units"] = links(self.context[len(self.context) - self.hidden :])
-        if self.places:
+        if self.places or self.spec.heard:
             parts["route"] = links(["chasing"], ["route"])
         return parts | {"rays": links(others=["rays"])}
 
@@ -191,12 +196,14 @@ class Wiring:
         params = np.zeros(kernel.HEAD_SIZE + len(self.numbers) * first + len(self.context) * second)
         params[: kernel.BUILD_SIZE] = tracking.build_of(spec)
         shape = params[kernel.BUILD_SIZE : kernel.HEAD_SIZE].view(SHAPE)[0]
-        shape.followed, shape.senses, shape.pairs = len(self.kinds), len(spec.senses), len(self.pairs)
+        shape.followed, shape.senses, shape.pairs = len(self.kinds), len(self.senses), len(self.pairs)
         shape.hidden, shape.outputs, shape.arrows = self.hidden, len(self.outputs), len(self.arrows)
         shape.context, shape.numbers, shape.armed = len(self.context), len(self.numbers), spec.armed
         shape.places_at = self.working_memory * self.places
         shape.first_width, shape.second_width = first, second
-        shape.pair_places[: 2 * len(self.pairs)] = [place for pair in self.pairs.values() for place in pair]
+        places, shape.hears = [*map(spec.senses.index, [*self.senses, *spec.heard])], bool(spec.heard)
+        shape.sense_places[: len(places)] = places
+        shape.pair_places[: 2 * len(self.pairs)] = [places[index] for pair in self.pairs.values() for index in pair]
         shape.output_places[: len(self.outputs)] = [*map(spec.actions.index, self.outputs)]
         params[self.slots] = [link.innate for link in self.links]
         return params

@@ -64,6 +64,7 @@ LEAD = 0.25  # the share of a foe's motion that it allows for. More misses a foe
 REVERSING = 0.025  # the chance at each decision that it starts to circle the other way
 PURSUIT = 4  # decisions for which it fights a foe that it has lost sight of
 RANGES = np.array([0.75, 0.0, 0.95, 0.15, 0.0])  # the share of its sight that each style keeps between it and a foe
+CLOSE = 0.5  # the push of a friend, from 0 to 1, above which it steps aside
 FLIGHT = 25  # decisions for which a hider runs from a foe that it can no longer see
 
 PLAN = record(delay="i8", armed="?", n_styles="i8", styles=("i8", len(STYLES)))  # `delay` is in decisions
@@ -112,7 +113,7 @@ def play(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> 
     else:
         forward, right = find_route(state.places, view)
         aim = route = complex(forward, right) * percept.ahead
-        push = _fight(state, build, view, style, foe) if fighting else _at_pace(percept, build, route)
+        push = _fight(state, build, view, style, foe) if fighting else _pass_by(percept, build, route)
         if style == RUSHER and fighting:
             push = unit(push + route)
     if fighting and style != HIDER:
@@ -137,6 +138,13 @@ def _glimpse(state: Record, build: Record, plan: Record, view: View) -> Record:
 def _at_pace(percept: Record, build: Record, way: complex) -> complex:
     """The push that soonest makes its velocity a brisk one along a way."""
     return unit(way - scaled(percept.velocity, 0.7 / build.speed))
+
+
+@inline
+def _pass_by(percept: Record, build: Record, way: complex) -> complex:
+    """Keep to the right of a friend who is in the way, or two that met head on would push for ever."""
+    in_the_way = max(-(percept.friends * way.conjugate()).real - CLOSE, 0.0)
+    return _at_pace(percept, build, way * complex(1.0, 4 * in_the_way) if in_the_way else way)
 
 
 @inline

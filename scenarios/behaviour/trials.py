@@ -20,7 +20,6 @@ from gridvision.engine.match import Match, Seat
 from gridvision.maps import Map, Mark
 from gridvision.world import Facts
 from gridvision.worlds.arena import Arena
-from gridvision.worlds.arena.world import HEARD
 from scenarios.behaviour.trial_ground import BLOCK, TOP_SPEED, Drill, TrialGround
 from scenarios.play.jobs import Job, Workers
 from scenarios.storage.agents import Agent
@@ -48,7 +47,7 @@ def candidate_of(agent: Agent) -> Candidate | None:
     if not isinstance(world := agent.scenario.world, Arena) or world.kinds:
         return None
     spec = world.spec_of(agent.role)
-    if spec.senses not in ((), HEARD) or spec.own_actions or spec.is_narrowed:
+    if spec.senses != spec.heard or spec.own_actions or spec.is_narrowed:
         return None
     return Candidate(agent.scenario.match.seats[agent.role], agent.role, spec)
 

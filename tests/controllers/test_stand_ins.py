@@ -7,6 +7,7 @@ from gridvision import enter_cell
 from gridvision.engine.game import EXTERNAL, Game
 from gridvision.engine.level import Level
 from gridvision.worlds import Arena
+from scenarios import load_scenario, trace
 from tests.staging import action_of, fill_cells, open_map, put, run
 
 
@@ -33,3 +34,11 @@ def test_a_stand_in_reacts_no_sooner_than_five_ticks(style):
     calm, surprised = decisions(style, False), decisions(style, True)
     assert calm[:5] == surprised[:5] and calm != surprised
     assert any(shoot for *_, shoot in surprised) == (style in ARMED_STYLES)
+
+
+def test_two_explorers_that_meet_head_on_pass_each_other():
+    settings = {"roles.guards.controller": "explorer", "roles.player.controller": "idle", "world.ticks": 400}
+    rows = trace(load_scenario("dungeon", settings), range(30))
+    moved = np.hypot(*(np.roll(rows[axis], -4 * 100) - rows[axis] for axis in "xy"))
+    searching = (rows["role"] == "guards") & (np.roll(rows["tick"], -4 * 100) == rows["tick"] + 100)
+    assert searching.sum() > 1000 and (moved[searching] < 0.2).mean() < 0.01

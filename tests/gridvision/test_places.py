@@ -62,17 +62,8 @@ def is_wall_or_gap(cell, floor):
     return cell not in floor or any(not {(x + dx, y), (x, y + dy)} & floor for dx in (-1, 1) for dy in (-1, 1))
 
 
-OVERSHOOTS = pytest.mark.xfail(strict=True, reason="an empty ray of a fan is followed a quarter of a cell past its end")
-
-
-@pytest.mark.parametrize(
-    ("eye", "kind"),
-    [
-        pytest.param(eye, kind, marks=[OVERSHOOTS] * ((eye, kind) == ("fan", "caves")))
-        for eye in EYES
-        for kind in ("rooms", "caves")
-    ],
-)
+@pytest.mark.parametrize("kind", ["rooms", "caves"])
+@pytest.mark.parametrize("eye", EYES)
 def test_it_holds_only_what_is_true_and_was_in_sight(eye, kind):
     grid, before = Generator(kind, 28, 24)(3), set()
     floor = cells_of(~grid.walls)

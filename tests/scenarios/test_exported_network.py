@@ -13,11 +13,9 @@ SLEEPERS = {"field_of_view": 120, "hearing": 30, "asleep": True}
 
 
 def guards(level=None, **traits):
-    """The champion's named weights, which suit any senses."""
-    champion, settings = load_agent("dungeon/guards"), {"world.map": level} if level else {}
-    settings |= {f"world.roles.guards.{key}": value for key, value in traits.items()}
-    settings["roles.guards.unit"] = champion.notation.fields(champion.genes)
-    return Agent(load_scenario("dungeon", settings), "guards")
+    settings = {f"world.roles.guards.{key}": value for key, value in traits.items()}
+    settings |= {"world.map": level} if level else {}
+    return Agent.of(load_scenario("dungeon", settings), "guards", load_agent("dungeon/guards").genes)
 
 
 def test_an_evolved_courier_is_exact(tmp_path):

@@ -87,8 +87,8 @@ def test_an_explorer_is_said_to_search_and_a_camper_is_not():
     assert not described("camper").remarks
 
 
-def test_a_network_with_ears_sits_the_trials_and_loses_each_sense_in_turn():
+def test_a_network_with_ears_sits_the_trials():
     scenario = load_scenario("dungeon", {"world.roles.guards.hearing": 10, "world.ticks": 20})
     agent = Agent.of(scenario, "guards", np.full(scenario.controllers["guards"].genome.size, 0.1))
     examination = examine(agent, episodes=2, workers=1)
-    assert examination.marks and "sense heard_right" in [each.part for each in examination.knock_outs]
+    assert examination.marks and "route" in [each.part for each in examination.knock_outs]

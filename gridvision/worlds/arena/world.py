@@ -9,11 +9,11 @@ import numpy as np
 
 import gridvision as gv
 from gridvision import Facts, Map, MapNames, Mark, Motion, Region, SettingError, Spec, setting
+from gridvision.spec import HEARD
 from gridvision.worlds.arena import rules
 
 Start = Literal["anywhere", "start", "enemy", "goal"]  # in the order of `Zone`
 
-HEARD = ("heard_forward", "heard_right")  # the senses of a role that has ears
 SEARCH = 200  # cells that each body of a role must visit, to get all of its reward for searching
 
 
