@@ -1,4 +1,4 @@
-"""The retina as a few vectors, and things followed from one thought to the next. It uses only the senses.
+"""The retina as a few vectors, and things followed from one decision to the next. It uses only the senses.
 
 A vector is a complex number in a frame that does not turn with the body: a ring of rays is its own compass, and
 any other eye counts the turns that it has made.
@@ -21,7 +21,7 @@ from gridvision.spec import Spec
 GATE = 2.5  # cells from where a thing was expected, within which it is taken for the same thing
 LOYALTY = 2.0  # cells by which another thing must be nearer, to be followed in its place
 CLUMP = 0.9  # cells within which the ends of rays are taken for one thing
-MEMORY = 5  # thoughts for which a foe that is out of sight is still followed
+MEMORY = 5  # decisions for which a foe that is out of sight is still followed
 WALL_REACH = 4.0  # cells within which a wall pushes
 NEAR_MISS = 2.5  # cells within which a passing missile is worth swerving from
 SHOT_SPEED = 2.0  # times a brisk speed: what a missile is assumed to fly at, toward the body, when first seen
@@ -29,7 +29,7 @@ SHOT_SPEED = 2.0  # times a brisk speed: what a missile is assumed to fly at, to
 # What a controller is told of its body.
 BUILD = record(sight="f8", speed="f8", max_turn="f8", interval="f8", ring="?", has_goal="?")
 
-# Where a thing is from the body, its own velocity, and for how many thoughts it has been seen and then lost.
+# Where a thing is from the body, its own velocity, and for how many decisions it has been seen and then lost.
 TRACK = record(place="c16", velocity="c16", seen="i8", lost="i8")
 
 PERCEPT = record(

@@ -9,7 +9,7 @@ from gridvision.version import __version__
 project, release = "gridvision", __version__
 extensions = ["myst_parser"]
 root_doc = "README"
-include_patterns = ["README.md", "CONTRIBUTING.md", "docs/*.md"]
+include_patterns = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "docs/*.md"]
 myst_heading_anchors = 4
 nitpicky = True
 html_theme, html_title = "furo", "gridvision"

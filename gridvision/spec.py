@@ -84,7 +84,7 @@ class Spec:
     field_of_view: float = 360.0  # degrees round the heading, outside which a ray shows nothing
     noise: float = 0.0  # the chance that a ray shows nothing
     bites: bool = False  # whether it hurts a foe that it touches
-    interval: int = 1  # ticks from one of its thoughts to the next
+    interval: int = 1  # ticks from one of its decisions to the next
     outline: tuple[tuple[float, float], ...] = ((1.0, 1.0),)  # a body's cards in the picture, as shares of its size
     senses: tuple[str, ...] = _AllThatThereAre()  # those of the world's own that it has
     actions: tuple[str, ...] = _AllThatThereAre()  # all that it can do: some of the four, and of the world's own

@@ -124,7 +124,7 @@ class World(Settings):
         return self.ticks
 
     def reload(self, role: str) -> int:
-        """For the course: how many thoughts after a shot the weapon is next ready, at the soonest."""
+        """For the course: how many decisions after a shot the weapon is next ready, at the soonest."""
         return 1
 
     def is_hunt(self) -> bool:

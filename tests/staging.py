@@ -83,7 +83,7 @@ def action_of(game, body):
     return game.state.actions[body].item()[:4]
 
 
-def thoughts(game, ticks):
+def decisions(game, ticks):
     """Yield each body that has just chosen an action, while the world still stands as it saw it."""
     for _ in range(ticks):
         if game.over:

@@ -38,7 +38,7 @@ TRUST, AGILITY = 0.8, 0.3  # with which it tracks a foe
 LEAD = 0.95  # the share of a foe's motion that it allows for
 RANGE, CLOSING = 0.62, 0.17  # the share of its sight at which it circles, and its push for each cell off that
 WALLS, FOES, MISSILES = 0.7, 1.3, 4.2  # how hard it pushes away from each, where circling is 1
-PATIENCE = 4  # thoughts for which it shoots at where a lost foe should be
+PATIENCE = 4  # decisions for which it shoots at where a lost foe should be
 
 HABIT = record(circling="f8", course="c16")  # which way round it goes; where it is heading while it sees no foe
 PERCEPT_SIZE = floats_in(PERCEPT)

@@ -14,7 +14,7 @@ from gridvision.sight.eye import KIND_MASK, View
 from gridvision.world import BEHAVIOUR_FACTS
 
 # One for each role, at the very start of the heap. The counts are those over which the two means are taken.
-TALLY = record(**dict.fromkeys(BEHAVIOUR_FACTS, "f8"), thoughts="f8", thoughts_with_foes="f8", steps="f8")
+TALLY = record(**dict.fromkeys(BEHAVIOUR_FACTS, "f8"), decisions="f8", decisions_with_foes="f8", steps="f8")
 TALLY_FLOATS = TALLY.itemsize // 8
 BYTE = np.dtype(np.uint8)
 
@@ -41,15 +41,15 @@ def note_sighting(heap: np.ndarray, view: View, action: Record) -> None:
 
 
 @kernel
-def note_thought(heap: np.ndarray, view: View, action: Record) -> None:
+def note_decision(heap: np.ndarray, view: View, action: Record) -> None:
     """Count what a body saw and chose."""
     body = view.bodies[view.eye.body]
     tally, sees_foe = _tally(heap, body.role), _sees_foe(view)
     if not view.status.seers >> body.role & 1:
         tally.first_contact = view.status.tick
     body.sees_foe, view.status.seers = sees_foe, view.status.seers | sees_foe << int(body.role)
-    tally.thoughts += 1
-    tally.foe_in_sight += (sees_foe - tally.foe_in_sight) / tally.thoughts
+    tally.decisions += 1
+    tally.foe_in_sight += (sees_foe - tally.foe_in_sight) / tally.decisions
     tally.blind_shots += weapon_ready(view) and action.shoot > 0 and not (sees_foe or body.needs_foe)
     nearest = math.inf
     for index in range(len(view.bodies)):
@@ -57,8 +57,8 @@ def note_thought(heap: np.ndarray, view: View, action: Record) -> None:
         if other.health > 0 and other.team != body.team:
             nearest = min(nearest, length(other.x - body.x, other.y - body.y))
     if nearest < math.inf:
-        tally.thoughts_with_foes += 1
-        tally.foe_range += (nearest - tally.foe_range) / tally.thoughts_with_foes
+        tally.decisions_with_foes += 1
+        tally.foe_range += (nearest - tally.foe_range) / tally.decisions_with_foes
 
 
 @kernel

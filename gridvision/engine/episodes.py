@@ -32,7 +32,7 @@ class Callbacks(NamedTuple):
     reset: Any
     advance: Any
     inspect: Any  # `inspect_state`, or 0 for a world that needs no watching
-    note_thought: Any  # these two count behaviour, and are 0 unless that is asked for
+    note_decision: Any  # these two count behaviour, and are 0 unless that is asked for
     note_moves: Any
     acts: tuple[Any, ...]  # by role
     memory_sizes: tuple[int, ...]
@@ -127,8 +127,8 @@ def think_all(
                 total += values[slot]
             if not math.isfinite(total):
                 raise NotANumberError
-            if callbacks.note_thought:
-                call(callbacks.note_thought, (callbacks.heap, view, action))
+            if callbacks.note_decision:
+                call(callbacks.note_decision, (callbacks.heap, view, action))
     status.acting = NOBODY
 
 

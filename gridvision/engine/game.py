@@ -9,7 +9,7 @@ import numpy as np
 
 from gridvision.controller import Controller
 from gridvision.engine import episodes
-from gridvision.engine.behaviour import note_contact, note_moves, note_sighting, note_thought
+from gridvision.engine.behaviour import note_contact, note_decision, note_moves, note_sighting
 from gridvision.engine.contracts import LineWatch, action_error, guarded, guarded_world, python_arithmetic, read_only
 from gridvision.engine.episodes import Callbacks, NotANumberError
 from gridvision.engine.inspection import inspect_state
@@ -117,7 +117,7 @@ class Game:
         self.memory[body, : len(action)] = action
 
     def overrule(self, body: int, *action: float) -> None:
-        """Between the halves of a tick, replace the action of a body that has just thought."""
+        """Between the halves of a tick, replace the action of a body that has just decided."""
         if self.state.bodies[body].thinks:
             values = as_row(self.state.actions[body])
             values[: len(action)], values[len(action) :] = action, 0.0
@@ -148,7 +148,7 @@ class Game:
         return np.stack(list(pixels), axis=-1) if colour else pixels[0]
 
     def mind(self, body: int) -> Sequence[Panel]:
-        """Describe what a body's controller did when it last thought."""
+        """Describe what a body's controller did when it last decided."""
         role = int(self.state.bodies[body].role)
         controller = self.controllers[role] if role < len(self.controllers) else None
         if controller is None or controller.mind is None:
@@ -160,7 +160,7 @@ class Game:
     def _note_decision(self) -> Any:
         """The least that will do. Each of these also does the work of the next."""
         if self.world.behaviour:
-            return note_thought
+            return note_decision
         if any(spec.motion and (spec.motion.reaction or spec.motion.asleep) for spec in self.level.specs):
             return note_sighting
         return note_contact if self._notes_contact else 0
@@ -180,7 +180,7 @@ class Game:
             reset=guarded_world(form(self._reset), schema.fields()),
             advance=guarded_world(form(self._advance), schema.fields()),
             inspect=inspect_state if self.world.is_inspected else 0,
-            note_thought=self._note_decision,
+            note_decision=self._note_decision,
             note_moves=note_moves if self.world.behaviour else 0,
             acts=tuple(guarded(form(each.act)) for each in self.controllers),
             memory_sizes=tuple(each.memory for each in self.controllers),
@@ -207,7 +207,7 @@ class Game:
         self._thinks_compiled, self._advances_compiled = all(acts), bool(reset and advance)
         fast = self._plain._replace(reset=reset, advance=advance, inspect=inspect, acts=acts)
         fast = fast._replace(
-            note_thought=fast.note_thought and self._address(fast.note_thought, (floats, view, state.actions[0])),
+            note_decision=fast.note_decision and self._address(fast.note_decision, (floats, view, state.actions[0])),
             note_moves=fast.note_moves and self._address(note_moves, (floats, floats, state.bodies, 0, 0)),
         )
         self._fast = fast[:]

@@ -17,7 +17,7 @@ WIDEST, FURTHEST = 0.499, 10_000.0  # the radius of a body that slides, and the 
 
 @inline
 def turn(world: WorldState, body: Record, limit: float) -> None:
-    """Turn a body as its action asks, by up to `limit` degrees, if it has thought on this tick."""
+    """Turn a body as its action asks, by up to `limit` degrees, if it has decided on this tick."""
     angle = world.actions[nonnegative(body.number)].turn
     if body.thinks and angle != 0:
         face(body, body.heading + clamp(angle, -limit, limit))

@@ -7,7 +7,7 @@ from controllers.action_rules.design import ActionRules
 from gridvision import Kind, bearing, retina, weapon_ready
 from gridvision.senses import ray_toward
 from gridvision.worlds import Arena, Room, Xpilot
-from tests.staging import action_of, arena, random_genes, random_map, start, thoughts
+from tests.staging import action_of, arena, decisions, random_genes, random_map, start
 
 ACTIONS = ["accelerate"] * 2 + ["decelerate"] * 2 + ["null"] + ["shoot"] * 2
 FORWARD = {"accelerate": 1, "decelerate": -1, "null": 0, "shoot": 0}
@@ -50,7 +50,7 @@ class SlowRule:
 
 
 class SlowAgent:
-    """Processes every rule on every thought."""
+    """Processes every rule at every decision."""
 
     def __init__(self, genes, ring):
         self.rules = [SlowRule(row) for row in genes.reshape(-1, 45).tolist()]
@@ -103,7 +103,7 @@ def test_rules_act_as_their_slow_twin_does(world, rules, games):
         genes = random_genes(controller, rng)
         game = start(world, random_map(rng, 11, 9, 0.06), controller, genes, seed)
         twins = {}
-        for body in thoughts(game, 24):
+        for body in decisions(game, 24):
             if game.facts.get("lives"):
                 break
             twin = twins.setdefault(body, SlowAgent(genes, world.spec().ring))
@@ -124,7 +124,7 @@ def choices(picture, rules, count=1):
     """The first animal's first few actions, in a world where nobody can move."""
     controller = ActionRules(rules=len(rules)).build(Arena().spec())
     game = arena(picture, controller, np.ravel(rules), force=0)
-    return [action_of(game, 0) for body in thoughts(game, 2 * count) if body == 0]
+    return [action_of(game, 0) for body in decisions(game, 2 * count) if body == 0]
 
 
 @pytest.mark.kernels

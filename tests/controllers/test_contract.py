@@ -12,7 +12,7 @@ from gridvision.engine.game import Game
 from gridvision.engine.level import Level
 from gridvision.jit.kernels import plain
 from gridvision.worlds import WORLDS
-from tests.staging import random_genes, random_map, thoughts
+from tests.staging import decisions, random_genes, random_map
 
 TICKS = 40
 
@@ -67,7 +67,7 @@ def test_a_game_stepped_and_watched_is_the_game_played_in_a_batch(trial):
     outcomes, state = trial.play(trial.new_game(), [0], [1])
     game = trial.new_game()
     game.begin([trial.params[0]] * len(game.controllers), 1)
-    for body in thoughts(game, 10 * TICKS):
+    for body in decisions(game, 10 * TICKS):
         if body == 0:
             game.mind(body)
     assert game.over

@@ -6,7 +6,7 @@ import pytest
 from controllers.cyclic.design import Cyclic
 from gridvision import Kind, bearing, grey, retina
 from gridvision.worlds import Arena, Room, Xpilot
-from tests.staging import action_of, arena, open_map, random_map, start, thoughts
+from tests.staging import action_of, arena, decisions, open_map, random_map, start
 from tests.twins import turn_between
 
 
@@ -81,7 +81,7 @@ def test_programs_run_as_an_obvious_interpreter_runs_them(world, design, games):
     for seed in range(games):
         genes = rng.uniform(-1, 1, controller.genome.size) * (1 + seed % 3)  # mutation takes genes beyond ±1
         game, twins = start(world, random_map(rng, 8, 7, 0.06), controller, genes, seed), {}
-        for body in thoughts(game, 16):
+        for body in decisions(game, 16):
             if game.facts.get("lives"):
                 break
             twin = twins.setdefault(body, SlowProgram(genes, design.width))
@@ -109,7 +109,7 @@ def forwards(request):
     def play(program, frames):
         controller = Cyclic(instructions=len(program)).build(request.param.spec())
         game = start(request.param, open_map(5, 5), controller, np.ravel(program))
-        return [round(action_of(game, 0)[0], 6) for body in thoughts(game, 2 * frames) if body == 0][:frames]
+        return [round(action_of(game, 0)[0], 6) for body in decisions(game, 2 * frames) if body == 0][:frames]
 
     return play
 

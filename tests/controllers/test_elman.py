@@ -6,7 +6,7 @@ import pytest
 from controllers.elman.design import Elman
 from gridvision import Kind, bearing, retina
 from gridvision.worlds import Arena, Room
-from tests.staging import action_of, random_genes, random_map, start, thoughts
+from tests.staging import action_of, decisions, random_genes, random_map, start
 
 
 def blocks(game, body, edges):
@@ -36,7 +36,7 @@ def test_the_network_equals_its_twin_in_numpy(world, read, turn, design):
         first, second = np.split(genes, [(28 + design.hidden + 1) * design.hidden])
         game = start(world, random_map(rng, 7, 7, 0.1), controller, genes, seed)
         hidden = np.zeros((len(game.state.bodies), design.hidden))
-        for body in thoughts(game, 12):
+        for body in decisions(game, 12):
             sources = [*read(game, body, design.edges), *hidden[body], 1]
             hidden[body] = np.tanh(sources @ first.reshape(-1, design.hidden))
             outputs = np.tanh([*hidden[body], 1] @ second.reshape(-1, 4))

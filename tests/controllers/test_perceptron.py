@@ -7,7 +7,7 @@ from controllers.perceptron.design import Perceptron
 from controllers.perceptron.kernel import weights_of
 from gridvision import Kind, goal, look, velocity
 from gridvision.worlds import Arena, Xpilot
-from tests.staging import action_of, arena, random_genes, random_map, start, thoughts
+from tests.staging import action_of, arena, decisions, random_genes, random_map, start
 from tests.twins import unit
 
 
@@ -28,7 +28,7 @@ def test_the_network_equals_its_twin_in_numpy(seed):
     bits = random_genes(controller, rng)
     weights = bits.reshape(2, 16, 8) @ 2 ** np.arange(7, -1, -1) / 255 * 2 - 1
     game = start(Xpilot(), random_map(rng, 20, 20, 0.05), controller, bits, seed)
-    for body in thoughts(game, 20):
+    for body in decisions(game, 20):
         thrust, turn = weights @ slow_inputs(game.view(body), spec)
         assert action_of(game, body) == pytest.approx((float(thrust >= 0), 0, 15 * math.tanh(turn), 0), abs=1e-6)
 

@@ -11,7 +11,7 @@ from gridvision import Arrows, GridvisionError, Kind, retina
 from gridvision.controller import floats_in
 from gridvision.senses import coarse_retina
 from gridvision.worlds import Arena, Room
-from tests.staging import action_of, arena, open_map, put, random_map, start, thoughts
+from tests.staging import action_of, arena, decisions, open_map, put, random_map, start
 from tests.twins import turn_between
 
 FIELD = "\n".join(["." * 21] * 5 + ["." * 5 + "a" + "." * 15] + ["." * 21] * 4 + ["." * 5 + "V" + "." * 15])
@@ -42,18 +42,18 @@ def test_a_quarter_turn_of_toward_the_foe_circles_it_whichever_way_the_body_face
 def test_a_hidden_arrow_remembers():
     units = {"weights": {"toward_foe": 1, "bias": 9, "leak": -1}}, {"output": "push", "weights": {"hidden_1": 1}}
     game, pushes = arena(FIELD, *network(Arena(), *units, hidden=1), force=0), []
-    for body in thoughts(game, 6):
+    for body in decisions(game, 6):
         pushes += [np.hypot(*action_of(game, body)[:2])] * (body == 0)
     leak = 0.5 + 0.5 * np.tanh(-1)
-    assert pushes == pytest.approx([1 - (1 - leak) ** thought for thought in (1, 2, 3)], abs=1e-6)
+    assert pushes == pytest.approx([1 - (1 - leak) ** decision for decision in (1, 2, 3)], abs=1e-6)
 
 
 @pytest.mark.parametrize("world", [Arena(n_animals=1), Room(rays=128)], ids=lambda world: world.kind)
 def test_a_track_finds_the_foes_own_velocity_while_the_body_moves_and_turns(world):
     game = start(world, open_map(60, 60), *network(world, {"output": "aim", "weights": {"toward_foe": 1}}))
     ours, theirs, heading, found = np.array([0.08, -0.02]), np.array([0.05, 0.1]), 20.0, []
-    for thought in range(60):
-        ticks = thought * world.spec().interval
+    for decision in range(60):
+        ticks = decision * world.spec().interval
         me = put(game, 0, *(20.5 + ours * ticks), heading)
         put(game, 1, *((26.5, 18.5) + theirs * ticks))
         (me.vx, me.vy), game.state.bodies["thinks"] = ours, (True, False)
@@ -61,7 +61,7 @@ def test_a_track_finds_the_foes_own_velocity_while_the_body_moves_and_turns(worl
         heading += action_of(game, 0)[2]
         percept = percept_of(game, 0)
         frame = np.exp(1j * np.radians(heading - percept.heading))
-        found += [percept.tracks[FOE]["velocity"] * frame] * (10 < thought < 36)
+        found += [percept.tracks[FOE]["velocity"] * frame] * (10 < decision < 36)
     assert np.mean(found) == pytest.approx(complex(*theirs), abs=0.025)
 
 

@@ -5,7 +5,7 @@ from controllers.programmed.scripted import Scripted
 from gridvision import Controller, Kind, noise, retina
 from gridvision.world import BEHAVIOUR_FACTS
 from gridvision.worlds import Arena
-from tests.staging import arena, fact, random_map, run, start, thoughts
+from tests.staging import arena, decisions, fact, random_map, run, start
 
 pytestmark = pytest.mark.kernels
 
@@ -54,7 +54,7 @@ def test_first_contact_is_the_tick_of_the_first_sighting_or_else_of_the_last_dec
     assert fact(game, "animals_first_contact") == 38
     game = arena("a........V", behaviour=True, sight=4, ticks=40)
     game.order(0, 1.0)
-    sightings = [int(game.state.status.tick) for _ in thoughts(game, 40) if Kind.FOE in retina(game.view(0))[0]]
+    sightings = [int(game.state.status.tick) for _ in decisions(game, 40) if Kind.FOE in retina(game.view(0))[0]]
     assert 0 < sightings[0] == fact(game, "animals_first_contact")
 
 

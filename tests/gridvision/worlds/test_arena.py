@@ -7,7 +7,7 @@ from gridvision import GridvisionError, occupant, weapon_ready
 from gridvision.engine.level import Level
 from gridvision.physics.state import NOBODY
 from gridvision.worlds import Arena
-from tests.staging import arena, drawn, fact, open_map, put, run, start, thoughts
+from tests.staging import arena, decisions, drawn, fact, open_map, put, run, start
 
 pytestmark = pytest.mark.kernels
 
@@ -56,7 +56,7 @@ def test_a_map_without_room_for_the_game_is_refused_with_the_counts(picture, mes
 
 def test_each_body_thinks_every_second_tick_on_a_phase_of_its_own():
     game = start(Arena(n_animals=19, sight=2), open_map(8, 8))
-    first, second, third = (set(thoughts(game, 1)) for _ in range(3))
+    first, second, third = (set(decisions(game, 1)) for _ in range(3))
     assert first == third == set(range(20)) - second
     assert 0 < len(first) < 20
 
@@ -161,13 +161,13 @@ def test_two_hits_kill_an_animal_and_the_last_death_ends_the_game():
     game.order(2, *SHOOT)
     run(game, 8)
     assert (game.state.bodies["health"].tolist(), occupant(game.state, 2, 0), game.over) == ([0, 2, 10], NOBODY, False)
-    assert 0 not in set(thoughts(game, 100))
+    assert 0 not in set(decisions(game, 100))
     assert (game.over, fact(game, "ticks"), fact(game, "steps")) == (True, 22, 3 * 8 + 2 * 14)
 
 
 def test_a_game_ends_when_time_is_up():
     game = arena("a.V", ticks=7)
-    list(thoughts(game, 100))
+    list(decisions(game, 100))
     assert (game.over, fact(game, "ticks")) == (True, 7)
 
 

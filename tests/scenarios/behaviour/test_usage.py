@@ -21,7 +21,7 @@ def test_calls_and_the_weak_share_are_counted():
     assert (use.used, use.weak_share) == (4, pytest.approx(1 / 3))
 
 
-def test_each_thought_counts_for_the_rule_that_won_it():
+def test_each_decision_counts_for_the_rule_that_won_it():
     use = count_use(Agent(load_scenario("pursuit", {"world.ticks": 20}), "animals"), episodes=3)
     assert (use.calls.tolist(), use.decisions) == ([27, 3, 0], 30)
 
