@@ -71,6 +71,12 @@ def test_any_game_is_measured(script, tiny, capsys):
     assert all(part in printed for part in ("| courier | ", "`arena-steering`", "| orange | ", "of 2 runs of pure"))
 
 
+def test_guards_are_measured(script, tiny, capsys):
+    script("experiments/guards.py")([*tiny, "--runs", "1", "--episodes", "1", "--parts", "held-out", "limits", "large"])
+    printed = capsys.readouterr().out
+    assert all(part in printed for part in ("| Wins when blind, % | 0 | 0 |", "| Sleepers that hear | ", " KB |"))
+
+
 def test_roster_is_measured(script, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)
     monkeypatch.setattr(building, "BUDGET", building.RosterBudget(1, 1, 2, 2))
