@@ -81,7 +81,7 @@ def test_roster_is_measured(script, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)
     monkeypatch.setattr(building, "BUDGET", building.RosterBudget(1, 1, 2, 2))
     script("experiments/roster.py")(["--out", str(tmp_path), "--episodes", "1", "--also-on", "room", "--workers", "1"])
-    assert " of 16 | " in capsys.readouterr().out
+    assert " of 20 | " in capsys.readouterr().out
 
 
 def test_every_bundled_champion_is_made_again(script, tiny, tmp_path):

@@ -45,7 +45,7 @@ from controllers.export.tracking import (
     unit,
 )
 from controllers.export.translation import each, given
-from controllers.network.kernel import AGILITY, CLOSE_BY, FADING, HEED, MARGIN, PACES, TRUST
+from controllers.network.kernel import AGILITY, CLOSE_BY, EARS, FADING, MARGIN, PACES, TRUST
 from controllers.tracking import WALL_REACH
 from gridvision.physics.maths import clamp, tanh
 
@@ -187,7 +187,7 @@ def heed(memory: Memory, senses: Senses) -> None:
     """A shot that it hears, with no foe in sight, draws its route that way."""
     heard = times(Arrow(senses.heard_forward, senses.heard_right), memory.percept.ahead)
     route = memory.arrows[6] if HAS_PLACES else Arrow(0.0, 0.0)
-    memory.arrows[6] = route if memory.numbers[1] > 0 else unit(plus(route, scaled(heard, HEED)))
+    memory.arrows[6] = route if memory.numbers[1] > 0 else unit(plus(route, scaled(heard, EARS)))
 
 
 def weigh(weights: list[float], numbers: list[float], count: int) -> float:

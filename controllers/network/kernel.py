@@ -69,7 +69,7 @@ FADING = 0.99  # the share of a kind's recency that is left after a decision wit
 PACES = 4  # the recurrent units take turns at these: each is a quarter as fast as the one before
 TRUST, AGILITY = 0.75, 0.25  # with which it tracks a foe
 CLOSE_BY = 3.5  # cells within which things of a kind add to its `close` arrow
-HEED = 1.5  # how much a shot that it hears counts for, beside its route
+EARS = 1.5  # how much a shot that it hears counts for, beside its route
 MARGIN = 2  # rays on each side that a ray's score takes in
 
 # The params are a BUILD, this, the first layer and the second. A layer has a row of whole lanes for each source.
@@ -193,7 +193,7 @@ def _heed(state: Record, shape: Record, view: View, numbers: np.ndarray) -> None
     forward, right = shape.sense_places[shape.senses], shape.sense_places[shape.senses + 1]
     heard = complex(own_sense(view, forward), own_sense(view, right)) * state.percept.ahead
     route = state.arrows[6] if shape.places_at else complex(0.0, 0.0)
-    state.arrows[6] = route if numbers[1] else unit(route + scaled(heard, HEED))
+    state.arrows[6] = route if numbers[1] else unit(route + scaled(heard, EARS))
 
 
 @inline

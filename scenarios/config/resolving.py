@@ -97,12 +97,13 @@ class _Resolver:
                 adding = f" Or add it with [world.roles.{key[1]}]." if isinstance(world, RoleWorld) else ""
                 hint = suggest(key[1], world.roles) + adding
                 raise SettingError(f"roles.{key[1]}", f"is no role in this world. {hint}")
-        if self._takes_defaults():
-            self._set_defaults(world)
+        takes_defaults = self._takes_defaults()
         if seated := [role for role in world.roles if "agent" in self.merged.table("roles", role)]:
             for role in seated:
                 self._put_agent_in(role, world)
             world = self._world()  # with their handicaps
+        if takes_defaults:
+            self._set_defaults(world)
         algorithm = self._algorithm()
         if any(fact.endswith(BEHAVIOUR_FACTS) for facts in algorithm.needs.values() for fact in facts):
             world = world.model_copy(update={"behaviour": True})
@@ -132,8 +133,7 @@ class _Resolver:
     def _set_defaults(self, world: World) -> None:
         """The default algorithm stands back for another that is named, or that a key or a controller calls for."""
         for role in world.roles:
-            if "agent" not in self.merged.table("roles", role):
-                self.merged.set_default(("roles", role, "controller"), CONTROLLER)
+            self.merged.set_default(("roles", role, "controller"), CONTROLLER)
         defaults, given = default_evolution(world), self.merged.table("evolution")
         usual = ALGORITHMS[defaults["algorithm"]]
         is_usual = canonical(str(given.pop("algorithm", usual.algorithm))) == usual.algorithm

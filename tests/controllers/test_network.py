@@ -141,4 +141,4 @@ def test_at_any_size_plain_python_plays_the_same_game_within_its_arrays(tmp_path
     compiled, interpreted = games
     assert compiled.state.actions.tolist() == interpreted.state.actions.tolist()
     assert all(0 < abs(compiled.state.actions[0][name]) <= 1 for name in ("forward", *spec.own_actions))
-    assert compiled.mind(0)[0].labels[-1] == (f"way {MAX_SENSES // 2 - 1}" if names is MOST else "nearest coin")
+    assert compiled.mind(0)[1].labels[-1] == (f"way {MAX_SENSES // 2 - 1}" if names is MOST else "nearest coin")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from gridvision import look, retina
+from gridvision.engine import level
 from gridvision.sight import faces, tables
 from gridvision.worlds import Xpilot
 from tests.staging import put, random_map, start
@@ -21,6 +22,7 @@ def test_remembered_faces_give_the_distances_of_rays_that_are_cast(monkeypatch, 
     world, grid = Xpilot(rays=rays, sight=sight), random_map(rng, 30, 24, density)
     tabled = start(world, grid)
     monkeypatch.setattr(tables, "MAX_TABLE_BYTES", 0)
+    monkeypatch.setattr(level, "_tables_in_use", {})  # or the two would share one table
     traced = start(world, grid)
     for y, x in rng.choice(np.argwhere(grid.walls == 0), places):
         within = [rng.choice([0.0, 0.5, 1 - 1e-12, rng.random(), rng.random()]) for _ in "xy"]
