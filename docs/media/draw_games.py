@@ -60,7 +60,7 @@ def a_chase(seed: int) -> tuple[int, int]:
     return 0, int(game.facts["ticks"][0]) // 2
 
 
-def draw_the_dungeon(seed: int = 3) -> None:
+def draw_the_dungeon(seed: int = 4) -> None:
     guard, tick = a_chase(seed)
     watch("dungeon", HERE / "watch-dungeon.png", seed=seed, follow=guard, tick=tick)
 

@@ -163,7 +163,7 @@ class Game:
             return note_decision
         if any(spec.motion and (spec.motion.reaction or spec.motion.asleep) for spec in self.level.specs):
             return note_sighting
-        return note_contact if self._notes_contact else 0
+        return note_contact if self._notes_contact and len({*self.world.role_teams()}) > 1 else 0
 
     @property
     def _action_fields(self) -> list[str]:

@@ -26,7 +26,7 @@ def test_an_evolved_courier_is_exact(tmp_path):
 
 @pytest.mark.parametrize(("game", "role"), [("moths", "collector"), ("oracle", "picker")])
 def test_an_own_action_and_a_fan_of_rays_are_exact(tmp_path, game, role):
-    assert_exact(with_random_genes(load_scenario(EXAMPLES / f"{game}.py"), role), tmp_path, 400)
+    assert_exact(with_random_genes(load_scenario(EXAMPLES / f"{game}.py"), role), tmp_path, 400, QUICK)
     assert "places" not in (tmp_path / "agent.py").read_text("utf-8").lower()
 
 
