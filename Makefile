@@ -1,10 +1,9 @@
 # Each target sets up what it needs, in .venv (and the peers in .venv-peers), from Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
-PACKAGES := gridvision evolution controllers scenarios viewer gridvision_cli
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo docs test types uncompiled compilers lowest bench papers champions
+.PHONY: demo docs test compilers lowest bench papers champions
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
@@ -16,15 +15,9 @@ test: .venv/has-checks
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
-	$(BIN)/python -m compileall -q -j 0 $(PACKAGES)
-	$(MAKE) --jobs 2 types uncompiled
-	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
-
-types: .venv/has-checks
 	$(BIN)/mypy
-
-uncompiled: .venv/has-checks
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n auto -m kernels
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 docs: .venv/has-docs
 	$(BIN)/python docs/write_settings.py
