@@ -25,7 +25,7 @@ from gridvision.physics.motion import (
     turn,
 )
 from gridvision.physics.rng import integer, normal, uniform
-from gridvision.physics.spawning import in_zone, random_cell, spawn, spawn_in
+from gridvision.physics.spawning import breed, in_zone, random_cell, spawn, spawn_in
 from gridvision.physics.state import NOBODY, Kind, WorldState, face, to_body, to_world
 from gridvision.physics.things import place_in, thing_at
 from gridvision.physics.weapons import fly, launch, remove_missile, shoot
@@ -95,6 +95,7 @@ __all__ = [
     "angle_of",
     "as_records",
     "bearing",
+    "breed",
     "clamp",
     "colour",
     "compiled",

@@ -58,7 +58,7 @@ MEMBERS = {
 # Users pass these on and annotate with them, but never make one.
 OPAQUE = [f"gridvision.{name}" for name in ("Facts", "Map", "MapNames", "Record", "View", "WorldState")]
 OPAQUE.append("gridvision.Arena")  # which they extend; its keys are pinned among the settings
-ENGINES_OWN = ["acting", "blind", "cell", "eye", "n_listed", "needs_foe", "rng_state", "seers"]
+ENGINES_OWN = ["acting", "blind", "bred", "cell", "eye", "n_listed", "needs_foe", "parent", "rng_state", "seers"]
 
 
 def signature(function):

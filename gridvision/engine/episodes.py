@@ -56,7 +56,7 @@ def play_batch(
     seeds: np.ndarray,
     outcomes: np.ndarray,
 ) -> None:
-    """Play an episode for each seed. `picks[episode, role]` is the row of that role's params that plays."""
+    """Play an episode for each seed. Its `picks` are the row of params that plays: for each role, or for each body."""
     callbacks, world = Callbacks(*given), unpack(WorldState, state)
     view = unpack(View, sights)
     for episode in range(len(seeds)):
@@ -122,7 +122,8 @@ def think_all(
                 values[slot] = 0.0
             status.acting = index
             memory = callbacks.memory[index][: nonnegative(callbacks.memory_sizes[role])]
-            call(callbacks.acts[role], (params[role][nonnegative(picks[role])], memory, view, action))
+            pick = picks[index if len(picks) > len(params) else role]
+            call(callbacks.acts[role], (params[role][nonnegative(pick)], memory, view, action))
             for slot in range(len(values)):
                 total += values[slot]
             if not math.isfinite(total):

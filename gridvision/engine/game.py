@@ -74,6 +74,7 @@ class Game:
     ) -> np.ndarray:
         """Return an outcome for each seed, played by rows `picks[episode]` of each role's params.
 
+        Those are one for each role, or else one for each body that a role plays.
         With `contact`, each ends in one more number, which has a bit for each role that ever had a foe in sight.
         """
         if contact != self._notes_contact:
@@ -83,7 +84,7 @@ class Game:
         picks, seeds = np.require(picks, np.int64, ["C", "A", "W"]), np.require(seeds, np.uint64, ["C", "A", "W"])
         if not self.compiled:
             for outcome, rows, seed in zip(outcomes, picks, seeds.tolist(), strict=True):
-                self.begin([each[row] for each, row in zip(params, rows, strict=True)], seed)
+                self._begin_with(params, rows, seed)
                 while not self.over:
                     self.step()
                 outcome[:] = np.append(self._outcome(), self.state.status.seers)[: len(outcome)]
@@ -92,18 +93,13 @@ class Game:
             episodes.play_batch(self._fast, *self.storage[:2], tuple(params), picks, seeds, outcomes)
         except Exception as error:
             failed = int(np.argmin(outcomes[:, self._plain.n_facts] > 0))
-            self._params = tuple(each[row : row + 1] for each, row in zip(params, picks[failed], strict=True))
-            self._seed = int(seeds[failed])
+            self._params, self._picks, self._seed = tuple(params), picks[failed], int(seeds[failed])
             self._explain(error)
         return outcomes
 
     def begin(self, params: Sequence[np.ndarray], seed: int) -> None:
         """Start an episode, with one row of params for each role."""
-        self._params, self._seed = tuple(row[np.newaxis] for row in params), seed
-        try:
-            self._begin()
-        except Exception as error:
-            self._explain(error)
+        self._begin_with([row[np.newaxis] for row in params], np.zeros(len(params), np.int64), seed)
 
     def step(self, *, think: bool = True, advance: bool = True) -> None:
         """Play a tick. Between its halves, `view` and `mind` show what each choice was made from."""
@@ -131,6 +127,11 @@ class Game:
         return bool(self.state.status.over)
 
     @property
+    def tick(self) -> int:
+        """How many ticks have been played since it began."""
+        return int(self.state.status.tick)
+
+    @property
     def facts(self) -> Facts:
         """The facts so far, as those of one episode."""
         return self.level.schema.name_facts(self._outcome()[np.newaxis])
@@ -154,7 +155,15 @@ class Game:
         if controller is None or controller.mind is None:
             return ()
         with as_plugin_error(controller.mind):
-            return controller.mind(self._params[role][0], self.memory[body, : controller.memory].copy())
+            return controller.mind(self._params_of(body), self.memory[body, : controller.memory].copy())
+
+    def _params_of(self, body: int) -> np.ndarray:
+        role = int(self.state.bodies[body].role)
+        return self._params[role][self._picks[body if len(self._picks) > len(self._params) else role]]
+
+    @property
+    def _last_tick(self) -> int:
+        return int(self.world.max_ticks())
 
     @property
     def _note_decision(self) -> Any:
@@ -190,7 +199,7 @@ class Game:
             footprints=footprints,
             n_facts=schema.outcome_size - 2,
             n_kinds=self.level.specs[0].n_kinds,
-            max_ticks=int(self.world.max_ticks()),
+            max_ticks=self._last_tick,
             action_limits=self.level.action_limits,
         )
 
@@ -221,6 +230,13 @@ class Game:
             except Exception as error:
                 raise compile_error(error, function, fields) from error
         return 0 if plain(function) is function else known[function]
+
+    def _begin_with(self, params: Sequence[np.ndarray], picks: np.ndarray, seed: int) -> None:
+        self._params, self._picks, self._seed = tuple(params), picks, seed
+        try:
+            self._begin()
+        except Exception as error:
+            self._explain(error)
 
     def _begin(self) -> None:
         self._run(episodes.begin, self._advances_compiled, np.uint64(self._seed))
@@ -267,7 +283,7 @@ class Game:
         try:
             if tick:
                 self._begin()
-                for _ in range(tick - 1):
+                for _ in range(int(self.state.status.tick), tick - 1):
                     self._step(True, True)
                 self._step(not thinking, False)
                 players = self.storage.view, self._params, self._picks

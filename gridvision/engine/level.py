@@ -85,6 +85,7 @@ class Level:
         )
         status["goal"] = status["acting"] = NOBODY
         bodies["number"], bodies["role"], bodies["radius"] = range(len(roles)), roles, BODY_RADIUS
+        bodies["parent"] = NOBODY
         bodies["team"] = np.take(world.role_teams(), roles)
         bodies["eye"] = np.take([*map(self._distinct_specs.index, self.specs), *[0] * len(world.npcs)], roles)
         reacting = [role for role, spec in enumerate(self.specs) if spec.motion and spec.motion.reaction]

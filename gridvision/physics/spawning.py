@@ -49,6 +49,23 @@ def spawn(body: Record, x: float, y: float, heading: float, health: float) -> No
 
 
 @inline
+def breed(world: WorldState, parent: Record, child: Record) -> None:
+    """Give a free body of the same role its parent's genes and an empty memory. In an ecology, the genes mutate.
+
+    The child is spawned where its parent stands, with its parent's health, unless it was spawned on this tick.
+    """
+    if child.role != parent.role or child.number == parent.number:
+        raise WorldError("breed needs a child that is another body of its parent's role.")
+    if child.health > 0 and not child.newborn:
+        raise WorldError("breed needs a child that is free, with a health of 0 or less.")
+    if child.health <= 0:
+        spawn(child, parent.x, parent.y, parent.heading, parent.health)
+    # A parent that was itself bred on this tick has no genes of its own yet.
+    child.parent = parent.number if parent.parent == NOBODY else parent.parent
+    world.status.bred = True
+
+
+@inline
 def spawn_in(world: WorldState, body: Record, zone: int, health: float) -> None:
     """Spawn a body in the middle of a free cell of a zone, facing any way."""
     for _ in range(TRIES_EACH * _span(world, zone)[1]):

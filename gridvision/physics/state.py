@@ -48,8 +48,9 @@ BODY = record(
     moved_x="f8",  # and how far it had then come since the one before
     moved_y="f8",
     number="i4",  # its place in `bodies`, `body_state`, `actions` and `senses`
-    role="i4",  # its place in the world's roles, and after those in its npcs
     cell="u4",  # of `occupants`, in reading order: the one that it was last entered in
+    role="i2",  # its place in the world's roles, and after those in its npcs
+    parent="i2",  # set by `breed` until an ecology has given it that body's genes, and otherwise NOBODY
     team="i2",
     looks="i2",  # one of the world's own kinds, as which rays show it; or 0 for a friend or a foe
     eye="u2",
@@ -78,6 +79,7 @@ STATUS = record(
     n_listed="i8",  # for octagons: how much of their list of all that moves is up to date
     seers="i8",  # a bit for each role that has had a foe in sight, if that is being noted
     over="?",
+    bred="?",  # whether any body has a `parent`
     things_listed="?",  # whether `first_things` has been brought up to date on this tick
 )
 
