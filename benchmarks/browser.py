@@ -1,4 +1,4 @@
-"""What a frame of examples/browser costs in Chromium, with 50 sentries and no graphics card."""
+"""What a frame of examples/browser costs in Chromium, with 50 guards and no graphics card."""
 
 import argparse
 import shutil
@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 GAME = Path(__file__).resolve().parents[1] / "examples" / "browser" / "index.html"
 FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 
-# Nobody dies, so all 50 are in every frame.
+# The player neither dies nor fires, so all 50 are in every frame.
 PLAY = """async (frames) => {
     for (let frame = 0; frame < frames; frame++) {
-        for (const { body, fullHealth } of game.fighters) body.health = fullHealth;
+        game.player.health = game.difficulty.playerHealth;
         playFrame(1 / 60);
         await new Promise(nextFrame);
     }
@@ -23,14 +23,18 @@ PLAY = """async (frames) => {
 
 
 @contextmanager
-def game_page() -> Iterator[Page]:
-    """A laptop's window, not yet opened on the game. Frames are played only when `playFrame` is called."""
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS.split())
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.add_init_script("window.nextFrame = requestAnimationFrame.bind(window); requestAnimationFrame = () => 0")
-        yield page
+        yield browser
         browser.close()
+
+
+def window(browser: Browser, width: int = 1366, height: int = 768, **device: object) -> Page:
+    """A window, not yet opened on the game. Frames are played only when `playFrame` is called."""
+    page = browser.new_page(viewport={"width": width, "height": height}, **device)
+    page.add_init_script("window.nextFrame = requestAnimationFrame.bind(window); requestAnimationFrame = () => 0")
+    return page
 
 
 def frame_times(page: Page, batches: int, frames: int) -> np.ndarray:
@@ -49,11 +53,12 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=15, help="of the game")
     seconds = parser.parse_args(arguments).seconds
-    with game_page() as page:
+    with chromium() as browser:
+        page = window(browser)
         page.goto(GAME.as_uri())
         page.click("text=Swarm")
         for label in ("rays hidden", "rays shown"):
-            page.keyboard.press("r")
+            page.evaluate("play()")
             times = frame_times(page, seconds, 60)
             print(f"{label}: {times.mean():.1f} ms a frame, and {times.max():.1f} in the worst second")
             page.keyboard.press("v")

@@ -1,37 +1,56 @@
-"""Do the sentries of examples/browser play as well in that game's own loop as they do in gridvision?"""
+"""Are the difficulties of examples/browser in order, for every way of playing and on every level?"""
 
 import argparse
+import json
 import subprocess
-import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 from results import print_table
 
-import scenarios
-
 GAME = Path(__file__).resolve().parents[1] / "examples" / "browser"
+Table = dict[str, dict[str, list[float]]]  # by style and by level: on Easy, Normal and Hard
 
 
-def win_rates(games: int) -> dict[str, list[float]]:
-    """For each difficulty, against the hunter: in gridvision and in the game, and then in each when blind."""
-    tiers = [scenarios.load_agent(path) for path in sorted(GAME.glob("enemies/tier-*.json"))]
-    with tempfile.TemporaryDirectory() as folder:
-        hunter, *_ = scenarios.export(scenarios.Agent(tiers[0].scenario, "avatar"), "js", folder, steps=1)
-        lines = subprocess.check_output(["node", GAME / "headless.mjs", hunter, str(games)], text=True).splitlines()
-    rates = {}
-    for tier, (name, sighted, blind) in zip(tiers, map(str.split, lines), strict=True):
-        at_home = [scenarios.score(tier, episodes=games, blind=each).summary()["win_rate"] for each in (False, True)]
-        rates[name] = [at_home[0], float(sighted), at_home[1], float(blind)]
-    return rates
+def play(games: int, seed: int, *options: str) -> list[dict]:
+    """Play the game under Node.js. Return how the games ended, for each level, style and difficulty."""
+    command = ["node", GAME / "headless.mjs", "--games", str(games), "--seed", str(seed), *options]
+    return [json.loads(line) for line in subprocess.check_output(command, text=True).splitlines()]
+
+
+def tabulate(results: list[dict], figure: str) -> Table:
+    table: Table = defaultdict(lambda: defaultdict(list))
+    for each in results:
+        table[each["style"]][each["level"]].append(each[figure])
+    return table
+
+
+def print_order(title: str, table: Table, spec: str) -> None:
+    rows = [
+        [style, *(" / ".join(f"{value:{spec}}" for value in cell) for cell in levels.values())]
+        for style, levels in table.items()
+    ]
+    print_table(f"{title}, on Easy / Normal / Hard", ["Style", *next(iter(table.values()))], rows)
+    steps = [min(easy - normal, normal - hard) for levels in table.values() for easy, normal, hard in levels.values()]
+    print(f"\n{sum(step > 0 for step in steps)} of {len(steps)} are in order. The least step is {min(steps):{spec}}.")
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=600, help="for each figure")
-    rates = win_rates(parser.parse_args(arguments).games)
-    rows = [[name, *(f"{rate:.0%}" for rate in row)] for name, row in rates.items()]
-    heading = ["Sentries", "In gridvision", "In the game", "Blind, in gridvision", "Blind, in the game"]
-    print_table("Wins against the hunter", heading, rows)
+    parser.add_argument("--games", type=int, default=200, help="for each figure")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--levels", nargs="+", default=[], help="only these")
+    options = parser.parse_args(arguments)
+    levels = [f"--level={level}" for level in options.levels]
+    results = play(options.games, options.seed, *levels)
+    armed, unarmed = ([each for each in results if each["fires"] == fires] for fires in (True, False))
+    print_order("The player's wins", tabulate(armed, "won"), ".0%")
+    print(f"\nTime runs out in {max(each['late'] for each in armed):.0%} of the games at most.")
+    print_order("Seconds for which a player who never fires lives", tabulate(unarmed, "seconds"), ".0f")
+    won, late = (max(each[outcome] for each in unarmed) for outcome in ("won", "late"))
+    print(f"\nAt best it wins {won:.0%} of the games, and lives until time is up in {late:.0%}.")
+    blind = play(-(-options.games // 10), options.seed, *levels, "--blind", "--style=rusher", "--difficulty=hard")
+    print(f"\nBlind guards on Hard kill the rusher in {max(each['killed'] for each in blind):.0%} of the games.")
 
 
 if __name__ == "__main__":

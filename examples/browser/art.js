@@ -1,8 +1,10 @@
-// All that is drawn once and then kept: the vault, and the sprites. Lengths are in cells.
+// All that is drawn once and then kept: the level, and the sprites. Lengths are in cells.
 
 const TURN = 2 * Math.PI;
 const HEADINGS = 72;  // at which a sprite is painted
-const COLOURS = { [PLAYER]: "#5cf2ff", [SENTRIES]: "#ff6b57" };
+const MOST_LAMPS = 12;  // red glows, where the guards start
+const COLOURS = { [PLAYER]: "#5cf2ff", [GUARDS]: "#ff6b57" }, ALERT = "#ffe45c";
+const PLATES = ["M.2 .5H-.22L-.38 .3H.34Z", "M.2 -.5H-.22L-.38 -.3H.34Z"];
 
 function disc(pen, x, y, radius, fill) {
     pen.beginPath();
@@ -26,13 +28,15 @@ function outlined(pen, path, fill, stroke, width) {
 }
 
 /** Join the middles of neighbouring walls. Drawn with a broad pen, they are slimmer than their cells, so bodies seem to touch them. */
-function wallPath(level) {
-    const path = new Path2D(), isWall = (x, y) => kit.isWall(level, x, y);
-    for (let y = -1; y <= level.height; y++) {
-        for (let x = -1; x <= level.width; x++) {
+function wallPath(floor) {
+    const path = new Path2D(), isWall = (x, y) => !floor.openAt(x, y);
+    for (let y = -1; y <= floor.height; y++) {
+        for (let x = -1; x <= floor.width; x++) {
             if (!isWall(x, y)) continue;
             if (isWall(x + 1, y) && isWall(x, y + 1) && isWall(x + 1, y + 1)) path.rect(x + 0.5, y + 0.5, 1, 1);
-            for (const [dx, dy] of [[0, 0], [1, 0], [0, 1]]) {
+            // Nothing can pass between two walls that touch only at a corner.
+            const corners = [[1, 1], [-1, 1]].filter(([dx, dy]) => !isWall(x + dx, y) && !isWall(x, y + dy));
+            for (const [dx, dy] of [[0, 0], [1, 0], [0, 1], ...corners]) {
                 path.moveTo(x + 0.5, y + 0.5);
                 if (isWall(x + dx, y + dy)) path.lineTo(x + 0.501 + dx, y + 0.5 + dy);
             }
@@ -41,33 +45,30 @@ function wallPath(level) {
     return path;
 }
 
-function paintVault(pen, level, scale) {
-    const { width, height } = level, middle = [width / 2, height / 2];
-    pen.fillStyle = "#080c1c";
-    pen.fillRect(0, 0, width, height);
-    CELLS.forEach(({ x, y }, at) => {
-        pen.fillStyle = `hsl(226 46% ${9.5 + 1.6 * Math.sin(at * at) ** 4}%)`;
+function paintLevel(pen, floor, scale) {
+    pen.fillStyle = "#0b1128";
+    pen.fillRect(0, 0, floor.width, floor.height);
+    floor.cells.forEach(({ x, y }, at) => {
+        pen.fillStyle = `hsl(226 46% ${14 + 2 * Math.sin(at * at) ** 4}%)`;
         pen.fillRect(x - 0.47, y - 0.47, 0.94, 0.94);
     });
-    glow(pen, ...middle, 19, "#2a6cff", 0.3);
-    for (const x of [2.5, width - 2.5]) for (const y of [2.5, height - 2.5]) glow(pen, x, y, 10, "#ff3d6e", 0.24);
-    for (const [radius, line, dashes] of [[1.5, 0.05, []], [2.6, 0.22, [0.06, 0.28]], [3.1, 0.04, []]]) {
-        Object.assign(pen, { strokeStyle: "#5cf2ff2c", lineWidth: line });
-        pen.setLineDash(dashes);
-        pen.beginPath();
-        pen.arc(...middle, radius, 0, TURN);
-        pen.stroke();
-    }
-    for (const { x, y } of CELLS.filter(({ tile }) => tile === "E")) {
-        Object.assign(pen, { strokeStyle: "#ff6b5730", lineWidth: 0.05 });
-        pen.strokeRect(x - 0.3, y - 0.3, 0.6, 0.6);
-    }
-    const walls = wallPath(level);
+    const starts = floor.marked("S"), posts = floor.marked("E");
+    for (const { x, y } of starts) glow(pen, x, y, 17, "#2a6cff", 0.32 / starts.length);
+    const lamps = posts.filter((_, index) => index % Math.ceil(posts.length / MOST_LAMPS) === 0);
+    for (const { x, y } of lamps) glow(pen, x, y, 9, "#ff3d6e", 0.08);
+    const walls = wallPath(floor);
     Object.assign(pen, { shadowColor: "#5d6bffd0", shadowBlur: 0.9 * scale });
     outlined(pen, walls, "#8f9dff", "#8f9dff", 0.62);
     pen.shadowColor = "transparent";
     outlined(pen, walls, "#2b3080", "#2b3080", 0.5);
     outlined(pen, walls, "#0b0e24", "#0b0e24", 0.3);
+}
+
+/** A level's plan, for the menu. */
+function paintThumbnail(canvas, floor) {
+    const scale = 6, pen = Object.assign(canvas, { width: scale * floor.width, height: scale * floor.height }).getContext("2d");
+    pen.scale(scale, scale);
+    outlined(pen, wallPath(floor), "#6572d6", "#6572d6", 0.8);
 }
 
 /** Return a function from a heading to a picture of all within `reach`. Turning a picture is slow, so each is kept. */
@@ -86,13 +87,14 @@ function sprite(scale, reach, paint) {
     };
 }
 
-function paintSentry(pen, isWhole) {
-    const shell = isWhole ? "#ff6b57" : "#a8443f";
-    glow(pen, 0, 0, 1.1, shell, 0.9);
+/** Each hit takes a plate off its armour, and its eye is yellow while it sees the player. */
+function paintGuard(pen, hits, isAlert) {
+    const shell = ["#ff6b57", "#d5574b", "#a8443f"][hits];
+    glow(pen, 0, 0, 1.2, isAlert ? ALERT : shell, 0.9);
     outlined(pen, new Path2D("M.1 -.07H.66V.07H.1Z"), "#ffd9c9", "#ffd9c9", 0.03);
     outlined(pen, new Path2D("M.42 -.2L.2 -.5H-.22L-.5 -.2V.2L-.22 .5H.2L.42 .2Z"), "#35111d", shell, 0.08);
-    outlined(pen, new Path2D(`M.2 -.5H-.22L-.34 -.36H.3Z${isWhole ? "M.2 .5H-.22L-.34 .36H.3Z" : ""}`), shell, shell, 0.04);
-    disc(pen, 0.02, 0, 0.22, isWhole ? "#ffe9c7" : "#d99a7c");
+    outlined(pen, new Path2D(PLATES.slice(hits).join("")), shell, shell, 0.04);
+    disc(pen, 0.02, 0, isAlert ? 0.27 : 0.2, isAlert ? ALERT : "#f0c3ad");
     disc(pen, 0.1, 0, 0.11, "#35111d");
 }
 
@@ -115,8 +117,7 @@ function paintMissile(pen, colour) {
 function makeSprites(scale) {
     return {
         player: sprite(scale, 1.8, paintPlayer),
-        sentry: sprite(scale, 1.1, (pen) => paintSentry(pen, true)),
-        hurtSentry: sprite(scale, 1.1, (pen) => paintSentry(pen, false)),
-        missiles: [SENTRIES, PLAYER].map((team) => sprite(scale, 0.85, (pen) => paintMissile(pen, COLOURS[team]))),
+        guards: [0, 1, 2].map((hits) => [false, true].map((isAlert) => sprite(scale, 1.2, (pen) => paintGuard(pen, hits, isAlert)))),
+        missiles: [GUARDS, PLAYER].map((team) => sprite(scale, 0.85, (pen) => paintMissile(pen, COLOURS[team]))),
     };
 }

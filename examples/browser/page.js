@@ -1,85 +1,120 @@
-// The screens, the keys that lead between them, and the clock.
+// Puts the game, the person and the screens together, and runs the clock.
 
 const byId = (id) => document.getElementById(id);
-const menu = byId("menu"), scene = new Scene(byId("backdrop"), byId("action")), person = new Person(byId("action"));
+const choices = byId("choices"), scene = new Scene(byId("stage"));
+const person = new Person(byId("controls"), scene), screens = new Screens(byId("overlay"), byId("controls"));
 
-// Each screen's heading, and the label of its button.
-const SCREENS = {
-    title: ["Vault", "Play"],
-    paused: ["Paused", "Resume"],
-    won: ["You win", "Play again"],
-    lost: ["You lose", "Try again"],
-    drawn: ["A draw", "Play again"],
-};
 const LAST_LOOK = 0.9;  // seconds for which a finished game stays in plain view
+const MOST_PARTS = 18;  // of a bar of health
 
-let state, game, chosen;  // the state is "playing", or one of the screens
+let game, pending;  // the second is what will be done if the person agrees to end the game
 let owed = 0, sinceEnd = 0;  // ticks that are due; seconds since the game ended
 
-function show(next, story = "") {
-    state = document.body.dataset.state = next;
-    menu.hidden = next === "playing";
-    if (menu.hidden) return document.activeElement.blur();
-    [byId("heading").textContent, byId("go").textContent] = SCREENS[next];
-    byId("story").textContent = story;
-    byId("go").focus();
+/** Nothing that was pressed on one screen counts on the next. */
+function show(name) {
+    person.release();
+    screens.show(name);
 }
 
 function begin(pilot) {
-    chosen = menu.elements.difficulty.value;
-    scene.begin((game = new Game(chosen, pilot)));
+    game = new Game(Object.fromEntries(new FormData(choices)), pilot);
     owed = sinceEnd = 0;
-    byId("health").style.setProperty("--parts", Math.min(game.player.fullHealth, 12));
-    byId("sentries").style.setProperty("--parts", Math.min(game.sentries.length * kit.HEALTH, 12));
+    const [level, difficulty] = [...choices.querySelectorAll(":checked ~ b")].map((label) => label.textContent);
+    for (const label of document.querySelectorAll(".chosen")) label.textContent = `${level} · ${difficulty}`;
     showScore();
+    scene.begin(game);
 }
 
-function start() {
+function play() {
+    show("playing");
     begin(person);
+}
+
+/** Behind the title, a programmed player shows the level and the difficulty that are chosen. */
+function demonstrate() {
+    begin(new StandIn("explorer"));
+}
+
+function quit() {
+    show("title");
+    demonstrate();
+}
+
+function pause() {
+    if (screens.name === "playing" && !game.outcome) show("paused");
+}
+
+function resume() {
     show("playing");
 }
 
-/** Behind the title, a sentry's own mind flies the player's ship. */
-function demonstrate() {
-    begin(new kit.Agent(kit.TIER_3));
+/** A game in progress is never ended without a question. */
+function ask(verb, action) {
+    if (game.outcome) return;
+    pending = action;
+    byId("question").textContent = `${verb}?`;
+    byId("agree").textContent = verb;
+    show("asking");
 }
 
-function togglePause() {
-    if (state === "paused") show("playing");
-    else if (state === "playing" && !game.outcome) show("paused");
+function toggleRays() {
+    scene.showsRays = !scene.showsRays;
+    byId("rays").setAttribute("aria-pressed", scene.showsRays);
 }
 
-function ending() {
-    const ours = healthShare([game.player]), theirs = healthShare(game.sentries), percent = (share) => `${Math.round(100 * share)}%`;
-    if (ours && theirs) return `Time is up. You kept ${percent(ours)} of your health, and the sentries ${percent(theirs)} of theirs.`;
-    if (ours) return `You cleared the vault with ${percent(ours)} of your health left.`;
-    const fallen = game.sentries.filter(({ body }) => body.gone).length;
-    return `You took down ${fallen} of the ${game.sentries.length} sentries.`;
-}
+const ACTIONS = {
+    play, quit, pause, resume, toggleRays,
+    askToRestart: () => ask("Restart", play),
+    askToQuit: () => ask("Quit", quit),
+    agree: ({ detail }) => detail > 1 || pending(),  // the second half of a double click is no answer
+};
+
+// The keys of each screen. Enter presses the button that has the focus.
+const KEYS = {
+    title: {},
+    playing: { Escape: pause, KeyP: pause, KeyR: ACTIONS.askToRestart, KeyV: toggleRays },
+    paused: { Escape: resume, KeyP: resume, KeyR: ACTIONS.askToRestart, KeyV: toggleRays },
+    asking: { Escape: resume },
+    result: { Escape: quit },
+};
+
+const asClock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
 function showScore() {
-    const left = Math.ceil(Math.max(TIME_LIMIT - game.ticks, 0) / kit.TICKS_PER_SECOND);
-    byId("clock").textContent = `0:${String(left).padStart(2, "0")}`;
-    byId("health").style.setProperty("--share", healthShare([game.player]));
-    byId("sentries").style.setProperty("--share", healthShare(game.sentries));
-    byId("health-left").textContent = game.player.body.health;
-    byId("sentries-left").textContent = game.sentries.filter(({ body }) => !body.gone).length;
+    const { count, guardHealth, playerHealth } = game.difficulty;
+    const showSide = (side, number, health, fullHealth) => {
+        side.querySelector("b").textContent = number;
+        side.style.cssText = `--share: ${health / fullHealth}; --parts: ${Math.min(fullHealth, MOST_PARTS)}`;
+    };
+    showSide(byId("you"), game.player.health, game.player.health, playerHealth);
+    showSide(byId("them"), game.guards.length, game.guards.reduce((total, { body }) => total + body.health, 0), count * guardHealth);
+    byId("clock").textContent = asClock(Math.ceil((TIME_LIMIT - game.ticks) / TICKS_PER_SECOND));
+}
+
+function showResult() {
+    const { count, playerHealth } = game.difficulty, time = asClock(Math.floor(game.ticks / TICKS_PER_SECOND));
+    const tally = `You took down ${count - game.guards.length} of the ${count} guards`;
+    [byId("verdict").textContent, byId("story").textContent] = {
+        won: ["You win", `You took down all ${count} guards in ${time}, with ${game.player.health} of your ${playerHealth} health left.`],
+        killed: ["You lose", `${tally} before you were shot down.`],
+        late: ["Time is up", `${tally}. To win, you must take them all down.`],
+    }[game.outcome];
+    byId("result").dataset.outcome = game.outcome;
+    screens.holdOff();
+    show("result");
 }
 
 function playFrame(seconds) {
-    if (state === "paused") seconds = 0;
-    if (game.outcome) {
-        sinceEnd += seconds;
-        owed = Math.min(owed + seconds * kit.TICKS_PER_SECOND, 1);
-    } else {
-        for (owed += seconds * kit.TICKS_PER_SECOND; owed >= 1 && !game.outcome; owed--) {
-            scene.tick();
-            showScore();
-        }
+    screens.pass(seconds);
+    if (screens.name === "paused" || screens.name === "asking") seconds = 0;
+    for (owed += seconds * TICKS_PER_SECOND; owed >= 1 && !game.outcome; owed--) {
+        scene.tick();
+        showScore();
     }
-    scene.draw(Math.min(owed, 1), seconds, byId("rays").checked);
-    if (sinceEnd > LAST_LOOK && state === "playing") show(game.outcome, ending());
-    if (sinceEnd > LAST_LOOK && state === "title") demonstrate();
+    scene.draw(Math.min(owed, 1), seconds);
+    if (game.outcome) sinceEnd += seconds;
+    if (sinceEnd > LAST_LOOK && screens.name === "playing") showResult();
+    if (sinceEnd > LAST_LOOK && screens.name === "title") demonstrate();
 }
 
 function animate(then) {
@@ -89,30 +124,23 @@ function animate(then) {
     });
 }
 
-const KEYS = { Escape: togglePause, KeyP: togglePause, KeyR: start, KeyV: () => byId("rays").click() };
-
-addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!event.repeat) KEYS[event.code]?.();
-    // The space bar may still be firing as a screen appears.
-    if (event.code === "Space" && (state === "playing" || event.repeat)) event.preventDefault();
-});
-addEventListener("blur", () => state === "playing" && togglePause());
-addEventListener("resize", () => scene.resize(game.level));
-byId("pause").addEventListener("click", togglePause);
-byId("restart").addEventListener("click", start);
-byId("rays").addEventListener("change", (event) => state === "playing" && event.target.blur());
-menu.addEventListener("change", () => {
-    if (state === "title") demonstrate();
-    if (state === "paused") byId("go").textContent = menu.elements.difficulty.value === chosen ? "Resume" : "New game";
-});
-menu.addEventListener("submit", (event) => {
+addEventListener("keydown", (event) => event.repeat || isShortcut(event) || KEYS[screens.name][event.code]?.());
+addEventListener("click", (event) => ACTIONS[event.target.closest("[data-action]")?.dataset.action]?.(event));
+for (const type of ["blur", "visibilitychange"]) addEventListener(type, pause);
+choices.addEventListener("change", demonstrate);
+choices.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (state === "paused" && menu.elements.difficulty.value === chosen) togglePause();
-    else start();
+    play();
 });
 
-demonstrate();
-scene.resize(game.level);
-show("title", "Nobody programmed these sentries. They evolved, and know only what they see. Clear the vault, or be the healthier side when time is up.");
+// The page explains the controls that were last used, and at first those that the device most likely has.
+const useTouch = (isTouch) => document.body.classList.toggle("touch", isTouch);
+useTouch(matchMedia("(pointer: coarse)").matches);
+addEventListener("pointerup", ({ pointerType }) => useTouch(pointerType !== "mouse"));
+
+for (const input of choices.elements.level) {
+    paintThumbnail(input.parentElement.querySelector("canvas"), new Floor(LEVELS[input.value](Math.random)));
+}
+quit();
+new ResizeObserver(() => scene.fit()).observe(byId("stage"));
 animate();

@@ -1,45 +1,71 @@
-// The keyboard and the mouse, as a mind like any other.
+// The keyboard, the mouse and two thumbs, as the game's pilot.
 
 const WAYS = {
     KeyW: [0, -1], KeyA: [-1, 0], KeyS: [0, 1], KeyD: [1, 0],
     ArrowUp: [0, -1], ArrowLeft: [-1, 0], ArrowDown: [0, 1], ArrowRight: [1, 0],
 };
 
-class Person {
-    interval = 1;
-    held = new Set();  // the codes of keys, and "Mouse"
-    hasClicked = false;  // since the last tick, so that a quick click is not missed
-    aim = { x: ROWS[0].length / 2, y: 0 };  // in cells
+const isShortcut = ({ ctrlKey, metaKey, altKey }) => ctrlKey || metaKey || altKey;
 
-    constructor(canvas) {
-        const point = (event) => {
-            const box = canvas.getBoundingClientRect(), cell = box.width / ROWS[0].length;
-            this.aim = { x: (event.clientX - box.left) / cell, y: (event.clientY - box.top) / cell };
-        };
-        addEventListener("pointermove", point);
-        canvas.addEventListener("pointerdown", (event) => {
-            point(event);
-            this.held.add("Mouse");
-            this.hasClicked = true;
+class Person {
+    held = new Set();  // the codes of keys, and "Mouse"
+    wantsShot = false;  // kept until the weapon is ready, so that a quick click is not missed
+    mouse = null;  // where it is in the window, unless a finger was used since
+
+    /** The `controls` cover the level, and hold a zone for each stick. */
+    constructor(controls, scene) {
+        this.scene = scene;
+        [this.moveStick, this.aimStick] = [...controls.children].map((zone) => new Stick(zone));
+        addEventListener("keydown", (event) => (isShortcut(event) ? this.release() : this.press(event.code)));
+        addEventListener("keyup", ({ code }) => this.held.delete(code));
+        controls.addEventListener("pointerdown", ({ pointerType, button }) => {
+            if (pointerType === "mouse" && button === 0) this.press("Mouse");
         });
-        addEventListener("pointerup", () => this.held.delete("Mouse"));
-        addEventListener("keydown", (event) => this.held.add(event.code));
-        addEventListener("keyup", (event) => this.held.delete(event.code));
-        addEventListener("blur", () => this.held.clear());
+        for (const type of ["pointerdown", "pointermove", "pointerup"]) addEventListener(type, (event) => this.point(event));
+
+        // After any of these, the page may never hear that a key or a button was let go.
+        for (const type of ["blur", "pointercancel", "visibilitychange"]) addEventListener(type, () => this.release());
+        addEventListener("contextmenu", ({ pointerType }) => pointerType === "touch" || this.release());
+        controls.addEventListener("contextmenu", (event) => event.preventDefault());
     }
 
-    think(level, body) {
-        // A missile leaves from the middle of the body's cell.
-        const angle = Math.atan2(this.aim.y - Math.floor(body.y) - 0.5, this.aim.x - Math.floor(body.x) - 0.5);
+    press(code) {
+        if (!this.held.has(code) && (code === "Mouse" || code === "Space")) this.wantsShot = true;
+        this.held.add(code);
+    }
+
+    /** With two buttons down, letting go of one is only a `pointermove`. */
+    point({ pointerType, clientX, clientY, buttons }) {
+        this.mouse = pointerType === "mouse" ? { x: clientX, y: clientY } : null;
+        if (!(buttons & 1)) this.held.delete("Mouse");
+    }
+
+    /** Let go of everything. */
+    release() {
+        this.held.clear();
+        this.wantsShot = false;
+        this.moveStick.release();
+        this.aimStick.release();
+    }
+
+    orders({ player }) {
+        const shoot = this.wantsShot || this.held.has("Mouse") || this.held.has("Space") || this.aimStick.tilt !== null;
+        if (kit.canShoot(player)) this.wantsShot = false;
+        const push = this.scene.wayOf(this.moveStick.tilt ?? this.keyedWay());
+        return { push, heading: this.heading(player, push), shoot };
+    }
+
+    keyedWay() {
         const ways = [...this.held].map((code) => WAYS[code] ?? [0, 0]);
         const [x, y] = [0, 1].map((axis) => Math.sign(ways.reduce((total, way) => total + way[axis], 0)));
-        const effort = 1 / (Math.hypot(x, y) || 1), shoot = this.hasClicked || this.held.has("Mouse") || this.held.has("Space");
-        this.hasClicked = false;
-        return {
-            forward: effort * (x * Math.cos(angle) + y * Math.sin(angle)),
-            strafe: effort * (y * Math.cos(angle) - x * Math.sin(angle)),
-            turn: ((angle * 180 / Math.PI - body.heading + 540) % 360) - 180,
-            shoot: Number(shoot),
-        };
+        const length = Math.hypot(x, y) || 1;
+        return { x: x / length, y: y / length };
+    }
+
+    /** With nothing to aim by, the player faces the way that it goes. */
+    heading(player, push) {
+        if (this.aimStick.tilt) return headingOf(this.scene.wayOf(this.aimStick.tilt));
+        if (this.mouse) return headingTo(player, this.scene.pointAt(this.mouse));
+        return push.x || push.y ? headingOf(push) : player.heading;
     }
 }
