@@ -18,6 +18,7 @@ KNOWS_GOAL = given(bool)
 KNOWS_HEADING = given(bool)
 KNOWS_PLACE = given(bool)
 FEELS_MOVES = given(bool)
+IS_RANDOM = given(bool)
 OWN_SENSES = given(tuple)  # the names of those that the world adds, and the game must supply
 OWN_ACTIONS = given(tuple)
 ARMED = given(bool)
@@ -98,6 +99,9 @@ class Senses:
     if FEELS_MOVES:
         moved_ahead: float = 0.0  # cells that it has gone forward since its last decision, as it faces now
         moved_right: float = 0.0  # cells that it has gone to its right since then
+    if IS_RANDOM:
+        random_now: float  # a fresh random number, from 0 up to 1
+        random_at_birth: float  # another, which it reads only at the first decision of a life
     if HEARS:
         heard_forward: float = 0.0  # the way to a shot that it has just heard, at length 1: forward; 0 if there is none
         heard_right: float = 0.0  # the same to its right

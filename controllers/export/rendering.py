@@ -12,7 +12,7 @@ import jinja2
 from controllers import tracking
 from controllers.export import interface, sense_fields
 from controllers.export.blueprints import Block, Blueprint, kind_constants
-from controllers.export.kit import bodies, fair_play, level, picture, sensing
+from controllers.export.kit import bodies, driving, fair_play, level, picture, sensing
 from controllers.export.kit.constants import kit_constants, motion_module, shared_kit
 from controllers.export.languages import Language
 from controllers.export.sense_fields import SenseField
@@ -29,6 +29,7 @@ from gridvision.world import World
 
 PAGE = "SENSES.md"
 KIT_HEADING = "The kit: from a level to the agent's senses, and from its action to its motion."
+DRIVE_DOC = "Play a frame of a body that the game moves, and has at (x, y). The result lasts until the next call."
 
 
 class AgentGroup:
@@ -106,6 +107,7 @@ class Export:
             "logic": language.write(self._logic),
             "kit": language.write(self._kit),
             "kit_heading": KIT_HEADING,
+            "drive_doc": DRIVE_DOC,
             "own_code": language.renamed(inspect.cleandoc("\n" + first.own_code.get(language.key, ""))),
             "actions": actions.fields,
             "each_action": partial(language.each, actions.fields),
@@ -144,8 +146,9 @@ class Export:
 
     def _add_kit(self) -> None:
         eyes = [sensing] * self.group.has_rays + [picture] * bool(self.group.blocks)
-        for module in (level, *eyes, bodies, fair_play, motion_module(self.spec)):
+        for module in (level, *eyes, bodies, fair_play, motion_module(self.spec), driving):
             self.program.publish(module)
+        self.program.need(driving, "begin_frame", "obey", "end_frame")
 
 
 def _given(group: AgentGroup, spec: Spec) -> dict[str, Any]:
@@ -160,6 +163,7 @@ def _given(group: AgentGroup, spec: Spec) -> dict[str, Any]:
         "KNOWS_HEADING": sense_fields.HEADING in group.senses,
         "KNOWS_PLACE": sense_fields.PLACE[0] in group.senses,
         "FEELS_MOVES": sense_fields.MOVED[0] in group.senses,
+        "IS_RANDOM": sense_fields.RANDOM[0] in group.senses,
         "ARMED": spec.armed,
         "FIELD_OF_VIEW": spec.field_of_view,
         "NOISE": spec.noise,

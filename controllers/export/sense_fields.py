@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
-from gridvision.senses import goal, moved, own_sense, retina, velocity, weapon_ready
+from gridvision.senses import goal, moved, noise, own_sense, retina, velocity, weapon_ready
 from gridvision.sight.eye import View
 from gridvision.spec import Spec
+
+STRIDE = 0x9E3779B97F4A7C15  # by which each draw advances the state of SplitMix64
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,16 @@ class SenseField:
     type: Literal["int", "float", "bool"]
     read: Callable[[View], Any]
     per_ray: bool = False
+
+
+def _noise_drawn(view: View, back: int) -> float:
+    """The random number that a body drew so many draws ago."""
+    body = view.bodies[view.eye.body]
+    state = body.rng_state
+    body.rng_state = (int(state) - back * STRIDE) % 2**64
+    number = noise(view)
+    body.rng_state = state
+    return number
 
 
 KINDS = SenseField("kinds", "int", lambda view: retina(view)[0], per_ray=True)
@@ -41,7 +53,13 @@ MOVED = (
     SenseField("moved_ahead", "float", lambda view: moved(view)[0]),
     SenseField("moved_right", "float", lambda view: moved(view)[1]),
 )
-BUILT_IN = KINDS, DISTANCES, HEADING, *VELOCITY, WEAPON_READY, *GOAL, *PLACE, *MOVED  # in the order of the fields
+# A stand-in draws three numbers at its first decision, and one at each of the others.
+RANDOM = (
+    SenseField("random_now", "float", partial(_noise_drawn, back=1)),
+    SenseField("random_at_birth", "float", partial(_noise_drawn, back=3)),
+)
+# In the order of the fields.
+BUILT_IN = KINDS, DISTANCES, HEADING, *VELOCITY, WEAPON_READY, *GOAL, *PLACE, *MOVED, *RANDOM
 
 
 def own(names: Sequence[str]) -> list[SenseField]:

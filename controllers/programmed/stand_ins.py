@@ -10,6 +10,9 @@ from typing import Annotated, ClassVar, Literal, get_args
 import numpy as np
 from pydantic import Field
 
+from controllers.export import sense_fields
+from controllers.export.blueprints import Blueprint
+from controllers.programmed import exported
 from controllers.tracking import (
     BUILD,
     FOE,
@@ -228,6 +231,20 @@ class Explorer(StandIn):
     """Searches the level, and fights what it meets."""
 
     style: ClassVar = "explorer"
+
+    def export(self, spec: Spec, params: np.ndarray) -> Blueprint | None:
+        if not spec.armed:  # it then plays as the rusher
+            return None
+        tracking = {"trust": TRUST, "agility": AGILITY, "lead": LEAD, "pursuit": PURSUIT}
+        senses = sense_fields.HEADING, *sense_fields.PLACE, *sense_fields.MOVED, *sense_fields.RANDOM
+        return Blueprint(
+            title="The programmed explorer",
+            logic=exported,
+            given={"GLIMPSES": -(-DELAY // spec.interval) + 1},
+            brain=tracking | {"reversing": REVERSING, "distance": RANGES[EXPLORER], "close": CLOSE},
+            senses=sense_fields.usual(spec) + senses,
+            kinds=range(1, spec.n_kinds),
+        )
 
 
 class Camper(StandIn):

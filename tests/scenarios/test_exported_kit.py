@@ -94,9 +94,9 @@ def decide_in_both(game, kit, level, number):
     senses = mind.senses
     assert (senses.kinds, senses.weapon_ready) == (retina(view)[0].tolist(), weapon_ready(view))
     assert (senses.moved_ahead, senses.moved_right) == pytest.approx(moved(view), abs=1e-9)
-    if hasattr(kit, "sound_shot"):  # in gridvision, some bodies have moved a little by the time of a shot
+    if hasattr(kit, "sound_shot"):
         heard = complex(senses.heard_forward, senses.heard_right)
-        assert heard == pytest.approx(complex(real.heard_forward, real.heard_right), abs=0.5)
+        assert heard == pytest.approx(complex(real.heard_forward, real.heard_right), abs=1e-6)
     return kit.steer(body, kit.Action(*game.state.actions[number].tolist()[:4]))
 
 

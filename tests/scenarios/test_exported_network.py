@@ -35,6 +35,13 @@ def test_the_guards_are_exact(tmp_path, traits):
     assert_exact(guards(**traits), tmp_path, 1500)
 
 
+def test_the_explorer_is_exact(tmp_path):
+    scenario = load_scenario(
+        "dungeon", {"roles.player": {"controller": "explorer"}, "roles.guards": {"controller": "explorer"}}
+    )
+    assert_exact(Agent(scenario, "guards"), tmp_path, 2000, ["js"] if "js" in AT_HAND else ["python"])
+
+
 @needs("node")
 def test_the_memory_of_places_is_exact_where_it_wraps_round_and_rays_are_lost(tmp_path):
     assert_exact(guards("generated:caves:150x130#2", noise=0.1), tmp_path, 4800, ["js"])

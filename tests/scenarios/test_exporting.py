@@ -34,7 +34,8 @@ from tests.exports import (
     save_roster,
 )
 
-EXPORTABLE = [name for name, design in DESIGNS.items() if design.export is not Design.export and name != "hunter"]
+PROGRAMMED = "hunter", "explorer"
+EXPORTABLE = [name for name, design in DESIGNS.items() if design.export is not Design.export and name not in PROGRAMMED]
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 needs_gcc = needs("gcc")

@@ -13,7 +13,7 @@ from controllers.export.kit.bodies import (
     push,
     wound,
 )
-from controllers.export.kit.fair_play import count_tick, has_reacted, sound_shot
+from controllers.export.kit.fair_play import count_tick, has_reacted, sound_again, sound_shot
 from controllers.export.kit.level import (
     BITE_DAMAGE,
     BODY,
@@ -65,6 +65,8 @@ def advance(level: Level, body: Thing) -> bool:
 
 def move(level: Level, body: Thing) -> bool:
     """Play a tick of a body. Return whether it bumped into something."""
+    if HEARING and body.has_fired:
+        sound_again(level, body)
     cool_down(body)
     if REACTS or HEARING:
         count_tick(body)
@@ -130,8 +132,8 @@ def fly(level: Level, missile: Thing) -> int:
     return victim
 
 
-def bite(level: Level, body: Thing) -> int:
-    """Play a tick of a body's jaws. Return the index of the neighbouring foe that it has wounded, or NOBODY."""
+def choose_bite(level: Level, body: Thing) -> int:
+    """Return the index of the neighbouring foe that a body bites on this tick, or NOBODY."""
     body.bite_cooldown = max(body.bite_cooldown - 1, 0)
     if body.bite_cooldown > 0 or (RESTRAINED and body.restrained and not has_reacted(body, 1)):
         return NOBODY
@@ -141,6 +143,13 @@ def bite(level: Level, body: Thing) -> int:
         victim = foe_in(level, to_column, to_row, body.team)
         if victim != NOBODY and not is_barred(level, column, row, to_column, to_row):
             body.bite_cooldown = body.reload if TIERED else RELOAD
-            wound(level.things[victim], BITE_DAMAGE)
             return victim
     return NOBODY
+
+
+def bite(level: Level, body: Thing) -> int:
+    """Play a tick of a body's jaws. Return the index of the neighbouring foe that it has wounded, or NOBODY."""
+    victim = choose_bite(level, body)
+    if victim != NOBODY:
+        wound(level.things[victim], BITE_DAMAGE)
+    return victim

@@ -61,6 +61,17 @@ def walk(body: Thing) -> None:
         body.vy += gain * y
 
 
+def accelerate(body: Thing) -> None:
+    if WALKS:
+        walk(body)
+    elif not THRUSTS:
+        push(body)
+    elif body.forward > 0:
+        ahead_x, ahead_y = direction(body.heading)
+        body.vx += FORCE * ahead_x
+        body.vy += FORCE * ahead_y
+
+
 def is_jostling(level: Level, body: Thing, from_x: float, from_y: float) -> bool:
     """Whether a body that has moved from a point overlaps another, and more than it did."""
     for other in level.things:
@@ -83,15 +94,9 @@ def move(level: Level, body: Thing) -> bool:
         cool_down(body)
     if REACTS or HEARING:
         count_tick(body)
+    accelerate(body)
     if WALKS:
-        walk(body)
         from_x, from_y = body.x, body.y
-    elif not THRUSTS:
-        push(body)
-    elif body.forward > 0:
-        ahead_x, ahead_y = direction(body.heading)
-        body.vx += FORCE * ahead_x
-        body.vy += FORCE * ahead_y
     stopped_x, stopped_y = slide(level, body)
     if WALKS and is_jostling(level, body, from_x, from_y):
         body.x, body.y, stopped_x, stopped_y = from_x, from_y, True, True

@@ -62,15 +62,29 @@ def watch(body: Thing, senses: Senses) -> None:
     body.restrained, body.holds_fire = True, not (was_ready and has_reacted(body, 0))
 
 
+def hear(thing: Thing, shooter: Thing, ticks: int) -> None:
+    x, y = shooter.x - thing.x, shooter.y - thing.y
+    if thing.kind == BODY and thing.team != shooter.team and length(x, y) < HEARING:
+        heard_x, heard_y = direction(angle_of(x, y))
+        thing.heard_x, thing.heard_y, thing.echo = heard_x, heard_y, ticks
+        if ASLEEP:
+            thing.awake = True
+
+
 def sound_shot(level: Level, shooter: Thing) -> None:
     """Let a body's foes hear it, through walls. `launch` does so; call it for a shot that your game makes itself."""
+    shooter.has_fired = True
     for thing in level.things:
-        x, y = shooter.x - thing.x, shooter.y - thing.y
-        if thing.kind == BODY and thing.team != shooter.team and length(x, y) < HEARING:
-            heard_x, heard_y = direction(angle_of(x, y))
-            thing.heard_x, thing.heard_y, thing.echo = heard_x, heard_y, ECHO + 1
-            if ASLEEP:
-                thing.awake = True
+        hear(thing, shooter, ECHO + 1)
+
+
+def sound_again(level: Level, shooter: Thing) -> None:
+    """In the arena a body fires in its turn to move, so those before it hear the shot from where they have moved to."""
+    shooter.has_fired = False
+    for thing in level.things:
+        if thing is shooter:
+            break
+        hear(thing, shooter, ECHO)
 
 
 def count_tick(body: Thing) -> None:

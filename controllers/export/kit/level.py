@@ -75,6 +75,7 @@ class Thing:
         heard_x: float  # the way to the last shot that it heard
         heard_y: float
         echo: int  # ticks until it hears that no more
+        has_fired: bool  # since it last moved
     if TIERED:
         reaction: int
         spread: float
@@ -95,6 +96,8 @@ class Level:
     walls: list[bool]  # for each cell, row by row from the top
     things: list[Thing]
     seed: float  # of the kit's random numbers: any whole number from 0 to 2^32
+    tile_size: float  # the width of a cell in the game's own units, for a game that moves its own bodies
+    halted: bool  # whether the kit has found that those units are wrong, and stopped every body that it drives
 
 
 def is_wall(level: Level, column: int, row: int) -> bool:

@@ -8,6 +8,7 @@ from controllers.export.interface import (
     FEELS_WEAPON,
     FIELD_OF_VIEW,
     HEARS,
+    IS_RANDOM,
     KNOWS_GOAL,
     KNOWS_HEADING,
     KNOWS_PLACE,
@@ -64,6 +65,8 @@ def sense(level: Level, body: Thing, senses: Senses) -> None:
         senses.moved_ahead = moved_x * ahead_x + moved_y * ahead_y
         senses.moved_right = moved_y * ahead_x - moved_x * ahead_y
         body.decided_x, body.decided_y = body.x, body.y
+    if IS_RANDOM:
+        senses.random_now, senses.random_at_birth = uniform(level, 0.0, 1.0), uniform(level, 0.0, 1.0)
     for _ in each(OWN_SENSES):
         senses.own = body.senses.own
     if HEARS:

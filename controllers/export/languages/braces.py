@@ -15,6 +15,7 @@ from controllers.export.translation.definitions import (
     INT,
     NOTHING,
     PICTURE,
+    TEXT,
     Function,
     Record,
     Type,
@@ -39,6 +40,7 @@ OPERATORS: dict[type[ast.AST], Phrase] = {
     ast.BitAnd: ("&", Binding.BITS),
     ast.Eq: ("==", Binding.COMPARISON),
     ast.NotEq: ("!=", Binding.COMPARISON),
+    ast.Is: ("==", Binding.COMPARISON),
     ast.IsNot: ("!=", Binding.COMPARISON),
     ast.Lt: ("<", Binding.COMPARISON),
     ast.LtE: ("<=", Binding.COMPARISON),
@@ -62,7 +64,8 @@ class Braces(Language):
     out_argument: ClassVar[str]
     out_target: ClassVar[str] = "{}"
     library: ClassVar[Mapping[str, str]]  # each built-in function, and math.pi, as a format
-    scalars: ClassVar[Mapping[Type, str]] = {INT: "int", FLOAT: "double", BOOL: "bool"}
+    scalars: ClassVar[Mapping[Type, str]] = {INT: "int", FLOAT: "double", BOOL: "bool", TEXT: "string"}
+    raising: ClassVar[str]  # the statement that reports an error, as a format
 
     def __init__(self, program: Program, name: str) -> None:
         super().__init__(program, name)
@@ -206,6 +209,8 @@ class Braces(Language):
                 return [f"return {self.expression(value)};" if value else "return;"]
             case ast.Expr(value):
                 return [f"{self.expression(value)};"]
+            case ast.Raise(ast.Call(args=[message])):
+                return [self.raising.format(self.expression(message))]
             case ast.Break() | ast.Continue():
                 return [f"{ast.unparse(node)};"]
         raise SyntaxError(f"not portable: {ast.unparse(node)}")
@@ -260,6 +265,8 @@ class Braces(Language):
         match node:
             case ast.Constant(int(value) | float(value)):
                 return self.scalar(value), Binding.ATOM
+            case ast.Constant(str(text)):
+                return self.text(text), Binding.ATOM
             case ast.Name(name):
                 return self.variable(name) if name.islower() else self.spell(name), Binding.ATOM
             case ast.Attribute(ast.Name("math")):

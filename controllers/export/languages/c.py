@@ -11,6 +11,7 @@ from controllers.export.translation.definitions import (
     INT,
     NOTHING,
     PICTURE,
+    TEXT,
     Constant,
     Enumeration,
     Field,
@@ -29,21 +30,34 @@ AGENT = """\
  *
  *     agent_state state;  // one for each body
  *     agent_reset(&state{{ ", " ~ members[0] if members }});  // at the start of each life
- *     agent_action action = agent_think(&state, &level, &body);  // with the kit, which works out its senses
+ *     agent_intent intent = agent_drive(&state, &level, &body, x, y, seconds);  // on each frame, if your game moves the body
+ *     agent_action action = agent_think(&state, &level, &body);  // or once in AGENT_INTERVAL ticks, if the kit moves it
 {% if blocks %}
  *     agent_senses senses = {agent_frame_mean, pixels};
 {% endif %}
  *     action = agent_act(&state, &senses);  // or with senses of your own
  *
- * SENSES.md says what the senses must hold, and what to do with an action.
+ * SENSES.md says what the senses must hold, and what to do with an action. To build a shared library for another language:
+ *
+ *     cc -O2 -shared -fPIC -D AGENT_LIBRARY -x c {{ name }}.h -o lib{{ name }}.so -lm
  */
 #ifndef AGENT_H_INCLUDED
 #define AGENT_H_INCLUDED
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* What begins each function that a game may call. */
+#if !defined(AGENT_LIBRARY)
+#define AGENT_API static inline
+#elif defined(_WIN32)
+#define AGENT_API __declspec(dllexport)
+#else
+#define AGENT_API __attribute__((visibility("default")))
+#endif
 
 /* A fused multiply-add rounds once where gridvision rounds twice, which can change an action. */
 #if defined(__clang__)
@@ -66,7 +80,7 @@ static inline void agent_decide(const double *params, double *memory, const agen
 {% if blocks %}
 
 /* The `picture` sense for a frame of {{ pixels }} bytes, row by row from the top. */
-static inline double agent_frame_mean(const void *frame, agent_block block) {
+AGENT_API double agent_frame_mean(const void *frame, agent_block block) {
     long total = 0;
     for (int y = block.y; y < block.y + block.height; y++) {
 {% if in_colour %}
@@ -94,17 +108,23 @@ typedef struct {
     int member;
 {% endif %}
     agent_memory memory;
+    agent_drivestate driving;
 } agent_state;
 
+/* The bytes that a mind takes, for a language that cannot read this header. */
+AGENT_API size_t agent_state_size(void) {
+    return sizeof(agent_state);
+}
+
 /* Forget everything, as at the start of a life. */
-static inline void agent_reset(agent_state *state{{ ", int member" if members }}) {
+AGENT_API void agent_reset(agent_state *state{{ ", int member" if members }}) {
     memset(state, 0, sizeof *state);
 {% if members %}
     state->member = member;
 {% endif %}
 }
 
-static inline agent_action agent_act(agent_state *state, const agent_senses *senses) {
+AGENT_API agent_action agent_act(agent_state *state, const agent_senses *senses) {
     const agent_brain *brain = &{{ "agent_brains[agent_brain_of[state->member]]" if members else "agent_evolved" }};
 {% if own_code %}
     agent_action action = { {{- each_action("0") -}} };
@@ -129,7 +149,7 @@ static inline double agent_view_mean(const void *frame, agent_block block) {
 
 {% set changes_body = given.FEELS_MOVES or given.REACTS or given.ASLEEP or given.TIERED %}
 /* Act on what a body senses in a level. */
-static inline agent_action agent_think(agent_state *state, agent_level *level, {{ "const " if not changes_body }}agent_thing *body) {
+AGENT_API agent_action agent_think(agent_state *state, agent_level *level, {{ "const " if not changes_body }}agent_thing *body) {
     agent_senses senses;
 {% if given.TIERED %}
     agent_equip(body, state->member);
@@ -146,6 +166,16 @@ static inline agent_action agent_think(agent_state *state, agent_level *level, {
     (void)level, (void)body;
 {% endif %}
     return agent_act(state, &senses);
+}
+
+/* Play a frame of a body that the game moves, and has at (x, y). */
+AGENT_API agent_intent agent_drive(agent_state *state, agent_level *level, agent_thing *body, double x, double y,
+    double seconds) {
+    if (agent_begin_frame(level, &state->driving, body, x, y, seconds)) {
+        agent_obey(level, &state->driving, body, agent_think(state, level, body));
+    }
+    agent_end_frame(level, &state->driving, body);
+    return state->driving.intent;
 }
 
 #if defined(__clang__)
@@ -320,9 +350,11 @@ class C(Braces):
     key, title = "c", "C"
     remark = "/* {} */"
     templates: ClassVar = {"{}.h": AGENT, "selftest.c": SELFTEST}
-    taken = "state", "reset", "act", "think", "view", "ORIGIN"
+    taken = "state", "state_size", "reset", "act", "think", "drive", "view", "ORIGIN", "API", "LIBRARY"
     no_fields = NO_FIELDS.split()
     out_parameter, out_argument, out_target = "{} *{}", "&{}", "*{}"
+    scalars: ClassVar = {**Braces.scalars, TEXT: "const char *"}
+    raising = 'fprintf(stderr, "%s\\n", {});'
     library: ClassVar = {
         "abs": "fabs({})",
         "min": "fmin({}, {})",
@@ -398,7 +430,9 @@ class C(Braces):
 
     def heading(self, function: Function) -> str:
         self.changed, self.pointers = changed_by(function, self.program.definitions), set()
-        return f"static inline {self.signature(function)}"
+        return f"{self.spell('API') if function.public else 'static inline'} {self.signature(function)}".replace(
+            "* ", "*"
+        )
 
     def preamble(self, function: Function) -> Lines:
         used = {each.id for each in nodes_of(function.body) if isinstance(each, ast.Name)}

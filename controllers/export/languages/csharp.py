@@ -25,7 +25,8 @@ AGENT = """\
 // {{ title }}, evolved with gridvision {{ version }}. It needs no engine, and allocates nothing in a decision.
 //
 //     var player = new {{ stem }}({{ stem ~ "." ~ members[0] if members }});  // one for each body
-//     var action = player.Think(level, body);  // with the kit, which works out its senses
+//     var intent = player.Drive(level, body, x, y, seconds);  // on each frame, if your game moves the body
+//     var action = player.Think(level, body);  // or once in Interval ticks, if the kit moves it
 //     action = player.Act(senses);  // or with a Senses that you have filled in
 //     player.Reset();  // at the start of each new life
 //
@@ -46,6 +47,7 @@ public sealed class {{ stem }} {
     readonly int member;
 {% endif %}
     Memory memory = new Memory();
+    DriveState driving = new DriveState();
 {% if blocks %}
     Level level;
     Thing body;
@@ -64,6 +66,7 @@ public sealed class {{ stem }} {
     /// <summary>Forget everything, as at the start of a life.</summary>
     public void Reset() {
         memory = new Memory();
+        driving = new DriveState();
     }
 
     public Action Act(Senses senses) {
@@ -88,6 +91,13 @@ public sealed class {{ stem }} {
         Sense(level, body, Sensed);
 {% endif %}
         return Act(Sensed);
+    }
+
+    /// <summary>{{ drive_doc }}</summary>
+    public Intent Drive(Level level, Thing body, double x, double y, double seconds) {
+        if (BeginFrame(level, driving, body, x, y, seconds)) Obey(level, driving, body, Think(level, body));
+        EndFrame(level, driving, body);
+        return driving.Intent;
     }
 
 {{ logic | indent(4, true) }}
@@ -240,7 +250,7 @@ static class SelfTest {
 """
 
 # Of the templates: their own members, and the classes of the library that they use.
-TAKEN = """Origin Sensed Reset Act Think Frame Main Header Steps Damaged Require ReadNumber ReadBelow ReadSenses RecordedMean
+TAKEN = """Origin Sensed Reset Act Think Drive Frame Main Header Steps Damaged Require ReadNumber ReadBelow ReadSenses RecordedMean
 InWords SelfTest System Math Func List Dictionary Console Environment File Path AppDomain CultureInfo NumberStyles
 ArgumentException"""
 
@@ -261,6 +271,7 @@ class CSharp(Braces):
     templates: ClassVar = {"{}.cs": AGENT, "SelfTest.cs": SELFTEST}
     taken, no_fields = TAKEN.split(), NO_FIELDS.split()
     out_parameter, out_argument = "out {} {}", "out {}"
+    raising = "throw new ArgumentException({});"
     library: ClassVar = {
         "abs": "Math.Abs({})",
         "min": "Math.Min({}, {})",

@@ -25,7 +25,8 @@ from controllers.export.translation.definitions import (
 CODE = """\
 //
 //     const player = new Agent({{ members[0] if members }});  // one for each body
-//     let action = player.think(level, body);  // with the kit, which works out its senses
+//     const intent = player.drive(level, body, x, y, seconds);  // on each frame, if your game moves the body
+//     let action = player.think(level, body);  // or once in INTERVAL ticks, if the kit moves it
 //     action = player.act({{ "{ picture: frame(pixels) }" if blocks else "senses" }});  // or with senses of your own
 //     player.reset();  // at the start of each new life
 //
@@ -89,6 +90,7 @@ class Agent {
     /** Forget everything, as at the start of a life. */
     reset() {
         this.memory = new Memory();
+        this.driving = new DriveState();
     }
 
     act(senses) {
@@ -119,6 +121,13 @@ class Agent {
 {% endif %}
         return this.act(this.senses);
 {% endif %}
+    }
+
+    /** {{ drive_doc }} */
+    drive(level, body, x, y, seconds) {
+        if (beginFrame(level, this.driving, body, x, y, seconds)) obey(level, this.driving, body, this.think(level, body));
+        endFrame(level, this.driving, body);
+        return this.driving.intent;
     }
 }
 
@@ -162,6 +171,8 @@ export class Agent {
     act(senses: Senses): Action;
     /** Act on what a body senses in a level. */
     think(level: Level, body: Thing): Action;
+    /** {{ drive_doc }} */
+    drive(level: Level, body: Thing, x: number, y: number, seconds: number): Intent;
 }
 
 export const ORIGIN: string;
@@ -257,6 +268,7 @@ class JavaScript(Braces):
     templates: ClassVar = {"{}.mjs": MODULE, "selftest.mjs": SELFTEST, "{}.d.mts": DECLARATIONS, "{}.js": SCRIPT}
     taken = "Agent", "ORIGIN", "frame"
     no_fields = ("constructor",)
+    raising = "throw new RangeError({});"
     zeros: ClassVar = {INT: "0", FLOAT: "0", BOOL: "false", PICTURE: "null"}
     library: ClassVar = {
         "abs": "Math.abs({})",
@@ -349,7 +361,7 @@ class JavaScript(Braces):
         return [f"return [{first}, {second}];"]
 
     def symbol(self, operator: ast.AST) -> str:
-        return super().symbol(operator) + "=" * isinstance(operator, ast.Eq | ast.NotEq | ast.IsNot)
+        return super().symbol(operator) + "=" * isinstance(operator, ast.Eq | ast.NotEq | ast.Is | ast.IsNot)
 
     def arithmetic(self, left: ast.expr, operator: ast.AST, right: ast.expr) -> Phrase:
         text, binding = self.binary(left, operator, right)

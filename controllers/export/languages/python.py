@@ -28,7 +28,8 @@ AGENT = '''\
     from {{ name }} import {{ members[0] ~ ", " if members }}Agent, Senses{{ ", frame" if blocks }}
 
     player = Agent({{ members[0] if members }})  # one for each body
-    action = player.think(level, body)  # with the kit, which works out its senses
+    intent = player.drive(level, body, x, y, seconds)  # on each frame, if your game moves the body
+    action = player.think(level, body)  # or once in INTERVAL ticks, if the kit moves it
     action = player.act(Senses({{ "picture=frame(pixels)" if blocks else "..." }}))  # or with senses of your own
     player.reset()  # at the start of each new life
 
@@ -101,6 +102,7 @@ class Agent:
     def reset(self) -> None:
         """Forget everything, as at the start of a life."""
         self.memory = Memory()
+        self.driving = DriveState()
 
     def act(self, senses: Senses) -> Action:
 {% if retina %}
@@ -128,6 +130,13 @@ class Agent:
 {% endif %}
         return self.act(self.senses)
 {% endif %}
+
+    def drive(self, level: Level, body: Thing, x: float, y: float, seconds: float) -> Intent:
+        """{{ drive_doc }}"""
+        if begin_frame(level, self.driving, body, x, y, seconds):
+            obey(level, self.driving, body, self.think(level, body))
+        end_frame(level, self.driving, body)
+        return self.driving.intent
 '''
 
 SELFTEST = '''\

@@ -10,6 +10,8 @@ A module of it is real Python, which ruff and mypy check, but it is only ever re
   the block that first sets it. A function may return a pair, which is unpacked at once.
 - `for place in each(NAMES)`, over a given tuple of names: as a statement, in a record, or as a starred argument.
   It is written out once for each name, with `place` as the name's number and any field `own` as the name.
+- `raise ValueError(message)`, with text from a constant, as the last thing that a function does. A language that has no
+  exceptions prints the message.
 - Arithmetic, and the `BUILT_INS` of `inference.py`. `%` and `//` are for whole numbers that are not negative.
 
 Names that it imports are followed to their modules. Docstrings and comments are carried over.

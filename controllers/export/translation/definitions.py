@@ -16,7 +16,7 @@ class Type:
         return self.parts[0]
 
 
-INT, FLOAT, BOOL, NOTHING, PICTURE = map(Type, ("int", "float", "bool", "None", "Picture"))
+INT, FLOAT, BOOL, TEXT, NOTHING, PICTURE = map(Type, ("int", "float", "bool", "str", "None", "Picture"))
 SCALARS = INT, FLOAT, BOOL
 
 

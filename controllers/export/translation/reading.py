@@ -15,6 +15,7 @@ from controllers.export.translation.definitions import (
     FLOAT,
     INT,
     NOTHING,
+    TEXT,
     Constant,
     Definition,
     Enumeration,
@@ -29,6 +30,7 @@ from controllers.export.translation.folding import ConstantFolder
 from controllers.export.translation.inference import BUILT_INS
 
 ORDER = Enumeration, Constant, Record, Table, Function  # in which a section's definitions are written
+PYTHONS_OWN = "math", "range", "str", "ValueError"
 
 
 class Program:
@@ -118,7 +120,8 @@ class Program:
             formula = ast.parse(repr(value), mode="eval").body
         formula = self._folder(module).visit(formula)
         self._define_used(module, [formula])
-        return Constant(name=name, type=INT if isinstance(value, int) else FLOAT, formula=formula)
+        kind = TEXT if isinstance(value, str) else INT if isinstance(value, int) else FLOAT
+        return Constant(name=name, type=kind, formula=formula)
 
     def _type(self, module: str, annotation: ast.expr | None) -> Type:
         match annotation:
@@ -144,7 +147,7 @@ class Program:
 
     def _define_used(self, module: str, nodes: Iterable[ast.AST], local: Iterable[str] = ()) -> None:
         names = [each for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)]
-        skipped = {*local, *BUILT_INS, "math", "range", *(each.id for each in names if type(each.ctx) is ast.Store)}
+        skipped = {*local, *BUILT_INS, *PYTHONS_OWN, *(each.id for each in names if type(each.ctx) is ast.Store)}
         for each in names:
             if each.id not in skipped:
                 self._define(module, each.id)
