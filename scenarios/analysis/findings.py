@@ -36,6 +36,7 @@ class RunFindings:
     ancestries: dict[str, Ancestry] = field(default_factory=dict)  # by role, if it kept a lineage
     together: dict[str, Score] = field(default_factory=dict)  # by role: beside its teammates' champions, if it has any
     duels: dict[str, Score] = field(default_factory=dict)  # by role: against the other role's champion, in a duel
+    learning: dict[str, Table] = field(default_factory=dict)  # by role: the champion against generation 0's
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ from scenarios.play.jobs import Workers, open_workers
 from scenarios.play.lineups import matchup, seat
 from scenarios.play.scoring import fresh_seeds, score_genomes, score_role
 from scenarios.runs.playoff import SCORE_EPISODES
+from scenarios.runs.verdicts import verdict_on
 from scenarios.storage.agents import read_agent
 from scenarios.storage.runs import Run, failure, is_run
 from scenarios.storage.studies import Study, is_study
@@ -84,11 +85,14 @@ def measure_run(
     last = log[-1]["generation"]
     sample = maths.sample_generations(last, samples)
     scores, together, examinations, over_time = {}, {}, {}, {}
+    learning = dict((run.result or {}).get("verdicts", {}))
     for role, genes in zip(run.roles, crossplay.champions(run, sample), strict=True):
         champion = run.champion(role)
         game, _ = matchup(champion)
         count = int(result["scores"][role]["episodes"]) if (result := run.result) else budget.final
         scores[role] = score_role(game.match, role, fresh_seeds(game.match, seed, count, Stream.FINAL_SCORE), pool)
+        if role not in learning:  # the run is unfinished, or an earlier release made it
+            learning[role] = verdict_on(run, role, champion.genes, last, count, pool)
         if mates := run.teammates(role):
             team = seat(game, {mate: run.champion(mate) for mate in mates})
             together[role] = score_role(team.match, role, scores[role].seeds, pool)
@@ -102,9 +106,8 @@ def measure_run(
             duels[role] = score_role(game.match, role, scores[role].seeds, pool)
     ratings = ratings_over_time(run, sample.tolist(), budget.pairing, pool) if has_ladder(run) else None
     ancestries = ancestries_of(run, last + 1)
-    return RunFindings(
-        run, number, log, scores, examinations, sample, over_time, tournament, ratings, ancestries, together, duels
-    )
+    extras = tournament, ratings, ancestries, together, duels, learning
+    return RunFindings(run, number, log, scores, examinations, sample, over_time, *extras)
 
 
 def _measure_alone(run: Run, pool: Workers, show: Show) -> Findings:

@@ -20,7 +20,7 @@ WALL = "#9aa5b1"
 def draw_map(axes: Axes, grid: Map) -> None:
     """Walls in grey, with a cell to a unit and y running down."""
     height, width = grid.marks.shape
-    colours = ListedColormap(["white", WALL])
+    colours = ListedColormap(["none", WALL])
     axes.imshow(grid.walls, colours, vmin=0, vmax=1, extent=(0, width, height, 0), interpolation="nearest")
     axes.set(xticks=[], yticks=[], xlim=(0, width), ylim=(height, 0))
     axes.spines[:].set(visible=True, color=MUTED)

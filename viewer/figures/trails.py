@@ -95,12 +95,15 @@ def trail_figure(what: Watchable, seed: int = 0, settings: Overrides | None = No
     figure = new_figure(side * columns, (side * float(np.clip(height / width, 0.3, 1.3)) + 0.6) * rows + 0.3, rows=0)
     for number, ((caption, game), (_, scenario)) in enumerate(zip(games, lineups, strict=True), 1):
         level = f", on {game.level.map.name}" if scenario.levels.generated[seed % len(scenario.levels)] else ""
-        _draw_game(figure.add_subplot(rows, columns, number), caption + level, game)
-    figure.legend(handles=_legend(games[0][1]), loc="outside lower center", ncols=4, frameon=False, fontsize=9)
+        axes = figure.add_subplot(rows, columns, number)
+        axes.set_xlabel(draw_trails(axes, game), loc="left", fontsize=9, color=MUTED)
+        axes.set_title(caption + level, loc="left", fontsize=11, color=INK)
+    figure.legend(handles=trail_key(games[0][1]), loc="outside lower center", ncols=4, frameon=False, fontsize=9)
     return figure
 
 
-def _draw_game(axes: Axes, caption: str, game: Game) -> None:
+def draw_trails(axes: Axes, game: Game) -> str:
+    """Play a game to its end and draw it. Return its length and the ground covered, in words."""
     things = game.state.things[game.state.things["present"]]  # as they are at the start
     paths, grid = paths_of(game), game.level.map
     draw_map(axes, grid)
@@ -117,8 +120,7 @@ def _draw_game(axes: Axes, caption: str, game: Game) -> None:
         height, width = grid.marks.shape
         axes.set(xlim=(max(x - reach, 0), min(x + reach, width)), ylim=(min(y + reach, height), max(y - reach, 0)))
     visits = ", ".join(f"{role} {paths.cells_visited(index):,}" for index, role in enumerate(game.world.roles))
-    axes.set_title(caption, loc="left", fontsize=11, color=INK)
-    axes.set_xlabel(f"{paths.ticks:,} ticks. Cells visited: {visits}", loc="left", fontsize=9, color=MUTED)
+    return f"{paths.ticks:,} ticks. Cells visited: {visits}"
 
 
 def _draw_life(axes: Axes, places: np.ndarray, role: int, spacing: int) -> None:
@@ -133,7 +135,7 @@ def _thing_style(index: int) -> dict[str, Any]:
     return {"color": np.divide(THINGS[index], 320), "marker": "*XP"[index % 3], "ms": 9, "mew": 0, "ls": ""}
 
 
-def _legend(game: Game) -> list[Line2D]:
+def trail_key(game: Game) -> list[Line2D]:
     bodies = zip((*game.world.roles, *game.world.npcs), cycle(COLOURS), cycle(SHAPES))
     return [
         *(Line2D([], [], color=colour, marker=shape, mfc="white", label=name) for name, colour, shape in bodies),

@@ -24,7 +24,7 @@ class Chart:
     name: str  # of its files
     title: str
     caption: str
-    figure: Figure
+    figure: Figure  # made as `chart_layout` describes, so that it can be rearranged for a phone
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Listing:
 class Paragraph:
     caption: str
     prose: str
+    code: str = ""  # something to type, which follows the prose
 
 
 Block = Chart | Grid | Listing | Paragraph

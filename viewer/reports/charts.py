@@ -7,25 +7,32 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from evolution.intervals import estimate
 from scenarios.analysis.findings import Condition, Findings, RunFindings
-from viewer.figures.style import COLOURS, INK, MUTED, new_figure
+from viewer.figures.style import COLOURS, INK, MUTED
 from viewer.reports.chart_layout import (
+    NAMED_ROW,
+    ON_LIGHT,
     PANEL,
-    WIDTH,
+    ROOM,
+    add_key,
     band,
-    label_of,
+    draw_rows,
+    labels_of,
     look_of,
     marker_for,
+    new_grid,
     new_panels,
     set_title,
     thinned,
     with_key,
 )
+from viewer.reports.labels import fitted
 
-WHO_WINS = LinearSegmentedColormap.from_list("who wins", [COLOURS[1], "#f7f7f5", COLOURS[0]])
+WHO_WINS = LinearSegmentedColormap.from_list("who wins", ["#cc5a00", "#f7f7f5", "#006caa"])
 
 
 def fitness_of_run(found: RunFindings) -> Figure:
@@ -64,16 +71,14 @@ def fitness_of_study(findings: Findings) -> Figure:
 
 def scores(findings: Findings) -> Figure:
     """A dot for each run's champion, and each condition's mean with its interval."""
-    figure = new_panels(findings.roles, "fitness on fresh seeds", "", height=1.1 + 0.42 * len(findings.conditions))
+    height, labels = 0.9 + NAMED_ROW * len(findings.conditions), labels_of(findings)
+    figure = new_panels(findings.roles, "fitness on fresh seeds", "", height)
     for axes, role in zip(figure.axes, findings.roles, strict=True):
-        conditions = findings.with_role(role)
-        for row, condition in enumerate(conditions):
+        rows = []
+        for condition in findings.with_role(role):
             values, colour = condition.fitnesses(role), look_of(findings, condition)["color"]
-            axes.plot(values, np.full(len(values), row + 0.16), "o", color=colour, alpha=0.45, markeredgewidth=0)
-            mean, y = estimate(values), row - 0.12
-            axes.plot([mean.low, mean.high], [y, y], color=colour, linewidth=2)
-            axes.plot(mean.value, y, "s", color=colour)
-        _name_rows(axes, [label_of(findings, condition) for condition in conditions])
+            rows.append((labels[condition.name], values, estimate(values), colour))
+        draw_rows(axes, rows)
     return figure
 
 
@@ -89,7 +94,7 @@ def over_time(findings: Findings) -> Figure:
 def ratings(findings: Findings) -> Figure:
     """Champions' ratings, over a line for each programmed player."""
     shown = [each for each in findings.conditions if each.runs[0].ratings]
-    figure = new_panels(["rating on the ladder"], "generation", "rating", height=1.2 * PANEL)
+    figure = new_panels(["champions"], "generation", "rating", height=1.2 * PANEL)
     (axes,), rungs = figure.axes, [run.ratings.ladder for each in shown for run in each.runs if run.ratings]
     for condition in shown:
         runs, x = [run.ratings.champions for run in condition.runs if run.ratings], _sample(condition)
@@ -112,22 +117,18 @@ def ratings(findings: Findings) -> Figure:
 
 def ciao(findings: Findings, conditions: Sequence[Condition]) -> Figure:
     """Cliff and Miller's plot of current individuals against ancestral opponents, for both roles at once."""
-    columns = min(len(conditions), 3)
-    rows = -(-len(conditions) // columns)
-    figure = new_figure(min(WIDTH, 2.2 + 3.6 * columns), rows * (4.6, 3.9, 3.0)[columns - 1], rows, columns)
-    panels = figure.axes
-    for axes, condition in zip(panels, conditions, strict=False):
+    figure = new_grid(len(conditions), height=3.7, width=4.8)
+    labels = labels_of(findings)
+    for axes, condition in zip(figure.axes, conditions, strict=True):
         wins = np.mean([run.tournament.wins for run in condition.runs if run.tournament], axis=0)
         sample, (first, second) = _sample(condition), condition.roles
-        mesh = axes.pcolormesh(sample, sample, wins, shading="nearest", cmap=WHO_WINS, vmin=0, vmax=1)
-        axes.axline((0, 0), slope=1, color=INK, linewidth=0.6, alpha=0.5)
-        axes.set(xlabel=f"{second}: generation", ylabel=f"{first}: generation", aspect="equal")
+        axes.pcolormesh(sample, sample, wins, shading="nearest", cmap=WHO_WINS, vmin=0, vmax=1)
+        axes.axline((0, 0), slope=1, color=ON_LIGHT, linewidth=0.6, alpha=0.5)
+        axes.set(xlabel=fitted(f"generation of {second}", ROOM), ylabel=fitted(f"generation of {first}", ROOM))
         axes.locator_params(integer=True, nbins=5)
-        set_title(axes, label_of(findings, condition))
-    for axes in panels[len(conditions) :]:
-        axes.set_axis_off()
-    bar = figure.colorbar(mesh, ax=panels, shrink=0.8 / rows, ticks=[0, 0.5, 1])
-    bar.set_ticklabels([f"{second}\nwon all", "even", f"{first}\nwon all"])
+        set_title(axes, labels[condition.name])
+    meanings = {1.0: f"{first} won every game", 0.5: "even", 0.0: f"{second} won every game"}
+    add_key(figure, [Patch(facecolor=WHO_WINS(share), edgecolor=MUTED, label=text) for share, text in meanings.items()])
     return figure
 
 
@@ -150,7 +151,7 @@ def skills(findings: Findings) -> Figure:
         for role in findings.roles
     }
     examined = {role: conditions for role, conditions in examined.items() if conditions}
-    figure = new_panels(list(examined), "mark", "", height=2.6 + 0.95 * max(map(len, examined.values())), sharey=True)
+    figure = new_panels(list(examined), "score", "", height=2.6 + 0.95 * max(map(len, examined.values())))
     for axes, (role, conditions) in zip(figure.axes, examined.items(), strict=True):
         names, thickness = list(conditions[0].runs[0].examinations[role].marks), 0.72 / len(conditions)
         for place, condition in enumerate(conditions):
@@ -161,12 +162,12 @@ def skills(findings: Findings) -> Figure:
                 axes.plot(np.clip([mean.low, mean.high], 0, 1), [y, y], color=INK, linewidth=0.9)
                 axes.plot(np.mean([each.blind for each in marks]), y, **_BLIND)
                 axes.plot(np.mean([each.scripted for each in marks]), y, **_SCRIPTED)
-        _name_rows(axes, names)
+        _name_rows(axes, [fitted(name, 1.0) for name in names])
         axes.set_xlim(-0.02, 1.02)
     return with_key(figure, findings, [Line2D([], [], **_BLIND), Line2D([], [], **_SCRIPTED)])
 
 
-_BLIND: dict = {"label": "blind", "marker": "x", "color": INK, "linestyle": "", "markersize": 5}
+_BLIND: dict = {"label": "the agent, blind", "marker": "x", "color": INK, "linestyle": "", "markersize": 5}
 _SCRIPTED: dict = {**_BLIND, "label": "scripted player", "marker": "D", "markerfacecolor": "white"}
 
 
@@ -196,7 +197,7 @@ def descent(findings: Findings) -> Figure:
             else:
                 axes.plot(x, y, linewidth=1, marker="o", markersize=3, label="ancestors", **look)
                 means = _column(run, role, "mean")
-                axes.plot(thinned(np.arange(len(means))), thinned(means), color=MUTED, label="population's mean")
+                axes.plot(thinned(np.arange(len(means))), thinned(means), color=MUTED, label="population mean")
                 axes.legend(frameon=False)
     return with_key(figure, findings, shown=_with_lineage(findings))
 
@@ -218,7 +219,6 @@ def _shares_over_time(findings: Findings, shares_of: Callable[[Condition], np.nd
         axes.axhline(0.5, color=MUTED, linewidth=0.7)
         axes.set_ylim(0, 1)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.label_outer()
     return with_key(figure, findings, shown=[condition for condition, _ in shown])
 
 

@@ -20,7 +20,7 @@ def cross_play_headlines(findings: Findings) -> Iterator[Headline]:
             share, winner, loser = findings.cross_play[each.first, each.second], each.first, each.second
             if share.value < 0.5:
                 share, winner, loser = other_share(share), loser, winner
-            text = f"Its final champions' win rate is {share:.0%} against those of {loser}."
+            text = f"Its final champions win {share:.0%} against those of {loser}."
             yield Headline("stronger", winner, text)
 
 
@@ -48,7 +48,7 @@ def pair_headlines(findings: Findings, role: str) -> Iterator[Headline]:
         clear = sorted((each for each in of_fitness if each.significant), key=_doubt)
         yield from (Headline("differs", role, f"{_evidence(each)}.") for each in clear[:MOST_HEADLINES])
         if more := len(clear[MOST_HEADLINES:]):
-            yield Headline("differs", role, f"The table of comparisons has {more} more.")
+            yield Headline("differs", role, f"{more} more pairs differ. See the table of comparisons.")
         if not clear:
             yield _nothing_shown(min(of_fitness, key=_doubt), role, "no clear difference")
     yield from _other_measures(pairs, role, "differs")
@@ -56,23 +56,23 @@ def pair_headlines(findings: Findings, role: str) -> Iterator[Headline]:
 
 def pair_tables(findings: Findings) -> Iterator[Grid]:
     caption = (
-        "The run is the unit. Each interval is Welch's, and stands alone. The corrected p allows for every test in "
-        "the report, and decides what is said to differ. Cliff's delta is +1 if every run of the first condition "
-        "beats every run of the second."
+        "Each run counts as one observation. Two conditions are said to differ if the corrected p, which allows for "
+        "all the tests in this report, is below 0.05. The intervals are Welch's, and are not corrected. Cliff's delta "
+        "is +1 if every run of the first condition beats every run of the second."
     )
     if rows := [each for each in findings.pairs if each.measure == FITNESS]:
         yield _table("Conditions compared", caption, rows)
     if rows := [each for each in findings.pairs if each.measure in (WHILE_LEARNING, TO_TARGET)]:
         yield _table("Speed of learning compared", speed_caption(findings), rows)
     if rows := [each for each in findings.pairs if each.measure not in (FITNESS, WHILE_LEARNING, TO_TARGET)]:
-        yield _table("Facts compared", "The final champions' facts, on fresh seeds.", rows, folded=True)
+        yield _table("Facts compared", "What the world measured in the final champions' games.", rows, folded=True)
 
 
 def effect_tables(findings: Findings) -> Iterator[Grid]:
     caption = (
-        "Each effect is averaged over the other factors' levels. A row that names another factor is an interaction: "
-        "how much the effect changes between two of its levels. Each interval stands alone. The corrected p allows "
-        "for every test in the report, and decides what is said to matter."
+        "Each effect is averaged over the levels of the other factors. A row that names two factors is an interaction: "
+        "how much the effect of one depends on the other. A factor is said to matter if the corrected p, which allows "
+        "for all the tests in this report, is below 0.05. The intervals are not corrected."
     )
     if rows := [each for each in findings.effects if each.measure == FITNESS]:
         yield _table("Effects on fitness", caption, rows)
@@ -82,12 +82,12 @@ def effect_tables(findings: Findings) -> Iterator[Grid]:
 
 def speed_caption(findings: Findings) -> str:
     terms = (
-        f"For {role} that is episodes {each.start:,.0f} to {each.end:,.0f}, and the target is {each.target:,.1f}."
+        f"For {role}, those are episodes {each.start:,.0f} to {each.end:,.0f}, and the target is {each.target:,.1f}."
         for role, each in findings.learning_targets.items()
     )
     return (
-        "Fitness while learning is the mean of the champions' curve on fresh seeds, over the episodes that all runs "
-        f"played. {' '.join(terms)} A run that has not reached the target by then counts as reaching it then."
+        "Fitness while learning is the champions' mean fitness on fresh seeds, over the episodes that all runs "
+        f"played. {' '.join(terms)} A run that never reaches the target counts as reaching it at the end."
     )
 
 
@@ -102,18 +102,18 @@ def _evidence(each: Comparison) -> str:
 
 
 def _nothing_shown(nearest: Comparison, subject: str, otherwise: str) -> Headline:
-    text, spec = f"The nearest to one is {_evidence(nearest)}.", _spec(nearest.difference)
+    text, spec = f"The clearest difference is {_evidence(nearest)}.", _spec(nearest.difference)
     if np.isinf(nearest.detectable):
         odds = f"one time in {1 / min_permutation_p(nearest.counts):,.0f}"
-        text += f" So few runs can show nothing: by luck alone, all of one side beat all of the other {odds}."
+        text += f" There are too few runs to trust it: by luck alone, every run of one side wins {odds}."
     elif nearest.detectable:
-        text += f" These runs would be likely to show a true difference of {nearest.detectable:{spec}} or more."
+        text += f" These runs would probably detect a real difference of {nearest.detectable:{spec}} or more."
     if nearest.difference.value and (runs := nearest.runs_to_show(nearest.difference.value)):
-        text += f" If the difference seen is real, about {max(runs, nearest.runs + 1)} runs a condition would show it."
+        text += f" If this difference is real, about {max(runs, nearest.runs + 1)} runs per condition would show it."
     elif nearest.too_few_runs and (runs := nearest.runs_to_show(LARGE * nearest.spread)):
-        text += f" About {runs} runs a condition would show one at which runs hardly overlap."
+        text += f" About {runs} runs per condition would show a large difference."
     if nearest.too_few_runs:
-        return Headline("too few runs", subject, text.replace("The nearest to one", "The clearest difference", 1))
+        return Headline("too few runs", subject, text)
     return Headline(otherwise, subject, text)
 
 
@@ -124,7 +124,7 @@ def _other_measures(comparisons: Iterable[Comparison], subject: str, tag: str) -
         yield Headline(tag, f"{subject}, speed of learning", f"{_evidence(speeds[0])}.")
     if facts := [each for each in clear if each.measure not in (WHILE_LEARNING, TO_TARGET)]:
         others = dict.fromkeys(each.measure for each in facts if each.measure != facts[0].measure)
-        also = f" Also in {', '.join(others)}." if others else ""
+        also = f" There are also differences in {', '.join(others)}." if others else ""
         yield Headline(tag, f"{subject}, facts", f"{_evidence(facts[0])}.{also}")
 
 

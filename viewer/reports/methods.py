@@ -63,7 +63,7 @@ def _game(scenario: Scenario) -> Iterator[str]:
     rules = f"version {world.version} of its rules"
     yield f"The world was {world.kind} ({rules}), on {maps}, with a time limit of {world.ticks:,} ticks."
     if any(_is_generator(name, scenario) for name in world.map_names):
-        yield "Each generation met newly generated levels, and scores were taken on levels on which no run trains."
+        yield "Each generation played newly generated levels, and scores came from levels not used in training."
     for name, role in scenario.roles.items():
         bodies, genome = _count(len(world.bodies_of(name)), "body", "bodies"), scenario.controllers[name].genome
         evolves = genome and name in scenario.evolving
@@ -116,7 +116,7 @@ def _scoring(condition: Condition) -> str:
     picked = "picked by a play-off" if condition.runs[0].run.result else "taken from the last generation"
     rivals = ", with a scripted player in place of each other evolving role" * condition.coevolves
     hardest = " at full difficulty" * bool(condition.scenario.world.difficulty)
-    return f"Each champion was {picked}, and scored{hardest} on {episodes} episodes that it had never met{rivals}."
+    return f"Each champion was {picked}, and scored{hardest} on {episodes} episodes not used in training{rivals}."
 
 
 def _statistics(findings: Findings) -> str:

@@ -1,6 +1,7 @@
 """A run or a study as one page that needs no other file, with its charts and tables also written beside it."""
 
 import base64
+import hashlib
 import os
 from dataclasses import dataclass
 from functools import partial
@@ -14,9 +15,9 @@ from scenarios.config.arguments import checked
 from scenarios.play.jobs import check_workers
 from scenarios.storage.outputs import OutputFolder, noting_inputs
 from scenarios.storage.studies import Study
-from viewer.figures.style import figure_bytes
 from viewer.reports import csv_tables
 from viewer.reports.blocks import Chart
+from viewer.reports.drawings import draw
 from viewer.reports.headlines import headlines
 from viewer.reports.sections import sections
 from viewer.reports.templates import render
@@ -64,31 +65,39 @@ def report(
 
 
 def _files(findings: Findings, page: Path, folder: Path) -> dict[Path, str | bytes]:
-    contents, pictures = sections(findings), {}
-    files: dict[Path, str | bytes] = {}
-    for chart in (block for blocks in contents.values() for block in blocks if isinstance(block, Chart)):
-        files[folder / f"{chart.name}.svg"] = drawing = figure_bytes(chart.figure, "svg")
-        files[folder / f"{chart.name}.png"] = figure_bytes(chart.figure, "png")
-        pictures[chart.name] = base64.b64encode(drawing).decode("ascii")
+    contents = sections(findings)
+    charts = [block for blocks in contents.values() for block in blocks if isinstance(block, Chart)]
+    drawings = {chart.name: draw(chart.figure, chart.name, chart.title, with_png=True) for chart in charts}
+    files: dict[Path, str | bytes] = {
+        folder / f"{name}.{kind}": data for name, drawing in drawings.items() for kind, data in drawing.files.items()
+    }
     files |= {folder / f"{name}.csv": csv_tables.to_csv(rows) for name, rows in csv_tables.tables(findings).items()}
     html = render(
         "report.html",
-        findings=findings,
+        kind="study" if findings.is_study else "run",
+        name=findings.name,
+        description=findings.description,
         facts=_facts(findings),
         headlines=headlines(findings),
         sections=contents,
-        pictures=pictures,
+        drawings=drawings,
+        digests={name: _digest(drawing.files["svg"]) for name, drawing in drawings.items()},
         format=FORMAT,
     )
     return files | {page: html}
 
 
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
 def _is_unrecorded_part(page: Path, path: Path) -> bool:
-    """A report that kept no checksums has each of its drawings in its page, which it wrote last."""
+    """Where the checksums are missing, the page tells: it was written last, and has each SVG file or its digest."""
     html, drawing = page.read_bytes() if page.is_file() else b"", path.with_suffix(".svg")
     if b'<meta name="gridvision-report-format"' not in html:
         return False
-    is_drawn = drawing.is_file() and b'base64,%b"' % base64.b64encode(drawing.read_bytes()) in html
+    svg = drawing.read_bytes() if drawing.is_file() else b""
+    is_drawn = bool(svg) and (_digest(svg).encode() in html or b'base64,%b"' % base64.b64encode(svg) in html)
     if path in (page, drawing):
         return path == page or is_drawn
     is_named = is_drawn if path.suffix == ".png" else path.suffix == ".csv" and path.stem in csv_tables.NAMES

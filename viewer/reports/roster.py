@@ -1,6 +1,5 @@
 """A roster as files: a page that needs no other, a table, and an agent's file for each pick."""
 
-import base64
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,16 +18,19 @@ from scenarios.play.jobs import check_workers
 from scenarios.rosters import building
 from scenarios.rosters.building import Selection, Show, select_roster
 from scenarios.rosters.judging import Cell
-from scenarios.rosters.picks import IN_ORDER, Pick, order_in_words, order_of
+from scenarios.rosters.picks import IN_ORDER, Pick, order_of
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.columns import with_facts
 from scenarios.storage.outputs import OutputFolder, noting_inputs
 from scenarios.storage.rosters import INDEX
 from scenarios.storage.runs import is_run
-from viewer.figures.style import COLOURS, INK, figure_bytes, new_figure
-from viewer.figures.trails import trail_figure
+from viewer.figures.style import COLOURS, FAINT
+from viewer.figures.trails import draw_trails, trail_key
 from viewer.reports.blocks import as_figures
+from viewer.reports.chart_layout import NARROW, ON_DARK, ON_LIGHT, ROOM, add_key, new_grid
 from viewer.reports.csv_tables import to_csv
+from viewer.reports.drawings import Drawing, draw
+from viewer.reports.labels import fitted
 from viewer.reports.templates import render
 
 FORMAT = 1  # of the page and the table
@@ -45,6 +47,12 @@ class Roster:
     styles: tuple[Pick, ...]
     tiers: tuple[Pick, ...]
     order: dict[Cell, str] = field(default_factory=dict)  # whether the tiers are in order, by style and kind of level
+
+
+@dataclass(frozen=True)
+class _Trails:
+    drawing: Drawing
+    caption: str
 
 
 @checked
@@ -118,20 +126,53 @@ def _page(selection: Selection, order: dict[Cell, str]) -> str:
         "roster.html",
         selection=selection,
         judge=selection.judge,
-        scenario=selection.judge.game,
+        name=selection.judge.game.name,
+        description=selection.judge.game.description,
+        facts=_facts(selection),
         order=order,
-        order_in_words=order and order_in_words(order),
         in_order=IN_ORDER,
         commands={pick.name: _commands(pick).values() for pick in picks},
         percent=lambda share: "–" if np.isnan(share) else f"{share:.0%}",
-        grid=archive and _png(_grid_figure(archive, selection.styles)),
-        trails={pick.name: _png(trail_figure(pick.agent.scenario, TRAIL_SEED)) for pick in picks},
-        traits={pick.name: _traits(pick, selection.styles, archive.measures) for pick in selection.styles if archive},
+        grid=archive and draw(_grid_figure(archive, selection.styles), "grid", "The best fitness in each cell"),
+        trails={pick.name: _trails(pick) for pick in picks},
+        remarks={pick.name: _remark(pick, selection) for pick in picks},
+        twins={pick.name: [other.name for other in picks if _are_twins(pick, other)] for pick in picks},
         figures={pick.name: {name: _figures(pick, name) for name in _measured(pick)} for pick in picks},
         episodes=selection.judge.whole(building.BUDGET.final),
         still=building.BUDGET.still,
         format=FORMAT,
     )
+
+
+def _facts(selection: Selection) -> dict[str, object]:
+    judge = selection.judge
+    facts = {"Role": judge.role, "Against": judge.opponent, "Seed": judge.game.seed, "Generation": selection.generation}
+    return {name: value for name, value in facts.items() if value is not None}
+
+
+def _are_twins(pick: Pick, other: Pick) -> bool:
+    """Whether two picks are one agent under two names."""
+    same_handicap = pick.agent.handicap == other.agent.handicap
+    return pick is not other and same_handicap and np.array_equal(pick.agent.genes, other.agent.genes)
+
+
+def _remark(pick: Pick, selection: Selection) -> str:
+    if pick.wanted is None:
+        assert selection.archive
+        return f"Compared with the other styles: {_traits(pick, selection.styles, selection.archive.measures)}."
+    if pick.out_of_reach:
+        return f"The target of {pick.verdict}."
+    wins, draws, losses, contact = (f"{pick.outcomes[name]:.0%}" for name in ("wins", "draws", "losses", "contact"))
+    return f"It won {wins} of its games, drew {draws} and lost {losses}. It saw its opponent in {contact}."
+
+
+def _trails(pick: Pick) -> _Trails:
+    game = pick.agent.scenario.start(TRAIL_SEED)
+    height, width = game.level.map.marks.shape
+    figure = new_grid(1, height=NARROW * float(np.clip(height / width, 0.3, 1.3)) + 0.1, width=NARROW)
+    caption = draw_trails(figure.axes[0], game)
+    add_key(figure, trail_key(game))
+    return _Trails(draw(figure, f"{pick.name}-trails", f"The paths in one game of {pick.name}"), caption)
 
 
 def _measured(pick: Pick) -> list[str]:
@@ -141,7 +182,9 @@ def _measured(pick: Pick) -> list[str]:
 def _figures(pick: Pick, fact: str) -> object:
     size = abs(pick.facts[fact].value)
     is_share = fact in ("win_rate", "win_rate_in_contact") or pick.outcomes.get(fact) == size
-    return as_figures(pick.facts[fact], ".0%" if is_share else f",.{(size < 100) + (size < 1)}f")
+    if is_share:
+        return as_figures(pick.facts[fact].within(0, 1), ".0%")
+    return as_figures(pick.facts[fact], f",.{(size < 100) + (size < 1)}f")
 
 
 def _traits(pick: Pick, styles: Sequence[Pick], measures: Sequence[str]) -> str:
@@ -157,22 +200,19 @@ def _traits(pick: Pick, styles: Sequence[Pick], measures: Sequence[str]) -> str:
 def _grid_figure(archive: MapElites, styles: Sequence[Pick]) -> Figure:
     """A panel for each pair of measures. Of three, it shows the fittest along the third."""
     pairs, cells = list(combinations(range(len(archive.measures)), 2)), archive.cells_of(archive.places)
-    figure = new_figure(4.2 * len(pairs) + 1.6, 4.2, columns=len(pairs))
+    figure = new_grid(len(pairs), height=4.2, width=4.8)
     for axes, (across, up) in zip(figure.axes, pairs, strict=True):
         best = np.full((archive.cells, archive.cells), np.nan)
         np.fmax.at(best, (cells[:, up], cells[:, across]), archive.fitness)
         edges = [np.linspace(low, high, archive.cells + 1) for low, high in archive.bounds[[across, up]]]
-        mesh = axes.pcolormesh(*edges, best, cmap="Blues", vmin=archive.fitness.min(), vmax=archive.fitness.max())
-        axes.set_facecolor("#d9dde2")
+        mesh = axes.pcolormesh(*edges, best, cmap="viridis", vmin=archive.fitness.min(), vmax=archive.fitness.max())
+        axes.set_facecolor(FAINT)
         names = archive.measures[across], archive.measures[up]
-        axes.set(xlabel=names[0].replace("_", " "), ylabel=names[1].replace("_", " "))
+        axes.set(xlabel=fitted(names[0].replace("_", " "), ROOM), ylabel=fitted(names[1].replace("_", " "), ROOM))
+        axes.locator_params(nbins=4)
         for number, pick in enumerate(styles, 1):
             x, y = (np.clip(pick.facts[name].value, *edge[[0, -1]]) for name, edge in zip(names, edges, strict=True))
-            badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": COLOURS[1], "linewidth": 1.5}
-            axes.text(x, y, str(number), color=INK, ha="center", va="center", fontsize=9, bbox=badge)
-    figure.colorbar(mesh, ax=figure.axes, label="fitness in training")
+            badge = {"boxstyle": "circle", "facecolor": ON_DARK, "edgecolor": COLOURS[1], "linewidth": 1.5}
+            axes.text(x, y, str(number), color=ON_LIGHT, ha="center", va="center", bbox=badge)
+        figure.colorbar(mesh, ax=axes, label="fitness in training", location="bottom").ax.locator_params(nbins=4)
     return figure
-
-
-def _png(figure: Figure) -> str:
-    return base64.b64encode(figure_bytes(figure, "png")).decode("ascii")

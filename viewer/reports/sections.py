@@ -31,16 +31,16 @@ def sections(findings: Findings) -> dict[str, list[Block]]:
 def _problems(findings: Findings) -> Iterator[Block]:
     if findings.is_study and findings.problems:
         rows = [(each.condition, each.number, each.seed, each.text) for each in findings.problems]
-        caption = "If runs fail for a reason tied to their condition, those that remain may flatter it."
-        yield Grid("Runs that are in no figure", caption, ("Condition", "Run", "Seed", "What happened"), rows, labels=4)
+        caption = "If a condition causes its runs to fail, the remaining runs may make it look better than it is."
+        yield Grid("Runs that are left out", caption, ("Condition", "Run", "Seed", "What happened"), rows, labels=4)
 
 
 def _factors(findings: Findings) -> Iterator[Block]:
     if not findings.sweep.factors:
         return
-    caption = "A dot is one run's champion. The square is the mean over the other factors' levels, in its 95% interval."
+    caption = "Each dot is one run's champion. Each square is a mean over the other factors, with its 95% interval."
     figure = sweep_charts.responses(findings)
-    yield Chart("response", "The response to each factor", caption + _warning(findings), figure)
+    yield Chart("response", "How each factor affects fitness", caption + _warning(findings), figure)
     for number, (across, up) in enumerate(combinations(findings.sweep.factors, 2), 1):
         caption = "The champions' mean fitness." + " Other factors are averaged." * (len(findings.sweep.factors) > 2)
         yield Chart(f"map-{number}", f"{across} by {up}", caption, sweep_charts.response_map(findings, across, up))
@@ -49,12 +49,12 @@ def _factors(findings: Findings) -> Iterator[Block]:
 
 def _champions(findings: Findings) -> Iterator[Block]:
     if findings.is_study and not findings.sweep.factors:
-        caption = "A dot is one run's champion. The square is their mean, with its 95% interval."
+        caption = "Each dot is one run's champion. The square is their mean, with its 95% interval."
         yield Chart("scores", "Scores on fresh seeds", caption + _warning(findings), charts.scores(findings))
-    caption = "On seeds never met in training, at full difficulty, with a scripted player in any other evolving role."
+    caption = "Scored on fresh seeds at full difficulty. A scripted player takes the place of any other evolving role."
     yield _score_table(findings, "Final champions", caption, lambda one, role: [run.scores[role] for run in one.runs])
     if any(run.together for _, run in findings.runs()):
-        caption = "The same seeds, with each team's champions side by side."
+        caption = "Scored on the same seeds, with the champions of each team playing together."
         yield _score_table(findings, "Teams together", caption, Condition.together)
     yield from pair_tables(findings)
 
@@ -99,29 +99,33 @@ def _same_measure(conditions: Sequence[Condition], role: str) -> bool:
 
 def _learning(findings: Findings) -> Iterator[Block]:
     coevolving = any(condition.coevolves for condition in findings.conditions)
-    warning = " Each role is scored in games with others that change too, so this cannot show progress." * coevolving
+    warning = " The other roles evolve at the same time, so this chart alone cannot show progress." * coevolving
     if findings.is_study:
-        caption, figure = "The mean over runs, in its 95% interval.", charts.fitness_of_study(findings)
+        caption, figure = (
+            "Each line is the mean over runs, and its band is a 95% interval.",
+            charts.fitness_of_study(findings),
+        )
     else:
-        caption = "The band runs from the mean to the best."
+        caption = "The mean and the best fitness in each generation."
         figure = charts.fitness_of_run(findings.conditions[0].runs[0])
     yield Chart("fitness", "Fitness in training", caption + warning, figure)
-    title = "Champions among scripted players" if coevolving else "Champions on fresh seeds"
-    caption = "Sampled generations' champions all take the same test, at full difficulty. The band is a 95% interval."
+    title = "Champions with scripted players" if coevolving else "Champions on fresh seeds"
+    caption = "Champions from across the run play the same episodes at full difficulty. The band is a 95% interval."
     yield Chart("over-time", title, caption, charts.over_time(findings))
     if any(run.ratings for _, run in findings.runs()):
         caption = (
-            "Sampled generations' champions play the four programmed players. The scripted one, or in a hunt the "
-            "explorer, is rated 1,000, and 400 points more are ten wins to one. The band is a 95% interval."
+            "Champions from across the run play the four programmed players, whose ratings are the dashed lines. The "
+            "scripted player (in a hunt, the explorer) is rated 1,000, and a lead of 400 points means ten wins for "
+            "each loss. The band is a 95% interval."
         )
-        yield Chart("ratings", "Champions on the ladder", caption, charts.ratings(findings))
+        yield Chart("ratings", "Ratings against programmed players", caption, charts.ratings(findings))
 
 
 def _arms_race(findings: Findings) -> Iterator[Block]:
     if not (racing := [condition for condition in findings.conditions if condition.is_duel]):
         return
-    caption = "Each run's final champions against each other. Every win rate below counts a draw as half a win."
-    yield _score_table(findings, "Champions face to face", caption, Condition.duels)
+    caption = "The final champions of each run play each other. In the win rates, a draw counts as half a win."
+    yield _score_table(findings, "Champions against each other", caption, Condition.duels)
     if any(condition.between for condition in racing):
         yield _between_runs(findings, racing)
     if findings.cross_play:
@@ -129,15 +133,16 @@ def _arms_race(findings: Findings) -> Iterator[Block]:
     if findings.sweep.factors and len(racing) > MOST_CURVES:
         return
     if any(condition.between for condition in racing):
-        caption = "Each sampled champion meets other runs' final champions. Only this shows progress that is general."
+        caption = "Champions play the final champions of other runs. A rise shows progress against unfamiliar rivals."
         yield Chart("other-runs", "Against other runs", caption, charts.other_runs(findings))
     caption = (
-        "Every sampled champion meets every sampled rival. Lasting progress is blue above the diagonal and orange "
-        "below it. Cycles make diagonal bands, and a lucky or unlucky champion makes a stripe."
+        "In this CIAO plot, champions from across the run play rivals from across the run. If progress lasts, it is "
+        "blue above the diagonal and orange below it. Diagonal bands mean cycles, and a single stripe is one "
+        "unusually strong or weak champion."
     )
     caption += " Runs are averaged." * findings.is_study
-    yield Chart("ciao", "CIAO plot", caption, charts.ciao(findings, racing))
-    caption = "Each champion's win rate against all the sampled rivals of its own run, earlier and later."
+    yield Chart("ciao", "Every generation against every other", caption, charts.ciao(findings, racing))
+    caption = "Each champion's win rate against rivals from the whole of its own run, both earlier and later."
     yield Chart("master-tournament", "Master tournament", caption, charts.master_tournament(findings))
 
 
@@ -149,13 +154,13 @@ def _between_runs(findings: Findings, conditions: Sequence[Condition]) -> Grid:
             late = as_figures(verdict.gain + 0.5) if verdict else ""
             shares = map(as_figures, (between.progress, between.balance, other_share(between.balance)))
             rows.append((*_naming(findings, condition).values(), verdict.word if verdict else "", late, *shares))
-    sides = [f"Finals: {role}" for role in conditions[0].roles]
+    sides = [f"Final against final: {role}" for role in conditions[0].roles]
     names = _naming(findings, conditions[0])
-    header = (*names, "Verdict", "Late against quarter", "Final against quarter", *sides)
+    header = (*names, "Verdict", "Late against early", "Final against early", *sides)
     caption = (
-        "Win rates between champions of different runs, with 95% intervals over runs. The first two are against "
-        "champions from a quarter of the way, both sides averaged. Final champions were picked by a play-off, which "
-        "is itself worth something, so the verdict rests on the last generations' champions, which were not."
+        "Win rates between champions of different runs. Early champions are from a quarter of the way in, and late "
+        "ones are from the last three generations. Those two columns average both roles. The verdict uses the late "
+        "champions, because the final ones were picked by a play-off, which gives them an edge even without progress."
     )
     return Grid("Progress between runs", caption, header, rows, labels=len(names) + 1)
 
@@ -168,30 +173,42 @@ def _cross_play(findings: Findings) -> Grid:
         (row, *(as_figures(shares[row, other]) if (row, other) in shares else "" for other in rivals)) for row in names
     ]
     caption = (
-        "The win rate of the row's final champions against the column's, both sides averaged, where they share "
-        "a world. The 95% intervals are over runs, and not corrected for the number of pairs."
+        "The win rate of each row's final champions against each column's, averaged over both roles. Only conditions "
+        "with the same world play each other. The intervals are not corrected for the number of pairs."
     )
-    return Grid("Cross-play", caption, ("", *rivals), rows)
+    return Grid("Cross-play", caption, ("Condition", *rivals), rows)
 
 
 def _lineage(findings: Findings) -> Iterator[Block]:
     if not (ancestries := [each for _, run in findings.runs() for each in run.ancestries.values()]):
+        yield _no_lineage(findings)
         return
-    caption = "How far apart two of a generation's individuals are in a gene, as a share of the genes' starting range."
-    caption += " The mean over runs, in its 95% interval." * findings.is_study
+    caption = "The mean difference between two individuals' genes, as a share of the range in which genes start."
+    caption += " Each line is the mean over runs, and its band is a 95% interval." * findings.is_study
     yield Chart("diversity", "Diversity", caption, charts.diversity(findings))
     if any(len(each.descent) > 1 for each in ancestries):
-        caption = "The final champion's ancestors, going back by whichever parent shares more genes with its child."
-        caption += " A line is one run's." * findings.is_study
+        caption = "The final champion's ancestors. At each step, the line follows the parent that passed on more genes."
+        caption += " Each line is one run." * findings.is_study
         yield Chart("descent", "Line of descent", caption, charts.descent(findings))
+
+
+def _no_lineage(findings: Findings) -> Paragraph:
+    caption = "A lineage records every individual and its parents. It adds charts of diversity and ancestry here."
+    if any(condition.scenario.evolution.lineage for condition in findings.conditions):
+        return Paragraph(caption, "A lineage was recorded, but its files are missing or damaged.")
+    command = "study" if findings.is_study else "evolve"
+    prose = (
+        f"No lineage was recorded. To record one, run gridvision {command} again into a new folder, with this option:"
+    )
+    return Paragraph(caption, prose, "--set evolution.lineage=true")
 
 
 def _skills(findings: Findings) -> Iterator[Block]:
     examined = [(one, run, role, each) for one, run in findings.runs() for role, each in run.examinations.items()]
     if marks := next((each.marks for *_, each in examined if each.marks), None):
-        meanings = "; ".join(f"{each.skill}: {each.about}" for each in marks.values())
-        caption = f"Bars are the final champions, with 95% intervals. {meanings.capitalize()}."
-        yield Chart("skills", "Standard trials", caption, charts.skills(findings))
+        meanings = " ".join(f"{each.skill.capitalize()}: {each.about}." for each in marks.values())
+        caption = f"The bars are the final champions' scores, from 0 to 1. The trials measure the following. {meanings}"
+        yield Chart("skills", "Skill trials", caption, charts.skills(findings))
     rows = [
         (condition.name, run.number, role, rule.part, f"{rule.without.mean():,.1f}", as_figures(rule.change, "+,.1f"))
         for condition, run, role, each in examined
@@ -210,4 +227,4 @@ def _settings(findings: Findings) -> Iterator[Block]:
 
 
 def _methods(findings: Findings) -> Iterator[Block]:
-    yield Paragraph("Made from the settings and the versions, to adapt for a paper.", methods(findings))
+    yield Paragraph("This paragraph is generated from the settings. You can adapt it for a paper.", methods(findings))

@@ -1,67 +1,107 @@
-"""The charts of a sweep: the response to each factor, and a map for each two."""
+"""The charts of a sweep: the response to each factor, and a map for each pair of factors."""
+
+from itertools import product
+from math import ceil
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from evolution.intervals import Estimate
 from scenarios.analysis.comparisons import FITNESS
 from scenarios.analysis.findings import Findings
 from scenarios.storage.studies import FactorLevel
-from scenarios.studies.sweeps import as_written
-from viewer.figures.style import COLOURS, FAINT, new_figure
-from viewer.reports.chart_layout import PANEL, WIDTH, set_title, short_name
+from viewer.figures.style import COLOURS, FAINT
+from viewer.reports.chart_layout import (
+    NAMED_ROW,
+    ON_DARK,
+    ON_LIGHT,
+    PANEL,
+    ROOM,
+    WIDE_ONLY,
+    draw_rows,
+    level_names,
+    new_grid,
+    set_title,
+)
+from viewer.reports.labels import fitted, width_of
 
-COLUMNS = 3  # of panels
-MOST_TICKS, MOST_NUMBERS = 12, 100  # that are written along an axis, and on a map
+MEASURE = "fitness on fresh seeds"
+MOST_TICKS = 10  # along one side of a map
+MOST_COLUMNS, MOST_NARROW_COLUMNS = 8, 4  # of a map whose cells have their numbers, on a wide screen and on a phone
+LONGEST_TICK = 24  # letters
+TICK_WIDTH, TICK_LINE, NARROWEST_MAP = 1.1, 0.18, 1.9  # inches
 
 
 def responses(findings: Findings) -> Figure:
     """A panel for each role and factor: a dot for each run, and each level's mean with its interval."""
     sweep, factors = findings.sweep, findings.sweep.factors
-    panels = [(role, factor) for role in findings.roles for factor in factors]
-    columns = min(len(factors) if len(factors) > 1 else len(panels), COLUMNS)
-    figure = new_figure(WIDTH, PANEL * -(-len(panels) // columns), rows=0)
-    first_of: dict[str, Axes] = {}
-    for number, (role, factor) in enumerate(panels, 1):
-        axes = figure.add_subplot(-(-len(panels) // columns), columns, number, sharey=first_of.get(role))
-        first_of.setdefault(role, axes)
+    most_rows = max((len(levels) for levels in factors.values() if _are_names(levels)), default=0)
+    panels = list(product(findings.roles, factors))
+    figure = new_grid(len(panels), max(PANEL, 0.9 + NAMED_ROW * most_rows))
+    for axes, (role, factor) in zip(figure.axes, panels, strict=True):
         samples, levels = findings.measures[role, FITNESS], factors[factor]
-        for place, level in enumerate(levels):
-            runs = np.concatenate([[], *sweep.at(samples, {factor: level}).values()])
-            axes.plot(place + np.linspace(-0.1, 0.1, len(runs)), runs, "o", color=COLOURS[0], alpha=0.3, mew=0)
-        means = sweep.response(samples, factor)
-        places, values = [levels.index(level) for level in means], [each.value for each in means.values()]
-        in_order = not any(isinstance(level, str) for level in levels)
-        margins = [each.high - each.value for each in means.values()]
-        axes.errorbar(places, values, margins, fmt="s-" if in_order else "s", color=COLOURS[1], linewidth=2)
-        axes.set(xlabel=short_name(factor, 40), ylabel="fitness on fresh seeds", xlim=(-0.5, len(levels) - 0.5))
-        axes.set_xticks(*_ticks(levels), rotation=0 if in_order else 20)
-        axes.grid(axis="y", color=FAINT)
-        axes.spines[["top", "right"]].set_visible(False)
+        runs = [np.concatenate([[], *sweep.at(samples, {factor: level}).values()]) for level in levels]
+        found = sweep.response(samples, factor)
+        means = [found.get(level, Estimate(np.nan)) for level in levels]
+        if _are_names(levels):
+            draw_rows(axes, list(zip(level_names(levels), runs, means, [COLOURS[0]] * len(levels), strict=True)))
+            axes.set(xlabel=MEASURE, ylabel=fitted(factor, ROOM))
+            axes.locator_params(axis="x", nbins=4)
+            axes.grid(axis="x", color=FAINT)
+        else:
+            _draw_curve(axes, levels, runs, means)
+            axes.set(xlabel=fitted(factor, ROOM), ylabel=MEASURE)
         set_title(axes, role)
     return figure
+
+
+def _are_names(levels: list[FactorLevel]) -> bool:
+    return any(isinstance(level, str) for level in levels)
+
+
+def _draw_curve(axes: Axes, levels: list[FactorLevel], runs: list[np.ndarray], means: list[Estimate]) -> None:
+    for place, values in enumerate(runs):
+        axes.plot(place + np.linspace(-0.1, 0.1, len(values)), values, "o", color=COLOURS[0], alpha=0.3, mew=0)
+    margins = [mean.high - mean.value for mean in means]
+    axes.errorbar(range(len(levels)), [mean.value for mean in means], margins, fmt="s-", color=COLOURS[0], linewidth=2)
+    names = level_names(levels)
+    step = ceil(len(names) * (max(map(width_of, names)) + 0.1) / ROOM)
+    axes.set_xticks(range(0, len(names), step), names[::step])
+    axes.set_xlim(-0.5, len(levels) - 0.5)
+    axes.grid(axis="y", color=FAINT)
 
 
 def response_map(findings: Findings, across: str, up: str) -> Figure:
     """A panel for each role, with the mean fitness at each level of one factor and each of another."""
     sweep, roles = findings.sweep, findings.roles
-    figure = new_figure(min(WIDTH, 6.0 * len(roles)), 1.2 * PANEL, 1, len(roles))
+    (x, x_names), (y, y_names) = _ticks(sweep.factors[across], 2 * TICK_WIDTH), _ticks(sweep.factors[up], TICK_WIDTH)
+    widest = max(map(width_of, x_names))
+    upright = len(x_names) * (widest + 0.1) > NARROWEST_MAP
+    rows_height = len(y_names) * TICK_LINE * (1.5 + max(name.count("\n") for name in y_names))
+    figure = new_grid(len(roles), 1.7 + max(rows_height, 2.0) + widest * upright, width=6.0, most_columns=2)
     for axes, role in zip(figure.axes, roles, strict=True):
         means = sweep.means(findings.measures[role, FITNESS], up, across)
-        image = axes.pcolormesh(*(np.arange(size + 1) - 0.5 for size in means.shape[::-1]), means, cmap="viridis")
-        for (row, column), mean in np.ndenumerate(means) if means.size <= MOST_NUMBERS else ():
-            if not np.isnan(mean):
-                ink = "black" if image.to_rgba(means)[row, column, 1] > 0.65 else "white"
-                text = format(mean, ",.0f" if abs(mean) >= 1000 else ".3g")
-                axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=9)
-        axes.set(xlabel=short_name(across, 40), ylabel=short_name(up, 40))
-        axes.set_xticks(*_ticks(sweep.factors[across]))
-        axes.set_yticks(*_ticks(sweep.factors[up]))
-        figure.colorbar(image, ax=axes, label="fitness on fresh seeds")
+        mesh = axes.pcolormesh(*(np.arange(size + 1) - 0.5 for size in means.shape[::-1]), means, cmap="viridis")
+        if len(means) <= MOST_TICKS and means.shape[1] <= MOST_COLUMNS:
+            _write_means(axes, means, is_light=mesh.to_rgba(means)[..., 1] > 0.6)
+        axes.set(xlabel=fitted(across, NARROWEST_MAP), ylabel=fitted(up, ROOM))
+        axes.set_xticks(x, x_names, rotation=90 * upright)
+        axes.set_yticks(y, y_names)
+        figure.colorbar(mesh, ax=axes, label=MEASURE, location="bottom").ax.locator_params(nbins=3)
         set_title(axes, role)
     return figure
 
 
-def _ticks(levels: list[FactorLevel]) -> tuple[range, list[str]]:
-    places = range(0, len(levels), -(-len(levels) // MOST_TICKS))
-    return places, [short_name(as_written(levels[place]), 20) for place in places]
+def _write_means(axes: Axes, means: np.ndarray, is_light: np.ndarray) -> None:
+    gid = WIDE_ONLY if means.shape[1] > MOST_NARROW_COLUMNS else None
+    for (row, column), mean in np.ndenumerate(means):
+        if not np.isnan(mean):
+            text = format(mean, ",.0f" if abs(mean) >= 1000 else ".3g")
+            ink = ON_LIGHT if is_light[row, column] else ON_DARK
+            axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=9, gid=gid)
+
+
+def _ticks(levels: list[FactorLevel], inches: float) -> tuple[range, list[str]]:
+    step = ceil(len(levels) / MOST_TICKS)
+    return range(0, len(levels), step), [fitted(name, inches) for name in level_names(levels, LONGEST_TICK)[::step]]

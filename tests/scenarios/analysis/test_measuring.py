@@ -21,4 +21,5 @@ def test_teammates_are_also_scored_side_by_side(tmp_path, monkeypatch):
     ((_, found),) = findings.runs()
     team = scenarios.evaluate(lineup(run), run.champion("guards").genes, found.scores["guards"].seeds, role="guards")
     assert found.together["guards"].fitnesses.tolist() == team[0].tolist() != found.scores["guards"].fitnesses.tolist()
-    assert all("against" not in each.text and "teammates" in each.text for each in headlines(findings))
+    scores = [each.text for each in headlines(findings) if each.tag == "score"]
+    assert len(scores) == 2 and all("against" not in text and "teammates" in text for text in scores)

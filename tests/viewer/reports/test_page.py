@@ -11,11 +11,13 @@ import viewer
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
 from scenarios.analysis import measuring
+from tests.chromium import faults_of, phone
 from tests.tiny_runs import BEND, tiny_run
 from viewer.figures.style import figure_bytes, new_figure, save_figure
 from viewer.reports import csv_tables
 from viewer.reports.headlines import headlines
 from viewer.reports.methods import methods
+from viewer.reports.sections import sections
 
 HOSTILE = "=<b>$x^$</b>"
 STUDY = f"""
@@ -63,14 +65,22 @@ def rows_of(file):
 
 
 def test_the_page_needs_no_other_file_and_every_chart_is_also_a_file(written):
-    links = re.findall(r'(?:src|href)="([^"]{1,30})', written.page.read_text(encoding="utf-8"))
-    pictures = [link for link in links if not link.startswith("#")]
-    assert all(link.startswith("data:") for link in pictures)
+    page = written.page.read_text(encoding="utf-8")
+    assert all(link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]{1,30})', page))
     charts = {"scores", "fitness", "over-time", "ratings", "other-runs", "ciao", "master-tournament", "skills"}
     charts |= {"diversity", "descent"}
-    assert len(pictures) == len(charts)
+    assert set(re.findall(r'<figure class="card" id="([^"]+)', page)) == charts
+    ids = re.findall(r' id="([^"]+)', page)
+    assert len(ids) == len(set(ids)) and set(re.findall(r'(?:href="|url\()#([\w-]+)', page)) <= set(ids)
     for kind in ("svg", "png"):
         assert {file.stem for file in written.folder.glob(f"*.{kind}")} == charts
+
+
+def test_every_kind_of_chart_of_a_study_can_be_read_on_a_phone(written):
+    with phone() as page:
+        page.goto(written.page.as_uri())
+        assert faults_of(page) == []
+        assert page.locator("svg:visible").count() == page.locator("figure").count() == 10
 
 
 def test_failed_runs_are_listed_and_in_no_figure(written):
@@ -129,9 +139,31 @@ def test_the_methods_give_the_settings_and_the_versions_that_the_run_recorded(sh
 def test_an_unfinished_run_is_measured_and_says_so(ship, tmp_path):
     folder = shutil.copytree(ship.path, tmp_path / "run")
     (folder / "result.json").unlink()
-    warning, score = headlines(measuring.measure(folder))
+    warning, learning, score = headlines(measuring.measure(folder))
+    assert "better than the champion of generation 0" in learning.text
     assert "Unfinished" in warning.text
     assert score.tag == "score"
+
+
+@pytest.mark.parametrize(("better", "tag"), [(True, "learnt"), (False, "no clear learning")])
+def test_the_summary_opens_with_whether_the_run_learnt(ship, tmp_path, better, tag):
+    folder = shutil.copytree(ship.path, tmp_path / "run")
+    verdict = {"better": better, "gain": 2.0, "interval": [1.0 if better else -1.0, 3.0], "episodes": 20}
+    (folder / "result.json").write_text(json.dumps(ship.result | {"verdicts": {"ship": verdict}}), encoding="utf-8")
+    first = headlines(measuring.measure(folder))[0]
+    assert first.tag == tag and "+2.00" in first.text and ("is not clearly" in first.text) != better
+
+
+def test_a_run_that_recorded_no_verdict_gets_the_one_that_it_would_have(ship, tmp_path):
+    folder = shutil.copytree(ship.path, tmp_path / "run")
+    result = {key: value for key, value in ship.result.items() if key != "verdicts"}
+    (folder / "result.json").write_text(json.dumps(result), encoding="utf-8")
+    assert measuring.measure(folder).conditions[0].runs[0].learning == ship.result["verdicts"]
+
+
+def test_a_run_without_a_lineage_is_told_how_to_get_one(ship):
+    (note,) = sections(measuring.measure(ship))["Lineage"]
+    assert "gridvision evolve" in note.prose and note.code == "--set evolution.lineage=true"
 
 
 def test_a_run_with_no_generation_still_gets_a_page(ship, tmp_path):
@@ -165,4 +197,4 @@ def test_a_report_says_when_the_champions_never_meet(tmp_path):
     (tmp_path / "bend.txt").write_text(BEND, encoding="utf-8")
     settings = {"world.map": str(tmp_path / "bend.txt"), "world.ticks": 10}
     findings = measuring.measure(tiny_run(tmp_path / "run", "arena", settings), workers=1)
-    assert "for animals: wins 0%, draws 100%, losses 0%, contact 0%." in headlines(findings)[0].text
+    assert "for animals are: wins 0%, draws 100%, losses 0%, contact 0%." in headlines(findings)[0].text

@@ -41,7 +41,7 @@ def test_a_roster_is_a_page_a_table_and_an_agent_for_each_pick(run, tmp_path):
         assert (agent.role, agent.scenario.roles["avatar"].controller) == ("animals", "hunter")
     page = (tmp_path / "roster.html").read_text(encoding="utf-8")
     assert "<script" not in page and "&lt;script&gt;" in page and "out of reach" in page
-    assert re.findall(r'src="(.{5})', page) == ["data:"] * (len(rows) + 1)
+    assert "src=" not in page and page.count('<div class="chart narrow"><svg') == len(rows) + 1
 
 
 def test_any_run_gives_tiers_and_the_same_for_any_workers(tmp_path):
@@ -66,6 +66,8 @@ def test_an_agents_tiers_are_its_genome_with_handicaps_and_are_checked_by_style_
     hard, easy = csv.DictReader((tmp_path / "roster.csv").read_text(encoding="utf-8").splitlines())
     assert (hard["difficulty"], easy["difficulty"]) == ("hard", "easy")
     page = (tmp_path / "roster.html").read_text(encoding="utf-8")
+    text = re.sub("<.*?>", "", page)
+    assert "tier-1 hard" in text and "tier-2 easy" in text and "same agent" not in text
     for row in (hard, easy):
         agent = scenarios.load_agent(tmp_path / row["file"])
         assert agent.handicap == float(row["handicap"]) and 0 < float(row["finds_still_player"]) <= 1
@@ -73,7 +75,7 @@ def test_an_agents_tiers_are_its_genome_with_handicaps_and_are_checked_by_style_
         assert agent.scenario.design("player").styles == ("explorer", "camper", "kiter", "rusher")
         cells = [float(value) for name, value in row.items() if name.startswith("rate against")]
         assert len(cells) == 8 and float(row["rate"]) == pytest.approx(sum(cells) / 8)
-        assert row["play_command"] == f"gridvision play {row['file']}" and row["play_command"] in page
+        assert row["play_command"] == f"gridvision play {row['file']}" and row["play_command"] in text
 
 
 def test_the_opponent_is_by_default_the_programmed_player_of_the_run(tmp_path):

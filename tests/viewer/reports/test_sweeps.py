@@ -47,9 +47,9 @@ def test_with_a_control_three_runs_are_said_to_be_too_few(sweep):
     assert {"episodes to target", "fitness while learning", "ticks"} <= {
         row["measure"] for row in tables["other-comparisons"]
     }
-    (said,) = (line for line in headlines(findings) if line.subject == "ship")
+    (said,) = (line for line in headlines(findings) if line.subject == "ship" and "generation 0" not in line.text)
     assert said.tag == "too few runs"
-    assert "runs a condition would show" in said.text
+    assert "runs per condition would show" in said.text
 
 
 def test_a_control_that_is_no_condition_is_refused(sweep):
