@@ -22,6 +22,7 @@ test: .venv/has-checks
 docs: .venv/has-docs
 	$(BIN)/python docs/write_settings.py
 	$(BIN)/python docs/write_reference.py
+	$(BIN)/python docs/write_commands.py
 	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . build/docs
 	@echo "Open build/docs/index.html"
 

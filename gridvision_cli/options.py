@@ -9,19 +9,28 @@ from gridvision_cli.terminal import can_ask, confirm, tell
 
 AgentName = Annotated[
     str,
-    typer.Argument(metavar="AGENT", help="A file, a bundled name, RUN/ROLE[@GENERATION], or FILE.py:PLAYER[/ROLE]."),
+    typer.Argument(
+        metavar="AGENT",
+        help="An agent's file, a bundled agent such as arena/avatar, a run's champion as RUN/ROLE[@GENERATION], "
+        "or a player that you programmed, as FILE.py:PLAYER[/ROLE].",
+    ),
 ]
-Generations = Annotated[int | None, typer.Option(metavar="N", help="The generations in the whole run.")]
-Workers = Annotated[int | None, typer.Option(metavar="N", help="Threads to use; by default one for each core.")]
+Generations = Annotated[int | None, typer.Option(metavar="N", help="The total number of generations in the run.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="The number of threads. Default: one per core.")]
 Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Work on a dask cluster, such as tcp://127.0.0.1:8786.")
+    str | None, typer.Option(metavar="ADDRESS", help="Play the games on a dask cluster, such as tcp://127.0.0.1:8786.")
 ]
 Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting, as in world.ticks=200.")
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as world.ticks=200. Can be repeated."),
 ]
-InScenario = Annotated[str | None, typer.Option("--in", metavar="SCENARIO", help="By default its own.")]
-Blind = Annotated[bool, typer.Option("--blind", help="Show the agent an empty, unchanging view.")]
-Trust = Annotated[bool, typer.Option("--trust", help="Run the Python code that the files carry or name.")]
+InScenario = Annotated[
+    str | None, typer.Option("--in", metavar="SCENARIO", help="The scenario to play in. Default: the agent's own.")
+]
+Blind = Annotated[
+    bool, typer.Option("--blind", help="Give the agent an empty view, to test whether it uses its sight.")
+]
+Trust = Annotated[bool, typer.Option("--trust", help="Allow Python code that these files contain or refer to.")]
 
 
 def overrides(pairs: list[str] | None) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import runpy
 
 import pytest
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from gridvision import __version__
 from gridvision_cli.entry import app
@@ -100,11 +101,23 @@ def test_readme_lists_every_page():
 
 
 @pytest.mark.parametrize(
-    ("script", "page"), [("write_settings.py", "settings.md"), ("write_reference.py", "python.md")]
+    ("script", "page"),
+    [("write_settings.py", "settings.md"), ("write_reference.py", "python.md"), ("write_commands.py", "commands.md")],
 )
 def test_a_generated_page_is_up_to_date(script, page):
     written = runpy.run_path(str(ROOT / "docs" / script))["page"]()
     assert (ROOT / "docs" / page).read_text(encoding="utf-8") == written
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_commands_help_explains_every_option_and_gives_an_example(name):
+    printed = CliRunner().invoke(app, [name, "--help"]).stdout
+    assert f"\n    gridvision {name}" in printed.partition("Example")[2]
+    assert all(parameter.help for parameter in COMMANDS[name].params)
+
+
+def test_no_summary_is_cut_short_in_the_list_of_commands():
+    assert "..." not in CliRunner().invoke(app, ["--help"]).stdout.partition("Commands:")[2]
 
 
 def test_pictures_stay_small():

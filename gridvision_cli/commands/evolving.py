@@ -14,24 +14,35 @@ from gridvision_cli.options import Cluster, Generations, Settings, Trust, Worker
 from gridvision_cli.stopping import resumable
 from gridvision_cli.terminal import command_line, progress_display, say, say_table, tell
 
-Watch = Annotated[bool, typer.Option("--watch", help="Open a window on the run. Closing it leaves the run going.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Show the run in a window. Closing it does not stop the run.")]
 
 
 def evolve(
-    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A preset, a scenario file or FILE.py.")],
-    out: Annotated[Path | None, typer.Option(metavar="RUN", help="A new folder; by default under runs/.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="By default one is drawn, and saved.")] = None,
+    scenario: Annotated[
+        str, typer.Argument(metavar="SCENARIO", help="A preset, a scenario's TOML file, or a world's Python file.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="The folder to create. Default: a new one in runs/.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The random seed. Default: a random one, saved with the run.")
+    ] = None,
     generations: Generations = None,
     workers: Workers = None,
     settings: Settings = None,
     start_from: Annotated[
-        Path | None, typer.Option("--from", metavar="RUN_OR_AGENT", help="Start from a run's population, or an agent.")
+        Path | None,
+        typer.Option("--from", metavar="RUN_OR_AGENT", help="Start from a run's population, or from an agent."),
     ] = None,
     cluster: Cluster = None,
     watch: Watch = False,
     trust: Trust = False,
 ) -> None:
-    """Evolve agents into a new run folder."""
+    """Evolve agents and save them in a new run folder.
+
+    At the end it prints each champion's score, and whether the run learnt. You can stop it with Ctrl-C and continue
+    later with resume.
+    """
     options: dict[str, Any] = {"seed": seed, "generations": generations, "start_from": start_from, "workers": workers}
     with _window(watch) as begun:
         grant_trust(trust, scenario, start_from, settings=settings)
@@ -39,14 +50,14 @@ def evolve(
 
 
 def resume(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A folder that evolve created.")],
     generations: Generations = None,
     workers: Workers = None,
     cluster: Cluster = None,
     watch: Watch = False,
     trust: Trust = False,
 ) -> None:
-    """Carry on a run that was stopped, or make it longer."""
+    """Continue a stopped run, or add generations to a run."""
     with _window(watch) as begun:
         grant_trust(trust, run)
         if begun:
@@ -55,15 +66,18 @@ def resume(
 
 
 def study(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A study's file, or a shipped study's name.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default runs/NAME.")] = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="Cores to use; by default all.")] = None,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A study's TOML file, or a bundled study's name.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The study's folder. Default: runs/NAME.")] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="The number of cores. Default: all.")] = None,
     cluster: Cluster = None,
     settings: Settings = None,
-    replicates: Annotated[int | None, typer.Option(metavar="N", help="Runs of each condition.")] = None,
+    replicates: Annotated[int | None, typer.Option(metavar="N", help="The number of runs per condition.")] = None,
     trust: Trust = False,
 ) -> None:
-    """Evolve several runs of each of a study's conditions. Given again, it carries on."""
+    """Compare settings by evolving several runs of each.
+
+    If a study is stopped, run the same command again to continue it. Use report for its charts and statistics.
+    """
     grant_trust(trust, file, out, settings=settings)
     options: dict[str, Any] = {"workers": workers, "cluster": cluster, "replicates": replicates}
     flags = [(f"--{name}", value) for name, value in options.items()]

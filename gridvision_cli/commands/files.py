@@ -11,7 +11,10 @@ from gridvision_cli.terminal import say, say_table
 
 
 def list_all() -> None:
-    """List the presets, studies, controllers, algorithms and bundled agents."""
+    """List what comes with gridvision.
+
+    It prints the presets, studies, controllers, algorithms, programmed players and bundled agents.
+    """
     import controllers
     from evolution.algorithms import ALGORITHMS
     from scenarios.storage.champions import LADDER, PROGRAMMED
@@ -33,11 +36,16 @@ def list_all() -> None:
 
 
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A file, FILE.py:NAME, a run, or a bundled name.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A file, FILE.py:NAME, a run, or the name of something bundled.")
+    ],
     scenario: InScenario = None,
     trust: Trust = False,
 ) -> None:
-    """Check a map, a controller, a world, an algorithm, a scenario, a study, a course or an agent."""
+    """Check a file for mistakes, and show how it is read.
+
+    The file can be a map, a controller, a world, an algorithm, a scenario, a study, a course or an agent.
+    """
     grant_trust(trust, file, scenario)
     say(scenarios.check(file, scenario=scenario))
 
@@ -47,11 +55,15 @@ def export(
     to: Annotated[str, typer.Option(metavar="python|c|js|csharp", help="The language to write it in.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write it into.")],
     name: Annotated[
-        str, typer.Option(metavar="WORD", help="Names its file and its class in C#, and begins every name in C.")
+        str, typer.Option(metavar="WORD", help="The name of the file and its class. In C, the prefix of every name.")
     ] = "agent",
     trust: Trust = False,
 ) -> None:
-    """Write an agent, or a roster's folder, as one file of Python, C, JavaScript or C# that needs nothing else."""
+    """Export an agent as source code for your game.
+
+    The code is one file with no dependencies, and comes with instructions and a self-test. Give a roster's folder
+    as AGENT to export all of its agents together.
+    """
     grant_trust(trust, agent)
     source, page, test, vectors, *others = scenarios.export(agent, to, out, name=name)
     say(f"The agent and its kit: {source}" + f", with {' and '.join(each.name for each in others)}" * bool(others))

@@ -11,11 +11,15 @@ from gridvision_cli.terminal import progress_display, say, tell_written
 
 def explain(
     agent: AgentName,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write it as a .toml file to edit.")] = None,
-    quick: Annotated[bool, typer.Option("--no-trials", help="Skip the skill trials and knock-outs.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also save the agent as a .toml file that you can edit.")
+    ] = None,
+    quick: Annotated[
+        bool, typer.Option("--no-trials", help="Skip the tests of its skills, and of which rules matter.")
+    ] = False,
     trust: Trust = False,
 ) -> None:
-    """Put an agent into words."""
+    """Describe an agent in words, and test its skills."""
     import viewer
 
     grant_trust(trust, agent)
@@ -24,15 +28,20 @@ def explain(
 
 
 def report(
-    what: Annotated[Path, typer.Argument(metavar="RUN_OR_STUDY", help="A folder that evolve or study wrote.")],
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default report.html in that folder.")] = None,
+    what: Annotated[Path, typer.Argument(metavar="RUN_OR_STUDY", help="A folder that evolve or study created.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The page to write. Default: report.html in that folder.")
+    ] = None,
     workers: Workers = None,
     control: Annotated[
-        str | None, typer.Option(metavar="CONDITION", help="Compare each condition with this one only.")
+        str | None, typer.Option(metavar="CONDITION", help="Compare each condition of a study with this one only.")
     ] = None,
     trust: Trust = False,
 ) -> None:
-    """Measure a run or a study, and write a web page, charts and CSV tables."""
+    """Write a web page with the results of a run or a study.
+
+    It also prints a summary, and saves the charts and CSV tables in a folder beside the page.
+    """
     import viewer
 
     grant_trust(trust, what)
@@ -46,20 +55,30 @@ def report(
 
 
 def roster(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder that evolve wrote, or one agent.")],
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder that evolve created, or an agent.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the page, the table and the agents.")],
     role: Annotated[
-        str | None, typer.Option("--role", metavar="ROLE", help="By default the first that evolved.")
+        str | None,
+        typer.Option("--role", metavar="ROLE", help="The role to make enemies for. Default: the first that evolved."),
     ] = None,
     against: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="By default the programmed player it trained on, or hunter.")
+        str | None,
+        typer.Option(
+            metavar="AGENT", help="The opponent. Default: the programmed player that it trained against, or hunter."
+        ),
     ] = None,
-    win_rates: Annotated[str | None, typer.Option(metavar="RATES", help="One a tier; by default 0.2,0.5,0.8.")] = None,
+    win_rates: Annotated[
+        str | None, typer.Option(metavar="RATES", help="The target win rate of each tier. Default: 0.2,0.5,0.8.")
+    ] = None,
     settings: Settings = None,
     workers: Workers = None,
     trust: Trust = False,
 ) -> None:
-    """Pick a cast of enemies from a run or an agent: tiers of difficulty, and unlike styles."""
+    """Make easy, medium and hard enemies from a run or an agent.
+
+    It saves an agent for each tier of difficulty, and a web page that compares them. From a map-elites run, it also
+    picks agents with different styles of play.
+    """
     import viewer
     from scenarios.rosters.picks import order_in_words
 

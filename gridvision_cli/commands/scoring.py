@@ -13,17 +13,22 @@ from gridvision_cli.terminal import say
 
 EXPLOITS = Path("exploits")
 
-Seed = Annotated[int, typer.Option(metavar="N", help="Decides the episodes.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The random seed for the episodes.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 
 def score(
     agent: AgentName,
-    against: Annotated[str | None, typer.Option(metavar="AGENT", help="By default a scripted player.")] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="AGENT", help="The opponent. Default: the fixed one it trained against, or a scripted one."
+        ),
+    ] = None,
     scenario: InScenario = None,
     settings: Settings = None,
     episodes: Annotated[
-        int | None, typer.Option(metavar="N", help="How many to play in all; by default 200 or more.")
+        int | None, typer.Option(metavar="N", help="The number of episodes to play. Default: at least 200.")
     ] = None,
     seed: Seed = 0,
     workers: Workers = None,
@@ -31,7 +36,7 @@ def score(
     as_json: AsJson = False,
     trust: Trust = False,
 ) -> None:
-    """Score an agent on fresh seeds."""
+    """Score an agent on episodes that it was not trained on."""
     grant_trust(trust, agent, against, scenario, settings=settings)
     options: dict[str, Any] = {"episodes": episodes, "seed": seed, "workers": workers, "blind": blind}
     result = scenarios.score(agent, against=against, scenario=scenario, settings=overrides(settings), **options)
@@ -42,20 +47,23 @@ def score(
 
 def rate(
     agents: Annotated[
-        list[str], typer.Argument(metavar="AGENT...", help="Agents, runs, presets or players of the ladder.")
+        list[str], typer.Argument(metavar="AGENT...", help="One or more agents, runs, presets or programmed players.")
     ],
     scenario: InScenario = None,
-    episodes: Annotated[int, typer.Option(metavar="N", help="For each pair, on each side.")] = 100,
+    episodes: Annotated[int, typer.Option(metavar="N", help="The number of games per pair, on each side.")] = 100,
     seed: Seed = 0,
     workers: Workers = None,
-    exploit: Annotated[bool, typer.Option("--exploit", help="Also evolve a fresh opponent against each.")] = False,
+    exploit: Annotated[
+        bool, typer.Option("--exploit", help="Also evolve a new opponent against each agent, to find its weak spots.")
+    ] = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help=f"Save those opponents here; in the dungeon, {EXPLOITS}.")
+        Path | None,
+        typer.Option(metavar="DIR", help=f"Where --exploit saves its opponents. Default in the dungeon: {EXPLOITS}."),
     ] = None,
     as_json: AsJson = False,
     trust: Trust = False,
 ) -> None:
-    """Rate agents against each other and the programmed players."""
+    """Rate agents against each other and programmed players."""
     if out and not exploit:
         raise typer.BadParameter("only --exploit has anything to save", param_hint="--out")
     grant_trust(trust, *agents, scenario)

@@ -14,35 +14,46 @@ if TYPE_CHECKING:
     from viewer.windows.outcome import Outcome
 
 What = Annotated[str, typer.Argument(metavar="WHAT", help="A run, an agent, or a preset with its bundled champions.")]
-Size = Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="In pixels.")]
-Speed = Annotated[float, typer.Option(metavar="X", help="Times the world's own pace.")]
+Size = Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="The size of the window or the video, in pixels.")]
+Speed = Annotated[float, typer.Option(metavar="X", help="The speed, where 1 is normal and 2 is twice as fast.")]
 
 
 def watch(
     what: Annotated[
-        str | None, typer.Argument(metavar="[WHAT]", help="A run, an agent or a preset; by default a chooser opens.")
+        str | None,
+        typer.Argument(metavar="[WHAT]", help="A run, an agent or a preset. Leave it out to choose from a menu."),
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write .mp4, .gif or .png; no window.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="One episode's seed; by default 0.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a .mp4, .gif or .png file instead of opening a window.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The episode's random seed. Default: 0.")] = None,
     generation: Annotated[
-        int | None, typer.Option(metavar="N", help="Of a run; by default the final champions.")
+        int | None, typer.Option(metavar="N", help="Show this generation of a run. Default: its final champions.")
     ] = None,
-    against: Annotated[str | None, typer.Option(metavar="AGENT", help="An opponent for an agent.")] = None,
+    against: Annotated[str | None, typer.Option(metavar="AGENT", help="The agent's opponent.")] = None,
     scenario: InScenario = None,
     settings: Settings = None,
     blind: Blind = False,
     follow: Annotated[
-        str | None, typer.Option(metavar="BODY", help="Whose mind to show: a role, a body's number, or none.")
+        str | None,
+        typer.Option(metavar="BODY", help="Whose view and decisions to show: a role, a body's number, or none."),
     ] = None,
     size: Size = "1280x720",
     speed: Speed = 1.0,
     tick: Annotated[int | None, typer.Option(metavar="N", help="The tick to start at, or that a .png shows.")] = None,
     until: Annotated[int | None, typer.Option(metavar="N", help="The tick to stop at.")] = None,
-    beside: Annotated[str | None, typer.Option(metavar="WHAT", help="A second game, on the same seed.")] = None,
-    changes: Annotated[Path | None, typer.Option(metavar="FILE", help="Make again what a window has saved.")] = None,
+    beside: Annotated[
+        str | None, typer.Option(metavar="WHAT", help="Show a second game beside the first, with the same seed.")
+    ] = None,
+    changes: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Replay changes that you saved from the window.")
+    ] = None,
     trust: Trust = False,
 ) -> None:
-    """Watch a game, with an agent's view and mind, and change it."""
+    """Watch agents play, in a window or as a video.
+
+    The window shows what an agent sees and decides, and lets you change the game while it runs.
+    """
     import viewer
 
     if what is None and out:
@@ -69,18 +80,27 @@ def play(
     what: What,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Save a video of your last game or, with no display, of an agent's."),
+        typer.Option(metavar="FILE", help="Save a video of your last game. Without a display, an agent plays it."),
     ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="The first game's; by default one is drawn.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The seed of the first game. Default: a random one.")
+    ] = None,
     settings: Settings = None,
-    player: Annotated[str | None, typer.Option(metavar="NAME", help="By default your login name.")] = None,
-    results: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to add to.")] = Path("results.csv"),
-    senses_only: Annotated[bool, typer.Option("--senses-only", help="See no more than an agent does.")] = False,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Your name in the results. Default: your login name.")
+    ] = None,
+    results: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file that your results are added to.")] = Path(
+        "results.csv"
+    ),
+    senses_only: Annotated[bool, typer.Option("--senses-only", help="Show only what an agent would see.")] = False,
     size: Size = "1280x720",
     speed: Speed = 1.0,
     trust: Trust = False,
 ) -> None:
-    """Play with keyboard and mouse, and be compared with an agent."""
+    """Play a game yourself, with the keyboard and mouse.
+
+    After each game, your score is compared with an agent's.
+    """
     import viewer
 
     shown: dict[str, Any] = {"senses_only": senses_only, "size": size, "speed": speed}
@@ -96,12 +116,18 @@ def play(
 
 def trail(
     what: Annotated[str, typer.Argument(metavar="WHAT", help="A run, an agent, a preset, a scenario file or a map.")],
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .png, .svg, .pdf or .csv; else a window.")] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Decides the game.")] = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save a .png, .svg, .pdf or .csv file instead of opening a window."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The game's random seed.")] = 0,
     settings: Settings = None,
     trust: Trust = False,
 ) -> None:
-    """Draw every body's whole path through a game, or a map's walls and zones. A .csv gets every tick."""
+    """Draw the path that each body takes in a game.
+
+    Given a map, it draws the walls and zones. With a .csv file for --out, it saves the data of every tick.
+    """
     import viewer
 
     with _early_window(what, "viewer.figures.trails", wanted=out is None):
@@ -111,14 +137,25 @@ def trail(
 
 
 def course(
-    agent: Annotated[str | None, typer.Argument(metavar="[AGENT]", help="Who is shown the movie.")] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A .png, .svg, .pdf, .mp4, .gif or .npz; by default a window.")
+    agent: Annotated[
+        str | None,
+        typer.Argument(metavar="[AGENT]", help="The agent to test. Leave it out to see only the route and its view."),
     ] = None,
-    file: Annotated[Path | None, typer.Option("--course", metavar="FILE", help="A course of your own.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Save a .png, .svg, .pdf, .mp4, .gif or .npz file instead of opening a window."
+        ),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--course", metavar="FILE", help="A TOML file with a route of your own.")
+    ] = None,
     trust: Trust = False,
 ) -> None:
-    """Record the course's movie, and show what an agent makes of it."""
+    """Show how an agent reacts along a fixed route.
+
+    The view along the route is recorded and played to the agent, so that different agents get the same input.
+    """
     import viewer
 
     with _early_window("the course", "viewer.figures.course", wanted=out is None):
