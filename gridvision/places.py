@@ -6,12 +6,31 @@ and wraps round, so on a larger level a body forgets what it has left far behind
 """
 
 import math
+from typing import Any
 
-from gridvision.jit.intrinsics import nonnegative
+import numpy as np
+
+from gridvision.jit.intrinsics import floor, nonnegative
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
+from gridvision.jit.simd import (
+    COUNTING,
+    LANES,
+    Vector,
+    bits,
+    convert,
+    highest,
+    load,
+    lowest_bit,
+    maximum,
+    minimum,
+    splat,
+    store,
+    where,
+)
+from gridvision.physics.maths import wrap
 from gridvision.physics.state import Kind, to_body, to_world
-from gridvision.senses import bearing, retina
+from gridvision.senses import retina_in_lanes
 from gridvision.sight.eye import MAP_SIDE as SIDE
 from gridvision.sight.eye import View
 
@@ -23,6 +42,7 @@ PATH = 16  # cells of the route that are kept
 LOOK_AHEAD = 2  # cells along the route, at which it points
 DETOUR = 24  # steps that it will go out of its way to leave some ground to a friend
 NOWHERE = -1
+WAY_SHIFT = 12  # in the search's queue, the way by which a cell was reached lies above its number
 
 PLACES = record(
     cells=("i1", SIDE * SIDE),  # by y % SIDE and x % SIDE
@@ -83,7 +103,8 @@ def offset(cell: int, x: int, y: int) -> tuple[int, int]:
 
 
 @inline
-def _cell(x: int, y: int) -> int:
+def _cell(x: Any, y: Any) -> Any:
+    """It works on lanes as well."""
     return (y & SIDE - 1) * SIDE + (x & SIDE - 1)
 
 
@@ -111,31 +132,72 @@ def _start_afresh(places: Record) -> None:
 @inline
 def _survey(places: Record, view: View, body: Record, x: int, y: int) -> None:
     """Follow each ray a cell at a time. What is seen to be open is so, but a wall may be only a gap between two."""
-    eye, cells, (kinds, distances) = view.eye, places.cells, retina(view)
+    eye, cells, here = view.eye, places.cells, _cell(x, y)
+    kinds, distances, count = retina_in_lanes(view)
     reach = min(int(eye.radius), MAX_REACH)
     farthest = reach + 0.25 if eye.octagon else min(reach + 0.25, eye.radius)
     _scroll(places, x, y, reach + 1)
-    cells[_cell(x, y)], eye.n_friends = SEARCHED, 0
+    cells[here], eye.n_friends = SEARCHED, 0
     from_x, from_y = (x + 0.5 + SIDE, y + 0.5 + SIDE) if eye.octagon else (body.x + SIDE, body.y + SIDE)
-    for ray in range(len(kinds)):
-        kind, distance = kinds[ray], min(distances[ray], farthest)
-        if eye.masked and (abs(bearing(view, ray)) > eye.half_view or (eye.noise and kind == Kind.EMPTY)):
-            continue
-        dx, dy = (eye.ray_x[ray], eye.ray_y[ray]) if eye.ring else to_world(body, eye.ray_x[ray], eye.ray_y[ray])
-        longer = max(abs(dx), abs(dy))
-        step_x, step_y = dx / longer * 1.00001, dy / longer * 1.00001  # so that halves round outward, as a ray's do
-        end = math.floor(distance * longer + 0.5) * 1.0 if eye.octagon else distance * longer
-        for step in range(1, math.ceil(end - 0.001)):
-            cells[_cell(int(from_x + step * step_x), int(from_y + step * step_y))] = SEARCHED
-        last = _cell(int(from_x + end * step_x), int(from_y + end * step_y))
-        if kind == Kind.OBSTACLE and distances[ray] == distance:
-            cells[last] = cells[last] or WALL
-        elif kind != Kind.EMPTY and distances[ray] == distance:
-            cells[last] = SEARCHED
-            is_new = eye.n_friends == 0 or eye.friends[eye.n_friends - 1] != last
-            if kind == Kind.FRIEND and is_new and eye.n_friends < len(eye.friends):
-                eye.friends[eye.n_friends] = last
-                eye.n_friends += 1
+    for at in range(0, count, LANES):
+        kind, distance = convert(load(kinds, at), np.int32), load(distances, at)
+        working = _working_rays(eye, body, at, kind)
+        step_x, step_y, pace = _steps_along_rays(eye, body, at)
+        end = minimum(distance, farthest) * pace
+        end = floor(end + 0.5) if eye.octagon else end
+        steps = where(working, convert(0.0 - floor(0.001 - end), np.int32), splat(np.int32(1)))
+        # Rays that have ended note the body's own cell, so that no branch asks how long each is.
+        longest = max(highest(steps), 1)
+        for step in range(1, longest):
+            passed = _cells_at(from_x + step * step_x, from_y + step * step_y)
+            store(eye.queue, step * LANES, where(steps <= step, here, passed))
+        for step in range(1, longest):
+            for lane in range(LANES):
+                cells[eye.queue[nonnegative(step * LANES + lane)]] = SEARCHED
+        met = where(working & (distance <= farthest), kind, splat(np.int32(Kind.EMPTY.value)))
+        _note_ends(cells, eye, met, _cells_at(from_x + end * step_x, from_y + end * step_y), here)
+
+
+@inline
+def _working_rays(eye: Record, body: Record, at: int, kinds: Vector) -> Vector:
+    """Which of the rays from `at` on exist, are in the field of view, and cannot have been blanked by noise."""
+    working = load(COUNTING, 0) < eye.n_rays - at
+    if eye.masked:
+        angles = load(eye.angles, at)
+        working = working & (abs(wrap(angles - body.heading) if eye.ring else angles) <= eye.half_view)  # type: ignore[arg-type]
+    return working & (kinds != Kind.EMPTY.value) if eye.noise else working
+
+
+@inline
+def _steps_along_rays(eye: Record, body: Record, at: int) -> tuple[Vector, Vector, Vector]:
+    """For each ray, a step that is a whole cell along the longer axis; and how many of those make a cell's length."""
+    dx, dy = load(eye.ray_x, at), load(eye.ray_y, at)
+    if not eye.ring:
+        dx, dy = to_world(body, dx, dy)  # type: ignore[arg-type, assignment]  # it turns lanes as well
+    longer = maximum(maximum(abs(dx), abs(dy)), 0.5)  # which only the spare lanes are below
+    return dx / longer * 1.00001, dy / longer * 1.00001, longer  # so that halves round outward, as a ray's do
+
+
+@inline
+def _cells_at(x: Vector, y: Vector) -> Vector:
+    return convert(_cell(convert(x, np.int32), convert(y, np.int32)), np.uint16)
+
+
+@inline
+def _note_ends(cells: Record, eye: Record, kinds: Vector, ends: Vector, here: int) -> None:
+    """Note the walls at which some rays end. The cell of anything else is open, and it may be a friend's."""
+    walls = where(kinds != Kind.OBSTACLE.value, here, ends)
+    for lane in range(LANES):
+        known = cells[walls[lane]]
+        cells[walls[lane]] = known + WALL * (known == UNSEEN)
+    others = bits(kinds > Kind.OBSTACLE.value)
+    while others:
+        lane, others = lowest_bit(others), others & others - 1
+        cells[ends[lane]] = SEARCHED
+        is_new = eye.n_friends == 0 or eye.friends[eye.n_friends - 1] != ends[lane]
+        if kinds[lane] == Kind.FRIEND and is_new and eye.n_friends < len(eye.friends):
+            eye.friends[eye.n_friends] = ends[lane]
+            eye.n_friends += 1
 
 
 @inline
@@ -162,27 +224,18 @@ def _plan(places: Record, view: View, start: int) -> None:
     found = first_wide = first_of_any = NOWHERE
     queue[0], depths[start], head, tail = start, 1, 0, 1
     while head < tail and found == NOWHERE:
-        cell = nonnegative(queue[head])
-        head, depth = head + 1, depths[cell] + 1
-        if goal == NOWHERE and first_wide != NOWHERE and depth > depths[first_wide] + DETOUR:
+        way, cell, head = queue[head] >> WAY_SHIFT, queue[head] & SIDE * SIDE - 1, head + 1
+        if goal == NOWHERE and first_wide != NOWHERE and depths[cell] > depths[first_wide] + DETOUR:
             break
-        for way in range(4):
-            onward = _beside(cell, way)
-            if depths[onward] or cells[onward] == WALL:
-                continue
-            depths[onward] = depth
-            if cells[onward] == UNSEEN:  # it may end a route, but leads nowhere
-                eye.n_edges += 1
-                queue[SIDE * SIDE - nonnegative(eye.n_edges)] = onward
-            else:
-                queue[nonnegative(tail)], tail = onward, tail + 1
-            if onward == goal or (places.chasing and cells[onward] != UNSEEN and _is_beside(onward, goal)):
-                found = onward
-            elif cells[onward] <= OPEN and found == NOWHERE:
-                first_of_any = onward if first_of_any == NOWHERE else first_of_any
-                if (goal == NOWHERE or first_wide == NOWHERE) and _is_wide(cells, onward, way):
-                    first_wide = onward if first_wide == NOWHERE else first_wide
-                    found = onward if goal == NOWHERE and _is_mine(eye, onward, start) else NOWHERE
+        if cell == goal or (places.chasing and cells[cell] != UNSEEN and _is_beside(cell, goal)):
+            found = cell
+        elif cells[cell] <= OPEN:
+            first_of_any = cell if first_of_any == NOWHERE else first_of_any
+            if (goal == NOWHERE or first_wide == NOWHERE) and _is_wide(cells, cell, way):
+                first_wide = cell if first_wide == NOWHERE else first_wide
+                found = cell if goal == NOWHERE and _is_mine(eye, cell, start) else NOWHERE
+        if cells[cell] != UNSEEN:  # which may end a route, but leads nowhere
+            tail = _queue_neighbours(cells, queue, depths, cell, tail)
     if found == NOWHERE:
         places.chasing, found = 0, first_of_any if first_wide == NOWHERE else first_wide
     if found == NOWHERE:
@@ -191,10 +244,19 @@ def _plan(places: Record, view: View, start: int) -> None:
         places.goal = found + 1
     _trace_back(places, depths, start, found)
     for index in range(tail):
-        depths[nonnegative(queue[index])] = 0
-    for index in range(SIDE * SIDE - eye.n_edges, SIDE * SIDE):
-        depths[nonnegative(queue[nonnegative(index)])] = 0
-    eye.n_edges = 0
+        depths[queue[index] & SIDE * SIDE - 1] = 0
+
+
+@inline
+def _queue_neighbours(cells: Record, queue: Record, depths: Record, cell: int, tail: int) -> int:
+    """Each is written down, but counts only if it is new. A branch here would be a toss-up."""
+    depth = depths[cell] + 1
+    for way in range(4):
+        onward = _beside(cell, way)
+        is_new = int((depths[onward] == 0) & (cells[onward] != WALL))
+        depths[onward] += depth * is_new
+        queue[nonnegative(tail)], tail = way << WAY_SHIFT | onward, tail + is_new
+    return tail
 
 
 @inline

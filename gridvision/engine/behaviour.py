@@ -7,6 +7,7 @@ import numpy as np
 from gridvision.jit.intrinsics import as_records
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
+from gridvision.jit.simd import LANES, bits, load
 from gridvision.physics.maths import length, wrap
 from gridvision.physics.state import Kind
 from gridvision.senses import coarse_retina, weapon_ready
@@ -86,7 +87,7 @@ def _tally(heap: np.ndarray, role: int) -> Record:
 @inline
 def _sees_foe(view: View) -> int:
     pixels, count = coarse_retina(view)
-    found = False
-    for ray in range(count):
-        found |= pixels[ray] & KIND_MASK == Kind.FOE.value
+    found = 0
+    for at in range(0, count, LANES):
+        found |= bits(load(pixels, at) & KIND_MASK == Kind.FOE.value)
     return 1 if found else 0

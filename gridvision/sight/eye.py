@@ -93,9 +93,8 @@ EYE = record(
     sums=("u2", WIDTH + LANES),  # down each column of a band
     drawn=("u1", (4, WIDTH)),  # for drawing: each column's three row numbers, and its wall's shade
     # Room in which a memory of places finds its route.
-    queue=("i2", MAP_SIDE**2),
+    queue=("u2", MAP_SIDE**2 + 1),
     depths=("i2", MAP_SIDE**2),
-    n_edges="i8",  # unseen cells, at the far end of the queue
     friends=("i2", 4),  # the cells of some that are in sight
     n_friends="i8",
 )

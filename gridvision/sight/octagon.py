@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, minimum, prefetch, store, where
@@ -97,8 +98,10 @@ def see_octagon(view: View, exactly: bool) -> None:
         _paint_all(view)
     if exactly:
         eye.retina_done = True
-        for ray in range(eye.n_rays):
-            eye.kinds[ray], eye.distances[ray] = eye.pixels[ray] & KIND_MASK, eye.lengths[eye.pixels[ray] >> RANK_SHIFT]
+        for at in range(0, eye.n_rays, LANES):
+            store(eye.kinds, at, convert(load(eye.pixels, at) & KIND_MASK, np.int64))
+            for ray in range(at, at + LANES):
+                eye.distances[nonnegative(ray)] = eye.lengths[eye.pixels[nonnegative(ray)] >> RANK_SHIFT]
 
 
 @inline
