@@ -32,17 +32,19 @@ from gridvision.physics.maths import wrap
 from gridvision.physics.state import Kind, to_body, to_world
 from gridvision.senses import retina_in_lanes
 from gridvision.sight.eye import MAP_SIDE as SIDE
-from gridvision.sight.eye import View
+from gridvision.sight.eye import MAX_REACH, View
 
 UNSEEN, OPEN, WALL, SEARCHED = range(4)  # an OPEN cell is known, but a foe may have gone there since
-MAX_REACH = 24  # cells of a ray that are noted
 SURVEY_EVERY = 3  # decisions
 CHASE = 40  # decisions for which it heads for a place
 PATH = 16  # cells of the route that are kept
 LOOK_AHEAD = 2  # cells along the route, at which it points
 DETOUR = 24  # steps that it will go out of its way to leave some ground to a friend
 NOWHERE = -1
-WAY_SHIFT = 12  # in the search's queue, the way by which a cell was reached lies above its number
+CELL_MASK, WAY_SHIFT = (
+    SIDE * SIDE - 1,
+    12,
+)  # in a search's queue, the way by which a cell was reached is above its number
 
 PLACES = record(
     cells=("i1", SIDE * SIDE),  # by y % SIDE and x % SIDE
@@ -123,6 +125,12 @@ def _is_beside(cell: int, other: int) -> bool:
 
 
 @inline
+def _steps_apart(cell: int, other: int) -> int:
+    dx, dy = offset(cell, other % SIDE, other // SIDE)
+    return abs(dx) + abs(dy)
+
+
+@inline
 def _start_afresh(places: Record) -> None:
     places.goal = places.waiting = 0
     for cell in range(SIDE * SIDE):
@@ -150,12 +158,12 @@ def _survey(places: Record, view: View, body: Record, x: int, y: int) -> None:
         longest = max(highest(steps), 1)
         for step in range(1, longest):
             passed = _cells_at(from_x + step * step_x, from_y + step * step_y)
-            store(eye.queue, step * LANES, where(steps <= step, here, passed))
+            store(eye.passed, step * LANES, where(steps <= step, here, passed))
         for step in range(1, longest):
             for lane in range(LANES):
-                cells[eye.queue[nonnegative(step * LANES + lane)]] = SEARCHED
+                cells[eye.passed[nonnegative(step * LANES + lane)]] = SEARCHED
         met = where(working & (distance <= farthest), kind, splat(np.int32(Kind.EMPTY.value)))
-        _note_ends(cells, eye, met, _cells_at(from_x + end * step_x, from_y + end * step_y), here)
+        _note_ends(cells, eye, met, _cells_at(from_x + end * step_x, from_y + end * step_y))
 
 
 @inline
@@ -184,19 +192,21 @@ def _cells_at(x: Vector, y: Vector) -> Vector:
 
 
 @inline
-def _note_ends(cells: Record, eye: Record, kinds: Vector, ends: Vector, here: int) -> None:
+def _note_ends(cells: Record, eye: Record, kinds: Vector, ends: Vector) -> None:
     """Note the walls at which some rays end. The cell of anything else is open, and it may be a friend's."""
-    walls = where(kinds != Kind.OBSTACLE.value, here, ends)
+    store(eye.passed, 0, ends)
+    unseen = 0
     for lane in range(LANES):
-        known = cells[walls[lane]]
-        cells[walls[lane]] = known + WALL * (known == UNSEEN)
-    others = bits(kinds > Kind.OBSTACLE.value)
+        unseen |= int(cells[eye.passed[lane]] == UNSEEN) << lane
+    walls, others = unseen & bits(kinds == Kind.OBSTACLE.value), bits(kinds > Kind.OBSTACLE.value)
+    while walls:
+        cells[eye.passed[lowest_bit(walls)]], walls = WALL, walls & walls - 1
     while others:
         lane, others = lowest_bit(others), others & others - 1
-        cells[ends[lane]] = SEARCHED
-        is_new = eye.n_friends == 0 or eye.friends[eye.n_friends - 1] != ends[lane]
+        cell = eye.passed[lane]
+        cells[cell], is_new = SEARCHED, eye.n_friends == 0 or eye.friends[eye.n_friends - 1] != cell
         if kinds[lane] == Kind.FRIEND and is_new and eye.n_friends < len(eye.friends):
-            eye.friends[eye.n_friends] = ends[lane]
+            eye.friends[eye.n_friends] = cell
             eye.n_friends += 1
 
 
@@ -217,46 +227,75 @@ def _scroll(places: Record, x: int, y: int, reach: int) -> None:
 
 @inline
 def _plan(places: Record, view: View, start: int) -> None:
-    """A breadth-first search over known ground, to the goal if that still holds, or else to a new one."""
-    eye, cells, goal = view.eye, places.cells, places.goal - 1
-    queue, depths = eye.queue, eye.depths  # a depth counts from 1, and all are 0 between searches
-    goal = goal if goal != NOWHERE and (places.chasing or cells[goal] <= OPEN) else NOWHERE
-    found = first_wide = first_of_any = NOWHERE
-    queue[0], depths[start], head, tail = start, 1, 0, 1
-    while head < tail and found == NOWHERE:
-        way, cell, head = queue[head] >> WAY_SHIFT, queue[head] & SIDE * SIDE - 1, head + 1
-        if goal == NOWHERE and first_wide != NOWHERE and depths[cell] > depths[first_wide] + DETOUR:
-            break
-        if cell == goal or (places.chasing and cells[cell] != UNSEEN and _is_beside(cell, goal)):
-            found = cell
-        elif cells[cell] <= OPEN:
-            first_of_any = cell if first_of_any == NOWHERE else first_of_any
-            if (goal == NOWHERE or first_wide == NOWHERE) and _is_wide(cells, cell, way):
-                first_wide = cell if first_wide == NOWHERE else first_wide
-                found = cell if goal == NOWHERE and _is_mine(eye, cell, start) else NOWHERE
-        if cells[cell] != UNSEEN:  # which may end a route, but leads nowhere
-            tail = _queue_neighbours(cells, queue, depths, cell, tail)
+    """Find the shortest way over known ground, to the goal if that still holds, or else to a new one."""
+    eye, goal = view.eye, places.goal - 1
+    has_goal = goal != NOWHERE and (places.chasing > 0 or places.cells[goal] <= OPEN)
+    found = NOWHERE
+    if has_goal:  # The way is seldom much longer than it was, so most ground need not be searched.
+        found = _search_for_goal(places, eye, start, max(places.steps, _steps_apart(start, goal)) + 4)
+        found = _search_for_goal(places, eye, start, SIDE * SIDE) if found == NOWHERE else found
     if found == NOWHERE:
-        places.chasing, found = 0, first_of_any if first_wide == NOWHERE else first_wide
+        places.chasing, found = 0, _search_for_new_ground(places.cells, eye, start, not has_goal)
     if found == NOWHERE:
         _start_afresh(places)
     elif not places.chasing:
         places.goal = found + 1
-    _trace_back(places, depths, start, found)
-    for index in range(tail):
-        depths[queue[index] & SIDE * SIDE - 1] = 0
+    _trace_back(places, eye.depths, start, found)
+
+
+@kernel
+def _search_for_goal(places: Record, eye: Record, start: int, longest: int) -> int:
+    """Breadth first, by ways of up to so many steps. In a chase, any known cell beside the goal will do."""
+    goal, head = places.goal - 1, _begin_search(eye, start)
+    while head < eye.n_queued:
+        cell, head = eye.queue[head] & CELL_MASK, head + 1
+        is_known = places.cells[cell] != UNSEEN  # an unseen cell may end a route, but leads nowhere
+        if cell == goal or (places.chasing and is_known and _is_beside(cell, goal)):
+            return cell if eye.depths[cell] + 1 <= longest else NOWHERE  # or a nearer one may have been passed over
+        if is_known and eye.depths[cell] - 1 + _steps_apart(cell, goal) <= longest:
+            _queue_neighbours(places.cells, eye, cell)
+    return NOWHERE
 
 
 @inline
-def _queue_neighbours(cells: Record, queue: Record, depths: Record, cell: int, tail: int) -> int:
+def _search_for_new_ground(cells: Record, eye: Record, start: int, sharing: bool) -> int:
+    """Breadth first, for ground that has not been searched, and is wide if any is. Friends may be left a share."""
+    first_wide = first_of_any = NOWHERE
+    head = _begin_search(eye, start)
+    while head < eye.n_queued:
+        way, cell, head = eye.queue[head] >> WAY_SHIFT, eye.queue[head] & CELL_MASK, head + 1
+        if first_wide != NOWHERE and eye.depths[cell] > eye.depths[first_wide] + DETOUR:
+            break
+        if cells[cell] <= OPEN:
+            first_of_any = cell if first_of_any == NOWHERE else first_of_any
+            if _is_wide(cells, cell, way):
+                if not sharing or _is_mine(eye, cell, start):
+                    return cell
+                first_wide = cell if first_wide == NOWHERE else first_wide
+        if cells[cell] != UNSEEN:
+            _queue_neighbours(cells, eye, cell)
+    return first_of_any if first_wide == NOWHERE else first_wide
+
+
+@inline
+def _begin_search(eye: Record, start: int) -> int:
+    """Forget the last search, and return the head of the queue. A depth counts from 1."""
+    for index in range(eye.n_queued):
+        eye.depths[eye.queue[index] & CELL_MASK] = 0
+    eye.queue[0], eye.depths[start], eye.n_queued = start, 1, 1
+    return 0
+
+
+@inline
+def _queue_neighbours(cells: Record, eye: Record, cell: int) -> None:
     """Each is written down, but counts only if it is new. A branch here would be a toss-up."""
-    depth = depths[cell] + 1
+    depth, tail = eye.depths[cell] + 1, nonnegative(eye.n_queued)
     for way in range(4):
         onward = _beside(cell, way)
-        is_new = int((depths[onward] == 0) & (cells[onward] != WALL))
-        depths[onward] += depth * is_new
-        queue[nonnegative(tail)], tail = way << WAY_SHIFT | onward, tail + is_new
-    return tail
+        is_new = int((eye.depths[onward] == 0) & (cells[onward] != WALL))
+        eye.depths[onward] += depth * is_new
+        eye.queue[tail], tail = way << WAY_SHIFT | onward, tail + is_new
+    eye.n_queued = tail
 
 
 @inline

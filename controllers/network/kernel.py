@@ -43,7 +43,7 @@ from gridvision import (
     tanh,
     weapon_ready,
 )
-from gridvision.jit.simd import LANES, load, lookup, maximum, minimum, splat, square_root, store
+from gridvision.jit.simd import LANES, Vector, bits, load, lookup, maximum, minimum, splat, square_root, store, where
 from gridvision.physics.state import MAX_ACTIONS, MAX_KINDS, MAX_SENSES, N_KINDS
 from gridvision.senses import ray_directions, retina_in_lanes
 from gridvision.spec import MAX_RAYS
@@ -250,7 +250,7 @@ def _best_way(state: Record, build: Record, shape: Record, view: View, lure: com
         close = 1 / (1 + build.sight * far)
         score = lure.real * load(across, at) + lure.imag * load(down, at) + weights[FAR] * far + weights[CLOSE] * close
         score = score + weights[CLEAR] * clear + weights[OPENING] * maximum(far - beside, 0.0)
-        score = score + lookup(of_kinds, load(kinds, at) & MAX_KINDS - 1) * (0.25 + 2 * close)
+        score = score + _by_kind(of_kinds, load(kinds, at)) * (0.25 + 2 * close)
         score = minimum(maximum(score, -1e3), 1e3)
         weight = score + square_root(score * score + 1)
         store(state.scores, at, (weight * weight) * (weight * weight))
@@ -259,3 +259,11 @@ def _best_way(state: Record, build: Record, shape: Record, view: View, lure: com
         weight = state.scores[ray]
         x, y, total = x + weight * across[ray], y + weight * down[ray], total + weight
     return scaled(complex(x, y) * spin, 1 / total)
+
+
+@inline
+def _by_kind(weights: Vector, kinds: Vector) -> Vector:
+    """Looking up reals is slow, and most rays show a wall or nothing."""
+    if bits(kinds > Kind.OBSTACLE.value):
+        return lookup(weights, kinds & MAX_KINDS - 1)
+    return where(kinds == Kind.EMPTY.value, weights[0], splat(weights[1]))

@@ -16,7 +16,7 @@ from gridvision.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
 HANDFUL = 3 * LANES  # so many rays, or moving things, are looked through at once
 BRUSH = 8 * LANES  # and so many of an octagon's rays are painted at once
 WIDTH, HEIGHT = 320, 240
-MAP_SIDE = 64  # of a memory of places
+MAP_SIDE, MAX_REACH = 64, 24  # of a memory of places: its side, and the cells of a ray that it notes
 
 # A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
 # distances that round alike, and last the kind.
@@ -93,6 +93,8 @@ EYE = record(
     sums=("u2", WIDTH + LANES),  # down each column of a band
     drawn=("u1", (4, WIDTH)),  # for drawing: each column's three row numbers, and its wall's shade
     # Room in which a memory of places finds its route.
+    passed=("u2", LANES * (MAX_REACH + 2)),  # the cells that some rays pass through
+    n_queued="i8",
     queue=("u2", MAP_SIDE**2 + 1),
     depths=("i2", MAP_SIDE**2),
     friends=("i2", 4),  # the cells of some that are in sight
