@@ -172,7 +172,7 @@ def _working_rays(eye: Record, body: Record, at: int, kinds: Vector) -> Vector:
     working = load(COUNTING, 0) < eye.n_rays - at
     if eye.masked:
         angles = load(eye.angles, at)
-        working = working & (abs(wrap(angles - body.heading) if eye.ring else angles) <= eye.half_view)  # type: ignore[arg-type]
+        working = working & (abs(wrap(angles - body.heading) if eye.ring else angles) <= eye.half_view)
     return working & (kinds != Kind.EMPTY.value) if eye.noise else working
 
 

@@ -35,6 +35,8 @@ INNATE = {
     ("shoot", "foe_in_sight"): 1.0,
     (AT_A_FOE, "foe_motion"): 0.3,
 }
+# One that has a route, and sees all round, need not keep going. It turns gently, which would take long to learn.
+ON_A_ROUTE = {("push_heading", "bias"): 0.0, ("aim_heading", "bias"): 2.0}
 AT_REST = -0.7  # the bias of a world's own action
 
 
@@ -136,6 +138,7 @@ class Wiring:
                 worth *= 1.0 if name in self.senses else SOURCE_WORTH.get(name.partition("_")[0], 1.0)
                 found.append((unit, name, start + row * second + column, worth))
         innate = INNATE | {(unit, "bias"): AT_REST for unit in self.own_action_units.values()}
+        innate |= ON_A_ROUTE if self.places and self.spec.ring else {}
         return [Link(*each, innate.get(each[:2], 0.0)) for each in found]
 
     @cached_property
