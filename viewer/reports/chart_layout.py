@@ -23,12 +23,9 @@ from viewer.figures.style import COLOURS, FAINT, INK, draw_band, new_figure
 from viewer.reports.labels import LEFT_TO_RIGHT_MARK, LONGEST_NAME, fitted, short_names, width_of
 
 WIDTH, NARROW, PANEL = 9.6, 3.6, 3.0  # inches: a chart on a wide screen and on a phone, and a panel's height
-ROOM = 2.3  # inches that a panel always has for a line of text
-KEY_ROW, KEY_SIGN, NAMED_ROW = (
-    0.22,
-    0.7,
-    0.55,
-)  # inches: a line of a key, an entry besides its text, and see `draw_rows`
+ROOM = 2.5  # inches that a panel always has for a line of text
+KEY_ROW, KEY_SIGN = 0.22, 0.7  # inches: the height of a key's line, and the width of an entry without its text
+NAMED_ROW = 0.7  # inches, for a name of up to two lines and the marks below it
 POINTS = 120  # along a curve, at the most; a longer run is averaged in stretches
 DASHES = ("-", "--", ":", "-.")  # once the colours run out
 MOST_CURVES = len(COLOURS) * len(DASHES)  # that can be told apart
@@ -85,10 +82,10 @@ def band(axes: Axes, x: np.ndarray, values: np.ndarray, look: dict) -> None:
 def draw_rows(axes: Axes, rows: Sequence[tuple[str, np.ndarray, Estimate, str]]) -> None:
     """Each row is a name, the runs' values, their mean and a colour. It needs `NAMED_ROW` inches."""
     for row, (name, values, mean, colour) in enumerate(rows):
-        axes.text(0.02, row, fitted(name, NARROW), transform=axes.get_yaxis_transform(), va="top", color=INK)
-        axes.plot([mean.low, mean.high], [row + 0.5] * 2, color=colour, linewidth=2)
-        axes.plot(mean.value, row + 0.5, "s", color=colour)
-        axes.plot(values, np.full(len(values), row + 0.72), "o", color=colour, alpha=0.45, markeredgewidth=0)
+        axes.text(0.02, row + 0.52, fitted(name, ROOM), transform=axes.get_yaxis_transform(), va="bottom", color=INK)
+        axes.plot([mean.low, mean.high], [row + 0.65] * 2, color=colour, linewidth=2)
+        axes.plot(mean.value, row + 0.65, "s", color=colour)
+        axes.plot(values, np.full(len(values), row + 0.85), "o", color=colour, alpha=0.45, markeredgewidth=0)
     axes.set(yticks=[], ylim=(max(len(rows), 1), -0.1))
 
 

@@ -27,7 +27,7 @@ from viewer.reports.chart_layout import (
 from viewer.reports.labels import fitted, width_of
 
 MEASURE = "fitness on fresh seeds"
-MOST_TICKS = 10  # along one side of a map
+MOST_TICKS = 10  # along one axis
 MOST_COLUMNS, MOST_NARROW_COLUMNS = 8, 4  # of a map whose cells have their numbers, on a wide screen and on a phone
 LONGEST_TICK = 24  # letters
 TICK_WIDTH, TICK_LINE, NARROWEST_MAP = 1.1, 0.18, 1.9  # inches
@@ -62,12 +62,11 @@ def _are_names(levels: list[FactorLevel]) -> bool:
 
 def _draw_curve(axes: Axes, levels: list[FactorLevel], runs: list[np.ndarray], means: list[Estimate]) -> None:
     for place, values in enumerate(runs):
-        axes.plot(place + np.linspace(-0.1, 0.1, len(values)), values, "o", color=COLOURS[0], alpha=0.3, mew=0)
+        axes.plot(place + np.linspace(-0.1, 0.1, len(values)), values, "o", color=COLOURS[0], alpha=0.4, mew=0)
     margins = [mean.high - mean.value for mean in means]
     axes.errorbar(range(len(levels)), [mean.value for mean in means], margins, fmt="s-", color=COLOURS[0], linewidth=2)
-    names = level_names(levels)
-    step = ceil(len(names) * (max(map(width_of, names)) + 0.1) / ROOM)
-    axes.set_xticks(range(0, len(names), step), names[::step])
+    places, names = _ticks(levels, ROOM)
+    axes.set_xticks(places, names, rotation=0 if _fit_side_by_side(names, ROOM) else 90)
     axes.set_xlim(-0.5, len(levels) - 0.5)
     axes.grid(axis="y", color=FAINT)
 
@@ -77,7 +76,7 @@ def response_map(findings: Findings, across: str, up: str) -> Figure:
     sweep, roles = findings.sweep, findings.roles
     (x, x_names), (y, y_names) = _ticks(sweep.factors[across], 2 * TICK_WIDTH), _ticks(sweep.factors[up], TICK_WIDTH)
     widest = max(map(width_of, x_names))
-    upright = len(x_names) * (widest + 0.1) > NARROWEST_MAP
+    upright = not _fit_side_by_side(x_names, NARROWEST_MAP)
     rows_height = len(y_names) * TICK_LINE * (1.5 + max(name.count("\n") for name in y_names))
     figure = new_grid(len(roles), 1.7 + max(rows_height, 2.0) + widest * upright, width=6.0, most_columns=2)
     for axes, role in zip(figure.axes, roles, strict=True):
@@ -100,6 +99,10 @@ def _write_means(axes: Axes, means: np.ndarray, is_light: np.ndarray) -> None:
             text = format(mean, ",.0f" if abs(mean) >= 1000 else ".3g")
             ink = ON_LIGHT if is_light[row, column] else ON_DARK
             axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=9, gid=gid)
+
+
+def _fit_side_by_side(names: list[str], inches: float) -> bool:
+    return len(names) * (max(map(width_of, names)) + 0.1) <= inches
 
 
 def _ticks(levels: list[FactorLevel], inches: float) -> tuple[range, list[str]]:

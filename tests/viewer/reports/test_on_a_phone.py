@@ -12,7 +12,7 @@ from tests.chromium import PHONE, TEXTS, faults_of, phone
 from tests.tiny_runs import BEND, TINY, tiny_run
 
 HEBREW = "מפה"
-MAPS = [*(f"the_great_castle_level_{wing}_wing_final_version.txt" for wing in ("north", "south")), HEBREW]
+MAPS = [*(f"WOODWORM_MAMMOTH_MEADOW_{wing}_WOMBAT_WOODS_MAMMOTH.txt" for wing in ("NORTH", "SOUTH")), HEBREW]
 SWEEP = f"""
 scenario = "xpilot"
 replicates = 1
