@@ -120,6 +120,13 @@ def test_no_summary_is_cut_short_in_the_list_of_commands():
     assert "..." not in CliRunner().invoke(app, ["--help"]).stdout.partition("Commands:")[2]
 
 
+def test_the_pages_that_have_keywords_for_the_sites_search_exist():
+    named = re.findall(
+        r'^    "(docs/[\w-]+)": "', (ROOT / "docs" / "conf.py").read_text(encoding="utf-8"), re.MULTILINE
+    )
+    assert named and [name for name in named if not (ROOT / f"{name}.md").is_file()] == []
+
+
 def test_pictures_stay_small():
     assert sum(path.stat().st_size for path in (ROOT / "docs" / "media").iterdir() if path.is_file()) < 5_000_000
 
