@@ -1,9 +1,9 @@
-"""Many games of one level that are under way at once, and stepped in one call of a kernel.
+"""Many games that are under way at once, each on its own level, and stepped in one call of a kernel.
 
-Each is a row of some arrays, and the episode loop plays it where it lies. One body in each is played from outside.
+Each is a row of some arrays, and the episode loop plays it where it lies. One role's bodies are played from outside.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,6 +16,7 @@ from gridvision.jit.intrinsics import as_records
 from gridvision.jit.kernels import address, call, inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.references import unpack
+from gridvision.jit.stash import STASH_BYTES, stash, unstash
 from gridvision.physics.state import NOBODY, WorldState
 from gridvision.sight.eye import View, look_from
 
@@ -25,7 +26,7 @@ PROGRESS = np.dtype(
         ("begins", "?"),  # set to have the next step begin the episode with that seed, in place of a tick
         ("began", "?"),  # whether the last step did
         ("counted", "?"),  # whether the last tick changed any fact
-        ("terminated", "?"),  # the body is dead for good, or no foes are left
+        ("terminated", "?"),  # the bodies are dead for good, or no foes are left
         ("truncated", "?"),  # the game ended in any other way
     ],
     align=True,
@@ -40,44 +41,33 @@ class Rows(NamedTuple):
     occupants: np.ndarray
     progress: np.ndarray  # of PROGRESS
     outcomes: np.ndarray  # so far
-    played: np.ndarray  # the same, when the body last played
+    played: np.ndarray  # the same, when the bodies last played
+    living: np.ndarray  # whether each of those bodies still plays
 
     @classmethod
-    def like(cls, games: Sequence[Game], count: int) -> "Rows":
+    def like(cls, games: Sequence[Game], count: int, bodies: int) -> "Rows":
         """Room for so many games, on whichever of these games' levels."""
+        outcomes, played = np.zeros((2, count, games[0].level.schema.outcome_size))
         return cls(
             np.zeros((count, max(len(game.storage.heap) for game in games))),
             np.zeros((count, *games[0].memory.shape)),
             np.full((count, max(len(game.state.occupants) for game in games)), NOBODY, games[0].state.occupants.dtype),
             np.zeros(count, PROGRESS),
-            *np.zeros((2, count, games[0].level.schema.outcome_size)),
+            outcomes,
+            played,
+            np.zeros((count, bodies), bool),
         )
 
 
-class Batch(Game):
-    """A compiled game that lends its eyes to rows, and steps them. Each thread needs its own."""
+class Stage(Game):
+    """A compiled game that lends its level and its eyes to rows. Each thread needs its own."""
 
-    def __init__(
-        self,
-        level: Level,
-        controllers: Sequence[Controller],
-        params: Sequence[np.ndarray],
-        body: int,
-        observe: Any,
-        example: np.ndarray,
-    ) -> None:
-        """After each step, the kernel `observe(view, memory, seen)` fills in an array like `example` for the body."""
+    def __init__(self, level: Level, controllers: Sequence[Controller], params: Sequence[np.ndarray]) -> None:
         super().__init__(level, controllers)
-        self._params, self._current = tuple(row[np.newaxis] for row in params), np.zeros(1, np.int64)
-        self._player = body, not self.world.respawns, address(observe, self._view, self.memory[body], example)
-
-    def step_rows(self, rows: Rows, chosen: np.ndarray, seen: np.ndarray) -> None:
-        """If the body dies for good, its game is also played out."""
-        game = self._fast, *self.storage[:2], self._params, self._picks
-        try:
-            _step_rows(*game, *self._player, rows[:], chosen, seen, self._current)
-        except Exception as error:
-            self.load(rows, self._current[0])._explain(error)
+        self._params, self._packed = tuple(row[np.newaxis] for row in params), (self._fast, *self.storage[:2])
+        self._stash = np.empty(STASH_BYTES, np.uint8)
+        self.address = self._stash.ctypes.data  # by which a kernel finds it, for as long as it lives
+        _stash_stage(self.address, self._packed)
 
     def load(self, rows: Rows, row: int) -> Self:
         """Become a copy of one row's game."""
@@ -87,14 +77,47 @@ class Batch(Game):
         return self
 
 
+class Batch(Stage):
+    """A stage that also steps rows, each on its own stage of the same world and players."""
+
+    def __init__(
+        self,
+        level: Level,
+        controllers: Sequence[Controller],
+        params: Sequence[np.ndarray],
+        bodies: np.ndarray,
+        observe: Any,
+        example: np.ndarray,
+    ) -> None:
+        """After each step, the kernel `observe(view, memory, seen)` fills in an array like `example` for each body."""
+        super().__init__(level, controllers, params)
+        self._learners = bodies, not self.world.respawns, address(observe, self._view, self.memory[0], example)
+        self._current = np.zeros(1, np.int64)
+
+    def step_rows(
+        self, rows: Rows, chosen: np.ndarray, addresses: np.ndarray, seen: np.ndarray, stage_of: Callable[[int], Stage]
+    ) -> None:
+        """`addresses` has that of each row's stage. If the bodies all die for good, their game is also played out."""
+        games = self._packed, addresses, self._params, self._picks
+        try:
+            _step_rows(*games, *self._learners, rows[:], chosen, seen, self._current)
+        except Exception as error:
+            row = int(self._current[0])
+            stage_of(row).load(rows, row)._explain(error)
+
+
+@kernel
+def _stash_stage(where: int, packed: Packed) -> None:
+    stash(where, packed)
+
+
 @kernel
 def _step_rows(
-    given: Packed,
-    state: Packed,
-    sights: Packed,
+    like: Packed,
+    stages: np.ndarray,
     params: tuple[np.ndarray, ...],
     picks: np.ndarray,
-    body: int,
+    bodies: np.ndarray,
     mortal: bool,
     observe: Any,
     packed_rows: Packed,
@@ -102,9 +125,11 @@ def _step_rows(
     seen: np.ndarray,
     current: np.ndarray,
 ) -> None:
-    model, rows = Callbacks(*given), Rows(*packed_rows)
+    rows = Rows(*packed_rows)
     for row in chosen:
         current[0] = row
+        given, state, sights = unstash(stages[row], like)
+        model, living = Callbacks(*given), rows.living[row]
         heap, progress = rows.heaps[row][: len(model.heap)], rows.progress[row]
         callbacks = _callbacks_in(heap, rows.memories[row], model)
         parts = _state_in(heap, rows.occupants[row], state, model.heap)
@@ -119,10 +144,17 @@ def _step_rows(
                 think_all(callbacks, world, view, sights[0], params, picks)
                 advance_world(callbacks, world)
             if watched:
-                view = look_from(view, sights[0], body)
-                call(observe, (view, callbacks.memory[body], seen[row]))
+                died, watched = True, False
+                for place in range(len(bodies)):
+                    body, shown = bodies[place], seen[row * len(bodies) + place]
+                    if living[place] or not playing:
+                        view = look_from(view, sights[0], body)
+                        call(observe, (view, callbacks.memory[body], shown))
+                        living[place] = not (playing and mortal and world.bodies[body].health <= 0)
+                        died &= not living[place]
+                    else:
+                        shown[:] = 0
                 progress.counted = _note_outcome(heap, world.status, rows.played[row])
-                died, watched = playing and mortal and world.bodies[body].health <= 0, False
             if world.status.over or not died:
                 break
         _note_outcome(heap, world.status, rows.outcomes[row])

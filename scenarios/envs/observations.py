@@ -29,6 +29,8 @@ class Observer:
     is new.
     """
 
+    memory = 0  # floats that its kernel keeps for each body, after the body's orders
+
     def __init__(self, match: Match, spec: Spec, observation: str | None) -> None:
         offered = ["grey", "colour", "retina"] if spec.picture else ["retina"]
         chosen = observation or offered[0]

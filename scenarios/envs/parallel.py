@@ -73,7 +73,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         # A power of two scales without rounding, so a learner can make any turn that a controller can.
         self.turn_scale = 2.0 ** math.ceil(math.log2(max(*(spec.max_turn for spec in specs.values()), 1)))
         observers = {spec: Observer(match, spec, observation) for spec in specs.values()}
-        self._roles, self._observer_of = roles, {role: observers[spec] for role, spec in specs.items()}
+        self.roles, self._observer_of = roles, {role: observers[spec] for role, spec in specs.items()}
         self._body_of: dict[str, int] = {}
         self._role_of: dict[str, str] = {}
         for role in roles:
@@ -125,7 +125,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self._tally = self._tallies.tolist()
         self._facts: dict[str, Any] = {name: self._tally[slot] for name, slot in self._slots} | {"ticks": 0}
         self._set_agents(self.possible_agents[:])
-        self._rewards = {role: RewardTracker(self.scenario.match, role, self._facts) for role in self._roles}
+        self._rewards = {role: RewardTracker(self.scenario.match, role, self._facts) for role in self.roles}
         return self._observe(), {agent: {**self._facts, "seed": seed} for agent in self.agents}
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -157,7 +157,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
             return None
         if not self._games:
             raise GridvisionError("there is no episode to draw. Call reset first.")
-        return frame_of(self.scenario.match, self._roles[0], self._game)
+        return frame_of(self.scenario.match, self.roles[0], self._game)
 
     def __getstate__(self) -> dict[str, Any]:
         """A game holds the addresses of compiled code, so only the arrays that an episode changes are taken."""
@@ -180,7 +180,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         levels = self.scenario.levels
         if (level := levels.number(seed)) not in self._games:
             self._games = {number: game for number, game in self._games.items() if number < len(levels)}
-            self._games[level] = self.scenario.match.start(seed, puppets=self._roles)
+            self._games[level] = self.scenario.match.start(seed, puppets=self.roles)
         self._game = self._games[level]
         self._game.begin(self._params, seed)
         self._healths = self._game.state.bodies["health"]

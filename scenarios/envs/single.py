@@ -69,13 +69,14 @@ class GymEnv(gymnasium.Env[Any, Any]):
         self, name: ScenarioLike, role: str | None = None, settings: Overrides | None = None, **options: Any
     ) -> None:
         scenario = load_scenario(name, settings)
-        self._env = parallel_env(scenario, role=role or _lone_role(scenario.match), **options)
+        self._env = parallel_env(scenario, role=role or lone_role(scenario.match), **options)
         first, *others = self._env.possible_agents
         self._agent: str = first
         self.role = self._agent.removesuffix("_0")
         if others:
             raise GridvisionError(
-                f"role: {role} has {len(others) + 1} bodies, and a Gymnasium environment has one. Use parallel_env."
+                f"role: {self.role} has {len(others) + 1} bodies, and a Gymnasium environment has one. "
+                "Use parallel_env or vector_env."
             )
         self.scenario, self.turn_scale = self._env.scenario, self._env.turn_scale
         self.metadata, self.render_mode = self._env.metadata, self._env.render_mode
@@ -96,7 +97,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
         return self._env.render()
 
 
-def _lone_role(match: Match) -> str:
+def lone_role(match: Match) -> str:
     """The role with the fewest bodies; of equals, one that would evolve, and then the last."""
     roles = reversed(match.roles)
     return min(roles, key=lambda role: (len(match.world.bodies_of(role)), role not in match.evolving))

@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from gridvision import GridvisionError
-from scenarios.envs import gym_env, pool, vector_env
+from scenarios.envs import gym_env, parallel_env, pool, vector_env
 from scenarios.envs.vector import GymVectorEnv
 from tests.manual import ROOT
 
@@ -75,6 +75,78 @@ def test_max_episode_steps_is_gymnasiums_time_limit(limit, mode):
     assert play_alike(ours, theirs, 100)[1] > 0
 
 
+def rows_of(twins, action_rows):
+    """The slow twin of a step of several bodies: each game is a parallel environment, begun again when it has ended."""
+    results = []
+    for env, actions in zip(twins, action_rows, strict=True):
+        names = env.possible_agents
+        if env.agents:
+            seen, rewards, terminations, truncations, infos = env.step(dict(zip(names, actions, strict=True)))
+            one = next(iter(rewards))  # all that were alive have the same reward and info
+            reward, ending = rewards[one], (not env.agents and all(terminations.values()), any(truncations.values()))
+        else:
+            (seen, infos), one, reward, ending = env.reset(), names[0], 0, (False, False)
+        dark = np.zeros(env.observation_space(one).shape)
+        results += [(seen.get(name, dark), reward, *ending, infos[one]) for name in names]
+    return [*zip(*results, strict=True)]
+
+
+PAIR = LONE | {"world.roles.snipers.count": 2, "world.map": ["pillars", "generated:rooms:24x20"], "world.ticks": 60}
+
+
+def test_several_bodies_play_as_in_parallel_environments_on_generated_levels(monkeypatch):
+    monkeypatch.setattr(pool, "SHORTEST_SHARE", 1e-9)
+    envs, rng = vector_env(SQUAD, 5, role="snipers", settings=PAIR, workers=2), np.random.default_rng(2)
+    assert (envs.num_games, envs.num_bodies, envs.num_envs, envs.action_space.shape) == (5, 2, 10, (10, 4))
+    twins = [parallel_env(envs.scenario, role="snipers") for _ in range(5)]
+    first = [row for seed, env in enumerate(twins, 3) for row in env.reset(seed)[0].values()]
+    assert np.array_equal(envs.reset(seed=3)[0], first)
+    returns, met = np.zeros(10), np.zeros(3, int)
+    for actions in rng.uniform(-1, 1, (200, 10, 4)):
+        seen, rewards, terminated, truncated, infos = envs.step(actions)
+        for game, env in enumerate(twins):
+            if not env.agents:
+                monkeypatch.setattr(env, "reset", partial(type(env).reset, env, int(infos["seed"][2 * game])))
+        *expected, their_infos = rows_of(twins, actions.reshape(5, 2, 4))
+        assert_alike((seen, rewards, terminated, truncated), expected)
+        for row, info in enumerate(their_infos):
+            assert {name: infos[name][row] for name in infos if name[0] != "_" and infos[f"_{name}"][row]} == info
+        returns += rewards
+        if (ended := terminated | truncated).any():
+            assert np.array_equal(returns[ended], infos["fitness"][ended])
+            returns[ended] = 0
+        met += terminated.any(), truncated.any(), (~seen.any(axis=1) & (rewards != 0)).any()
+    assert met.all()  # the last is a dead body that is paid
+
+
+@pytest.mark.parametrize("mode", ["SameStep", "Disabled"])
+def test_several_bodies_begin_again_together_in_each_mode(mode):
+    settings = PAIR | {"world.ticks": 2}
+    usual, other = (
+        vector_env(SQUAD, 2, role="snipers", settings=settings, autoreset_mode=m) for m in ("NextStep", mode)
+    )
+    for envs in (usual, other):
+        envs.reset(seed=0)
+        envs.step(np.ones((4, 4)))
+    (last, *_, last_infos), (first, *_) = usual.step(np.ones((4, 4))), usual.step(np.ones((4, 4)))
+    seen, *_, infos = other.step(np.ones((4, 4)))
+    if mode == "SameStep":
+        assert_alike((seen, infos["final_obs"], infos["final_info"]), (first, last, last_infos))
+    else:
+        seen, infos = other.reset(options={"reset_mask": np.array([False, False, True, True])})
+        assert_alike((seen, infos["_seed"]), ([*last[:2], *first[2:]], [False, False, True, True]))
+        with pytest.raises(GridvisionError, match="the same for all 2 rows of a game"):
+            other.reset(options={"reset_mask": np.array([True, False, True, True])})
+
+
+def test_a_game_stays_on_its_level_for_so_many_episodes():
+    settings = PAIR | {"world.map": ["generated:rooms:24x20", "generated:caves:24x20"], "world.ticks": 1}
+    envs = vector_env(SQUAD, 1, role="snipers", settings=settings, autoreset_mode="SameStep", episodes_per_level=3)
+    seeds = [envs.reset(seed=5)[1]["seed"][0], *(envs.step(np.ones((2, 4)))[4]["seed"][0] for _ in range(8))]
+    levels = [envs.scenario.levels.number(int(seed)) for seed in seeds]
+    assert levels == np.repeat(levels[::3], 3).tolist() and (len({*levels}), len({*seeds})) == (3, 9)
+
+
 def test_a_seed_seeds_np_random_and_the_types_are_those_that_libraries_expect():
     envs = vector_env("xpilot", 2, settings={"world.ticks": 45})
     _, infos = envs.reset(seed=4)
@@ -138,6 +210,13 @@ def test_a_users_opponent_plays_and_is_blamed_for_its_faults(mark, kind, tmp_pat
             envs.step(np.zeros((2, 4)))
 
 
+@pytest.mark.parametrize("asked", [{"role": "snipers"}, {"episodes_per_level": 2}])
+def test_what_only_a_kernel_can_do_is_refused_with_an_opponent_in_plain_python(asked, tmp_path):
+    (tmp_path / "frail.py").write_text(FRAIL.format(""), encoding="utf-8")
+    with pytest.raises(GridvisionError, match=rf"{next(iter(asked))}: .* needs a compiled world"):
+        vector_env(SQUAD, 2, settings={"roles.biters.controller": f"{tmp_path / 'frail.py'}:frail"}, **asked)
+
+
 def begun(**options):
     envs = vector_env("room", 2, settings={"world.ticks": 1}, **options)
     envs.reset(seed=0)
@@ -148,6 +227,7 @@ def begun(**options):
     ("mistake", "message"),
     [
         (lambda: vector_env("room", 0), "num_envs: must be"),
+        (lambda: vector_env("room", 2, episodes_per_level=0), "episodes_per_level: must be"),
         (lambda: vector_env("room", 2, autoreset_mode="next step"), "NextStep"),
         (lambda: vector_env("room", 2).step(np.zeros((2, 4))), "Call reset first"),
         (lambda: vector_env("room", 2).reset(options={"reset_mask": [True, False]}), "must begin every game"),
