@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo docs test compilers lowest bench papers champions
+.PHONY: demo docs test compilers lowest bench time-to-skill papers champions
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
@@ -58,6 +58,10 @@ bench: .venv/has-checks .venv-peers/has-peers
 	$(BIN)/python benchmarks/browser.py
 	$(BIN)/python benchmarks/cluster.py
 
+# PPO's six runs take two hours of CPU. Finished runs are kept, so this can be stopped and started again.
+time-to-skill: .venv-ppo/has-ppo
+	OMP_NUM_THREADS=1 .venv-ppo/bin/python benchmarks/time_to_skill.py evolve ppo plot
+
 papers: .venv/has-product
 	$(BIN)/python experiments/xpilot_paper.py
 	$(BIN)/python experiments/arena_paper.py
@@ -85,4 +89,10 @@ champions: .venv/has-product
 .venv-peers/has-peers: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python $(INSTALL) --requirement $<
+	touch $@
+
+# This peer plays our environments, so it is installed beside gridvision.
+.venv-ppo/has-ppo: benchmarks/peers/ppo-requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv-ppo
+	.venv-ppo/bin/python $(INSTALL) --requirement $< --editable ".[rl]"
 	touch $@
