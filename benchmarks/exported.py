@@ -43,6 +43,7 @@ PROGRAMS = {
     "c": ("replay.c", "cc -std=c99 -O2 replay.c -o replay -lm", "-D", ["./replay"]),
     "js": ("replay.mjs", "", "", ["node", "replay.mjs"]),
     "csharp": ("Replay.cs", "mcs -optimize Replay.cs Agent.cs", "-d:", ["mono", "Replay.exe"]),
+    "gdscript": ("replay.gd", "", "", ["godot3-server", "-s", "replay.gd"]),
     "python": ("replay.py", "", "", [sys.executable, "-S", "replay.py"]),
 }
 # Each symbol is defined if the export's page has these words.
@@ -109,7 +110,7 @@ def replay(agent: scenarios.Agent, languages: list[str], scenes: int, seconds: f
             if build:
                 subprocess.run([*build.split(), *(define + symbol for symbol in symbols)], cwd=folder, check=True)
             printed = subprocess.check_output([*run, str(seconds)], cwd=folder)
-            results[language] = Result(*map(float, printed.split()))
+            results[language] = Result(*map(float, printed.splitlines()[-1].split()))
     return results
 
 
@@ -133,7 +134,7 @@ def main() -> None:
     languages = [language for language, tool in tools.items() if shutil.which(tool)]
     print(describe())
     for language, tool in tools.items():
-        version = subprocess.check_output([tool, "--version"], text=True) if language in languages else f"no {tool}"
+        version = subprocess.getoutput(f"{tool} --version") if language in languages else f"no {tool}"
         print(f"{language}: {version.splitlines()[0]}")
     print(f"{'microseconds a decision':24}{'genes':>10}{''.join(f'{each:>10}' for each in languages)}  differences")
     seconds = {}

@@ -40,7 +40,7 @@ FEWEST_EPISODES = 4  # long episodes are cut short, so that resets are always te
 @checked
 @noting_inputs
 def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", steps: int = 10_000) -> list[Path]:
-    """Write an agent, or a roster's folder, into the folder `out`, in "python", "c", "js" or "csharp".
+    """Write an agent, or a roster's folder, into the folder `out`, in "python", "c", "js", "csharp" or "gdscript".
 
     Return the paths of the agent, the page on its senses, the test, its vectors, and any other file. `name` names
     the first, its class in C#, and begins every name in C. The vectors hold `steps` decisions. A file that is in the

@@ -13,7 +13,7 @@ from scenarios import Agent, export, load_scenario
 
 ROLES = {"arena": "animals", "room": "shooter", "xpilot": "ship"}
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
-TOOLS = {"python": sys.executable, "c": "gcc", "js": "node", "csharp": "mcs"}
+TOOLS = {"python": sys.executable, "c": "gcc", "js": "node", "csharp": "mcs", "gdscript": "godot3-server"}
 
 
 def needs(tool):
@@ -22,7 +22,7 @@ def needs(tool):
 
 LANGUAGES = [pytest.param(language, marks=needs(tool)) for language, tool in TOOLS.items()]
 AT_HAND = [language for language, tool in TOOLS.items() if shutil.which(tool)]
-QUICK = [language for language in AT_HAND if language != "csharp"]  # its compiler is slow to start
+QUICK = [language for language in AT_HAND if language not in ("csharp", "gdscript")]  # these are slow to start
 
 
 def random_agent(world, controller, settings=(), seed=0, **options):
@@ -62,11 +62,20 @@ def csharp_built_and_run(folder, *sources):
     return run(folder, "mono", "program.exe")
 
 
+def in_godot(folder, script="selftest.gd"):
+    """Without Godot's banner, and what it says of the locale and of its own folder."""
+    done = run(folder, "godot3-server", "-s", script)
+    done.stdout = done.stdout.partition("\n")[2].lstrip()
+    done.stderr = re.sub(r"ERROR: .*(locale|make_dir_recursive).*\n.*\n", "", done.stderr)
+    return done
+
+
 SELFTESTS = {
     "python": python_selftest,
     "c": built_and_run,
     "js": lambda folder: run(folder, "node", "selftest.mjs"),
     "csharp": lambda folder: csharp_built_and_run(folder, *folder.glob("*.cs")),
+    "gdscript": in_godot,
 }
 
 

@@ -35,11 +35,16 @@ COMMANDS_NOT_RUN = {
     "--cluster": "needs that scheduler",
     "apt-get install": "needs a network and root",
     "quake2/play.py": "needs Yamagi Quake II; test_quake2.py plays in it where it is installed",
+    "godot3 ": "needs a display, and runs until its window is closed",
+    "npm install": "needs a network; test_engines.py plays in Phaser where npm is installed",
+    "http.server": "serves until it is stopped, on a fixed port",
     "examples/vizdoom/": "needs ViZDoom; test_vizdoom.py plays an episode where it is installed",
 }
 # Blocks that are neither commands, Python nor files, by page and language.
 BLOCKS_NOT_RUN = {
     ("architecture.md", "text"): "diagrams",
+    ("godot.md", "gdscript"): "lines of the example, as test_engines.py checks",
+    ("phaser.md", "js"): "lines of the example, as test_engines.py checks",
     ("clusters.md", "yaml"): "dask's own settings, for a cluster of several machines",
 }
 # Each setting is checked as it is written, and then cut down to this.
@@ -91,7 +96,7 @@ def run(line):
         assert result.exit_code == 0, f"{line}\n{result.output}"
         assert "--out" not in words or Path(words[words.index("--out") + 1]).exists(), line
         return result.stdout
-    if program in ("cc", "mcs", "node", "openssl") and not shutil.which(program):
+    if program in ("cc", "godot3-server", "mcs", "node", "openssl") and not shutil.which(program):
         pytest.skip(f"there is no {program}")
     command = [sys.executable if program == "python" else program, *words]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, timeout=120)
@@ -107,6 +112,8 @@ def test_a_page_can_be_followed(page):
     for level in re.findall(r"\]\((\.\./examples/[\w/]+\.tmx)\)", page.read_text(encoding="utf-8")):
         for folder in (".", "maps"):  # it is too long to quote
             shutil.copy(page.parent / level, folder)
+    for example in re.findall(r"^cp -r (examples/\w+)", page.read_text(encoding="utf-8"), re.MULTILINE):
+        shutil.copytree(ROOT / example, example, ignore=shutil.ignore_patterns("guards", "node_modules"))
     for block in blocks(page):
         if block.name:  # a quoted example is run whole by test_examples.py
             Path(block.name).write_text(block.text, encoding="utf-8")

@@ -118,7 +118,7 @@ def test_calibration_prints_its_tables(script, capsys):
 @needs("node")
 @needs("mcs")
 def test_a_freshly_evolved_agent_passes_its_selftests(script, capsys):
-    script("experiments/exports.py")(["--steps", "50", "--only", "perceptron in xpilot"])
+    script("experiments/exports.py")(["--steps", "50", "--only", "perceptron in xpilot", "--to", "js", "csharp"])
     assert capsys.readouterr().out.count("ok: 50 steps") == 2
 
 

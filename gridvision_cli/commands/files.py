@@ -52,7 +52,7 @@ def check(
 
 def export(
     agent: AgentName,
-    to: Annotated[str, typer.Option(metavar="python|c|js|csharp", help="The language to write it in.")],
+    to: Annotated[str, typer.Option(metavar="python|c|js|csharp|gdscript", help="The language to write it in.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write it into.")],
     name: Annotated[
         str, typer.Option(metavar="WORD", help="The name of the file and its class. In C, the prefix of every name.")

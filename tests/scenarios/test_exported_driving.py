@@ -94,6 +94,12 @@ def test_each_tier_keeps_its_reaction_reload_and_spread(tmp_path, fps):
         assert 0.5 * motion.spread < max(strays) <= motion.spread
 
 
+def test_a_shot_starts_from_the_middle_of_the_bodys_tile_as_in_the_arena(kit):
+    frames = intents(always(kit, kit.Action(shoot=1)), room_with(kit, (5.2, 6.9, 0), (9.5, 6.5, 1)), 60, 1)
+    shot = next(intent for intent in frames if intent.fire)
+    assert (shot.shot_x, shot.shot_y) == pytest.approx((5.5 * TILE, 6.5 * TILE))
+
+
 def test_a_sleeper_stands_still_until_it_hears_a_shot(tmp_path):
     scenario = load_scenario("dungeon", {"world.roles.guards.asleep": True, "world.roles.guards.hearing": 30})
     kit = kit_of(with_random_genes(scenario, "guards"), tmp_path)

@@ -56,7 +56,7 @@ def test_the_memory_of_places_is_exact_among_discs(tmp_path, eye):
 
 TAKEN = {
     "senses": ("heading", "own_heading", "switch", "float", "constructor", "rays", "a_1", "a1", "x_forward", "x_right"),
-    "actions": ("throw", "action", "lock", "equals", "count", "agent_action"),
+    "actions": ("throw", "action", "lock", "equals", "count", "agent_action", "signal"),
 }
 
 
@@ -95,6 +95,7 @@ class Mine(gv.Design):
             "c": "action->forward = 1; action->put_down = params[0] * senses->is_laden + senses->moved_ahead;",
             "js": "action.forward = 1; action.putDown = params[0] * senses.isLaden + senses.movedAhead;",
             "csharp": "action.Forward = 1; action.PutDown = @params[0] * senses.IsLaden + senses.MovedAhead;",
+            "gdscript": "action.forward = 1; action.put_down = params[0] * senses.is_laden + senses.moved_ahead",
         }
 """
 

@@ -294,6 +294,7 @@ class Mine(gridvision.Design):
             "c": "memory[0] += params[0]; action->turn = agent_tanh(memory[0]) * senses->distances[3];",
             "js": "memory[0] += params[0]; action.turn = tanh(memory[0]) * senses.distances[3];",
             "csharp": "memory[0] += @params[0]; action.Turn = Tanh(memory[0]) * senses.Distances[3];",
+            "gdscript": "memory[0] += params[0]; action.turn = tanh_(memory[0]) * senses.distances[3]",
         }
 """
 

@@ -42,7 +42,9 @@ class Intent:
     vy: float
     heading: float  # degrees clockwise from east
     fire: bool  # whether a shot leaves now
-    shot_vx: float  # the velocity of that shot, in units a second
+    shot_x: float  # where that shot starts. It is aimed from there, and not from the body's middle
+    shot_y: float
+    shot_vx: float  # its velocity, in units a second
     shot_vy: float
     if BITES:
         victim: int  # the index among the level's things of the foe that it bites now, or NOBODY
@@ -164,6 +166,7 @@ def obey(level: Level, state: DriveState, body: Thing, action: Action) -> None:
         missile = launch(level, body)
         scale = level.tile_size * TICKS_PER_SECOND
         state.intent.fire = True
+        state.intent.shot_x, state.intent.shot_y = level.tile_size * missile.x, level.tile_size * missile.y
         state.intent.shot_vx, state.intent.shot_vy = scale * missile.vx, scale * missile.vy
 
 

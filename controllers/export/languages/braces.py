@@ -1,4 +1,4 @@
-"""Statements and expressions, for the languages that write them as C does."""
+"""Statements and expressions, as C writes them. A language that differs says where."""
 
 import ast
 import re
@@ -66,6 +66,7 @@ class Braces(Language):
     library: ClassVar[Mapping[str, str]]  # each built-in function, and math.pi, as a format
     scalars: ClassVar[Mapping[Type, str]] = {INT: "int", FLOAT: "double", BOOL: "bool", TEXT: "string"}
     raising: ClassVar[str]  # the statement that reports an error, as a format
+    shares_lines: ClassVar[bool] = True  # whether one statement can declare several variables
 
     def __init__(self, program: Program, name: str) -> None:
         super().__init__(program, name)
@@ -129,9 +130,12 @@ class Braces(Language):
         return form.format(*parts), Binding.UNARY if is_cast else Binding.ATOM
 
     def arithmetic(self, left: ast.expr, operator: ast.AST, right: ast.expr) -> Phrase:
-        if isinstance(operator, ast.Div) and FLOAT not in (self.type_of(left), self.type_of(right)):
+        if isinstance(operator, ast.Div) and not (self.is_float(left) or self.is_float(right)):
             left = _as_float(left)
         return self.binary(left, operator, right)
+
+    def is_float(self, node: ast.expr) -> bool:
+        return self.type_of(node) == FLOAT
 
     def symbol(self, operator: ast.AST) -> str:
         return OPERATORS[type(operator)][0]
@@ -141,8 +145,11 @@ class Braces(Language):
 
     # Statements.
 
+    def enter(self, function: Function) -> None:
+        self.variables = ChainMap(dict(function.parameters))
+
     def function(self, definition: Function) -> Lines:
-        self.variables = ChainMap(dict(definition.parameters))
+        self.enter(definition)
         heading, body = wrapped(self.heading(definition) + " {", WIDTH), self.block(definition.body)
         return self.documented([*heading, *indented(self.preamble(definition)), *body, "}"], definition.above)
 
@@ -153,16 +160,16 @@ class Braces(Language):
         self.variables, lines = self.variables.new_child(variables), []
         for number, statement in enumerate(statements, 1):
             self.rest = statements[number:]
-            lines += self.commented(self._statement(statement), *comments_of(statement))
+            lines += self.commented(self.statement(statement), *comments_of(statement))
         self.variables = self.variables.parents
         return indented(lines)
 
-    def _statement(self, node: ast.stmt) -> Lines:
+    def statement(self, node: ast.stmt) -> Lines:
         match node:
             case ast.If(test, body, orelse):
                 lines = self._compound(f"if ({self.condition(test)})", body, not orelse)
                 if len(orelse) == 1 and isinstance(orelse[0], ast.If):
-                    first, *others = self.commented(self._statement(orelse[0]), [], comments_of(orelse[0])[1])
+                    first, *others = self.commented(self.statement(orelse[0]), [], comments_of(orelse[0])[1])
                     return [*lines[:-1], "} else " + first, *others]
                 return [*lines[:-1], "} else {", *self.block(orelse), "}"] if orelse else lines
             case ast.While(test, body):
@@ -175,7 +182,7 @@ class Braces(Language):
                 return self._compound(head, body, **{name: INT})
             case ast.For(ast.Name(name), items, body):
                 return self._compound(self.for_each(name, items), body, **{name: self.type_of(items).element})
-        return [part for line in self._simple(node) for part in wrapped(line, self._room())]
+        return [part for line in self.simple(node) for part in wrapped(line, self._room())]
 
     def counter(self, name: str, start: ast.expr) -> tuple[str, str]:
         return self.declare(name, INT, start)
@@ -187,7 +194,7 @@ class Braces(Language):
             return [f"{head} {lines[0].strip()}"]
         return [*wrapped(head + " {", self._room()), *lines, "}"]
 
-    def _simple(self, node: ast.stmt) -> Lines:
+    def simple(self, node: ast.stmt) -> Lines:
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Call() as call):
                 names = [re.sub("^_$", "unused", ast.unparse(each)) for each in targets]
@@ -224,7 +231,7 @@ class Braces(Language):
                 kind = self.type_of(value)
                 written, rest = self.declare(target.id, kind, value)
                 self.variables[target.id] = kind
-                fits = written == last and len(lines[-1] + rest) + 2 <= self._room()
+                fits = self.shares_lines and written == last and len(lines[-1] + rest) + 2 <= self._room()
                 lines.append(f"{lines.pop()[:-1]}, {rest};" if fits else f"{written} {rest};")
                 last = written
             else:
@@ -246,7 +253,7 @@ class Braces(Language):
         return type_of(node, self.variables, self.program.definitions)
 
     def expression(self, node: ast.expr, least: int = Binding.CHOICE) -> str:
-        text, binding = self._phrase(node)
+        text, binding = self.phrase(node)
         return text if binding >= least else f"({text})"
 
     def condition(self, node: ast.expr, least: int = Binding.CHOICE) -> str:
@@ -261,7 +268,7 @@ class Braces(Language):
     def scalar(self, value: float) -> str:
         return repr(value).lower()
 
-    def _phrase(self, node: ast.expr) -> Phrase:
+    def phrase(self, node: ast.expr) -> Phrase:
         match node:
             case ast.Constant(int(value) | float(value)):
                 return self.scalar(value), Binding.ATOM
@@ -287,7 +294,7 @@ class Braces(Language):
             case ast.Compare(first, operators, others):
                 pairs = zip(pairwise([first, *others]), operators, strict=True)
                 texts = [self.binary(left, operator, right)[0] for (left, right), operator in pairs]
-                return " && ".join(texts), Binding.LOGIC if texts[1:] else Binding.COMPARISON
+                return f" {self.symbol(ast.And())} ".join(texts), Binding.LOGIC if texts[1:] else Binding.COMPARISON
             case ast.IfExp(test, body, orelse):
                 condition, chosen = self.condition(test, Binding.LOGIC), self.expression(body, Binding.LOGIC)
                 return f"{condition} ? {chosen} : {self.expression(orelse)}", Binding.CHOICE
