@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter, ScalarFormatter
+from matplotlib.ticker import PercentFormatter
 
 NAMES, COLOURS = {"evolve": "gridvision", "ppo": "PPO"}, {"evolve": "#0072b2", "ppo": "#d55e00"}
 
@@ -89,18 +89,24 @@ def draw(curves: Curves, path: Path) -> None:
             axes.step(times.clip(0.5), medians, where="post", color=colour, lw=2, label=NAMES[side])
             if end < longest and all(run.finished for run in runs.values()):
                 axes.plot(
-                    [end, longest], medians[-1:] * 2, "o--", markevery=[0], color=colour, label="its run has ended"
+                    [end, longest],
+                    medians[-1:] * 2,
+                    "o--",
+                    markevery=[0],
+                    color=colour,
+                    label="after the run has ended",
                 )
             if side == "evolve":
                 axes.axhline(medians[0], color="grey", ls=":", label="gridvision, untrained")
         axes.set(title=game.capitalize(), xscale="log", xlim=(0.8, 1.15 * longest))
         axes.set(xlabel="Seconds of CPU", ylabel=_measure(sides).capitalize())
-        axes.xaxis.set_major_formatter(ScalarFormatter())
+        axes.xaxis.set_major_formatter("{x:,g}")
         if _in_wins(sides):
             axes.set_ylim(0, 1)
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(loc="lower right", frameon=False, fontsize="small")
+    lines = {line.get_label(): line for axes in figure.axes for line in axes.get_legend_handles_labels()[0]}
+    figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=2 * len(curves), frameon=False)
     figure.savefig(path)
     print(f"\nWrote {path}")
 
