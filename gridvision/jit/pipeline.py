@@ -4,12 +4,14 @@ Left to itself, numba makes machine code of every function, and optimises each a
 that calls it. Here an inline function stays LLVM code, and is optimised once, in the kernel that it is built into.
 """
 
+import inspect
 from typing import Any
 
 from numba.core import base, codegen, compiler, imputils, registry, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager
 
 from gridvision.jit.fast_builtins import DirectBuiltins
+from gridvision.jit.fast_lowering import FastLowering
 from gridvision.jit.typing_cache import remembering
 
 # These fuse expressions that make arrays, and place the ends of references. Unchecked code has neither.
@@ -71,7 +73,10 @@ class KernelCompiler(compiler.CompilerBase):
         state.library.enable_object_caching()
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         pipeline.add_pass_after(DirectBuiltins, untyped_passes.IRProcessing)
-        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
+        pipeline.add_pass_after(FastLowering, typed_passes.NativeLowering)
+        has_closures = any(map(inspect.iscode, state.func_id.code.co_consts))
+        needless = {*_NEEDLESS, typed_passes.NativeLowering, *[untyped_passes.InlineClosureLikes] * (not has_closures)}
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in needless]
         pipeline.finalize()
         return [pipeline]
 
