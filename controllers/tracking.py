@@ -68,6 +68,8 @@ def unit(vector: complex) -> complex:
 
 @inline
 def limited(vector: complex, most: float) -> complex:
+    if vector.real * vector.real + vector.imag * vector.imag < 0.999 * most * most:  # which needs no root
+        return vector
     return scaled(vector, most / max(size(vector), most))
 
 

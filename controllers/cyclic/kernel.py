@@ -11,7 +11,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from gridvision import as_records
+from gridvision import as_records, nonnegative
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
@@ -75,7 +75,7 @@ def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, rea
     program, visits = as_records(params, INSTRUCTION), as_records(memory[STATE_SIZE:], VISIT)
     state = as_records(memory, STATE)[0]
     state.frame += 1
-    at, gaze, order = state.next, 0.0, 0
+    at, gaze, order = nonnegative(state.next), 0.0, 0
     while visits[at].frame != state.frame:
         instruction, visit = program[at], visits[at]
         visit.calls += 1
@@ -85,7 +85,7 @@ def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, rea
             visit.value, found = read(view, instruction)
             gaze = found if instruction.threshold > 0 and visit.value > 0 else gaze
             if holds(instruction.threshold, visit.value):
-                at = instruction.target
+                at = nonnegative(instruction.target)
                 continue
         else:
             state.stored = at + 1
@@ -94,7 +94,7 @@ def _run(params: np.ndarray, memory: np.ndarray, view: View, action: Record, rea
         at = at + 1 if at + 1 < len(program) else 0
     state.next = at + 1 if at + 1 < len(program) else 0
     if state.stored:
-        stored = program[state.stored - 1]
+        stored = program[nonnegative(state.stored - 1)]
         action.forward, action.strafe, action.shoot = stored.forward, stored.strafe, stored.shoot
         action.turn = wrap(gaze + stored.turn) if gaze else stored.turn  # which alone needs no wrap
 

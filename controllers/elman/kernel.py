@@ -7,7 +7,7 @@ Each of a world's own kinds has a further row.
 
 import numpy as np
 
-from gridvision import as_records
+from gridvision import as_records, nonnegative
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
@@ -75,8 +75,8 @@ def act_on_retina(params: np.ndarray, memory: np.ndarray, view: View, action: Re
 @inline
 def _think(params: np.ndarray, memory: np.ndarray, action: Record) -> None:
     shape = as_records(params, SHAPE)[0]
-    known = shape.inputs + shape.hidden
-    hidden, outputs, results = memory[shape.inputs : known], memory[known : known + 4], memory[known + 4 :]
+    inputs, known = nonnegative(shape.inputs), nonnegative(shape.inputs + shape.hidden)
+    hidden, outputs, results = memory[inputs:known], memory[known : known + 4], memory[known + 4 :]
     _layer(memory[:known], params[SHAPE_SIZE:], results, hidden)
     _layer(hidden, params[SHAPE_SIZE + (known + 1) * shape.hidden :], results, outputs)
     action.forward, action.strafe, action.shoot = outputs[0], outputs[1], outputs[3]

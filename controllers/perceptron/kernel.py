@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridvision import as_records
+from gridvision import as_records, nonnegative
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
@@ -39,7 +39,7 @@ SCALE_SIZE = floats_in(SCALE)
 @kernel
 def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     scale, weights = as_records(params, SCALE)[0], params[SCALE_SIZE:]
-    inputs, outputs = memory[: scale.inputs], memory[scale.inputs :]
+    inputs, outputs = memory[: nonnegative(scale.inputs)], memory[nonnegative(scale.inputs) :]
     ahead, right = velocity(view)
     course = angle_of(ahead, right)
     found, angle, distance = goal(view) if scale.has_goal else nearest(view, Kind.FOE.value)
@@ -52,7 +52,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
         inputs[slot + 1], inputs[slot] = direction(angle) if found else (0.0, 0.0)
         inputs[slot + 2] = scale.sight / (distance + scale.sight) if found else 0.0
     for output in range(len(outputs)):
-        total, row = 0.0, weights[output * len(inputs) :]
+        total, row = 0.0, weights[nonnegative(output * len(inputs)) :]
         for source in range(len(inputs)):
             total += row[source] * inputs[source]
         outputs[output] = total

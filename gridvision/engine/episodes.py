@@ -13,7 +13,6 @@ from gridvision.engine.level import Packed
 from gridvision.jit.intrinsics import as_row, nonnegative
 from gridvision.jit.kernels import call, inline, kernel
 from gridvision.jit.references import unpack
-from gridvision.physics.maths import clamp
 from gridvision.physics.rng import next_u64
 from gridvision.physics.state import NOBODY, WorldState
 from gridvision.physics.weapons import remove_missile
@@ -150,7 +149,8 @@ def _limit_actions(world: WorldState, limits: np.ndarray) -> None:
     for index in range(len(world.bodies)):
         role, values = nonnegative(world.bodies[index].role), as_row(world.actions[index])
         for slot in range(len(values) if role < len(limits) else 0):
-            values[slot] = clamp(values[slot], -limits[role, slot], limits[role, slot])
+            if abs(values[slot]) > limits[role, slot]:
+                values[slot] = math.copysign(limits[role, slot], values[slot])
 
 
 @inline

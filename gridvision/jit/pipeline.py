@@ -16,6 +16,7 @@ from gridvision.jit.typing_cache import remembering
 
 # These fuse expressions that make arrays, and place the ends of references. Unchecked code has neither.
 _NEEDLESS = (typed_passes.NopythonRewrites, typed_passes.IRLegalization)
+_WRAPPER = "_ZN7cpython"  # how the name of one begins
 
 
 class Unchecked(registry.CPUDispatcher):
@@ -39,12 +40,18 @@ class _KernelLibrary(codegen.JITCodeLibrary):
     """One pass of optimisation. numba's others are there to prune reference counts, and kernels keep none."""
 
     def add_ir_module(self, module: Any) -> None:
-        """The loops of a game are short. Unrolling one whose length is not known would only add branches."""
+        """The loops of a game are short. Unrolling one whose length is not known would only add branches.
+
+        The wrapper by which Python calls a kernel is long, and is not worth optimising.
+        """
         hint = module.add_metadata([module.add_metadata(["llvm.loop.unroll.runtime.disable"])])
         hint.operands = hint, *hint.operands  # LLVM wants it to name itself
         for block in (block for function in module.functions for block in function.blocks):
             if block.terminator.opname == "br":
                 block.terminator.set_metadata("llvm.loop", hint)
+        for function in module.functions:
+            if function.blocks and function.name.startswith(_WRAPPER):
+                function.attributes.update(["noinline", "optnone"])
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:

@@ -3,6 +3,7 @@
 numba passes a tuple of arrays as dozens of words, which every call copies and the compiler must follow one by one.
 """
 
+import hashlib
 from typing import Any, TypeVar
 
 import numba
@@ -56,6 +57,11 @@ class _Reference(types.Type):
     def __init__(self, target: Any) -> None:
         self.target = target
         super().__init__(str(target))
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:
+        """Its name is thousands of letters long, and would be part of the name of each function that takes it."""
+        return f"Reference{hashlib.sha256(self.name.encode()).hexdigest()[:16]}", ()
 
 
 @register_model(_Reference)

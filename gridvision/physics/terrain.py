@@ -9,6 +9,7 @@ import numpy as np
 
 from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import inline, kernel
+from gridvision.jit.records import Record
 
 _FIELDS = (  # all zero for a wall
     *("left", "top", "right", "bottom"),  # the rectangle's edges, as grid lines
@@ -89,6 +90,12 @@ def _any_between(row: np.ndarray, start: int, stop: int) -> bool:
 
 
 @inline
+def cell_at(cells: np.ndarray, x: float, y: float) -> Record:
+    """The cell that holds a point of the map."""
+    return cells[nonnegative(int(y)), nonnegative(int(x))]
+
+
+@inline
 def is_wall(cells: np.ndarray, x: int, y: int) -> bool:
     height, width = cells.shape
     return not (0 <= x < nonnegative(width) and 0 <= y < nonnegative(height)) or cells[y, x].right == 0
@@ -110,7 +117,7 @@ def cast(cells: np.ndarray, x: float, y: float, dx: float, dy: float, reach: flo
     column, row = int(x), int(y)
     per_x, per_y = one_over(dx), one_over(dy)
     while True:
-        box = cells[row, column]
+        box = cell_at(cells, column, row)
         line_x = int(box.right if dx >= 0 else box.left)
         line_y = int(box.bottom if dy >= 0 else box.top)
         to_x, to_y = (line_x - x) * per_x, (line_y - y) * per_y

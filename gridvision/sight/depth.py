@@ -22,7 +22,7 @@ from gridvision.jit.simd import (
     where,
 )
 from gridvision.physics.state import to_body
-from gridvision.physics.terrain import NEVER
+from gridvision.physics.terrain import NEVER, cell_at
 
 EVERY_RAY = 2**LANES - 1
 SLACK = 1e-6  # by which the fan is widened, so that rounding hides no cell
@@ -45,7 +45,7 @@ def fit_map(eye: Record, walls: np.ndarray) -> None:
 @inline
 def find_box(eye: Record, cells: np.ndarray, viewer: Record) -> None:
     """Begin a look. Nothing is seen beyond the viewer's open rectangle if that is shut, or else beyond the extent."""
-    box, extent = cells[int(viewer.y), int(viewer.x)], eye.extent
+    box, extent = cell_at(cells, viewer.x, viewer.y), eye.extent
     left, right = (int(box.left), int(box.right)) if box.shut else (extent[0, 0], extent[0, 1])
     top, bottom = (int(box.top), int(box.bottom)) if box.shut else (extent[1, 0], extent[1, 1])
     eye.box[0], eye.box[1] = _per(left, viewer.x), _per(right, viewer.x)
@@ -189,12 +189,12 @@ def _drifts(ahead: Pair, aside: Pair, slopes: np.ndarray, rays: int) -> Pair:
 
 @inline
 def _open_cells(cells: np.ndarray, by_rows: bool, u: int, v: int) -> int:
-    return int(cells[u, v].open_right if by_rows else cells[v, u].open_down)
+    return int(cell_at(cells, v, u).open_right if by_rows else cell_at(cells, u, v).open_down)
 
 
 @inline
 def _clearance(cells: np.ndarray, by_rows: bool, u: int, v: int) -> int:
-    return int(cells[u, v].clearance if by_rows else cells[v, u].clearance)
+    return int(cell_at(cells, v, u).clearance if by_rows else cell_at(cells, u, v).clearance)
 
 
 @inline

@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.physics.terrain import cast, is_wall
@@ -23,7 +24,8 @@ OVERSHOOT = 3.0  # cells, so that a face which is only partly in reach is found 
 @inline
 def first_entry(view: View, viewer: Record) -> int:
     """Where the table's row for a viewer's cell begins."""
-    return view.eye.table_start + (int(viewer.y) * view.cells.shape[1] + int(viewer.x)) * view.eye.table_width
+    cell = int(viewer.y) * view.cells.shape[1] + int(viewer.x)
+    return nonnegative(view.eye.table_start + cell * view.eye.table_width)
 
 
 @inline

@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import (
@@ -44,6 +45,7 @@ class Channel(IntEnum):
 CEILING, WALL, SHADED_WALL, FOE, FLOOR = range(5)
 _COLOURS = np.array([(112, 76, 44), (140, 140, 140), (124, 124, 124), (12, 16, 96), (255, 255, 255)])
 PALETTE = np.column_stack([_COLOURS, (_COLOURS @ (299, 587, 114) + 500) // 1000]).astype(np.uint16)
+_SHADES = PALETTE.T.copy()  # by channel
 
 
 @kernel
@@ -79,7 +81,7 @@ def totals_of_band(view: View, channel: int, edges: np.ndarray, top: int, height
 @inline
 def _sum_down(tops: tuple[Vector, Vector, Vector], shaded: Vector, channel: int, top: int, bottom: int) -> Vector:
     """The sum of some rows, in each of some columns."""
-    shades = PALETTE[:, channel]
+    shades = _SHADES[nonnegative(channel)]
     wall_top = minimum(maximum(tops[0], top), bottom)
     foe_top = minimum(maximum(tops[1], top), bottom)
     floor_top = minimum(maximum(tops[2], top), bottom)
@@ -100,7 +102,7 @@ def _first(columns: Vector, count: int) -> Vector:
 @kernel
 def draw_channel(view: View, channel: int, pixels: np.ndarray) -> None:
     """Fill a (240, 320) array of bytes with one channel of the frame. Working in bytes draws more pixels at once."""
-    eye, shades = view.eye, PALETTE[:, channel]
+    eye, shades = view.eye, _SHADES[nonnegative(channel)]
     _work_out_columns(view, 0, WIDTH)
     wall_top, foe_top, floor_top, wall = eye.drawn[0], eye.drawn[1], eye.drawn[2], eye.drawn[3]
     for x in range(WIDTH):
@@ -126,7 +128,7 @@ def _work_out_columns(view: View, left: int, right: int) -> None:
 @inline
 def _strips_of(left: int, right: int) -> int:
     """A bit for each strip that has any of these columns."""
-    return (2 << (right - 1) // LANES) - (1 << left // LANES)
+    return (2 << nonnegative(right - 1) // LANES) - (1 << nonnegative(left) // LANES)
 
 
 @kernel

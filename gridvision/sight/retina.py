@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridvision.jit.intrinsics import floor
+from gridvision.jit.intrinsics import floor, nonnegative
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import (
@@ -21,7 +21,7 @@ from gridvision.jit.simd import (
     where,
 )
 from gridvision.physics.state import Kind, seen_as, to_world
-from gridvision.physics.terrain import NEVER
+from gridvision.physics.terrain import NEVER, cell_at
 from gridvision.sight.eye import CELLS_SHIFT, MAX_CELLS, View
 from gridvision.sight.faces import FIRST, first_entry, to_wall
 from gridvision.sight.masking import is_masked
@@ -59,7 +59,7 @@ def cast_chosen(view: View, rays: Vector, count: int) -> Seen:
     entries = view.wall_table[first_entry(view, view.bodies[eye.body]) :]
     store(eye.chosen, 0, rays)
     for lane in range(count):
-        ray = eye.chosen[lane]
+        ray = nonnegative(eye.chosen[lane])
         eye.chosen_x[lane], eye.chosen_y[lane], eye.chosen_entries[lane] = eye.ray_x[ray], eye.ray_y[ray], entries[ray]
     return _cast(view, eye.chosen[:count], load(eye.chosen_x, 0), load(eye.chosen_y, 0), load(eye.chosen_entries, 0))
 
@@ -96,7 +96,7 @@ def _cast(view: View, rays: np.ndarray, dx: Vector, dy: Vector, entries: Vector)
 def _meet_walls(view: View, viewer: Record, rays: np.ndarray, dx: Vector, dy: Vector, entries: Vector) -> Vector:
     """In a plain rectangular room, a ray ends at the nearer of the two sides that it heads for."""
     x, y = viewer.x, viewer.y
-    box = view.cells[int(y), int(x)]
+    box = cell_at(view.cells, x, y)
     if box.shut:
         to_x = where(dx >= 0, box.right - x, splat(box.left - x)) * _one_over(dx)
         return minimum(to_x, where(dy >= 0, box.bottom - y, splat(box.top - y)) * _one_over(dy))
