@@ -15,13 +15,14 @@ from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, minimum, prefetch, store, where
 from gridvision.physics.state import Kind
-from gridvision.physics.terrain import bars_step, is_wall
+from gridvision.physics.terrain import bars_step
 from gridvision.sight.eye import BRUSH, CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
 from gridvision.sight.masking import mask_pixels
 from gridvision.sight.spatial_index import list_all_that_moves, listed_near
 from gridvision.spec import MAX_RADIUS, half_side, rim
 
 BEFRIEND = Kind.FRIEND - Kind.FOE  # added to the kind of a foe or its missile, this gives a friend's
+OPEN = 2**16 - 1  # higher than any pixel
 
 
 def fit_octagon(eye: Record) -> None:
@@ -56,14 +57,38 @@ def _pixels_of(squares: set[int]) -> dict[int, int]:
     return pixels
 
 
-@kernel
 def fill_table(eye: Record, cells: np.ndarray, table: np.ndarray) -> None:
     """Give each open cell's row the pixels that are seen from there when nothing else is about."""
-    height, width = cells.shape
-    for y in range(height):
-        for x in range(width):
-            if not is_wall(cells, x, y):
-                _trace_walls(eye, cells, x, y, table[y * width + x])
+    (height, width), margin = cells.shape, int(eye.radius)
+    framed = np.zeros((height + 2 * margin, width + 2 * margin), np.uint16)
+    framed[margin:-margin, margin:-margin][cells["right"] > 0] = OPEN
+    _trace_from_every_cell(eye, framed.ravel(), width, np.empty(height * framed.shape[1], np.uint16), table)
+
+
+@kernel
+def _trace_from_every_cell(eye: Record, framed: np.ndarray, width: int, seen: np.ndarray, table: np.ndarray) -> None:
+    """A ray takes the same steps from any cell, so each step is taken from all cells at once. `seen` is for one ray."""
+    margin = int(eye.radius)
+    row = width + 2 * margin
+    first, count = margin * row + margin, len(seen) - 2 * margin
+    for ray in range(eye.n_rays):
+        end_x, end_y = int(eye.rim[ray, 0]), int(eye.rim[ray, 1])
+        steps, last_x, last_y = max(abs(end_x), abs(end_y)), 0, 0
+        for cell in range(count):
+            seen[cell] = eye.empty
+        for step in range(1, steps + 1):
+            dx, dy = _part(end_x, step, steps), _part(end_y, step, steps)
+            pixel, ahead = (
+                np.uint16(eye.spots[_spot(dx, dy)].pixel | Kind.OBSTACLE.value),
+                framed[first + dy * row + dx :],
+            )
+            one_side, other_side = framed[first + last_y * row + dx :], framed[first + dy * row + last_x :]
+            for cell in range(count):
+                seen[cell] = min(seen[cell], np.uint16(pixel | ahead[cell] & (one_side[cell] | other_side[cell])))
+            last_x, last_y = dx, dy
+        for y in range(len(seen) // row):
+            for x in range(width):
+                table[y * width + x, ray] = seen[y * row + x]
 
 
 @inline
