@@ -1,4 +1,4 @@
-"""Episodes a second on one core, beside the peers.
+"""Decisions a second on one core, beside the peers.
 
 Ours and the peers take turns over several rounds, and each ratio is the median of the rounds' ratios, so a
 machine whose speed drifts still compares fairly. Our figures include senses and evolved controllers.
@@ -6,6 +6,7 @@ machine whose speed drifts still compares fairly. Our figures include senses and
 
 import argparse
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from statistics import median
 import adapters
 from machine import describe, on_cores
 
+from gridvision.engine.levels import KEPT
 from scenarios import Scenario
 from scenarios.play.jobs import Job
 from scenarios.play.lineups import lineup
@@ -24,7 +26,7 @@ from scenarios.play.scoring import fresh_seeds
 
 Timer = Callable[[float], float]  # works for about so many seconds, and returns its rate
 
-OTHER_PRESETS = ("arena-steering", "arena-cyclic", "room-elman", "room-pillars", "room-quake", "room-rules")
+OTHER_PRESETS = ("dungeon", "arena-steering", "arena-cyclic", "room-elman", "room-pillars", "room-quake", "room-rules")
 PEERS = {
     "PufferLib, snake": "snake",
     "PufferLib, snake, network": "snake_network",
@@ -40,6 +42,7 @@ COMPARISONS = [
     ("arena", "PufferLib, target"),
     ("arena-steering", "PufferLib, snake, network"),
     ("arena-steering", "PufferLib, target, network"),
+    ("dungeon", "PufferLib, snake, network"),
     ("arena", "MAgent2, array API"),
     ("arena", "JaxMARL, simple_tag"),
     ("room", "ViZDoom"),
@@ -57,14 +60,16 @@ def idle(preset: str) -> Timer:
 
 
 def native(scenario: Scenario) -> Timer:
-    """Agent-steps a second."""
-    job = Job(scenario.match, fresh_seeds(scenario.match, 0, 100))
+    """Decisions a second. An arena's body decides on every second step. Generated levels are made beforehand."""
+    match = scenario.match
+    job = Job(match, fresh_seeds(match, 0, KEPT))
+    (interval,) = {match.spec(role).interval for role in match.roles}
 
     def timer(seconds: float) -> float:
-        steps, began = 0, time.perf_counter()
-        while time.perf_counter() - began < seconds:
-            steps += job.match.facts(job.run())["steps"].sum()
-        return steps / (time.perf_counter() - began)
+        steps, began = 0, time.process_time()
+        while time.process_time() - began < seconds:
+            steps += match.facts(job.run())["steps"].sum()
+        return steps / interval / (time.process_time() - began)
 
     return timer
 
@@ -81,6 +86,7 @@ def peer(process: subprocess.Popen[str], name: str, seconds: float) -> float:
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", help="the Python of an environment that has peers/requirements.txt")
+    parser.add_argument("--only", default="", help="a regular expression for the names of those to time")
     parser.add_argument("--seconds", type=float, default=1.0)
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args(arguments)
@@ -96,17 +102,17 @@ def main(arguments: list[str] | None = None) -> None:
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
             process = stack.enter_context(subprocess.Popen(command, env=environment, **pipes))
             timers |= {label: partial(peer, process, name) for label, name in PEERS.items()}
+        timers = {label: timer for label, timer in timers.items() if re.search(options.only, label)}
         for timer in timers.values():
             timer(0.01)
         rounds = [{label: timer(options.seconds) for label, timer in timers.items()} for _ in range(options.rounds)]
 
-    print(f"{describe()}\n\nAgent-steps or frames a second, on one core:")
+    print(f"{describe()}\n\nDecisions or frames a second, on one core:")
     for label in timers:
         print(f"  {label:28}{median(each[label] for each in rounds):12,.0f}")
-    for ours, theirs in COMPARISONS if options.peers else ():
+    for ours, theirs in filter(lambda pair: timers.keys() >= {*pair}, COMPARISONS):
         ratios = [each[ours] / each[theirs] for each in rounds]
-        each_decision = f"; {median(ratios) / 2:,.2f} for each decision" * ours.startswith("arena")  # every second step
-        print(f"{ours} / {theirs}: {median(ratios):,.2f} ({min(ratios):,.2f} to {max(ratios):,.2f}){each_decision}")
+        print(f"{ours} / {theirs}: {median(ratios):,.2f} ({min(ratios):,.2f} to {max(ratios):,.2f})")
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ MEMORY = 5  # decisions for which a foe that is out of sight is still followed
 WALL_REACH = 4.0  # cells within which a wall pushes
 NEAR_MISS = 2.5  # cells within which a passing missile is worth swerving from
 SHOT_SPEED = 2.0  # times a brisk speed: what a missile is assumed to fly at, toward the body, when first seen
+WIDE = 4 * LANES  # the fewest lanes that hold a handful
 
 # What a controller is told of its body.
 BUILD = record(sight="f8", speed="f8", max_turn="f8", interval="f8", ring="?", has_goal="?")
@@ -163,11 +164,8 @@ def find(view: View, seen: Pixels, kind: int, track: Record, spin: complex) -> t
 @inline
 def _rays_of(pixels: np.ndarray, first: int, kind: int, reach: float) -> int:
     """A bit for each of a handful of rays that shows a kind. Most that show it out of reach are left out."""
-    rays, furthest = 0, int(min(reach + 1, MAX_CELLS))
-    for at in range(0, HANDFUL, LANES):
-        some = load(pixels, first + at)
-        rays |= bits((some & KIND_MASK == kind) & (some >> CELLS_SHIFT <= furthest)) << at
-    return rays
+    some, beyond = load(pixels, first, WIDE), int(min(reach + 1, MAX_CELLS)) + 1 << CELLS_SHIFT
+    return bits((some & KIND_MASK == kind) & (some < beyond)) & (1 << HANDFUL) - 1
 
 
 @inline

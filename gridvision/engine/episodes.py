@@ -19,6 +19,7 @@ from gridvision.physics.weapons import remove_missile
 from gridvision.sight.eye import View, hand_on
 
 Params = tuple[np.ndarray, ...]  # for each role, a row for each of its players
+WATCHERS = ("inspect", "note_decision", "note_moves")  # the callbacks that may be 0
 
 
 class NotANumberError(ArithmeticError):
@@ -26,7 +27,7 @@ class NotANumberError(ArithmeticError):
 
 
 class Callbacks(NamedTuple):
-    """Who does what in a game, and with what memory. It goes to a kernel as a plain tuple, which is sooner."""
+    """Who does what in a game, and with what memory. It goes to a kernel as a plain tuple, which is faster."""
 
     reset: Any
     advance: Any

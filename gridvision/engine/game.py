@@ -19,6 +19,7 @@ from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import address, handle, kernel, plain, plain_throughout
 from gridvision.jit.records import Record, aligned_zeros
 from gridvision.jit.references import unpack
+from gridvision.jit.second_compiler import share_compiling
 from gridvision.mind import Panel
 from gridvision.physics.state import MAX_ACTIONS, NOBODY, WorldState
 from gridvision.plugin_errors import as_plugin_error, compile_error, plugin_error, where
@@ -204,32 +205,54 @@ class Game:
         )
 
     def _compile(self) -> None:
-        self._plain = self._callbacks(lambda function: function)
-        state, view, floats, fields = self.state, self._view, np.zeros(0), self.level.schema.fields()
-        for eye in self.storage.view[0]:
-            see = see_octagon if eye.octagon else see_rays
-            eye.see = handle(see, self._address(see, (view, True)))
-        example = read_only(floats), floats, view, state.actions[0]
-        acts = tuple(self._address(each.act, example, self._action_fields) for each in self.controllers)
-        reset, advance = (self._address(function, (state,), fields) for function in (self._reset, self._advance))
-        inspect = self._plain.inspect and self._address(inspect_state, (state, floats, 0))
-        self._thinks_compiled, self._advances_compiled = all(acts), bool(reset and advance)
-        fast = self._plain._replace(reset=reset, advance=advance, inspect=inspect, acts=acts)
-        fast = fast._replace(
-            note_decision=fast.note_decision and self._address(fast.note_decision, (floats, view, state.actions[0])),
-            note_moves=fast.note_moves and self._address(note_moves, (floats, floats, state.bodies, 0, 0)),
+        self._plain = loop = self._callbacks(lambda function: function)
+        known, eyes = self.level.schema.addresses, self.storage.view[0]
+        sees = [see_octagon if eye.octagon else see_rays for eye in eyes]
+        if wanted := {function: example for function, example in self._examples(sees) if function not in known}:
+            share_compiling(wanted | {episodes.play_batch: self._example_batch()})
+            known.update({function: self._address(function, example) for function, example in wanted.items()})
+
+        def address_of(function: Any) -> int:
+            return 0 if plain(function) is function else known[function]
+
+        for eye, see in zip(eyes, sees, strict=True):
+            eye.see = handle(see, address_of(see))
+        fast = loop._replace(
+            reset=address_of(self._reset),
+            advance=address_of(self._advance),
+            acts=tuple(address_of(each.act) for each in self.controllers),
+            **{name: address_of(getattr(loop, name)) for name in episodes.WATCHERS},
         )
+        self._thinks_compiled, self._advances_compiled = all(fast.acts), bool(fast.reset and fast.advance)
         self._fast = fast[:]
 
-    def _address(self, function: Any, example: tuple[Any, ...], fields: Sequence[str] = ()) -> int:
-        """Compile a function for arguments like these. 0 for one that is plain."""
-        known = self.level.schema.addresses
-        if plain(function) is not function and function not in known:
-            try:
-                known[function] = address(function, *example) or 0
-            except Exception as error:
-                raise compile_error(error, function, fields) from error
-        return 0 if plain(function) is function else known[function]
+    def _examples(self, sees: Sequence[Any]) -> list[tuple[Any, tuple[Any, ...]]]:
+        """Each compiled function that the loop calls, with arguments like those that it will get."""
+        state, view, floats, loop = self.state, self._view, np.zeros(0), self._plain
+        examples = [
+            *((see, (view, True)) for see in sees),
+            *((each.act, (read_only(floats), floats, view, state.actions[0])) for each in self.controllers),
+            (loop.inspect, (state, floats, 0)),
+            (loop.note_decision, (floats, view, state.actions[0])),
+            (loop.note_moves, (floats, floats, state.bodies, 0, 0)),
+            *((function, (state,)) for function in (self._reset, self._advance)),
+        ]
+        return [(function, example) for function, example in examples if plain(function) is not function]
+
+    def _example_batch(self) -> tuple[Any, ...]:
+        addresses = dict.fromkeys(("reset", "advance", *episodes.WATCHERS), 0) | {"acts": (0,) * len(self.controllers)}
+        rows = np.zeros((1, 1))
+        players = (rows,) * len(self.controllers), rows.astype(np.int64), np.zeros(1, np.uint64)
+        return self._plain._replace(**addresses)[:], *self.storage[:2], *players, rows
+
+    def _address(self, function: Any, example: tuple[Any, ...]) -> int:
+        try:
+            return address(function, *example) or 0
+        except Exception as error:
+            is_act = any(function is each.act for each in self.controllers)
+            raise compile_error(
+                error, function, self._action_fields if is_act else self.level.schema.fields()
+            ) from error
 
     def _begin_with(self, params: Sequence[np.ndarray], picks: np.ndarray, seed: int) -> None:
         self._params, self._picks, self._seed = tuple(params), picks, seed

@@ -25,9 +25,9 @@ from gridvision.errors import GridvisionError
 
 KEEP_DAYS = 30  # for which compiled kernels are kept after their last use
 PACKAGES = ("gridvision", "controllers", "scenarios")  # those that have kernels
+ROOT = Path(__file__).parents[2]
 
 log = logging.getLogger("gridvision")
-_ROOT = Path(__file__).parents[2]
 _unwritable: set[Path] = set()
 
 
@@ -42,6 +42,9 @@ class KernelCache(caching.NullCache):
         code = function.__code__
         self._folder = folder
         self._name = f"{function.__module__}-{code.co_firstlineno}-{function.__name__.strip('<>')}"
+
+    def holds(self, signature: Any, context: Any) -> bool:
+        return self._path(signature, context.codegen()).exists()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -95,7 +98,7 @@ def cache_for(function: Callable[..., Any]) -> caching.NullCache:
 @cache
 def _sources() -> dict[Path, bytes]:
     """Every file that a built-in kernel may inline or take a constant from."""
-    texts = {file: file.read_bytes() for package in PACKAGES for file in sorted((_ROOT / package).rglob("*.py"))}
+    texts = {file: file.read_bytes() for package in PACKAGES for file in sorted((ROOT / package).rglob("*.py"))}
     return {
         file: text
         for file, text in texts.items()

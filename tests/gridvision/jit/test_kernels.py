@@ -19,7 +19,7 @@ CALLER = """
 from pathlib import Path
 
 from gridvision.jit import cache
-cache.PACKAGES, cache._ROOT = (".", "__main__"), Path(__file__).parent  # as if these were the built-in sources
+cache.PACKAGES, cache.ROOT = (".", "__main__"), Path(__file__).parent  # as if these were the built-in sources
 cache._sources.cache_clear()
 cache.cache_folder.cache_clear()
 from callee import number
