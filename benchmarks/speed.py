@@ -66,10 +66,10 @@ def native(scenario: Scenario) -> Timer:
     (interval,) = {match.spec(role).interval for role in match.roles}
 
     def timer(seconds: float) -> float:
-        steps, began = 0, time.process_time()
-        while time.process_time() - began < seconds:
+        steps, began = 0, time.perf_counter()
+        while time.perf_counter() - began < seconds:
             steps += match.facts(job.run())["steps"].sum()
-        return steps / interval / (time.process_time() - began)
+        return steps / interval / (time.perf_counter() - began)
 
     return timer
 

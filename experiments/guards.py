@@ -23,12 +23,7 @@ from controllers.programmed.stand_ins import ARMED_STYLES
 
 PARTS = ("held-out", "preset", "limits", "cpu", "large")
 GENERATED = [f"generated:{kind}" for kind in ("rooms", "caves", "pillars", "maze")]
-# The preset as it stood before any guard had met a maze.
-HELD_OUT = {
-    "world.turn_cost": 1.5,
-    "world.map": GENERATED[:3],
-    "roles.player.styles": ["explorer", "explorer", "camper"],
-}
+HELD_OUT = {"world.map": GENERATED[:3], "roles.player.styles": ["explorer", "explorer", "camper"]}
 LIMITS = {
     "A field of view of 120°": {"world.roles.guards.field_of_view": 120},
     "Sleepers that hear": {"world.roles.guards.asleep": True, "world.roles.guards.hearing": 20},

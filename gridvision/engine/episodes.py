@@ -19,7 +19,6 @@ from gridvision.physics.weapons import remove_missile
 from gridvision.sight.eye import View, hand_on
 
 Params = tuple[np.ndarray, ...]  # for each role, a row for each of its players
-WATCHERS = ("inspect", "note_decision", "note_moves")  # the callbacks that may be 0
 
 
 class NotANumberError(ArithmeticError):

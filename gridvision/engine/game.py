@@ -205,7 +205,7 @@ class Game:
         )
 
     def _compile(self) -> None:
-        self._plain = loop = self._callbacks(lambda function: function)
+        self._plain = self._callbacks(lambda function: function)
         known, eyes = self.level.schema.addresses, self.storage.view[0]
         sees = [see_octagon if eye.octagon else see_rays for eye in eyes]
         if wanted := {function: example for function, example in self._examples(sees) if function not in known}:
@@ -217,12 +217,7 @@ class Game:
 
         for eye, see in zip(eyes, sees, strict=True):
             eye.see = handle(see, address_of(see))
-        fast = loop._replace(
-            reset=address_of(self._reset),
-            advance=address_of(self._advance),
-            acts=tuple(address_of(each.act) for each in self.controllers),
-            **{name: address_of(getattr(loop, name)) for name in episodes.WATCHERS},
-        )
+        fast = self._by_address(address_of)
         self._thinks_compiled, self._advances_compiled = all(fast.acts), bool(fast.reset and fast.advance)
         self._fast = fast[:]
 
@@ -240,10 +235,21 @@ class Game:
         return [(function, example) for function, example in examples if plain(function) is not function]
 
     def _example_batch(self) -> tuple[Any, ...]:
-        addresses = dict.fromkeys(("reset", "advance", *episodes.WATCHERS), 0) | {"acts": (0,) * len(self.controllers)}
         rows = np.zeros((1, 1))
         players = (rows,) * len(self.controllers), rows.astype(np.int64), np.zeros(1, np.uint64)
-        return self._plain._replace(**addresses)[:], *self.storage[:2], *players, rows
+        return self._by_address(lambda _: 0)[:], *self.storage[:2], *players, rows
+
+    def _by_address(self, address_of: Callable[[Any], int]) -> Callbacks:
+        """Callbacks for the compiled loop."""
+        loop = self._plain
+        return loop._replace(
+            reset=address_of(self._reset),
+            advance=address_of(self._advance),
+            inspect=address_of(loop.inspect),
+            note_decision=address_of(loop.note_decision),
+            note_moves=address_of(loop.note_moves),
+            acts=tuple(address_of(each.act) for each in self.controllers),
+        )
 
     def _address(self, function: Any, example: tuple[Any, ...]) -> int:
         try:
