@@ -4,6 +4,7 @@ const kit = gridvision.guards;
 
 const TICKS_PER_SECOND = 0.75 * kit.TICKS_PER_SECOND;  // slower than the dungeon, so that a person has time to dodge
 const TIME_LIMIT = 120 * TICKS_PER_SECOND;
+const HEAD_START = 1.5 * TICKS_PER_SECOND;  // for which the guards wait, while a person finds their ship
 const WEAPON = { reload: 6, spread: 3 };  // the player's, in ticks and degrees
 const RANGE = kit.SIGHT;  // ticks for which a shot flies, at a cell a tick. So nobody can shoot a guard from beyond its sight
 const GUARDS = 0, PLAYER = 1;  // teams
@@ -56,15 +57,18 @@ class Game {
         });
     }
 
+    /** The guards that decide on the coming tick. */
+    deciding() {
+        return this.ticks < HEAD_START ? [] : this.guards.filter(({ phase }) => this.ticks % kit.INTERVAL === phase);
+    }
+
     /** Play one tick. Return the missiles that were fired, as { missile, body }, and that ended, as { missile, victim }. */
     tick() {
         const { level } = this, shots = [], impacts = [];
         const act = (body, action) => {
             if (kit.steer(body, action)) shots.push({ missile: Object.assign(kit.launch(level, body), { ticksLeft: RANGE }), body });
         };
-        for (const { body, mind, phase } of this.guards) {
-            if (this.ticks % kit.INTERVAL === phase) act(body, mind.think(level, body));
-        }
+        for (const { body, mind } of this.deciding()) act(body, mind.think(level, body));
         act(this.player, this.obey(this.pilot.orders(this)));
         level.things.push(...shots.map(({ missile }) => missile));
         for (const thing of level.things) {

@@ -5,7 +5,7 @@ const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
 class Scene {
     before = new WeakMap();  // where each thing was a tick ago
-    looks = new WeakMap();  // the middle of the cell from which each body last looked
+    looks = new WeakMap();  // the cell from which each body last looked
     alert = new Set();  // the guards' bodies that have the player in sight
     sparks = [];
     rings = [];
@@ -54,9 +54,7 @@ class Scene {
     tick() {
         const { game } = this;
         for (const thing of game.level.things) this.before.set(thing, { x: thing.x, y: thing.y, heading: thing.heading });
-        for (const { body, phase } of game.guards) {
-            if (game.ticks % kit.INTERVAL === phase) this.looks.set(body, { x: Math.floor(body.x) + 0.5, y: Math.floor(body.y) + 0.5 });
-        }
+        for (const { body } of game.deciding()) this.looks.set(body, game.floor.openAt(body.x, body.y));
         const { shots, impacts } = game.tick();
         this.alert = new Set(game.guards.filter(({ mind }) => mind.senses.kinds.includes(kit.FOE)).map(({ body }) => body));
         for (const { missile, body } of shots) this.before.set(missile, { ...this.before.get(body), heading: missile.heading });

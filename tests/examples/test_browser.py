@@ -1,6 +1,7 @@
 """The game in examples/browser, in Chromium and without a window."""
 
 import runpy
+import shutil
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from tests.exports import needs
+import scenarios
+from tests.exports import needs, run
 
 ROOT = Path(__file__).parents[2]
 GAME = ROOT / "examples" / "browser"
@@ -27,6 +29,18 @@ ILLEGIBLE = """() => [...document.body.querySelectorAll("*")].filter((element) =
     const isCut = left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
     return isCut || parseFloat(getComputedStyle(element).fontSize) < 14;
 }).map((element) => element.textContent)"""
+
+
+@needs("node")
+def test_the_games_guards_are_the_bundled_ones(tmp_path):
+    """If they are not, run examples/browser/make_guards.py."""
+    module, *_ = scenarios.export("dungeon/guards", "js", tmp_path, name="guards", steps=200)
+    shutil.copy(GAME / "guards.js", tmp_path)
+    source = """import "./guards.js";
+        const kit = gridvision.guards;
+        export const RAYS = kit.RAYS, Agent = kit.Agent.bind(null, kit.TIER_3);"""
+    module.write_text(source, encoding="utf-8")
+    assert run(tmp_path, "node", "selftest.mjs").stdout.startswith("ok: 200 steps")
 
 
 @pytest.fixture
@@ -268,7 +282,7 @@ def test_a_swarm_shows_every_ray_and_is_timed(page, benchmark):
     click(page, "label:has([value=swarm])")
     click(page, "#title .primary")
     page.keyboard.press("v")
-    play(page, 0.2)
+    play(page, 2)
     lines = "{ let lines = 0; scene.pen.lineTo = () => lines++; playFrame(0); delete scene.pen.lineTo; lines }"
     assert page.evaluate(lines) == 50 * page.evaluate("kit.RAYS")
     page.keyboard.press("v")
