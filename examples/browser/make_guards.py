@@ -8,7 +8,7 @@ from pathlib import Path
 import scenarios
 import viewer
 
-WIN_RATES = (0.15, 0.45, 0.75)  # the guards' on Easy, Normal and Hard, in the dungeon itself
+WIN_RATES = (0.1, 0.5, 0.7)  # the guards' on Easy, Normal and Hard, in the dungeon itself
 
 
 def main(arguments: list[str] | None = None) -> None:

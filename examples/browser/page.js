@@ -5,7 +5,7 @@ const choices = byId("choices"), scene = new Scene(byId("stage"));
 const person = new Person(byId("controls"), scene), screens = new Screens(byId("overlay"), byId("controls"));
 
 const LAST_LOOK = 0.9;  // seconds for which a finished game stays in plain view
-const MOST_PARTS = 18;  // of a bar of health
+const MOST_PARTS = 12;  // of a bar of health
 
 let game, pending;  // the second is what will be done if the person agrees to end the game
 let owed = 0, sinceEnd = 0;  // ticks that are due; seconds since the game ended

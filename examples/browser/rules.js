@@ -11,12 +11,12 @@ const GUARDS = 0, PLAYER = 1;  // teams
 const DEGREES = 180 / Math.PI;
 
 // Easy, Normal and Hard differ only in the guards' handicap.
-const SQUAD = { count: 6, guardHealth: kit.HEALTH, playerHealth: 7 };
+const SQUAD = { count: 4, guardHealth: kit.HEALTH, playerHealth: 4 };
 const DIFFICULTIES = {
     easy: { ...SQUAD, tier: kit.TIER_1 },
     normal: { ...SQUAD, tier: kit.TIER_2 },
     hard: { ...SQUAD, tier: kit.TIER_3 },
-    swarm: { count: 50, guardHealth: 1, playerHealth: 25, tier: kit.TIER_1 },
+    swarm: { count: 50, guardHealth: 1, playerHealth: 12, tier: kit.TIER_1 },
 };
 
 const headingOf = ({ x, y }) => DEGREES * Math.atan2(y, x);

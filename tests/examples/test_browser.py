@@ -147,7 +147,7 @@ def test_every_level_is_closed_and_connected_and_the_caves_are_new_each_time(pag
         assert ndimage.label(tiles != "#")[1] == 1
         assert (tiles != "#").sum() == (tiles[1:-1, 1:-1] != "#").sum()
         starts, posts = np.argwhere(tiles == "S"), np.argwhere(tiles == "E")
-        assert len(posts) >= 6
+        assert len(posts) >= 4
         assert np.linalg.norm(starts[:, np.newaxis] - posts, axis=2).min() > 12
 
 
@@ -269,7 +269,7 @@ def test_a_game_is_won_by_shooting_the_last_guard_and_not_by_waiting(page):
     page.evaluate("game.ticks = TIME_LIMIT - 1")
     play(page, 1)
     assert screen(page) == "Time is up"
-    assert page.inner_text("#story").startswith("You took down 5 of the 6 guards.")
+    assert page.inner_text("#story").startswith("You took down 3 of the 4 guards.")
     page.keyboard.press("Enter")
     page.evaluate(leave_one)
     page.mouse.click(400, 60)
