@@ -1,4 +1,4 @@
-// Written by gridvision export. Checksum 5a24e323846af1cd
+// Written by gridvision export. Checksum d1fa1fd13a8926f6
 // A roster of 3 agents, evolved with gridvision 0.1.0. This is guards.mjs as a plain script, for a page that
 // is opened from a file, where browsers load no modules.
 //
@@ -1233,7 +1233,9 @@ class Intent {
     vy = 0;
     heading = 0;  // degrees clockwise from east
     fire = false;  // whether a shot leaves now
-    shotVx = 0;  // the velocity of that shot, in units a second
+    shotX = 0;  // where that shot starts. It is aimed from there, and not from the body's middle
+    shotY = 0;
+    shotVx = 0;  // its velocity, in units a second
     shotVy = 0;
 
     constructor(fields) {
@@ -1281,17 +1283,6 @@ function isWall(level, column, row) {
     return Boolean(level.walls[row * level.width + column]);
 }
 
-/** Whether a step to a neighbouring cell ends in a wall, or squeezes between two that touch at a corner. */
-function isBarred(level, column, row, toColumn, toRow) {
-    return isWall(level, toColumn, toRow) || (isWall(level, toColumn, row) && isWall(level, column, toRow));
-}
-
-/** Return step / steps of `end`, with halves rounded away from zero. */
-function partOf(end, step, steps) {
-    const cells = Math.floor((2 * Math.abs(end) * step + steps) / (2 * steps));
-    return end >= 0 ? cells : -cells;
-}
-
 /** The nearest thing on a ray wins, and of two in one cell the lower kind. */
 function showCell(senses, ray, kind, columns, rows) {
     const exact = length(columns, rows);
@@ -1303,6 +1294,42 @@ function showCell(senses, ray, kind, columns, rows) {
     }
 }
 
+/**
+ * Follow a ray to the first wall, or to two that touch at a corner.
+ *
+ * Its cells are those of `part_of`, found as Bresenham does, because a call is slow in an interpreted language.
+ */
+function seeWall(level, column, row, senses, ray) {
+    const across = 2 * Math.abs(RIM_X[ray]), down = 2 * Math.abs(RIM_Y[ray]);
+    const wayX = RIM_X[ray] >= 0 ? 1 : -1, wayY = RIM_Y[ray] >= 0 ? 1 : -1;
+    const whole = Math.max(across, down);
+    let x = column, y = row, owedX = Math.floor(whole / 2), owedY = Math.floor(whole / 2);
+    for (let n = 0; n < Math.floor(whole / 2); n++) {
+        const fromX = x, fromY = y;
+        owedX += across;
+        owedY += down;
+        if (owedX >= whole) {
+            owedX -= whole;
+            x += wayX;
+        }
+        if (owedY >= whole) {
+            owedY -= whole;
+            y += wayY;
+        }
+        const isDiagonal = x !== fromX && y !== fromY;
+        if (isWall(level, x, y) || (isDiagonal && isWall(level, x, fromY) && isWall(level, fromX, y))) {
+            showCell(senses, ray, OBSTACLE, x - column, y - row);
+            break;
+        }
+    }
+}
+
+/** Return step / steps of `end`, with halves rounded away from zero. */
+function partOf(end, step, steps) {
+    const cells = Math.floor((2 * Math.abs(end) * step + steps) / (2 * steps));
+    return end >= 0 ? cells : -cells;
+}
+
 function seenAs(thing, viewer) {
     if (thing.kind === BODY) return thing.team === viewer.team ? FRIEND : FOE;
     return thing.kind === MISSILE && thing.team === viewer.team ? FRIEND_MISSILE : thing.kind;
@@ -1311,19 +1338,7 @@ function seenAs(thing, viewer) {
 /** Each ray steps from cell to cell. A thing fills the cell that it is in, and the body's own cell is not seen. */
 function seeCells(level, body, senses) {
     const column = Math.floor(body.x), row = Math.floor(body.y);
-    for (let ray = 0; ray < RAYS; ray++) {
-        const steps = Math.max(Math.abs(RIM_X[ray]), Math.abs(RIM_Y[ray]));
-        let x = 0, y = 0;
-        for (let step = 1; step <= steps; step++) {
-            const toX = partOf(RIM_X[ray], step, steps), toY = partOf(RIM_Y[ray], step, steps);
-            if (isBarred(level, column + x, row + y, column + toX, row + toY)) {
-                showCell(senses, ray, OBSTACLE, toX, toY);
-                break;
-            }
-            x = toX;
-            y = toY;
-        }
-    }
+    for (let ray = 0; ray < RAYS; ray++) seeWall(level, column, row, senses, ray);
     for (const thing of level.things) {
         const x = Math.floor(thing.x) - column, y = Math.floor(thing.y) - row;
         const step = Math.max(Math.abs(x), Math.abs(y));
@@ -1429,6 +1444,11 @@ function occupant(level, column, row) {
 function foeIn(level, column, row, team) {
     const index = occupant(level, column, row);
     return index !== NOBODY && level.things[index].team !== team ? index : NOBODY;
+}
+
+/** Whether a step to a neighbouring cell ends in a wall, or squeezes between two that touch at a corner. */
+function isBarred(level, column, row, toColumn, toRow) {
+    return isWall(level, toColumn, toRow) || (isWall(level, toColumn, row) && isWall(level, column, toRow));
 }
 
 function wound(victim, damage) {
@@ -1629,6 +1649,8 @@ function obey(level, state, body, action) {
         const missile = launch(level, body);
         const scale = level.tileSize * TICKS_PER_SECOND;
         state.intent.fire = true;
+        state.intent.shotX = level.tileSize * missile.x;
+        state.intent.shotY = level.tileSize * missile.y;
         state.intent.shotVx = scale * missile.vx;
         state.intent.shotVy = scale * missile.vy;
     }
