@@ -26,7 +26,7 @@ KEYWORDS = {
     "docs/maps": "level map tilemap load import open use custom own tiled ldtk tmx file",
     "docs/own-world": "game world environment write create make custom own new",
     "docs/commands": "command line cli option flag argument help terminal",
-    "docs/reports": "report result chart plot graph html",
+    "docs/studies": "report result chart plot graph html",
 }
 WEB_PAGE_LINK = re.compile(r"\]\(([\w./-]+\.html)\)")
 

@@ -45,7 +45,7 @@ BLOCKS_NOT_RUN = {
     ("architecture.md", "text"): "diagrams",
     ("godot.md", "gdscript"): "lines of the example, as test_engines.py checks",
     ("phaser.md", "js"): "lines of the example, as test_engines.py checks",
-    ("clusters.md", "yaml"): "dask's own settings, for a cluster of several machines",
+    ("evolution.md", "yaml"): "dask's own settings, for a cluster of several machines",
 }
 # Each setting is checked as it is written, and then cut down to this.
 LARGEST = {"population": 4, "generations": 2, "trials": 1, "replicates": 2}

@@ -1,4 +1,4 @@
-"""A tiny version of each experiment in docs/reliability.md, to keep them working."""
+"""A tiny version of each experiment in docs/formats.md, to keep them working."""
 
 import os
 from importlib import import_module

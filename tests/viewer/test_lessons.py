@@ -1,4 +1,4 @@
-"""What docs/teachers.md tells a class to expect of the bundled champions."""
+"""What docs/viewer.md tells a class to expect of the bundled champions."""
 
 import pytest
 
