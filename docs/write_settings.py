@@ -56,6 +56,7 @@ and `ship` in Xpilot. A role evolves if its controller has a genome and it is gi
 | `controller` | One of those below, or `file.py:attribute`. By default `scripted` |
 | `agent` | An agent that plays this role as it is, in place of `controller` |
 | `genes` | The controller's genes, fixed. [Named fields](explaining.md#editing-an-agent) may give them instead |
+| `genomes` | By default `shared`, for clones. With `separate`, [each body is another member](societies.md) |
 | `fitness` | Your own fitness function, as `file.py:attribute` |
 """
 

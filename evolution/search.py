@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from evolution.algorithms.individual import EvolutionError, no_parents
+from evolution.algorithms.operators import random_genomes
 from evolution.algorithms.protocol import Algorithm, Facts, State
 from evolution.lineage import Individuals, together
 from evolution.opponents import OPPONENTS
@@ -31,11 +33,28 @@ class OffspringBatch:
     bout: bool  # whether it is a champion, played only so that opponents can be chosen
     genes: np.ndarray  # (n, size)
     rivals: Rivals
-    seeds: np.ndarray  # (n, trials)
+    seeds: np.ndarray  # (n, trials), or with groups a row for each of those
     difficulty: float
     first_id: int = 0  # the others follow
     parents: np.ndarray | None = None  # (n, 2), if a lineage is kept
     generation: int = 0  # in which it was asked for
+    groups: np.ndarray | None = None  # (groups, trials, bodies), if genomes are separate: rows of the genes and mates
+    mates: np.ndarray | None = None  # the genes of other members, which fill the groups up and are not scored
+
+    def places(self) -> tuple[np.ndarray, np.ndarray]:
+        """In groups, the episode and the body in which each genome plays each trial, genome after genome."""
+        assert self.groups is not None
+        _, trials, size = self.groups.shape
+        places = self.groups.transpose(0, 2, 1).reshape(-1, trials).argsort(axis=0)[: len(self.genes)]
+        return (places // size * trials + np.arange(trials)).ravel(), (places % size).ravel()
+
+
+class Census(NamedTuple):
+    """One role's numbers in a generation of an ecology."""
+
+    alive: int  # at its end
+    births: int
+    deaths: int
 
 
 @dataclass(frozen=True)
@@ -49,14 +68,21 @@ class Generation:
     difficulty: float
     episodes: int  # played since the search began
     individuals: tuple[Individuals, ...] = field(default=(), repr=False)  # all that were scored, if a lineage is kept
+    census: tuple[Census, ...] = ()  # in an ecology
 
 
 class Search:
-    """`algorithms` has a copy for each evolving role. An individual plays its trials on each of so many `maps`."""
+    """`algorithms` has a copy for each evolving role. An individual plays its trials on each of so many `maps`.
+
+    `group_sizes` says for each role how many of its members play each episode together. By default, one.
+    """
 
     _SAVED = ("rivals", "ranked", "numbered", "episodes", "level", "number", "born")
 
-    def __init__(self, algorithms: Sequence[Algorithm], seed: int, maps: int = 1) -> None:
+    def __init__(
+        self, algorithms: Sequence[Algorithm], seed: int, maps: int = 1, group_sizes: Sequence[int] = ()
+    ) -> None:
+        self.group_sizes = group_sizes or [1] * len(algorithms)
         self.populations = [population_of(algorithm) for algorithm in algorithms]
         self.settings = settings = algorithms[0]
         self.seed, self.trials = seed, settings.trials * maps
@@ -145,7 +171,7 @@ class Search:
         state = {name: getattr(self, name) for name in self._SAVED} | {
             "populations": [population.state() for population in self.populations],
             "opponents": self.opponents and self.opponents.state(),
-            "pending": [vars(batch) for batch in self.pending],
+            "pending": [{key: each for key, each in vars(batch).items() if each is not None} for batch in self.pending],
             "rng": self.rng.bit_generator.state,
             "scored": [[together(parts)._asdict()] if parts else [] for parts in self.scored],
         }
@@ -181,13 +207,27 @@ class Search:
     def _send(
         self, role: int, bout: bool, genes: np.ndarray, rivals: Rivals, trials: int, parents: np.ndarray | None = None
     ) -> None:
+        groups, mates = (None, None) if bout or self.group_sizes[role] == 1 else self._draw_groups(role, len(genes))
+        count = len(genes if groups is None else groups)
         if self.settings.common_seeds and not bout:
-            seeds = episode_seeds(self.seed, (Stream.COMMON, role), self.number, 1, trials).repeat(len(genes), axis=0)
+            seeds = episode_seeds(self.seed, (Stream.COMMON, role), self.number, 1, trials).repeat(count, axis=0)
         else:
-            seeds = episode_seeds(self.seed, (Stream.TRAINING, role), self.numbered[role], len(genes), trials)
+            seeds = episode_seeds(self.seed, (Stream.TRAINING, role), self.numbered[role], count, trials)
         self.numbered[role] += len(genes)
-        batch = OffspringBatch(role, bout, genes, rivals, seeds, self.difficulty, self.born, parents, self.number)
-        self.pending.append(batch)
+        self.pending.append(
+            OffspringBatch(
+                role, bout, genes, rivals, seeds, self.difficulty, self.born, parents, self.number, groups, mates
+            )
+        )
+
+    def _draw_groups(self, role: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Deal a batch into groups, afresh for each trial. Members of the last generation take any bodies left over."""
+        size, rng = self.group_sizes[role], generator(self.seed, Stream.GROUPS, role, self.numbered[role])
+        spare, genome = -count % size, self.populations[role].algorithm.genome
+        members = self.ranked[role] if self.ranked else random_genomes(genome, spare, rng)
+        mates = members[np.resize(rng.permutation(len(members)), spare)]
+        orders = np.array([rng.permutation(count + spare) for _ in range(self.trials)])
+        return orders.reshape(self.trials, -1, size).transpose(1, 0, 2).copy(), mates
 
     def _fitness(self, scores: np.ndarray) -> np.ndarray:
         """The mean less some of the spread (Vardy, section 2), but never below the worst trial."""

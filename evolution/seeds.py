@@ -21,6 +21,7 @@ class Stream(IntEnum):
     LEVELS = 7  # the pool of generated levels that a generation shares
     PROGRESS = 8  # champions' scores as a run goes
     VERDICT = 9  # the final champion against generation 0's
+    GROUPS = 10  # who plays with whom, where genomes are separate
 
 
 def episode_seeds(seed: int, path: tuple[int, ...], first: int, count: int, trials: int) -> np.ndarray:

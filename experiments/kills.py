@@ -30,6 +30,8 @@ CASES: list[tuple[str, dict[str, Any]]] = [
         for one, other in product(ALGORITHMS, OPPONENTS)
     ),
 ]
+MEADOW = Path(__file__).parents[1] / "examples" / "meadow-predators.toml"
+ECOLOGY = (str(MEADOW), {"world.ticks": 150, "evolution.generations": 120})  # which keeps a lineage
 
 # Each stage, and the seconds after its beginning within which a kill comes.
 STAGES = {"start-up": 1.5, "opening the folder": 0.03, "a generation": 0.03, "a save": 0.005, "the play-off": 0.04}
@@ -43,13 +45,15 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200, help="shared among the kinds of run")
     parser.add_argument("--cases", type=int, default=len(CASES), help="how many kinds of run")
+    parser.add_argument("--ecology", action="store_true", help="kill an ecology, in place of those")
     parser.add_argument("--generations", type=int, help="in place of each kind's own")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args(arguments)
-    rng, rows, cases = random.Random(options.seed), [], CASES[: options.cases]
+    rng, rows, cases = random.Random(options.seed), [], [ECOLOGY] if options.ecology else CASES[: options.cases]
     length = {} if options.generations is None else {"evolution.generations": options.generations}
     for number, (preset, settings) in enumerate(cases):
-        settings = {"seed": options.seed + number, "evolution.generations": 40} | SMALL | settings | length
+        small = {} if options.ecology else SMALL
+        settings = {"seed": options.seed + number, "evolution.generations": 40} | small | settings | length
         with tempfile.TemporaryDirectory() as folder:
             rows.append(trial(preset, settings, len(range(number, options.kills, len(cases))), Path(folder), rng))
         print(*rows[-1], file=sys.stderr)
@@ -77,8 +81,9 @@ def trial(preset: str, settings: dict[str, Any], kills: int, folder: Path, rng: 
     ours, theirs = contents(broken.path), contents(unbroken.path)
     differing = sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
     method = unbroken.scenario.evolution
-    words = method.algorithm + (f", {method.opponents}" if len(unbroken.roles) == 2 else "")
-    return [f"`{preset}`", words, *(hits[level] for level in STAGES), ", ".join(differing) or "none"]
+    has_rivals = len(unbroken.roles) == 2 and not unbroken.scenario.is_ecology
+    words = method.algorithm + (f", {method.opponents}" if has_rivals else "")
+    return [f"`{Path(preset).name}`", words, *(hits[level] for level in STAGES), ", ".join(differing) or "none"]
 
 
 def kill(command: list[str], aim: str, rng: random.Random) -> str | None:

@@ -73,6 +73,7 @@ class World(Settings):
     actions: ClassVar[tuple[str, ...]]  # what a body can do, beside moving and shooting
     facts: ClassVar[tuple[str, ...]] = ()  # numbers that an episode returns
     role_facts: ClassVar[tuple[str, ...]] = ()  # those of which each role has its own, returned as ROLE_FACT
+    body_facts: ClassVar[tuple[str, ...]]  # those of which each body has its own. ROLE_FACT is their mean in a role
     state: ClassVar[Mapping[str, Any]] = {}  # each field's type: float, int or bool, or that and a length
     body_state: ClassVar[Mapping[str, Any]] = {}  # the same, for each body
     reset: ClassVar[Callable[[WorldState], None]]
@@ -103,7 +104,7 @@ class World(Settings):
 
     def headlines(self, facts: Facts, role: str) -> Facts:
         """The facts by which people judge a role. One called `win_rate` says who won: 1, 0.5 or 0."""
-        return {name: facts[f"{role}_{name}"] for name in self.role_facts} | {name: facts[name] for name in self.facts}
+        return {name: facts[f"{role}_{name}"] for name in self.own_facts} | {name: facts[name] for name in self.facts}
 
     def counts(self) -> Mapping[str, int]:
         """How many there are of each role, npc and kind. One that is left out has one."""
@@ -153,10 +154,15 @@ class World(Settings):
     def declared(self, key: str) -> Any:
         """One of its lists of names, or none if a setting or a method of its own is called that.
 
-        `senses` and `actions` have no default here, since pydantic would warn of a setting that hid it.
+        `senses`, `actions` and `body_facts` have no default here, since pydantic would warn of a setting that hid it.
         """
         found = getattr(type(self), key, ())
         return () if key in type(self).model_fields or callable(found) or hasattr(found, "__get__") else found
+
+    @property
+    def own_facts(self) -> tuple[str, ...]:
+        """The facts that are returned for each role, as ROLE_FACT."""
+        return (*self.role_facts, *self.declared("body_facts"))
 
     @property
     def is_inspected(self) -> bool:

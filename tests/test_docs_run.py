@@ -38,6 +38,8 @@ COMMANDS_NOT_RUN = {
     "godot3 ": "needs a display, and runs until its window is closed",
     "npm install": "needs a network; test_engines.py plays in Phaser where npm is installed",
     "http.server": "serves until it is stopped, on a fixed port",
+    "signals": "is an example, which test_examples.py runs",
+    "meadow": "the same; test_ecology.py watches, reports and scores a smaller ecology",
     "examples/vizdoom/": "needs ViZDoom; test_vizdoom.py plays an episode where it is installed",
 }
 # Blocks that are neither commands, Python nor files, by page and language.

@@ -23,6 +23,9 @@ for example in examples:
     if example.endswith(".py"):
         sys.argv = [example]
         runpy.run_path(example, run_name="__main__")
+    elif example.endswith("-study.toml"):
+        app(["check", example, "--trust"], standalone_mode=False)
+        app(["study", example, "--replicates=1", "--workers=1", "--set=evolution.generations=0"], standalone_mode=False)
     else:
         app(["check", example, "--trust"], standalone_mode=False)
         app(["evolve", example, "--generations", "2"], standalone_mode=False)
@@ -49,7 +52,7 @@ def test_every_example_runs_from_another_folder_against_the_built_wheel(tmp_path
     output = python("-c", RUN_ALL, installed, *files, cwd=elsewhere, env=os.environ | settings)
     printed = dict(section.split("\n", 1) for section in output.split("== running ")[1:])
     assert list(printed) == EXAMPLES
-    assert all("The champions on fresh seeds" in text for name, text in printed.items() if name.endswith(".toml"))
+    assert all(" on fresh seeds" in text for name, text in printed.items() if name.endswith(".toml"))
     assert float(re.search(r"kills on fresh seeds: (.*)", printed["cma_es.py"])[1]) > 0
     assert len(re.findall(r"(known|new) +[0-9.]+ kills", printed["own_maps.py"])) == 4
     assert len(re.findall(r"seed \d: [1-9]\d* kills", printed["gymnasium_room.py"])) == 3

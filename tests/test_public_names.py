@@ -50,7 +50,7 @@ MEMBERS = {
     "gridvision.World": ["counts", "fitness", "headlines", "max_missiles", "max_ticks", "reload", "spec", "zones"],
     "gridvision.Spec": ["kind_names", "n_kinds", "n_rays", "of_fan", "of_octagon", "of_ring"],
     "scenarios.Agent": ["controller", "genes", "of", "save"],
-    "scenarios.Run": ["champion", "generation", "individuals", "log", "result", "roles", "scenario"],
+    "scenarios.Run": ["champion", "generation", "individuals", "living", "log", "result", "roles", "scenario"],
     "scenarios.Scenario": ["controllers", "evolving", "start"],
     "scenarios.Score": ["fitness", "interval", "wins", "draws", "losses", "contact", "summary"],
     "scenarios.Study": ["replicates", "scores"],
@@ -99,8 +99,9 @@ def settings_keys():
     tables |= {"arena role": WORLDS["arena"].role_settings}
     for group, choices in {"world": WORLDS, "controller": DESIGNS, "algorithm": ALGORITHMS, "file": tables}.items():
         for name, settings in choices.items():
+            unused = getattr(settings, "unused", ())
             yield f"{group} {name}"
-            yield from (f"{group} {name}: {key}" for key in settings.model_fields)
+            yield from (f"{group} {name}: {key}" for key in settings.model_fields if key not in unused)
 
 
 def record_fields():

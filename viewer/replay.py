@@ -1,7 +1,7 @@
 """One episode that can be stepped forward and back. It is the game that scoring plays, a tick at a time."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -27,7 +27,8 @@ Order = tuple[float, ...]  # the fields of an action
 class Replay:
     """The episode of a seed, with any `changes` in the order of their ticks.
 
-    The first body of a `puppet` role is played by `play`, and its orders are kept.
+    The first body of a `puppet` role is played by `play`, and its orders are kept. With `living`, the game is the one
+    that this makes of the seed: a saved ecology, going on.
     """
 
     def __init__(
@@ -37,7 +38,9 @@ class Replay:
         blind: Sequence[str] = (),
         puppet: str | None = None,
         changes: Sequence[Change] = (),
+        living: Callable[[int], Game] | None = None,
     ) -> None:
+        self.living = living
         self.original, self.seed, self.puppet, self.blind, self.changes = scenario, seed, puppet, blind, tuple(changes)
         self._scenarios = scenarios_under(scenario, changes)
         self.final = self._scenarios[max(self._scenarios)]
@@ -66,10 +69,11 @@ class Replay:
 
     def under(self, changes: Sequence[Change]) -> "Replay":
         """The same episode, with these changes in place of its own."""
-        return Replay(self.original, self.seed, self.blind, changes=changes)
+        return Replay(self.original, self.seed, self.blind, changes=changes, living=self.living)
 
     def agent(self, body: int) -> Agent:
-        return Agent(self.scenario, self.world.roles[self.roles[body]])
+        role, life = self.world.roles[self.roles[body]], (self.now.lives or {}).get(body)
+        return Agent.of(self.scenario, role, life.genes) if life else Agent(self.scenario, role)
 
     def spec(self, body: int) -> Spec:
         return _spec_of(self.level, self.roles[body])
@@ -156,6 +160,8 @@ class Replay:
     def chief_results(self, role: str) -> dict[str, float]:
         """The same without the facts about behaviour that the engine adds, for which a screen has no room."""
         results = self.results(role)
+        if self.living:
+            return {"alive": float((self.now.bodies["health"][self.world.bodies_of(role)] > 0).sum())} | results
         if not self.world.behaviour:
             return results
         with np.errstate(all="ignore"):
@@ -191,7 +197,8 @@ class Replay:
 
     def _begin(self) -> None:
         first = self._scenarios[0].match
-        game = (first if self.puppet is None else _with_memory(first)).start(self.seed, self.blind)
+        match = first if self.puppet is None else _with_memory(first)
+        game = self.living(self.seed) if self.living else match.start(self.seed, self.blind)
         self._games = {0: game}  # by the tick from which each is played
         size = game.memory.nbytes + 2 * game.storage.heap.nbytes
         self._kept: deque[Snapshot] = deque(maxlen=min(max(MAX_BYTES // size, MIN_SNAPSHOTS), MAX_SNAPSHOTS))

@@ -48,6 +48,7 @@ class Standing(NamedTuple):
     role: str
     wins: bool
     figures: dict[str, float]
+    about: str = "fitness"  # unless the figures are wins
 
 
 def standing(champion: Agent, episodes: int) -> Standing:
@@ -65,6 +66,7 @@ class RunFollower:
     def __init__(self, folder: Path, compiled: bool) -> None:
         self._run, self._stopped = Run(folder), threading.Event()
         self.curves, self.episodes = Curves.of(self._run), EPISODES if compiled else PLAIN_EPISODES
+        self.is_ecology = self._run.scenario.is_ecology  # whose standings are its numbers, for which nothing is played
         self.wanted: int | None = None  # the generation to rate; by default the newest, or the final champions
         self.rated: tuple[int | None, Sequence[Standing]] = None, ()  # no generation, for the final champions
         threading.Thread(target=self._keep_reading, name="curves", daemon=True).start()
@@ -82,7 +84,11 @@ class RunFollower:
         for _ in self._rounds():
             with suppress(GridvisionError):
                 generation = run.generation if self.wanted is None and run.result is None else self.wanted
-                if generation != self.rated[0] or not self.rated[1]:
+                if self.is_ecology:
+                    counted = run.history[run.generation if generation is None else generation]
+                    numbers = zip(run.roles, counted.census, strict=True)
+                    self.rated = counted.number, [Standing(role, False, n._asdict(), "numbers") for role, n in numbers]
+                elif generation != self.rated[0] or not self.rated[1]:
                     began = time.thread_time()
                     self.rated = generation, [standing(run.champion(r, generation), self.episodes) for r in run.roles]
                     self._stopped.wait(min(REST * (time.thread_time() - began), 5))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridvision.engine.game import Game
+from gridvision.engine.living import Life, LivingGame
 from gridvision.physics.state import Kind
 from gridvision.spec import Spec
 from scenarios.behaviour.observing import sleepers
@@ -24,12 +25,13 @@ class Snapshot:
     things: np.ndarray  # those that are present
     memory: np.ndarray
     heap: np.ndarray
+    lives: dict[int, Life] | None = None  # in an ecology
 
     @classmethod
     def of(cls, game: Game) -> "Snapshot":
         state, status = game.state, game.state.status
         return cls(
-            tick=int(status["tick"]),
+            tick=game.tick,
             over=game.over,
             goal=int(status["goal"]),
             places=np.column_stack([state.bodies["x"], state.bodies["y"]]),
@@ -39,11 +41,14 @@ class Snapshot:
             things=state.things[state.things["present"]],
             memory=game.memory.copy(),
             heap=game.storage.heap.copy(),
+            lives=dict(game.lives) if isinstance(game, LivingGame) else None,
         )
 
     def restore(self, game: Game) -> None:
         """Put back all that is seen or counted. Who fills each cell always stays as at the newest tick."""
         game.storage.heap[:], game.memory[:] = self.heap, self.memory
+        if isinstance(game, LivingGame) and self.lives is not None:
+            game.lives = dict(self.lives)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,14 @@
 """A game that a person changes, with undo; and saving it as new files."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 from gridvision.atomic_writes import replacing
+from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError
 from gridvision.files import write_text
 from scenarios import Agent, Scenario
@@ -46,6 +47,8 @@ class WhatIf:
     def make(self, change: Change) -> str:
         """Make a change at the present tick, and say what was done. Those made later in the game are dropped."""
         old, tick = self.replay, self.replay.now.tick
+        if old.living:
+            raise GridvisionError("A living world cannot be changed. Press [ for a game of a generation's champions.")
         kept = [each for each in old.changes if each.tick <= tick]
         if old.now.over and not change.lasting:
             raise GridvisionError("This game is over. Go back in it first.")
@@ -72,14 +75,19 @@ class WhatIf:
         self._become(self._changed(self._at_the_start(old.changes, old.original, old.seed), 0))
         return "The changes now hold from the start."
 
-    def start_game(self, scenario: Scenario, seed: int) -> None:
+    def start_game(self, scenario: Scenario, seed: int, living: Callable[[int], Game] | None = None) -> None:
         """Go on to another game, with the lasting changes that suit it."""
+        if living and not self.replay.blind:
+            self._begin(Replay(scenario, seed, living=living))
+            return
         lasting = [change for change in self.replay.changes if change.suits(scenario, seed)]
         self._begin(Replay(scenario, seed, self.replay.blind, changes=self._at_the_start(lasting, scenario, seed)))
 
     def save(self) -> Saved:
         """Write a new folder, here or else beside the run that this is within."""
-        replay, folder = self.replay, _new_folder()
+        if self.replay.living:
+            raise GridvisionError("A living world is saved in its run. Press A to save one of its bodies as an agent.")
+        replay, folder = self.replay, _new_path("what-if-{}")
         original, final = replay.original, with_level_fixed(replay.final, replay.final.levels.number(replay.seed))
         blinded = [body for role in replay.blind for body in replay.scenario.world.bodies_of(role)]
         blindfolds = [Blindfold(**Blindfold.naming(replay.world, body)) for body in blinded]
@@ -94,6 +102,12 @@ class WhatIf:
         texts = {source.text for source in original.files.values()}
         maps = [name for name, source in final.files.items() if source.text not in texts]
         return Saved(folder, [SETTINGS, *maps, *(f"agents/{role}.toml" for role in agents)])
+
+    def save_agent(self, body: int) -> Path:
+        """Write one body's agent as a new file, where `save` would write a folder."""
+        agent = self.replay.agent(body)
+        agent.save(path := _new_path(f"{agent.role}-{{}}.json"))
+        return path
 
     def _begin(self, replay: Replay) -> None:
         self.replay = replay
@@ -134,7 +148,7 @@ def _refuse_if_put_back(old: Replay, new: Replay, body: int) -> None:
     new.seek(tick)
 
 
-def _new_folder() -> Path:
+def _new_path(pattern: str) -> Path:
     runs = [each for each in (Path.cwd(), *Path.cwd().parents) if is_run(each)]
     home = runs[-1].parent if runs else Path()
-    return next(path for number in count(1) if not (path := home / f"what-if-{number}").exists())
+    return next(path for number in count(1) if not (path := home / pattern.format(number)).exists())

@@ -1,5 +1,6 @@
 """What an algorithm is, and the built-in ones."""
 
+from evolution.algorithms.ecology import Ecology
 from evolution.algorithms.es import EvolutionStrategy
 from evolution.algorithms.generational import Generational
 from evolution.algorithms.map_elites import MapElites
@@ -13,4 +14,5 @@ ALGORITHMS: dict[str, type[Algorithm]] = {
     "generational": Generational,
     "es": EvolutionStrategy,
     "map-elites": MapElites,
+    "ecology": Ecology,
 }

@@ -1,6 +1,6 @@
 """What an algorithm must supply. Opponents, trials, shaping, saving and workers are the search's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -56,6 +56,7 @@ class Algorithm(AlgorithmSettings):
     genome_kinds: ClassVar[tuple[str, ...]] = ("integers", "reals", "bits")  # on which it works
     common_seeds: ClassVar[bool] = False  # whether all of a generation play the same episodes
     waits_for_all: ClassVar[bool] = True  # whether it needs a whole generation's scores before it breeds again
+    unused: ClassVar[Set[str]] = frozenset()  # the common settings that do not apply to it
 
     if TYPE_CHECKING:  # set on each copy
         genome: Genome

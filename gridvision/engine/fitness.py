@@ -13,10 +13,10 @@ from gridvision.world import BEHAVIOUR_FACTS, Facts
 MAX_FITNESS = 1e100
 
 
-def fitness_by(function: Callable[..., Any], facts: Facts, *arguments: str) -> np.ndarray:
+def fitness_by(function: Callable[..., Any], facts: Facts, *arguments: str, finite: bool = True) -> np.ndarray:
     with _reading(function, facts) as copy:
         values = _for_each_episode(function, function(copy, *arguments), facts, "fitness")
-    if len(unusable := values[~(np.abs(values) <= MAX_FITNESS)]):
+    if finite and len(unusable := values[~(np.abs(values) <= MAX_FITNESS)]):
         limit = f"The limit is {MAX_FITNESS:g} either side of 0, so that no statistic overflows. Scale it down."
         rule = limit if np.isfinite(unusable[0]) else "It must be finite."
         raise PluginError(f"{where(function)}: returned a fitness of {unusable[0]}. {rule}")

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any
 
@@ -99,11 +99,17 @@ class Match:
         blind: tuple[str, ...] = (),
         contact: bool = False,
     ) -> np.ndarray:
-        """Return an outcome for each seed. A role in `genes` is played by the row that it `picks` for each episode."""
+        """Return an outcome for each seed. A role in `genes` is played by the row that it `picks` for each episode.
+
+        Its picks may also be a table, with a column for each of its bodies.
+        """
         params = [self.params(role, genes.get(role)) for role in self.seats]
-        rows = np.zeros((len(seeds), len(params)), np.int64)
-        for index, role in enumerate(self.seats):
-            rows[:, index] = picks.get(role, 0)
+        by_body = any(each.ndim > 1 for each in picks.values())
+        columns = [self.world.bodies_of(role) if by_body else [index] for index, role in enumerate(self.seats)]
+        rows = np.zeros((len(seeds), sum(map(len, columns))), np.int64)
+        for own, role in zip(columns, self.seats, strict=True):
+            if role in picks:
+                rows[:, own[0] : own[-1] + 1] = picks[role].reshape(len(seeds), -1)
         outcomes = np.empty((len(seeds), self.levels.schema.outcome_size + contact))
         for number, here in self.levels.grouped(seeds):
             game = self._spare_game(number, blind)
@@ -131,17 +137,23 @@ class Match:
     def facts(self, outcomes: np.ndarray) -> Facts:
         return self.levels.schema.name_facts(outcomes)
 
+    def facts_of_bodies(self, outcomes: np.ndarray, role: str, episodes: np.ndarray, bodies: np.ndarray) -> Facts:
+        """The facts of some episodes, each as one of a role's bodies had it: with its own body facts for the mean."""
+        schema, first = self.levels.schema, self.world.bodies_of(role)[0]
+        own = {f"{role}_{name}": outcomes[episodes, slot + first + bodies] for name, slot in schema.body_slots.items()}
+        return {name: values[episodes] for name, values in self.facts(outcomes).items()} | own
+
     def contact(self, outcomes: np.ndarray, role: str) -> np.ndarray:
         """Whether any of a role's team had a foe in sight, in each of some episodes that were played for `contact`."""
         foes = self.world.foes_of(role)
         team = sum(1 << index for index, each in enumerate(self.seats) if each not in foes)
         return outcomes[:, -1].astype(int) & team > 0
 
-    def fitness(self, facts: Facts, role: str) -> np.ndarray:
+    def fitness(self, facts: Facts, role: str, finite: bool = True) -> np.ndarray:
         """A role's fitness in each episode. Its own function is also given the headlines and the world's fitness."""
-        world, own = self.world, self.seats[role].fitness
-        usual = fitness_by(world.fitness, facts, role) if world.is_inspected else world.fitness(facts, role)
-        return usual if own is None else fitness_by(own, {**self.facts_of(facts, role), "fitness": usual})
+        world, own, judge = self.world, self.seats[role].fitness, partial(fitness_by, finite=finite)
+        usual = judge(world.fitness, facts, role) if world.is_inspected else world.fitness(facts, role)
+        return usual if own is None else judge(own, {**self.facts_of(facts, role), "fitness": usual})
 
     def headlines(self, facts: Facts, role: str) -> Facts:
         """The facts by which people judge a role, with those about its behaviour if they are counted."""
@@ -153,7 +165,7 @@ class Match:
 
     def facts_of(self, facts: Facts, role: str) -> Facts:
         """Every fact, with a role's headlines, and with its own facts also under their bare names, such as `shots`."""
-        own = {name: facts[f"{role}_{name}"] for name in self.world.role_facts}
+        own = {name: facts[f"{role}_{name}"] for name in self.world.own_facts}
         return {**facts, **own, **self.headlines(facts, role)}
 
     def wins(self, facts: Facts, role: str, rival: str) -> np.ndarray:

@@ -38,8 +38,12 @@ class Schema:
             rows = {name: np.array([each[name] for each in roles]) for name in roles[0]}
             self.setting_values |= {name: row.astype("i1") if row.dtype == bool else row for name, row in rows.items()}
         self.settings = _record(*((name, (each.dtype, each.shape)) for name, each in self.setting_values.items()))
-        each_role = ("f8", (len(world.roles),))
-        self.facts = _record(*((name, "f8") for name in world.facts), *((name, each_role) for name in world.role_facts))
+        each_role, each_body = ("f8", (len(world.roles),)), ("f8", (len(world.body_roles()),))
+        self.facts = _record(
+            *((name, "f8") for name in world.facts),
+            *((name, each_role) for name in world.role_facts),
+            *((name, each_body) for name in world.declared("body_facts")),
+        )
         self.state, self.body_state = self._state("state"), self._state("body_state")
         self.senses = _record(*((name, "f8") for name in world.declared("senses")))
         self.action = _record(*((name, "f8") for name in (*MOVES, *world.declared("actions"))))
@@ -55,10 +59,25 @@ class Schema:
             slots = {f"{role}_{name}": index * TALLY_FLOATS + at for at, name in enumerate(BEHAVIOUR_FACTS)}
             self.slots = self.slots | slots | self.slots  # a world's own fact keeps its name
         self.slots |= {"ticks": self.outcome_size - 2, "steps": self.outcome_size - 1}
+        self.body_slots = {name: first[name] for name in world.declared("body_facts")}  # each is that of body 0
+        self.body_spans = {
+            f"{role}_{name}": slice(slot + world.bodies_of(role)[0], slot + world.bodies_of(role)[-1] + 1)
+            for name, slot in self.body_slots.items()
+            for role in world.roles
+        }
+
+    @property
+    def fact_names(self) -> list[str]:
+        return [*self.body_spans, *self.slots]
 
     def name_facts(self, outcomes: np.ndarray) -> Facts:
         """Give the columns of some outcomes their names."""
-        return {name: outcomes[..., slot] for name, slot in self.slots.items()}
+        return {name: outcomes[..., slot] for name, slot in self.slots.items()} | self.body_means(outcomes)
+
+    def body_means(self, outcomes: np.ndarray) -> dict[str, np.ndarray]:
+        """Each body fact's mean over each role's bodies. They are added in order, however the outcomes are laid out."""
+        spans = self.body_spans.items()
+        return {name: outcomes[..., span].cumsum(axis=-1)[..., -1] / (span.stop - span.start) for name, span in spans}
 
     def fields(self) -> list[str]:
         """Every field that the world's functions can reach, as a message would name it."""
@@ -72,7 +91,7 @@ class Schema:
         limits = {"roles": MAX_ROLES, "npcs": MAX_ROLES, "kinds": MAX_KINDS - N_KINDS}
         limits |= {"senses": MAX_SENSES, "actions": MAX_ACTIONS - len(MOVES)}
         groups = {"roles": "roles", "npcs": "roles", "kinds": "kinds", "facts": "facts", "role_facts": "facts"}
-        groups |= {"senses": "senses", "actions": "actions"}
+        groups |= {"body_facts": "facts", "senses": "senses", "actions": "actions"}
         seen: set[tuple[str, str]] = set()
         for key, group in groups.items():
             names, family = world.declared(key), "roles" if group == "kinds" else group

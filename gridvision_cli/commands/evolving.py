@@ -115,14 +115,19 @@ def _window(wanted: bool) -> Iterator[Callable[["scenarios.Run"], None] | None]:
 
 def _follow(work: Callable[..., "scenarios.Run"], cluster: str | None, generations: int | None = None) -> None:
     """Show a run's progress, and then its champions' scores or how to carry it on."""
-    from scenarios.runs.verdicts import verdicts_in_words
+    from scenarios.runs.verdicts import fate_in_words, verdicts_in_words
 
     flags = given(("--generations", generations), ("--cluster", cluster))
     with resumable(lambda folder: ["resume", folder, *flags]), progress_display() as show:
         run = work(cluster=cluster, progress=lambda progress: show(progress.done, _caption(progress)))
     result = run.result or {}
     rival = run.stand_ins and f", each {run.stand_ins}"
-    say(f"Seed {run.scenario.seed}: {result['generation']} generations, {result['episodes']:,} episodes.")
+    played = f"{result['episodes']:,} episodes"
+    if run.scenario.is_ecology:
+        played = f"{result['episodes'] * run.scenario.world.ticks:,} ticks of one game"
+    say(f"Seed {run.scenario.seed}: {result['generation']} generations, {played}.")
+    for sentence in (fate_in_words(run, role) for role in run.roles if run.scenario.is_ecology):
+        say(f"  {sentence}")
     say(f"The champions on fresh seeds{rival}:")
     for summary in result["scores"].values():
         say(f"  {score_in_words(summary)}")
@@ -133,6 +138,8 @@ def _follow(work: Callable[..., "scenarios.Run"], cluster: str | None, generatio
 def _caption(progress: "scenarios.Progress") -> str:
     ended = progress.generation
     means = "  ".join(f"{role} {mean:.1f}" for role, mean in zip(progress.roles, ended.means, strict=True))
+    if ended.census:
+        return f"generation {ended.number}  mean: {means}  alive: {', '.join(str(each.alive) for each in ended.census)}"
     fresh = ", ".join(f"{score:.1f}" for score in progress.fresh)
     return f"generation {ended.number}  mean: {means}  champion@{progress.fresh_generation} on fresh seeds: {fresh}"
 

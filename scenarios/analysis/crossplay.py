@@ -40,8 +40,10 @@ class BetweenRuns:
 
 
 def is_duel(run: Run) -> bool:
-    """Whether just two roles evolve, and those in different teams."""
-    return len(run.roles) == 2 and run.roles[1] in run.scenario.world.foes_of(run.roles[0])
+    """Whether just two roles evolve, and those in different teams. An ecology breeds no champions to meet."""
+    return (
+        len(run.roles) == 2 and not run.scenario.is_ecology and run.roles[1] in run.scenario.world.foes_of(run.roles[0])
+    )
 
 
 def champions(run: Run, generations: Sequence[int] | np.ndarray) -> list[np.ndarray]:

@@ -12,6 +12,7 @@ from scenarios.analysis import crossplay
 from scenarios.analysis.ancestry import Ancestry
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, Measures
 from scenarios.analysis.effects import Cell, Sweep
+from scenarios.analysis.family_trees import FamilyTree
 from scenarios.analysis.ladder import RatingsOverTime
 from scenarios.behaviour.examination import Examination
 from scenarios.config.documents import Table
@@ -37,6 +38,7 @@ class RunFindings:
     together: dict[str, Score] = field(default_factory=dict)  # by role: beside its teammates' champions, if it has any
     duels: dict[str, Score] = field(default_factory=dict)  # by role: against the other role's champion, in a duel
     learning: dict[str, Table] = field(default_factory=dict)  # by role: the champion against generation 0's
+    family_trees: dict[str, FamilyTree] = field(default_factory=dict)  # by role, of an ecology that kept a lineage
 
 
 @dataclass(frozen=True, eq=False)

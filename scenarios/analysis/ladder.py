@@ -89,6 +89,8 @@ def play(
 def has_ladder(run: Run) -> bool:
     """Whether a run's game is a fight between two teams, which the programmed players can stand in for."""
     scenario = run.scenario
+    if scenario.is_ecology:
+        return False
     return sides_of(scenario) is not None and all(scenario.world.spec_of(role).armed for role in scenario.roles)
 
 

@@ -12,6 +12,7 @@ from gridvision.files import is_file, without_folders
 from scenarios.analysis import crossplay
 from scenarios.analysis.ancestry import ancestries_of
 from scenarios.analysis.comparisons import CROSS_PLAY, Comparison, compare, corrected, pairs_of
+from scenarios.analysis.family_trees import family_trees_of
 from scenarios.analysis.findings import POOLED, Condition, Findings, Problem, RunFindings, sweep_of
 from scenarios.analysis.ladder import has_ladder, ratings_over_time
 from scenarios.analysis.run_metrics import measures_of
@@ -19,7 +20,7 @@ from scenarios.behaviour.examination import EPISODES, examine_with
 from scenarios.play.jobs import Workers, open_workers
 from scenarios.play.lineups import matchup, seat
 from scenarios.play.scoring import fresh_seeds, score_genomes, score_role
-from scenarios.runs.playoff import SCORE_EPISODES
+from scenarios.runs.playoff import ECOLOGY_EPISODES, SCORE_EPISODES
 from scenarios.runs.verdicts import verdict_on
 from scenarios.storage.agents import read_agent
 from scenarios.storage.runs import Run, failure, is_run
@@ -41,6 +42,7 @@ class EpisodeBudget:
 
 # Where several runs are averaged, each needs fewer games.
 ALONE, TOGETHER = EpisodeBudget(12, 40, EPISODES), EpisodeBudget(3, 16, 12)
+ECOLOGY = EpisodeBudget(1, 3, 2, final=ECOLOGY_EPISODES)  # whose episodes are crowded and long
 
 
 def open_folder(what: Run | Study | str | Path) -> Run | Study:
@@ -82,7 +84,7 @@ def measure_run(
 ) -> RunFindings:
     """Measure a run that has at least one complete generation."""
     log, seed = run.log(), run.scenario.seed or 0
-    last = log[-1]["generation"]
+    last, budget = log[-1]["generation"], ECOLOGY if run.scenario.is_ecology else budget
     sample = maths.sample_generations(last, samples)
     scores, together, examinations, over_time = {}, {}, {}, {}
     learning = dict((run.result or {}).get("verdicts", {}))
@@ -105,8 +107,8 @@ def measure_run(
             game, _ = matchup(run.champion(role), run.champion(rival))
             duels[role] = score_role(game.match, role, scores[role].seeds, pool)
     ratings = ratings_over_time(run, sample.tolist(), budget.pairing, pool) if has_ladder(run) else None
-    ancestries = ancestries_of(run, last + 1)
-    extras = tournament, ratings, ancestries, together, duels, learning
+    ancestries, trees = ({}, family_trees_of(run)) if run.scenario.is_ecology else (ancestries_of(run, last + 1), {})
+    extras = tournament, ratings, ancestries, together, duels, learning, trees
     return RunFindings(run, number, log, scores, examinations, sample, over_time, *extras)
 
 

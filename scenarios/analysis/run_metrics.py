@@ -74,6 +74,6 @@ def _of_run(run: RunFindings, role: str, learning: LearningTarget | None) -> Ite
         curve = Curve.of(run, role).between(learning.start, learning.end)
         yield from ((WHILE_LEARNING, curve.mean), (TO_TARGET, curve.reaches(learning.target)))
     facts = run.run.scenario.match.facts_of(score.facts, role)
-    for name in (*score.headlines, *world.role_facts, *world.facts, "ticks"):
+    for name in (*score.headlines, *world.own_facts, *world.facts, "ticks"):
         if name != FITNESS:
             yield name, float(facts[name].mean())

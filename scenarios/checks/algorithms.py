@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from evolution import Algorithm, Generation
+from evolution.algorithms.ecology import Ecology
 from evolution.populations import keeper_of_state
 from evolution.search import Search
 from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError, PluginError
 from gridvision.plugin_errors import where
 from scenarios.play.jobs import open_workers
+from scenarios.runs.ecosystem import Ecosystem
 from scenarios.runs.search_loop import play_batches
 from scenarios.runs.search_setup import new_search
 from scenarios.storage.archives import load_archive, save_archive
@@ -25,6 +27,8 @@ CONTROLLERS = {"integers": "action-rules", "reals": "elman", "bits": "perceptron
 
 def check_algorithm(candidate: Algorithm | type[Algorithm], name: str) -> str:
     """Describe an algorithm that keeps the contract. A breach is raised, with the line and the kind of genome."""
+    if issubclass(candidate if isinstance(candidate, type) else type(candidate), Ecology):
+        raise GridvisionError(f"{name}: an ecology has no ask and tell to check. Check its scenario.")
     lines = [f"{name}: an algorithm that keeps the contract"]
     for kind in sorted(candidate.genome_kinds, reverse=True):
         settings = {"world": {"kind": "xpilot", "ticks": 60}, "roles.ship.controller": CONTROLLERS[kind], "seed": 1}
@@ -55,7 +59,7 @@ def _audit(algorithm: Algorithm, search: Callable[..., list[Generation]]) -> Gen
     return plain[-1]
 
 
-def _search(match: Match, new: Callable[[], Search], interrupted: bool) -> list[Generation]:
+def _search(match: Match, new: Callable[[], Search | Ecosystem], interrupted: bool) -> list[Generation]:
     search = new()
     generations: list[Generation] = []
     search.begin()
@@ -66,7 +70,7 @@ def _search(match: Match, new: Callable[[], Search], interrupted: bool) -> list[
     return generations
 
 
-def _saved_and_restored(search: Search, restored: Search) -> Search:
+def _saved_and_restored(search: Search | Ecosystem, restored: Search | Ecosystem) -> Search | Ecosystem:
     with tempfile.TemporaryDirectory() as folder:
         save_archive(Path(folder, "state.npz"), search.state())
         restored.restore(load_archive(Path(folder, "state.npz")))

@@ -18,6 +18,7 @@ from scenarios.checks.maps import check_map
 from scenarios.checks.worlds import audit_world
 from scenarios.config.arguments import checked
 from scenarios.config.documents import parse_table
+from scenarios.config.feasibility import check_evolvable
 from scenarios.config.layers import MAPS, Layer
 from scenarios.config.scenario import Scenario
 from scenarios.play.variants import variant_layers, variants
@@ -76,6 +77,8 @@ def _describe(found: Agent | Run | Scenario, name: str) -> str:
     if isinstance(found, Agent):
         return _describe_agent(found, name)
     if isinstance(found, Scenario):
+        if found.is_ecology:
+            check_evolvable(found, name)
         played = audit_world(found.match)[-1:] if "world" in found.references else []
         return _describe_scenario(found, "\n".join([f"{name}: a scenario", *played, *_describe_variants(name)]))
     state = "finished" if found.result else "unfinished"
@@ -116,7 +119,8 @@ def _describe_study(study: StudyFile) -> str:
     for name, scenario in study.conditions.items():
         algorithm = scenario.evolution
         length = f"{algorithm.episodes:,} episodes" if algorithm.episodes else f"{algorithm.generations:,} generations"
-        lines.append(f"{name}: {scenario.name}, {algorithm.algorithm}, population {algorithm.population}, {length}")
+        size = "" if scenario.is_ecology else f", population {algorithm.population}"
+        lines.append(f"{name}: {scenario.name}, {algorithm.algorithm}{size}, {length}")
     return "\n".join(lines)
 
 

@@ -58,7 +58,7 @@ def audit_world(match: Match) -> list[str]:
         *(_describe_npc(world, name) for name in world.npcs),
         f"kinds: {', '.join(world.kinds) or 'none of its own'}",
         *(f"{key}: {', '.join(names)}" for key in ("senses", "actions") if (names := world.declared(key))),
-        f"facts: {', '.join(level.schema.slots)}",
+        f"facts: {', '.join(level.schema.fact_names)}",
         *linter.notes(),
         f"The world is {speed}. Its games repeat, its bodies stay on the map, and its facts and fitness are finite.",
     ]

@@ -25,6 +25,9 @@ def check_evolution(scenario: Scenario) -> None:
         _check_arrival(scenario)
     if algorithm.opponents == "nash" and len(scenario.evolving) > 2:
         raise SettingError("evolution.opponents", 'nash is for two evolving roles. Use "hall-of-fame".')
+    if scenario.is_ecology:
+        _check_ecology(scenario)
+        return
     for name in ("ask", "tell"):
         if getattr(type(algorithm), name) is getattr(Algorithm, name):
             raise PluginError(f"{where_declared(type(algorithm), name)}: an algorithm needs a method called {name}.")
@@ -33,6 +36,12 @@ def check_evolution(scenario: Scenario) -> None:
             kinds = " or ".join(algorithm.genome_kinds)
             raise SettingError(
                 "evolution.algorithm", f"{algorithm.algorithm} evolves {kinds}, but {role} has {genome}."
+            )
+        if scenario.group_size(role) > algorithm.population:
+            raise SettingError(
+                f"roles.{role}.genomes",
+                f'"separate" needs a member for each of {scenario.group_size(role)} bodies, but evolution.population '
+                f"is {algorithm.population}.",
             )
     check_operators(scenario)
     _check_needs(scenario)
@@ -43,6 +52,8 @@ def check_evolvable(scenario: Scenario, name: str) -> None:
     """A run needs open genes. Its champion's file carries genes and maps, and must be small enough to be read."""
     if not scenario.evolving:
         raise GridvisionError(f"{name}: nothing evolves in it. Give a role a controller that has a genome.")
+    if scenario.is_ecology:
+        _check_one_game(scenario, name)
     genomes = [controller.genome for controller in scenario.controllers.values() if controller.genome]
     size = sum(genome.size * (24 if genome.kind == "reals" else len(str(genome.high)) + 3) for genome in genomes)
     size += sum(len(json.dumps(item)) for item in unbundled(scenario.files).items())
@@ -53,11 +64,34 @@ def check_evolvable(scenario: Scenario, name: str) -> None:
         )
 
 
+def _check_one_game(scenario: Scenario, name: str) -> None:
+    """These are no faults in the game of an agent, which may be scored on any maps and in any world."""
+    world = scenario.world
+    if "world" not in scenario.references:
+        problem = (
+            f"evolution.algorithm: an ecology needs a world that calls gridvision.breed, and {world.kind} does not"
+        )
+    elif len(world.map_names) > 1:
+        problem = "world.map: an ecology is one game, so it has one map"
+    elif world.behaviour:
+        problem = "world.behaviour: is counted by the episode, and an ecology has none. Score its agents with it"
+    else:
+        return
+    raise GridvisionError(f"{name}: {problem}.")
+
+
+def _check_ecology(scenario: Scenario) -> None:
+    """Each body has its genes and their params, and both are copied to be saved."""
+    genomes = {role: genome for role in scenario.evolving if (genome := scenario.controllers[role].genome)}
+    needed = sum(len(scenario.world.bodies_of(role)) * 48 * genome.size for role, genome in genomes.items())
+    _check_sizes([("world", needed, "fewer bodies or genes"), _memory_of_bodies(scenario)])
+
+
 def _check_needs(scenario: Scenario) -> None:
     """The names of a world's headlines are known only by asking for them, so it is shown facts that are all 1."""
     for key, names in scenario.evolution.needs.items():
         for role in scenario.evolving:
-            known = scenario.match.facts_of(dict.fromkeys(scenario.levels.schema.slots, np.ones(1)), role)
+            known = scenario.match.facts_of(dict.fromkeys(scenario.levels.schema.fact_names, np.ones(1)), role)
             if unknown := [name for name in names if name not in known]:
                 own = [name for name in (*known, *BEHAVIOUR_FACTS) if not name.startswith(scenario.world.roles)]
                 hint = suggest(unknown[0], dict.fromkeys(own))
@@ -77,11 +111,17 @@ def _check_memory(scenario: Scenario) -> None:
     members, trials = algorithm.peak + algorithm.in_flight, algorithm.trials * maps
     rivals = (batches + 1) * trials + 5 * algorithm.hall_size if len(sizes) > 1 else 0
     evolving = sum(members * (4 * size + 300 * trials + 300) + rivals * size for size in sizes)
-    playing = 8 * maps * len(scenario.world.body_roles()) * max(each.memory for each in controllers.values())
-    for key, needed, cure in [
-        ("evolution.population", evolving, "fewer members, trials or genes"),
-        ("world", playing, "fewer bodies or maps, or controllers with less memory"),
-    ]:
+    _check_sizes([("evolution.population", evolving, "fewer members, trials or genes"), _memory_of_bodies(scenario)])
+
+
+def _memory_of_bodies(scenario: Scenario) -> tuple[str, int, str]:
+    most = max(each.memory for each in scenario.controllers.values())
+    needed = 8 * len(scenario.levels) * len(scenario.world.body_roles()) * most
+    return "world", needed, "fewer bodies or maps, or controllers with less memory"
+
+
+def _check_sizes(sizes: list[tuple[str, int, str]]) -> None:
+    for key, needed, cure in sizes:
         if needed > MAX_POPULATION_BYTES:
             limit = MAX_POPULATION_BYTES // 2**30
             raise SettingError(key, f"would take {needed / 2**30:,.1f} GB, over the limit of {limit} GB. Use {cure}.")

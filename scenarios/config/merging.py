@@ -79,11 +79,12 @@ class MergedSettings:
         if key == ("world", "kind") and changed:
             return lambda old: old[0] in ("world", "roles")
         if key[0] == "roles" and (key[-1] == "agent" or (key[-1] == "controller" and changed)):
-            return lambda old: old[:2] == key[:2] and old[-1] != "fitness"
+            return lambda old: old[:2] == key[:2] and old[-1] not in ("fitness", "genomes")
         if key[0] == "roles" and key[-1] == "controller":
             return lambda old: old[:2] == key[:2] and old[-1] in ("agent", "genes")
         if key == ("evolution", "algorithm") and changed:
-            kept = ALGORITHMS.get(canonical(str(value)), Algorithm).model_fields
+            kind = ALGORITHMS.get(canonical(str(value)), Algorithm)
+            kept = kind.model_fields.keys() - kind.unused
             return lambda old: old[0] == "evolution" and (old[-1] not in kept or old[-1] == "selection")
         if key == ("evolution", "generations"):
             return lambda old: old == ("evolution", "episodes")

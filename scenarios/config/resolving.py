@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from controllers import DESIGNS
 from controllers.programmed.scripted import Scripted
@@ -46,6 +46,10 @@ class Heading(Settings):
     name: str = setting("scenario", "What runs are called. By default the file's name.")
     description: str = setting("", "A line for `gridvision list` and reports. `extends` does not pass it on.")
     seed: int = setting(0, "Decides the whole run. If none is given, one is drawn and saved.", 0, MAX_SEED)
+
+
+class Sharing(Settings):
+    genomes: Literal["shared", "separate"] = setting("shared", "Whether a role's bodies are clones as it evolves.")
 
 
 def resolve(layers: Iterable[Layer], thorough: bool = True, find_agent: AgentFinder | None = None) -> Scenario:
@@ -199,6 +203,7 @@ class _Resolver:
             self.merged.drop_rewritten(role, notation.key, notation.size_option)
         table, changes = self.merged.table(*path), self.merged.below(*path)
         _, fitness, genes = (table.pop(key, None) for key in ("controller", "fitness", "genes"))
+        separate = self._is_separate(role, controller, table)
         if not (genes is None or (isinstance(genes, list) and all(type(gene) in (int, float) for gene in genes))):
             raise SettingError(f"roles.{role}.genes", "must be a list of numbers.")
         for key in [key for key in changes if not notation or key[0] != notation.key]:
@@ -221,7 +226,16 @@ class _Resolver:
             options=table,
             genes=None if genes is None else tuple(genes),
             fitness=None if fitness is None else self._keep_code((*path, "fitness"), fitness),
+            separate=separate,
         )
+
+    def _is_separate(self, role: str, controller: str, table: Table) -> bool:
+        """Take `genomes` out of a role's table, unless it is a setting of a user's controller."""
+        if "genomes" not in table:
+            return False
+        if controller not in DESIGNS and "genomes" in getattr(self._load(controller), "model_fields", ()):
+            return False
+        return Sharing.read({"genomes": table.pop("genomes")}, f"roles.{role}").genomes == "separate"
 
     def _controller(self, role: str) -> tuple[str, type[Design] | None]:
         """Its name, and its design. A user's is loaded only if the role may have named fields to read."""
@@ -239,7 +253,7 @@ class _Resolver:
         name, layer = self.merged.values.pop(key), self.merged.layers[key]
         if not (layer.carried is None and self.find_agent):
             raise SettingError(".".join(key), "must name an agent, and only a scenario file may do so.")
-        if extra := self.merged.table("roles", role).keys() - {"fitness"}:
+        if extra := self.merged.table("roles", role).keys() - {"fitness", "genomes"}:
             raise SettingError(f"roles.{role}.{min(extra)}", "cannot be set beside an agent, which has its own.")
         changes = {("roles", role, *path): value for path, value in self.merged.below("roles", role).items()}
         handicap = ("world", "roles", role, "handicap")
@@ -319,7 +333,7 @@ def _helpfully(error: SettingError) -> str:
         return error.problem
     if name in Heading.model_fields or name == "extends":
         return f"is not a setting here. Did you mean {name}, above the first table?"
-    if name in ("controller", "agent", "fitness"):
+    if name in ("controller", "agent", "fitness", "genomes"):
         return f"is not a setting here. Did you mean roles.ROLE.{name}?"
     if table.startswith("roles.") and name in ArenaRole.model_fields:
         return f"is not a setting of its controller. Did you mean world.{table}.{name}?"

@@ -11,6 +11,7 @@ import numpy as np
 
 from controllers import DESIGNS
 from evolution import Algorithm
+from evolution.algorithms.ecology import Ecology
 from gridvision import Controller, Design, GridvisionError
 from gridvision.engine.game import Game
 from gridvision.engine.level import Level
@@ -40,9 +41,14 @@ class Role:
     options: Table = field(default_factory=dict)  # the controller's own settings
     genes: tuple[float, ...] | None = None
     fitness: str | None = None  # `file.py:attribute`, in place of the world's own
+    separate: bool = False  # whether, as it evolves, each of its bodies is played by another member
 
     def table(self) -> Table:
-        given = {"fitness": self.fitness, "genes": self.genes and list(self.genes)}
+        given = {
+            "fitness": self.fitness,
+            "genomes": self.separate and "separate",
+            "genes": self.genes and list(self.genes),
+        }
         return {"controller": self.controller, **self.options} | {key: value for key, value in given.items() if value}
 
 
@@ -109,6 +115,14 @@ class Scenario:
     def evolving(self) -> tuple[str, ...]:
         """The roles whose genes are open."""
         return tuple(name for name, role in self.roles.items() if role.genes is None and self.controllers[name].genome)
+
+    @property
+    def is_ecology(self) -> bool:
+        return isinstance(self.evolution, Ecology)
+
+    def group_size(self, role: str) -> int:
+        """How many members of its population play each of a role's episodes."""
+        return len(self.world.bodies_of(role)) if self.roles[role].separate else 1
 
     @checked
     def start(self, seed: int, blind: Sequence[str] = (), puppets: Sequence[str] = ()) -> Game:

@@ -124,6 +124,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self._health: list[int] = []
         self._tally = self._tallies.tolist()
         self._facts: dict[str, Any] = {name: self._tally[slot] for name, slot in self._slots} | {"ticks": 0}
+        self._facts |= self._body_means()
         self._set_agents(self.possible_agents[:])
         self._rewards = {role: RewardTracker(self.scenario.match, role, self._facts) for role in self.roles}
         return self._observe(), {agent: {**self._facts, "seed": seed} for agent in self.agents}
@@ -145,6 +146,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         if (tally := self._tallies.tolist()) != self._tally:
             self._tally = tally
             self._facts.update((name, tally[slot]) for name, slot in self._slots)
+            self._facts |= self._body_means()
             for role, tracker in self._rewards.items():
                 if not over and self.agents and (pay := tracker.pay(self._facts)):
                     rewards.update((agent, pay) for agent in agents if self._role_of[agent] == role)
@@ -185,6 +187,9 @@ class ParallelEnv(pettingzoo.ParallelEnv):
         self._game.begin(self._params, seed)
         self._healths = self._game.state.bodies["health"]
         self._tallies = self._game.storage.heap[: self._game.level.schema.outcome_size - 2]
+
+    def _body_means(self) -> dict[str, float]:
+        return {name: float(mean) for name, mean in self._game.level.schema.body_means(self._tallies).items()}
 
     def _set_agents(self, agents: list[str]) -> None:
         self.agents = agents

@@ -107,6 +107,7 @@ class GamePool:
         """For each body, its game's facts when the learner last played, as a single environment's `info` has them."""
         played, slots = self.rows.played.T.repeat(self.rows.living.shape[1], axis=1), self._match.levels.schema.slots
         facts = {name: played[slot] for name, slot in slots.items() if name != "steps"}
+        facts |= self._match.levels.schema.body_means(played.T)
         facts["ticks"] = facts["ticks"].astype(np.int64)
         return facts
 

@@ -86,7 +86,10 @@ def trace(
 
 def trace_match(match: Match, seeds: Sequence[int], senses: Senses | None = None) -> Columns:
     game, tables = match.start(seeds[0]), []
-    columns = OWN_COLUMNS + game.level.schema.outcome_size + len(game.level.specs[0].felt) * bool(senses)
+    schema = game.level.schema
+    columns = (
+        OWN_COLUMNS + len(schema.slots) + len(schema.body_slots) + 1 + len(game.level.specs[0].felt) * bool(senses)
+    )
     _check_size(_most_bytes(game, senses, columns), len(seeds))
     for episode, seed in enumerate(seeds):
         game = match.start(seed, again=game)
@@ -133,7 +136,7 @@ def _of_bodies(game: Game, recording: Recording) -> dict[str, np.ndarray]:
 
 
 def _gains(game: Game, recording: Recording) -> Columns:
-    """What each fact gained in each tick, in one row only: that of its role's first body, or else of the first."""
+    """What each fact gained in each tick, in one row only: its body's, its role's first body's, or the first's."""
     schema, world, roles = game.level.schema, game.world, recording.bodies["role"][0].tolist()
     gains = np.diff(recording.facts[1:], axis=0, prepend=0, append=recording.facts[-1:])
     owners = {
@@ -145,6 +148,8 @@ def _gains(game: Game, recording: Recording) -> Columns:
             column = np.zeros(recording.bodies.shape)
             column[:, roles.index(owners[name]) if name in owners else 0] = gains[:, slot]
             columns[name] = column.ravel()
+    for name, slot in schema.body_slots.items():
+        columns[name] = gains[:, slot : slot + len(roles)].ravel()
     return columns
 
 

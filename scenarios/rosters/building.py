@@ -20,6 +20,7 @@ from scenarios.rosters.choosing import nearest_to, out_of_reach, unlike
 from scenarios.rosters.handicaps import FIRST, RateCurve
 from scenarios.rosters.judging import Games, Judge
 from scenarios.rosters.picks import Pick, difficulty_of
+from scenarios.runs.ecosystem import Ecosystem
 from scenarios.runs.recorder import Recorder
 from scenarios.runs.search_setup import new_search
 from scenarios.storage.agents import Agent
@@ -145,7 +146,8 @@ def _entrants(run: Run, role: str) -> tuple[MapElites | None, int, np.ndarray]:
     """Return the run's archive if any, the number of its members, and their genes followed by past champions'."""
     search, index = new_search(run.scenario), run.roles.index(role)
     Recorder(run, search).restore()
-    algorithm, final = search.populations[index].algorithm, run.champion(role).genes
+    algorithm = None if isinstance(search, Ecosystem) else search.populations[index].algorithm
+    final = run.champion(role).genes
     members = search.ranked[index] if search.ranked else final[np.newaxis]
     best, rest = members[: MEMBERS // 3], members[MEMBERS // 3 :]
     members = np.concatenate([best, rest[_evenly(len(rest), MEMBERS - len(best))]])
@@ -233,7 +235,7 @@ def _tiers(
 def _measured(name: str, agent: Agent, games: Games, measures: Sequence[str]) -> Pick:
     game, results = agent.scenario.match, games.results
     headlines = game.headlines(games.facts, agent.role)
-    shown = ("win_rate", "fitness", *measures, *BEHAVIOUR_FACTS, *headlines, *game.world.role_facts, "ticks", *OUTCOMES)
+    shown = ("win_rate", "fitness", *measures, *BEHAVIOUR_FACTS, *headlines, *game.world.own_facts, "ticks", *OUTCOMES)
     figures = {fact: estimate(np.nan_to_num(results[fact])) for fact in shown if fact in results}
     if not game.world.foes_of(agent.role):
         return Pick(name, agent, figures)

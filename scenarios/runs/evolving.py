@@ -22,8 +22,10 @@ from scenarios.config.documents import to_json
 from scenarios.config.feasibility import check_evolvable
 from scenarios.config.layers import Overrides, layers_of, overriding
 from scenarios.config.resolving import resolve
+from scenarios.config.scenario import Scenario
 from scenarios.play.jobs import Workers, open_workers
 from scenarios.plugins.reloading import reload_code
+from scenarios.runs.ecosystem import Ecosystem
 from scenarios.runs.folders import (
     create_run,
     locked,
@@ -55,7 +57,7 @@ class Progress:
     """A generation that has just ended, the roles to which its figures belong, and the share of the run done.
 
     `fresh` is each champion's mean fitness on episodes that no run trains on. To keep its cost down it is measured only
-    now and then, last for the champions of `fresh_generation`.
+    now and then, last for the champions of `fresh_generation`. An ecology has none.
     """
 
     generation: Generation
@@ -92,6 +94,7 @@ def evolve(
     given = {"seed": seed, "evolution.generations": generations}
     scenario = load_scenario(scenario, {**(settings or {}), **{k: v for k, v in given.items() if v is not None}})
     check_evolvable(scenario, scenario.name)
+    _check_cluster(scenario, cluster)
     if scenario.seed is None:
         scenario = replace(scenario, seed=secrets.randbelow(2**32))
     founders = () if start_from is None else founders_from(start_from, scenario)
@@ -122,6 +125,8 @@ def resume(
 ) -> Run:
     """Carry a run on, to its own end or to `generations` in all. It ends as if it had never stopped."""
     folder = (run if isinstance(run, Run) else Run(run)).path
+    if cluster is not None and not may_take_fix(folder):  # whose code may not even load
+        _check_cluster(Run(folder).scenario, cluster)
     with open_workers(workers, cluster) as pool, locked(folder), catching_signals(folder) as stop:
         pool.check, run = stop.check, Run(folder)
         if may_take_fix(folder):
@@ -132,6 +137,13 @@ def resume(
         return _carry_on(run, pool, progress, cluster, generations)
 
 
+def _check_cluster(scenario: Scenario, cluster: str | None) -> None:
+    if cluster is not None and scenario.is_ecology:
+        raise GridvisionError(
+            "--cluster: an ecology is one game, which workers cannot share. A study can give each a whole run."
+        )
+
+
 def _take_fix(run: Run) -> None:
     write_files(run.path, reload_code(run.path))
     if isinstance(reads := run.manifest.pop("reads", None), dict):
@@ -140,7 +152,7 @@ def _take_fix(run: Run) -> None:
             log.info("Taking the files that its code reads as they are now")
 
 
-def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tuple[Search, Recorder]:
+def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tuple[Search | Ecosystem, Recorder]:
     """Return a held run's search as it was last saved, with the folder made to agree."""
     then, now = run.manifest.get("world_version"), run.scenario.world.version
     if then not in (None, 0, now):
@@ -160,7 +172,7 @@ def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tupl
     return search, recorder
 
 
-def share_saved(run: Run, search: Search) -> float:
+def share_saved(run: Run, search: Search | Ecosystem) -> float:
     return share_done(run.scenario.evolution, run.history[search.generation - 1]) if search.generation else 0.0
 
 
@@ -190,7 +202,7 @@ def _carry_on(
     return Run(run.path)
 
 
-def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress: Listener | None) -> None:
+def _breed(run: Run, search: Search | Ecosystem, recorder: Recorder, pool: Workers, progress: Listener | None) -> None:
     """Carry the search on until the run is long enough, saving it every few seconds."""
     done, saved, notices = share_saved(run, search), time.monotonic(), Notices()
     opening = [run.history[number] for number in range(min(search.generation, FLAT_GENERATIONS))]
@@ -207,6 +219,7 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
         if ended:
             recorder.unsaved.append(ended)
             done = share_done(run.scenario.evolution, ended)
+            notices.look_at_census(run, ended)
             if ended.number < FLAT_GENERATIONS:
                 opening.append(ended)
                 if done >= 1 or len(opening) == FLAT_GENERATIONS:
@@ -223,7 +236,8 @@ def _breed(run: Run, search: Search, recorder: Recorder, pool: Workers, progress
 def _goes_on_after(listener: Listener, ended: Generation, done: float, fresh: FreshScores, recorder: Recorder) -> bool:
     """Whatever the fresh episodes or a user's listener raise, the search is whole."""
     try:
-        listener(Progress(ended, recorder.run.scenario.evolving, done, *fresh.after(ended)))
+        scores, scored = ((), 0) if ended.census else fresh.after(ended)
+        listener(Progress(ended, recorder.run.scenario.evolving, done, scores, scored))
     except StopIteration:
         return False
     except BaseException:

@@ -15,7 +15,8 @@ from scenarios.storage.runs import Run, is_run, may_take_fix
 def fingerprint(scenario: Scenario) -> Table:
     """All that decides the course of a run. Its length and what it keeps do not, and users' code may be fixed."""
     settings = _settings(scenario)
-    del settings["evolution.generations"], settings["evolution.episodes"], settings["evolution.lineage"]
+    for key in ("generations", "episodes", "lineage"):
+        settings.pop(f"evolution.{key}", None)
     levels = zip(scenario.world.map_names, scenario.levels, strict=True)
     maps = {name: level.map.digest for name, level in levels if not name.startswith("code/")}
     genomes = {f"the genome of {role}": str(scenario.controllers[role].genome) for role in scenario.roles}

@@ -11,9 +11,9 @@ from gridvision.files import is_file
 from gridvision.settings import canonical
 from scenarios.config.scenario import Scenario
 from scenarios.runs.folders import Founders
-from scenarios.runs.recorder import read_checkpoint
 from scenarios.storage.agents import Agent
 from scenarios.storage.champions import PROGRAMMED, bundled_agents, load_agent
+from scenarios.storage.checkpoints import read_checkpoint
 from scenarios.storage.runs import Run, is_run, named_in_run
 
 
@@ -51,7 +51,7 @@ def _sources(source: Run | Agent | str | Path) -> list[_Source]:
 
 
 def _populations(old: Run) -> list[_Source]:
-    checkpoint = read_checkpoint(old)
+    checkpoint = read_checkpoint(old.path)
     if checkpoint is None or not checkpoint["search"]["ranked"]:
         raise GridvisionError(f"{old.path}: has no complete generation to start from.")
     ranked = zip(old.roles, checkpoint["search"]["ranked"], strict=True)

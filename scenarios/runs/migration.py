@@ -3,19 +3,24 @@
 import numpy as np
 
 from evolution import Algorithm
+from evolution.algorithms.ecology import Ecology
 from evolution.algorithms.genetic import GeneticAlgorithm
 from evolution.algorithms.individual import NO_PARENT, no_parents
 from evolution.algorithms.map_elites import MapElites
 from scenarios.config.documents import Table
 
+OPTIONAL = (".fitness", ".genomes")
+
 
 def migrate_fingerprint(saved: Table, now: Table) -> Table:
-    """A key that is missing came with a later release, unless it is a fitness, which is left out if unset."""
-    return saved | {key: value for key, value in now.items() if key not in saved and not key.endswith(".fitness")}
+    """A key that is missing came with a later release, unless it is one that is left out if unset."""
+    return saved | {key: value for key, value in now.items() if key not in saved and not key.endswith(OPTIONAL)}
 
 
 def migrate_search(search: Table, algorithm: Algorithm) -> Table:
     """Before there were lineages, no individual had an id or parents."""
+    if isinstance(algorithm, Ecology):
+        return search
     search = _from_format_1(search) if "species" in search else search
     populations = [_with_ids(each, algorithm) for each in search["populations"]]
     return {"born": 0, "scored": [[]] * len(populations)} | search | {"populations": populations}

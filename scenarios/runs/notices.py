@@ -23,6 +23,7 @@ NOTHING_TO_SELECT = (
     "so there is nothing to select. Try a smaller map, longer games, a larger population, --from an agent, "
     "or a fitness that rewards a part of the task."
 )
+NO_BIRTHS = "An ecology evolves only through the calls that its world makes to gridvision.breed."
 IS_PLAIN = (
     "is plain Python, so this run will be hundreds of times slower than it need be. "
     "Put @gridvision.compiled above it, and above any function of yours that it calls."
@@ -61,6 +62,9 @@ class Notices:
 
     def look_at_scores(self, run: Run, opening: Sequence[Generation]) -> None:
         """`opening` is a run's first generations. Of a study's runs, one speaks for its whole condition."""
+        if opening[0].census:
+            self._look_at_births(run, opening)
+            return
         flat = []
         for index, role in enumerate(run.roles):
             scores = [score for each in opening for score in (each.bests[index], each.means[index])]
@@ -68,6 +72,16 @@ class Notices:
                 flat.append(f"every score of {role} is {scores[0]:g}")
         if flat:
             text = f"{run.path}: up to generation {opening[-1].number}, {' and '.join(flat)}, {NOTHING_TO_SELECT}"
+            self._say_once(run.path.parent, text)
+
+    def look_at_census(self, run: Run, ended: Generation) -> None:
+        for role, census in zip(run.roles, ended.census, strict=False):
+            if census.deaths and not census.alive:
+                self._say_once((run.path, role), f"{run.path}: {role} died out in generation {ended.number}.")
+
+    def _look_at_births(self, run: Run, opening: Sequence[Generation]) -> None:
+        if not any(census.births for each in opening for census in each.census):
+            text = f"{run.path}: up to generation {opening[-1].number}, nobody was born. {NO_BIRTHS}"
             self._say_once(run.path.parent, text)
 
     def _say_once(self, kind: object, text: str) -> None:

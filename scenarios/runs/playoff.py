@@ -9,6 +9,7 @@ from scenarios.config.documents import to_json
 from scenarios.play.jobs import Workers, trials_job
 from scenarios.play.lineups import matchup
 from scenarios.play.scoring import fresh_seeds, score_role
+from scenarios.runs.ecosystem import Ecosystem
 from scenarios.runs.search_loop import fitness_by_role
 from scenarios.runs.verdicts import verdict_on
 from scenarios.storage.agents import Agent
@@ -17,21 +18,26 @@ from scenarios.storage.runs import RESULT, Run
 MEMBERS, CHAMPIONS = 12, 12  # who enters the play-off
 RIVALS = 16  # in co-evolution, past champions of each other role
 PLAYOFF_EPISODES, SCORE_EPISODES = 64, 200  # at the most: a short run gets a short ending
+ECOLOGY_EPISODES = 5  # each of which costs as much as a generation
 
 
-def select_champions(run: Run, search: Search, pool: Workers) -> None:
+def select_champions(run: Run, search: Search | Ecosystem, pool: Workers) -> None:
     """Pick, score and save the champions. The result file comes last, and marks the run as finished."""
     last = run.history[search.generation - 1]
-    count = min(max(last.episodes // 10, 20), SCORE_EPISODES)
+    count = ECOLOGY_EPISODES if last.census else min(max(last.episodes // 10, 20), SCORE_EPISODES)
     scores, verdicts = {}, {}
     for index, role in enumerate(run.roles):
-        agent = Agent.of(run.scenario, role, _playoff(run, search, index, pool), last.number)
+        genes = last.champions[index] if isinstance(search, Ecosystem) else _playoff(run, search, index, pool)
+        agent = Agent.of(run.scenario, role, genes, last.number)
         game, _ = matchup(agent)
         seeds = fresh_seeds(game.match, search.seed, count, Stream.FINAL_SCORE)
         scores[role] = score_role(game.match, role, seeds, pool).summary()
         verdicts[role] = verdict_on(run, role, agent.genes, last.number, count, pool)
         agent.save(run.path / f"{role}.json")
     result = {"generation": last.number, "episodes": last.episodes, "scores": scores, "verdicts": verdicts}
+    if last.census:
+        result["alive"] = {role: census.alive for role, census in zip(run.roles, last.census, strict=True)}
+        result["died_out"] = run.extinctions()
     write_text(run.path / RESULT, to_json(result))
 
 

@@ -9,7 +9,6 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
 
 from evolution import Generation
 from evolution.search import Search
@@ -18,43 +17,21 @@ from gridvision.errors import GridvisionError, PluginError, reason
 from gridvision.files import write_text
 from scenarios.config.documents import Table, to_json
 from scenarios.plugins.read_records import record_of
+from scenarios.runs.ecosystem import Ecosystem
 from scenarios.runs.fingerprints import changes_since, fingerprint
 from scenarios.runs.folders import FOUNDERS, Founders, clear_all_drafts, write_settings
 from scenarios.runs.migration import migrate_search
 from scenarios.storage.archives import load_archive, save_archive
+from scenarios.storage.checkpoints import CHECKPOINT, EARLIER_CHECKPOINT, START_AGAIN, read_checkpoint
 from scenarios.storage.runs import FORMAT, LOG, MANIFEST, RESULT, SETTINGS, Run
 
-CHECKPOINT, EARLIER_CHECKPOINT = "checkpoint.npz", "checkpoint-earlier.npz"
-START_AGAIN = "Delete the checkpoints to play the same run again from its start."
-
 log = logging.getLogger("gridvision")
-
-
-def read_checkpoint(run: Run) -> Table | None:
-    """Return the newest checkpoint that is whole, or None if the run has not come as far as saving one."""
-    problems = []
-    for path in filter(Path.exists, (run.path / CHECKPOINT, run.path / EARLIER_CHECKPOINT)):
-        try:
-            checkpoint = load_archive(path)
-            if checkpoint.keys() != {"fingerprint", "search"}:
-                raise GridvisionError(f"{path}: is not a checkpoint.")
-        except GridvisionError as error:
-            problems.append(str(error))
-            continue
-        if problems:
-            log.warning("%s Using the earlier checkpoint.", problems[0])
-        elif path.name == EARLIER_CHECKPOINT:
-            log.warning("%s: the last save did not finish. Using the earlier checkpoint.", run.path)
-        return checkpoint
-    if problems:
-        raise GridvisionError(" ".join([*problems, START_AGAIN]))
-    return None
 
 
 class Recorder:
     """Saves a search into a run folder that is locked. `again` is the command that takes the work up after a fault."""
 
-    def __init__(self, run: Run, search: Search, again: str = "") -> None:
+    def __init__(self, run: Run, search: Search | Ecosystem, again: str = "") -> None:
         self.run = run
         self.search = search
         self.again = again
@@ -64,7 +41,7 @@ class Recorder:
 
     def restore(self) -> None:
         """Put the search where it was last saved, or at its start. The folder is not changed."""
-        checkpoint = read_checkpoint(self.run)
+        checkpoint = read_checkpoint(self.run.path)
         if checkpoint is None:
             self.search.begin(self._founders() if self.run.manifest.get("founded") else ())
             return
@@ -162,7 +139,8 @@ class Recorder:
 
     def _save_generations(self) -> None:
         for index, role in enumerate(self.run.roles if self.unsaved and self.unsaved[0].individuals else ()):
-            genome = self.search.populations[index].algorithm.genome
+            genome = self.run.scenario.controllers[role].genome
+            assert genome
             self.run.lineage(role).extend([(each.number, each.individuals[index]) for each in self.unsaved], genome)
         self.run.history.extend([replace(each, individuals=()) for each in self.unsaved])
 

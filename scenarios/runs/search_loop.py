@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,16 +15,25 @@ from gridvision.engine.match import Match
 from gridvision.errors import GridvisionError
 from gridvision.world import Facts
 from scenarios.play.jobs import Job, Workers, trials_job
+from scenarios.runs.ecosystem import Ecosystem
 from scenarios.stopping import Stopped
 
 
 def play_batches(
-    match: Match, search: Search, pool: Workers, interrupted: Callable[[], None] = lambda: None
+    match: Match, search: Search | Ecosystem, pool: Workers, interrupted: Callable[[], None] = lambda: None
 ) -> Iterator[Generation | None]:
     """After each batch is told, yield the generation that it ended, if any. The search is then whole, and may be saved.
 
     It is also whole when `interrupted` is called, before a failure in playing or a request to stop is raised.
+    An ecology has no batches, and yields each generation.
     """
+    while isinstance(search, Ecosystem):
+        try:
+            ended = search.play_generation(pool.check)
+        except (Stopped, GridvisionError):
+            interrupted()
+            raise
+        yield ended
     out: dict[OffspringBatch, Future[np.ndarray]] = {}
     while True:
         for batch in search.batches():
@@ -33,8 +43,8 @@ def play_batches(
         try:
             future = pool.wait(*(out[batch] for batch in awaited))
             batch = next(batch for batch in awaited if out[batch] is future)
-            facts = match.facts(out.pop(batch).result())
-            scores = fitness_by_role(match, facts).reshape(*batch.seeds.shape, -1)
+            facts = _facts(match, batch, out.pop(batch).result())
+            scores = fitness_by_role(match, facts).reshape(len(batch.genes), batch.seeds.shape[1], -1)
         except (Stopped, GridvisionError, ClusterError, WorkerCrashError):
             interrupted()
             raise
@@ -45,7 +55,19 @@ def _job(match: Match, batch: OffspringBatch, seed: int) -> Job:
     pool = episode_seeds(seed, (Stream.LEVELS,), batch.generation, 1, batch.seeds.shape[1])
     seeds = match.levels.for_training(batch.seeds, pool)
     rivals = {role: genes for role, genes in zip(match.evolving, batch.rivals, strict=False) if genes is not None}
-    return trials_job(match, match.evolving[batch.role], batch.genes, seeds, rivals, batch.difficulty)
+    role = match.evolving[batch.role]
+    job = trials_job(match, role, batch.genes, seeds, rivals, batch.difficulty)
+    if batch.groups is None or batch.mates is None:
+        return job
+    genes, picks = np.concatenate([batch.genes, batch.mates]), batch.groups.reshape(len(job), -1)
+    return replace(job, genes={**job.genes, role: genes}, picks={**job.picks, role: picks})
+
+
+def _facts(match: Match, batch: OffspringBatch, outcomes: np.ndarray) -> Facts:
+    """Those of each genome's every trial."""
+    if batch.groups is None:
+        return match.facts(outcomes)
+    return match.facts_of_bodies(outcomes, match.evolving[batch.role], *batch.places())
 
 
 def fitness_by_role(match: Match, facts: Facts) -> np.ndarray:
@@ -54,5 +76,7 @@ def fitness_by_role(match: Match, facts: Facts) -> np.ndarray:
 
 
 def share_done(algorithm: Algorithm, last: Generation) -> float:
+    if last.census and not any(each.alive for each in last.census):
+        return 1.0
     by_episodes = last.episodes / algorithm.episodes if algorithm.episodes else 0.0
     return min(max((last.number + 1) / (algorithm.generations + 1), by_episodes), 1.0)

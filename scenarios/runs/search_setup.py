@@ -10,12 +10,15 @@ from evolution.seeds import Stream, generator
 from gridvision.plugin_errors import as_plugin_error
 from scenarios.config.operators import outside_operators
 from scenarios.config.scenario import Scenario
+from scenarios.runs.ecosystem import Ecosystem
 
 
-def new_search(scenario: Scenario) -> Search:
+def new_search(scenario: Scenario) -> Search | Ecosystem:
     """Return the search for a scenario that has a seed. It has yet to `begin` or be restored."""
+    if scenario.is_ecology:
+        return Ecosystem(scenario)
     algorithms = [_algorithm(scenario, role, index) for index, role in enumerate(scenario.evolving)]
-    return Search(algorithms, scenario.seed or 0, len(scenario.levels))
+    return Search(algorithms, scenario.seed or 0, len(scenario.levels), [*map(scenario.group_size, scenario.evolving)])
 
 
 def _algorithm(scenario: Scenario, role: str, index: int) -> Algorithm:

@@ -38,3 +38,12 @@ def verdicts_in_words(verdicts: Mapping[str, Table]) -> str:
         else:
             sentences.append(f"No learning was shown: {who} led generation 0's by {gain}.")
     return " ".join(sentences)
+
+
+def fate_in_words(run: Run, role: str) -> str:
+    """What has become of one role of an ecology."""
+    if (end := run.extinctions().get(role)) is not None:
+        return f"{role} died out in generation {end}."
+    first, *_, last = 2 * [row for row in run.log() if row["role"] == role]
+    change = f"from {first['mean']:,.1f} to {last['mean']:,.1f}"
+    return f"{role}: {last['alive']:,} alive. Their measured fitness went {change}."

@@ -88,7 +88,7 @@ class Agent:
 
         Its handicap replaces the role's. If it has none, the role loses its own too, unless it `keeps_handicap`.
         """
-        table: Table = {"roles": {role: replace(self.scenario.roles[self.role], fitness=None).table()}}
+        table: Table = {"roles": {role: replace(self.scenario.roles[self.role], fitness=None, separate=False).table()}}
         label, present = f"the agent {self.scenario.name}/{self.role}", handicap_of(world, role)
         if present is None and self.handicap:
             log.warning("The %s world has no handicap, so %s plays at full strength.", world.kind, label)

@@ -29,9 +29,9 @@ def bundled_agents() -> dict[str, Path]:
 def load_agent(name: AgentLike, scenario: Scenario | None = None) -> Agent:
     """Load an agent file, a bundled agent such as `arena/avatar`, a programmed player, `RUN/ROLE`, or `RUN/ROLE@40`.
 
-    Where a run or a preset has only one champion, the role may be left out. A controller without genes is an agent
-    too, as `file.py:attribute`, `file.py:attribute/ROLE` or the object. `scenario` is the game of an agent that brings
-    none of its own.
+    Where a run or a preset has only one champion, the role may be left out. `RUN/ROLE#17` is a living body of an
+    ecology. A controller without genes is an agent too, as `file.py:attribute`, `file.py:attribute/ROLE` or the object.
+    `scenario` is the game of an agent that brings none of its own.
     """
     if isinstance(name, Controller | Design):
         return given_player(name, scenario)
@@ -46,7 +46,7 @@ def find_agent(name: str | Path, folder: Path, home: Scenario | None = None) -> 
     if is_file(path):
         return open_agent(path, home)
     if named := named_in_run(path):
-        return named.run.champion(named.role, named.generation)
+        return named.agent()
     bundled, wanted = bundled_agents(), canonical(Path(name).as_posix())
     if wanted in PROGRAMMED:
         return open_agent(PROGRAMMED[wanted])

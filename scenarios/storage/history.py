@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from evolution import Generation
+from evolution.search import Census
 from gridvision.errors import GridvisionError
 from scenarios.storage.archives import load_archive, save_archive
 
@@ -55,18 +56,23 @@ class History:
     def _write(self, first: int, block: list[Generation]) -> None:
         columns = {name: np.array([getattr(each, name) for each in block]) for name in _COLUMNS}
         champions = [np.array(genes) for genes in zip(*(each.champions for each in block), strict=True)]
-        save_archive(self._path(first), columns | {"champions": champions})
+        census = {"census": np.array([each.census for each in block])} if block[0].census else {}
+        save_archive(self._path(first), columns | {"champions": champions} | census)
         self._cached = first, block
 
     def _read(self, first: int) -> list[Generation]:
         data = load_archive(self._path(first))
         try:
             rows = zip(*(data[name].tolist() for name in _COLUMNS), zip(*data["champions"], strict=True), strict=True)
+            counted = data["census"].tolist() if "census" in data else [()] * len(data["means"])
+            census = [tuple(map(Census._make, roles)) for roles in counted]
             return [
-                Generation(number, tuple(means), tuple(bests), champions, difficulty, episodes)
+                Generation(
+                    number, tuple(means), tuple(bests), champions, difficulty, episodes, (), census[number - first]
+                )
                 for number, (means, bests, difficulty, episodes, champions) in enumerate(rows, first)
             ]
-        except (KeyError, TypeError, ValueError, AttributeError):
+        except (LookupError, TypeError, ValueError, AttributeError):
             raise GridvisionError(f"{self._path(first)}: is not a block of a run's history.") from None
 
 

@@ -63,8 +63,10 @@ class Lineage:
         return records.dtype, len(records), known + self._check(records, len(known), generations)
 
     def _first(self, generations: int) -> np.ndarray:
-        records = self._mapped()
-        if generations and not (len(records) and records["generation"][-1] >= generations - 1):
+        records, checksums, needed = self._mapped(), self._checksums(), generations
+        while 0 < needed <= len(checksums) and not checksums[needed - 1]:  # in an ecology, nobody may have been born
+            needed -= 1
+        if needed and not (len(records) and records["generation"][-1] >= needed - 1):
             raise GridvisionError(f"{self.path}: is damaged, or ends before generation {generations - 1}.")
         return records[: bisect_left(records["generation"], generations)]
 
@@ -129,6 +131,8 @@ def _as_records(generation: int, individuals: Individuals, layout: np.dtype) -> 
     records = np.empty(len(individuals.ids), layout)
     records["id"], records["generation"], records["fitness"] = individuals.ids, generation, individuals.fitness
     records["parent_1"], records["parent_2"] = individuals.parents.T
+    if not len(records):
+        return records
     records["facts"] = unstructured_to_structured(individuals.facts_named(layout["facts"].names or ()), layout["facts"])
     records["genes"] = individuals.genes
     return records

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evolution import Generation
+from evolution.search import Census
+from gridvision.engine.living import Life, Saved, living_in
 from gridvision.errors import GridvisionError, brief, suggest
 from gridvision.files import is_file, read_text
 from scenarios.config.arguments import checked
@@ -18,6 +20,7 @@ from scenarios.plugins.provenance import MANIFEST, SETTINGS, code_of_run, is_run
 from scenarios.plugins.read_tracking import CHANGED
 from scenarios.plugins.sources import Source
 from scenarios.storage.agents import Agent, open_agent
+from scenarios.storage.checkpoints import read_checkpoint
 from scenarios.storage.columns import Columns, joined
 from scenarios.storage.history import History
 from scenarios.storage.lineage import Lineage, as_columns
@@ -125,6 +128,36 @@ class Run:
         number = last if generation is None else generation
         return Agent.of(self.scenario, role, self.history[number].champions[self.roles.index(role)], number)
 
+    @checked
+    def living(self, role: str | None = None) -> dict[int, Agent]:
+        """Return an agent for each body that was alive when an ecology was last saved, by the body's number."""
+        role, (generation, lives) = self._role(role), self.lives(role)
+        return {body: Agent.of(self.scenario, role, life.genes, generation) for body, life in lives.items()}
+
+    def lives(self, role: str | None) -> tuple[int, dict[int, Life]]:
+        generation, saved = self.saved_world()
+        if generation < 0:
+            raise GridvisionError(f"{self.path}: has no complete generation yet.")
+        return generation, living_in(saved, self._role(role))
+
+    def saved_world(self) -> tuple[int, Saved]:
+        """The generation after which an ecology was last saved, and its game as it then stood."""
+        if not self.scenario.is_ecology:
+            raise GridvisionError(f"{self.path}: is no ecology, so it has champions and no living bodies.")
+        if (checkpoint := read_checkpoint(self.path)) is None:
+            raise GridvisionError(f"{self.path}: has no checkpoint, which is where an ecology keeps its world.")
+        if "game" not in checkpoint["search"]:
+            raise GridvisionError(f"{self.path}: its checkpoint is not that of an ecology.")
+        return checkpoint["search"]["generation"] - 1, checkpoint["search"]["game"]
+
+    def extinctions(self) -> dict[str, int]:
+        """For each role of an ecology that has nobody left, the generation in which it died out."""
+        ends: dict[str, int] = {}
+        for each in self.history:
+            gone = [role for role, census in zip(self.roles, each.census, strict=False) if not census.alive]
+            ends = {role: ends.get(role, each.number) for role in gone}
+        return ends
+
     def log(self) -> list[Table]:
         """Return the rows of log.csv."""
         return list(self.rows(self.history))
@@ -161,14 +194,16 @@ class Run:
     @property
     def columns(self) -> list[str]:
         difficulty = self.scenario.world.difficulty
-        return ["generation", "role", "mean", "best", *([difficulty] if difficulty else []), "episodes"]
+        census = Census._fields if self.scenario.is_ecology else ()
+        return ["generation", "role", "mean", "best", *([difficulty] if difficulty else []), "episodes", *census]
 
     def rows(self, generations: Iterable[Generation]) -> Iterator[Table]:
         world, columns = self.scenario.world, self.columns
         for each in generations:
             level = [each.difficulty * getattr(world, world.difficulty)] if world.difficulty else []
-            for role, mean, best in zip(self.roles, each.means, each.bests, strict=False):
-                yield dict(zip(columns, [each.number, role, mean, best, *level, each.episodes], strict=True))
+            for index, (role, mean, best) in enumerate(zip(self.roles, each.means, each.bests, strict=False)):
+                census = each.census[index] if each.census else ()
+                yield dict(zip(columns, [each.number, role, mean, best, *level, each.episodes, *census], strict=True))
 
     def _role(self, role: str | None) -> str:
         if role is None and len(self.roles) > 1:
@@ -185,7 +220,19 @@ class RunAddress(NamedTuple):
 
     def champions(self) -> list[Agent]:
         """That of its role, or if it names none, those of all."""
-        return [self.run.champion(role, self.generation) for role in ([self.role] if self.role else self.run.roles)]
+        return [self._replace(role=role).agent() for role in ([self.role] if self.role else self.run.roles)]
+
+    def agent(self) -> Agent:
+        """A champion, or for a role written as ROLE#17, that living body of an ecology."""
+        if not (named := re.fullmatch(r"(.+)#([0-9]{1,12})", self.role or "")):
+            return self.run.champion(self.role, self.generation)
+        role, body, (generation, lives) = named[1], int(named[2]), self.run.lives(named[1])
+        if self.generation not in (None, generation):
+            raise GridvisionError(f"{self.run.path}: keeps only the bodies of its last generation, {generation}.")
+        if body not in lives:
+            hint = f"Among those alive are {', '.join(map(str, list(lives)[:8]))}" if lives else "They have died out"
+            raise GridvisionError(f"{self.run.path}: body {body} is not among the living {role}. {hint}.")
+        return Agent.of(self.run.scenario, role, lives[body].genes, generation)
 
 
 def named_in_run(path: Path) -> RunAddress | None:

@@ -166,6 +166,8 @@ class StudyRunner:
             adopt_record(reads, scenario.files)
             self.notices.compare_software(run, theirs)
             self.explain_at = math.inf
+            for ended in recorder.unsaved:
+                self.notices.look_at_census(run, ended)
             search.restore(state)
             recorder.save()
             if search.generation >= FLAT_GENERATIONS or share_saved(run, search) >= 1:

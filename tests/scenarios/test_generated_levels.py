@@ -157,7 +157,7 @@ def test_a_failure_in_a_game_names_its_level():
         scenarios.evaluate(scenarios.load_scenario("xpilot", settings), [[0, 0]], [77], workers=1)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "ecology"])  # which has one level
 def test_a_generation_shares_one_pool_of_levels_on_which_no_score_is_taken(algorithm, monkeypatch):
     pools, make_job = defaultdict(set), search_loop._job
 

@@ -37,8 +37,8 @@ def draw_curves(surface: Surface, area: Rect, curves: Curves, scale: float, mark
         if marked is not None:
             x = plot.left + min(marked / span, 1) * (plot.width - 1)
             pygame.draw.line(surface, ACCENT, (x, plot.top), (x, plot.bottom - 1))
-        if len(points):
-            low, high = min(points[..., index].min(), 0), points[..., index].max()
+        if len(known := points[..., index][np.isfinite(points[..., index])]):  # a role may have died out
+            low, high = min(known.min(), 0), known.max()
             high += high == low
             write(surface, _figure(high), size, MUTED, topright=(plot.left - size / 2, plot.top))
             if plot.height > 2.4 * size:
@@ -56,10 +56,11 @@ def _draw_line(surface: Surface, plot: Rect, shares: np.ndarray, span: int, colo
     """Generations that fall on one column of pixels are averaged."""
     columns, column_of = np.unique(np.arange(len(shares)) * plot.width // span, return_inverse=True)
     heights = np.bincount(column_of, shares) / np.bincount(column_of)
-    line = np.column_stack([plot.left + columns, plot.bottom - heights * plot.height]).tolist()
+    line = np.column_stack([plot.left + columns, plot.bottom - heights * plot.height])[np.isfinite(heights)].tolist()
     if len(line) > 1:
         pygame.draw.aalines(surface, colour, False, line)
-    pygame.draw.aacircle(surface, colour, line[-1], 2)
+    if line:
+        pygame.draw.aacircle(surface, colour, line[-1], 2)
 
 
 def standings_height(roles: int, scale: float) -> int:
@@ -69,9 +70,9 @@ def standings_height(roles: int, scale: float) -> int:
 def draw_standings(surface: Surface, area: Rect, standings: Sequence[Standing], curves: Curves, scale: float) -> None:
     """For each role, a heading and a row of gauges."""
     size, row = LETTERS * scale, ROW * scale
-    for index, (role, wins, figures) in enumerate(standings):
+    for index, (role, wins, figures, about) in enumerate(standings):
         top, colour = area.top + 3.3 * row * index, role_colour(curves.colours[index])
-        heading = f"{role}: games won against" if wins else f"{role}: fitness"
+        heading = f"{role}: games won against" if wins else f"{role}: {about}"
         write(surface, heading, size, colour, bold=True, room=area.width, topleft=(area.left, top))
         width, most = (area.width + size / 2) / len(figures), 1 if wins else max(*figures.values(), 1e-9)
         for column, (name, value) in enumerate(figures.items()):

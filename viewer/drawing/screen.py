@@ -56,7 +56,7 @@ class Screen:
         self._arranged_for = wanted
         spec = replay.spec(self.followed or 0)
         mind, top_down = self._with_mind and role is not None, not self._senses_only
-        words = mind and self._narrator is not None and replay.compiled
+        words = mind and self._narrator is not None and replay.compiled and not replay.living
         shown = {"picture": spec.picture, "top_down": top_down, "mind": mind, "words": words}
         gauges = 0 if self.followed is None else len(gauges_of(replay, self.followed))
         self.layout = Layout.of(area, scale, roles=len(replay.world.roles), gauges=gauges, **shown)
@@ -159,4 +159,5 @@ class Screen:
 def _verdict(replay: Replay) -> tuple[str, ...]:
     if not replay.now.over:
         return ()
-    return "Game over", *(f"{role}: {scoreboard.in_words(replay.chief_results(role))}" for role in replay.world.roles)
+    title = "The end of the generation" if replay.living else "Game over"
+    return title, *(f"{role}: {scoreboard.in_words(replay.chief_results(role))}" for role in replay.world.roles)

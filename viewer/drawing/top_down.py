@@ -35,6 +35,7 @@ from viewer.theme import (
 TRAIL_SECONDS, TRAIL_SHADES = 2.5, 7
 TRAIL_POINTS = 200  # in all the trails together, beyond which every second tick will do
 MAX_LENGTHS = 200  # in all the trails together; a crowd gets fewer shades
+CROWD = 100  # more bodies than this are drawn small, with short trails, and with neither health bars nor the dead
 FLASH_TICKS = 6  # for which a hit shows
 LEAST_HIT = 0.05  # the share of its health that a body must lose in a tick, if that is less than a whole point
 OVERVIEW = 0.22  # the share of the frame that the small map takes, when the large one does not fit
@@ -50,7 +51,8 @@ class TopDown:
     def __init__(self, level: Level, frame: pygame.Rect, original: np.ndarray | None = None) -> None:
         world, walls = level.world, level.map.walls
         self.camera = Camera((walls.shape[1], walls.shape[0]), frame)
-        self.trail_ticks = round(TRAIL_SECONDS * world.ticks_per_second)
+        self._is_crowd = len(world.body_roles()) > CROWD
+        self.trail_ticks = round(TRAIL_SECONDS * world.ticks_per_second / (3 if self._is_crowd else 1))
         self._ground, self._roles = Ground(walls, walls if original is None else original), world.body_roles()
         self._walls = walls
         self._full_health = np.zeros(len(self._roles))  # the most that each body has been seen to have
@@ -154,7 +156,7 @@ class TopDown:
 
     def _radius(self, cells: float) -> float:
         """Bodies stay large enough to tell apart, however far the view is zoomed out."""
-        return max(cells * self.camera.zoom * 1.15, min(self.camera.frame.size) / 70, 3)
+        return max(cells * self.camera.zoom * 1.15, min(self.camera.frame.size) / (140 if self._is_crowd else 70), 3)
 
     def _trails(self, surface: pygame.Surface, now: Snapshot, paths: np.ndarray) -> None:
         """Each is a ribbon that narrows and fades with age, drawn as a few lengths of one shade."""
@@ -231,6 +233,7 @@ class TopDown:
     def _hits(self, surface: pygame.Surface, past: list[Snapshot], lag: float, shown: np.ndarray) -> None:
         """A ring spreads from where a body was hit. Health that only drains away shows in its bar."""
         healths = np.array([snapshot.bodies["health"] for snapshot in past])
+        self._full_health = np.maximum(self._full_health, healths.max(axis=0))
         lost = (healths[:-1] - healths[1:]) * shown
         for before, body in np.argwhere((lost > 0) & (lost >= np.minimum(LEAST_HIT * self._full_health, 1))).tolist():
             snapshot = past[before + 1]
@@ -247,7 +250,7 @@ class TopDown:
         healths, headings, radii = (bodies[name].tolist() for name in ("health", "heading", "radius"))
         for index in sorted(which, key=lambda index: healths[index] > 0):  # the dead lie beneath
             (x, y), role, health, full = pixels[index], self._roles[index], healths[index], self._full_health[index]
-            if health <= 0 and not full:  # it has yet to come in
+            if health <= 0 and (self._is_crowd or not full):  # without any, it has yet to come in
                 continue
             radius = self._radius(radii[index])
             shape = Shape.CROSS if health <= 0 else Shape.TARGET if index == now.goal else None
@@ -263,7 +266,7 @@ class TopDown:
             if health > 0 and bodies["blind"][index]:
                 middle, band = pygame.Vector2(x, y), pygame.Vector2(1.3 * radius, 0).rotate(headings[index] + 90)
                 aaline(surface, CHANGED, middle - band, middle + band, max(round(radius / 2), 2))
-            if health > 0 and (full > 1 or health < full):
+            if health > 0 and (full > 1 or health < full) and (index == chosen or not self._is_crowd):
                 bar = pygame.Rect(x - 1.3 * radius, y - 2.4 * radius, 2.6 * radius, max(radius / 3, 2))
                 pygame.draw.rect(surface, LINE, bar)
                 bar.width = max(bar.width * health // full, 1)

@@ -15,9 +15,9 @@ from scenarios.storage.columns import with_facts
 from viewer.escaping import as_cell
 
 NAMES = (
-    "comparisons", "cross-play", "descent", "diversity", "effects", "fitness", "knock-outs", "measures",
-    "other-comparisons", "other-runs", "over-time", "problems", "progress", "ratings", "response", "scores", "skills",
-    "teams", "tournament",
+    "comparisons", "cross-play", "descent", "diversity", "effects", "family-tree", "fitness", "knock-outs",
+    "measures", "other-comparisons", "other-runs", "over-time", "problems", "progress", "ratings", "response",
+    "scores", "skills", "teams", "tournament",
 )  # fmt: skip
 
 
@@ -126,6 +126,12 @@ def _rows_of_run(found: RunFindings) -> Iterator[tuple[str, Table]]:
         for generation, (spread, distinct) in enumerate(zip(ancestry.diversity, ancestry.distinct, strict=True)):
             yield "diversity", {"role": role, "generation": generation, "diversity": spread, "distinct": distinct}
         yield from (("descent", {"role": role} | each._asdict()) for each in ancestry.descent)
+    for role, tree in found.family_trees.items():
+        for own, parent, born in zip(tree.ids.tolist(), tree.parents.tolist(), tree.born.tolist(), strict=True):
+            yield (
+                "family-tree",
+                {"role": role, "id": own, "parent": tree.ids[parent] if parent >= 0 else -1, "born": born},
+            )
     if found.tournament:
         for (row, column), share in np.ndenumerate(found.tournament.wins):
             pair = {"first_generation": found.sample[row], "second_generation": found.sample[column]}

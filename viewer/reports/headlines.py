@@ -10,6 +10,7 @@ from scenarios.analysis.findings import Condition, Findings, mean_fitness
 from scenarios.runs.verdicts import RISK
 from viewer.reports.blocks import Headline
 from viewer.reports.differences import cross_play_headlines, factor_headlines, pair_headlines
+from viewer.reports.ecology import ecology_headlines
 
 WORTH_FINDING = 0.1  # a gain in the share of wins
 MOST_CONDITIONS = 4  # that one headline names
@@ -17,7 +18,7 @@ RUNS_TO_START_WITH = 8  # a condition. They are likely to show a difference of t
 
 
 def headlines(findings: Findings) -> list[Headline]:
-    found = list(_warnings(findings))
+    found = [*_warnings(findings), *ecology_headlines(findings)]
     if not findings.sweep.factors:  # a sweep has its verdicts in a table
         found += [_verdict(condition) for condition in findings.conditions if condition.is_duel]
     found += cross_play_headlines(findings)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from evolution import Algorithm
+from evolution.algorithms.ecology import Ecology
 from evolution.algorithms.genetic import GeneticAlgorithm
 from evolution.algorithms.operators import USUAL_RATES
 from evolution.algorithms.protocol import AlgorithmSettings
@@ -61,8 +62,9 @@ def _game(scenario: Scenario) -> Iterator[str]:
     world = scenario.world
     maps = f"the {_noun(len(world.map_names), 'map')} {_listed(world.map_names)}"
     rules = f"version {world.version} of its rules"
-    yield f"The world was {world.kind} ({rules}), on {maps}, with a time limit of {world.ticks:,} ticks."
-    if any(_is_generator(name, scenario) for name in world.map_names):
+    limit = "generations" if scenario.is_ecology else "a time limit"
+    yield f"The world was {world.kind} ({rules}), on {maps}, with {limit} of {world.ticks:,} ticks."
+    if not scenario.is_ecology and any(_is_generator(name, scenario) for name in world.map_names):
         yield "Each generation played newly generated levels, and scores came from levels not used in training."
     for name, role in scenario.roles.items():
         bodies, genome = _count(len(world.bodies_of(name)), "body", "bodies"), scenario.controllers[name].genome
@@ -70,6 +72,8 @@ def _game(scenario: Scenario) -> Iterator[str]:
         how = f"evolved {genome.size:,} {GENES[genome.kind]}" if genome and evolves else "did not evolve"
         judged = f", and was judged by {role.fitness}" if role.fitness and evolves else ""
         yield f"The role {name} ({bodies}) had the {role.controller} controller, which {how}{judged}."
+        if evolves and scenario.group_size(name) > 1 and not scenario.is_ecology:
+            yield "Each of its bodies was played by another member, drawn at random, and scored by its own facts."
 
 
 def _is_generator(name: str, scenario: Scenario) -> bool:
@@ -80,6 +84,9 @@ def _is_generator(name: str, scenario: Scenario) -> bool:
 def _search(scenario: Scenario) -> Iterator[str]:
     search, maps = scenario.evolution, len(scenario.world.map_names)
     own = ", ".join(f"{key} = {as_written(level_of(value))}" for key, value in _own_settings(scenario, search).items())
+    if scenario.is_ecology:
+        yield f"Evolution was an ecology{_aside(own)}: one game, in which only births and deaths selected."
+        return
     yield f"The algorithm was {search.algorithm}, with a population of {search.population:,}{_aside(own)}."
     less = f", less {search.caution:g} standard deviations" * bool(search.caution)
     played = _count(search.trials, "episode") + " on each map" * (maps > 1)
@@ -97,7 +104,7 @@ def _search(scenario: Scenario) -> Iterator[str]:
 def _own_settings(scenario: Scenario, search: Algorithm) -> dict[str, Any]:
     """Those that not every algorithm has, with `auto` worked out."""
     own = search.model_dump(mode="json", exclude=set(AlgorithmSettings.model_fields))
-    if isinstance(search, GeneticAlgorithm) and search.mutation_rate == "auto":
+    if isinstance(search, GeneticAlgorithm | Ecology) and search.mutation_rate == "auto":
         kinds = [genome.kind for role in scenario.evolving if (genome := scenario.controllers[role].genome)]
         own["mutation_rate"] = " and ".join(f"{USUAL_RATES[kind]:g} for {kind}" for kind in dict.fromkeys(kinds))
     return own
@@ -108,12 +115,15 @@ def _length(findings: Findings, condition: Condition) -> str:
     generations, episodes = (_span(end[name] for end in ends) for name in ("generation", "episodes"))
     who = "Each run" if findings.is_study else f"The run, with seed {condition.scenario.seed},"
     start = "given genomes" if condition.runs[0].run.manifest.get("founded") else "random genomes"
+    if condition.scenario.is_ecology:
+        return f"{who} began from {start}, and lasted until generation {generations}."
     return f"{who} bred {generations} {_noun(generations, 'generation')} from {start}, and played {episodes} episodes."
 
 
 def _scoring(condition: Condition) -> str:
     episodes = _span(len(score.seeds) for run in condition.runs for score in run.scores.values())
-    picked = "picked by a play-off" if condition.runs[0].run.result else "taken from the last generation"
+    had_playoff = condition.runs[0].run.result and not condition.scenario.is_ecology
+    picked = "picked by a play-off" if had_playoff else "taken from the last generation"
     rivals = ", with a scripted player in place of each other evolving role" * condition.coevolves
     hardest = " at full difficulty" * bool(condition.scenario.world.difficulty)
     return f"Each champion was {picked}, and scored{hardest} on {episodes} episodes not used in training{rivals}."

@@ -114,4 +114,6 @@ def _facts(findings: Findings) -> dict[str, str]:
         return {}
     scenario = findings.conditions[0].scenario
     generations = f"{ends[0]['generation']:,}"
+    if scenario.is_ecology:
+        episodes = {"Ticks": f"{ends[0]['episodes'] * scenario.world.ticks:,}"}
     return {"World": scenario.world.kind, "Seed": str(scenario.seed), "Generations": generations} | episodes

@@ -14,6 +14,7 @@ from viewer.reports import charts, sweep_charts
 from viewer.reports.blocks import Block, Chart, Grid, Listing, Paragraph, as_figures
 from viewer.reports.chart_layout import MOST_CURVES
 from viewer.reports.differences import effect_tables, pair_tables
+from viewer.reports.ecology import ecologies_of, ecology_section
 from viewer.reports.methods import methods
 
 
@@ -21,7 +22,8 @@ def sections(findings: Findings) -> dict[str, list[Block]]:
     """Return the blocks of each section that has any, by its title."""
     makers = {"Problems": _problems}
     if findings.conditions:
-        makers |= {"Factors": _factors, "Champions": _champions, "Learning": _learning, "Arms race": _arms_race}
+        makers |= {"Factors": _factors, "Ecology": ecology_section, "Champions": _champions}
+        makers |= {"Learning": _learning, "Arms race": _arms_race}
         makers |= {"Lineage": _lineage, "Skills": _skills, "Settings": _settings, "Methods": _methods}
     if findings.sweep.factors and len(findings.conditions) > MOST_CURVES:
         makers = {title: make for title, make in makers.items() if make not in (_learning, _lineage, _skills)}
@@ -108,7 +110,8 @@ def _learning(findings: Findings) -> Iterator[Block]:
     else:
         caption = "The mean and the best fitness in each generation."
         figure = charts.fitness_of_run(findings.conditions[0].runs[0])
-    yield Chart("fitness", "Fitness in training", caption + warning, figure)
+    if len(ecologies_of(findings)) < len(findings.conditions):  # whose own section has this
+        yield Chart("fitness", "Fitness in training", caption + warning, figure)
     title = "Champions with scripted players" if coevolving else "Champions on fresh seeds"
     caption = "Champions from across the run play the same episodes at full difficulty. The band is a 95% interval."
     yield Chart("over-time", title, caption, charts.over_time(findings))

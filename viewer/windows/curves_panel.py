@@ -45,7 +45,8 @@ class CurvesPanel:
         (width, height), heading, last = sheet.get_size(), round(HEADING * scale), max(len(curves.points) - 1, 0)
         below = standings_height(len(curves.roles), scale)
         whose = "The final champions" if generation is None else f"Generation {generation:,}"
-        rated = f"{whose}, in {self.follower.episodes} games" if standings else "Rating the champions…"
+        games = "" if self.follower.is_ecology else f", in {self.follower.episodes} games"
+        rated = whose + games if standings else "Rating the champions…"
         progress = f"Generation {last:,} of {max(curves.planned, last):,}"
         for text, top in ((progress, 0), (rated, height - below - heading)):
             write(sheet, text, 15 * scale, bold=True, room=width, topleft=(0, top))

@@ -33,7 +33,9 @@ class Pane:
         changes: Sequence[Change] = (),
     ) -> "Pane":
         blinded = [selection.role or selection.scenario.world.roles[0]] if blind else []
-        replay = Replay(selection.scenario, seed, blinded, changes=changes)
+        if selection.living and (blind or changes):
+            raise GridvisionError("A living world cannot be changed. For its champions' game, give --generation.")
+        replay = Replay(selection.scenario, seed, blinded, changes=changes, living=selection.living)
         replay.seek(changes[-1].tick if changes else 0)  # one that cannot be is refused now
         replay.seek(0)
         screen = Screen(body_to_follow(selection, replay.scenario.match, follow), narrator)

@@ -1,15 +1,19 @@
 """What is to be shown: who plays, and from which of a run's generations."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
+from gridvision.engine.game import Game
 from gridvision.errors import GridvisionError
 from scenarios import Agent, Run, Scenario
 from scenarios.config.layers import Overrides, is_file
 from scenarios.play.lineups import lineup, matchup
+from scenarios.runs.ecosystem import game_seed, living_game
 from scenarios.storage.champions import AgentLike
 from scenarios.storage.finding import Watchable, find
 from scenarios.storage.runs import named_in_run
+from viewer.changes import with_level_fixed
 from viewer.titles import title_of
 
 ScenarioOrName = Scenario | str | Path
@@ -36,7 +40,10 @@ class Selection:
         self.title = self.scenario.name if isinstance(self._found, Scenario) else re.sub(r"@\d+$", "", title_of(what))
 
     def choose(self, generation: int | None) -> None:
-        """Take one generation's champions. None is a finished run's last word, or else its latest."""
+        """Take one generation's champions. None is a finished run's last word, or else its latest.
+
+        For an ecology, None is its living world, unless the options ask for a game of champions.
+        """
         run, found, number = self.run, self._found, generation
         last, live = (run.generation, run.result is None) if run else (0, False)
         if live and number is None and last >= 0:
@@ -51,6 +58,20 @@ class Selection:
         self.generation, self.last, self.live = generation, last, live
         self.shown = number  # the generation, unless these are the final champions
         self.caption = self._caption(number)
+        self.living: Callable[[int], Game] | None = None
+        if run and run.scenario.is_ecology and generation is None and not (role or self._settings):
+            self._take_living_world(run)
+
+    def _take_living_world(self, run: Run) -> None:
+        generation, saved = run.saved_world()
+
+        def go_on(seed: int) -> Game:
+            game = living_game(run.scenario)
+            game.go_on_from(saved, future=seed)
+            return game
+
+        self.scenario = with_level_fixed(self.scenario, run.scenario.levels.number(game_seed(run.scenario)))
+        self.living, self.caption = go_on, f"the living world, in generation {generation + 1}"
 
     @property
     def newest(self) -> bool:

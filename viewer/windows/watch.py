@@ -46,7 +46,7 @@ def watch(
     beside: Watchable | None = None,
     changes: str | Path | None = None,
 ) -> Outcome:
-    """Show a run's champions, an agent, or a preset with its bundled champions.
+    """Show a run's champions, an agent, or a preset with its bundled champions. Of an ecology, show its living world.
 
     `out` is an .mp4, .gif or .png to write. Without it a window opens, unless `inline` is true, as it is by
     default in a notebook. `seed` is one episode's, as in `Score.seeds`, and `against`, `scenario`, `settings`

@@ -38,6 +38,7 @@ MORE_KEYS: Keys = (
     ("Drag", "pan"),
     ("F", "track the body"),
     ("0", "fit the map"),
+    ("A", "save the body as an agent"),
 )
 GENERATION_KEYS: Keys = (("[ ]", "generation"),)
 
@@ -60,7 +61,7 @@ class WatchWindow:
         self.curves: dict[Pane, CurvesPanel] = {}
         self._gesture: Gesture | None = None
         self._waited = 0.0  # seconds since the games ended
-        self._trouble: tuple[str, ...] = ()
+        self._notice: tuple[str, ...] = ()
 
     @property
     def replay(self) -> Replay:
@@ -88,7 +89,7 @@ class WatchWindow:
     def carry_on(self, pane: Pane, roles: list[int]) -> None:
         """Go on from where a pane's new replay stands. `roles` are those of its old one's bodies."""
         pane.follow_as(pane.screen.followed, roles)
-        self._waited, self._trouble, self._gesture = 0.0, (), None
+        self._waited, self._notice, self._gesture = 0.0, (), None
         self.playback.begin(pane.replay.now.tick)
 
     def close(self) -> None:
@@ -102,7 +103,7 @@ class WatchWindow:
             self.panes[1].follow_as(self.screen.followed, self.replay.roles)
             self.panes[1].screen.caption = "the original"
         self.frame.pace, self.frame.side = self.playback.pace, bool(self.side)
-        self.frame.draw(surface, self.playback.replays, self.playback.time, self._trouble)
+        self.frame.draw(surface, self.playback.replays, self.playback.time, self._notice)
         layout, sides = self.frame.layout, [*[CURVES] * self._has_run, WHAT_IF]
         self.widgets.begin(surface, layout.scale)
         for side, place in zip(sides, self.widgets.across(layout.buttons, len(sides)), strict=True):
@@ -175,7 +176,7 @@ class WatchWindow:
 
     def _press(self, key: int, stride: int) -> None:
         playback, selection, camera = self.playback, self.pane.selection, self.screen.top_down.camera
-        self._trouble = ()
+        self._notice = ()
         match key:
             case pygame.K_SPACE:
                 playback.paused, playback.backward = not playback.paused, False
@@ -210,12 +211,20 @@ class WatchWindow:
                     camera.magnify(2, camera.frame.center)
             case pygame.K_0 | pygame.K_KP0:
                 camera.fit()
+            case pygame.K_a if (body := self.screen.shown(self.replay)) in self.pane.players:
+                self._save_agent(body)
             case pygame.K_e:
                 self._toggle(WHAT_IF)
             case pygame.K_c if self._has_run:
                 self._toggle(CURVES)
             case _ if self.what_if.press(key):
                 self.side = WHAT_IF
+
+    def _save_agent(self, body: int) -> None:
+        try:
+            self._notice = f"Saved body {body} as an agent", str(self.pane.what_if.save_agent(body))
+        except GridvisionError as error:
+            self._notice = "Cannot save that body", str(error)
 
     def _show_generation(self, generation: int | None) -> None:
         self._start_games(self.replay.seed, partial(self.pane.selection.choose, generation))
@@ -233,10 +242,10 @@ class WatchWindow:
         try:
             choose()
         except GridvisionError as error:
-            self._trouble, self._waited = ("Cannot read that generation", str(error)), 0.0
+            self._notice, self._waited = ("Cannot read that generation", str(error)), 0.0
             return
         for pane in self.panes:
             roles = pane.replay.roles
-            pane.what_if.start_game(pane.selection.scenario, seed)
+            pane.what_if.start_game(pane.selection.scenario, seed, pane.selection.living)
             pane.follow_as(pane.screen.followed, roles)
         self.carry_on(self.pane, self.replay.roles)

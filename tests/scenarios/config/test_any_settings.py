@@ -67,7 +67,7 @@ def any_params(controller, rng):
 
 
 @pytest.mark.parametrize("preset", ["arena", "room"])
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "ecology"])  # these worlds never breed
 def test_any_method_that_loads_can_be_evolved(algorithm, preset, tmp_path):
     rng, evolved = Random(f"{algorithm} {preset}"), 0
     caps = {"population": 5, "trials": 3, "in_flight": 20, "elites": 4}

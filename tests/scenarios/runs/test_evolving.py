@@ -15,8 +15,8 @@ from evolution.algorithms import genetic
 from gridvision import GridvisionError
 from scenarios import Run, resume
 from scenarios.runs.playoff import generations_in
-from scenarios.runs.recorder import read_checkpoint
 from scenarios.stopping import Stopped
+from scenarios.storage.checkpoints import read_checkpoint
 from tests.tiny_runs import contents, outcome, tiny_run
 
 SMALL_ARENA = {"world.map": "room", "evolution.trials": 2}
@@ -153,7 +153,7 @@ def test_a_scenario_in_which_nothing_evolves_is_refused(tmp_path):
 def test_starting_from_a_run_scores_the_best_of_its_population_afresh(finished, tmp_path):
     settings = {"world.ticks": 25, "evolution.population": 9}
     new = tiny_run(tmp_path, settings=settings, start_from=finished, generations=0)
-    then, now = (read_checkpoint(run)["search"]["ranked"][0].tolist() for run in (finished, new))
+    then, now = (read_checkpoint(run.path)["search"]["ranked"][0].tolist() for run in (finished, new))
     assert sorted(now) == sorted(then[:9])
     assert new.log()[0]["episodes"] == 9
 
