@@ -1,4 +1,4 @@
-"""The built-in controllers. Each runs in every world, and none knows which."""
+"""The built-in controllers. Each one runs in every world."""
 
 from controllers.action_rules.design import ActionRules
 from controllers.cyclic.design import Cyclic

@@ -16,19 +16,22 @@ PACKAGES = ("scenarios", "viewer", "scenarios.envs", "gridvision", "evolution", 
 INTRODUCTION = """\
 # Python reference
 
-Every public name. Each keeps working in later releases, and what is not here may change.
-`docs/write_reference.py` writes this page from the docstrings.
+This page lists every public name. These keep working in later releases, and anything that is not listed may change.
+Use [`scenarios`](#scenarios) to evolve, score and export agents, [`viewer`](#viewer) to watch them, and
+[`gridvision`](#gridvision) to write a world or a controller. [Concepts](concepts.md) defines the terms.
+The page is generated from the docstrings by `docs/write_reference.py`.
 """
 # Values and aliases have no docstrings.
 VALUES = {
     "controllers.DESIGNS": "Each built-in controller's `Design`, by the name that a scenario gives it.",
     "gridvision.Facts": "A mapping from each fact's name to an array of its values, one for each episode.",
-    "gridvision.MAX_TICKS": "The longest that an episode can be.",
+    "gridvision.MAX_TICKS": "The maximum length of an episode, in ticks.",
     "gridvision.Map.walls": "An array of the map's height and width, true at walls.",
     "gridvision.MapNames": "The type of a world's `map` setting: one name, or several.",
-    "gridvision.NOBODY": "What stands for a body's number where there is no body.",
+    "gridvision.NOBODY": "The value that is returned instead of the number of a body or a thing when there is none.",
+    "gridvision.PLACES": "The record type in which `find_route` and `head_for` keep a body's map and route.",
     "gridvision.Record": "The type of one body, missile, thing or action. Its fields are attributes.",
-    "gridvision.__version__": "The release.",
+    "gridvision.__version__": "The version of gridvision, as a string.",
 }
 
 

@@ -1,4 +1,4 @@
-"""Search algorithms as ask and tell over explicit state, and the workers that serve them. Nothing here knows games."""
+"""Search algorithms with an ask-and-tell interface, and the workers that score their genomes."""
 
 from evolution.algorithms.protocol import Algorithm, StreamingAlgorithm
 from evolution.search import Generation

@@ -59,7 +59,7 @@ class Census(NamedTuple):
 
 @dataclass(frozen=True)
 class Generation:
-    """How each role stood when a generation ended."""
+    """Each role's mean fitness, best fitness and champion at the end of a generation."""
 
     number: int
     means: tuple[float, ...]

@@ -1,4 +1,4 @@
-"""The engine, and all with which to write a world or a controller."""
+"""The engine, and everything that you need to write a world or a controller."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -31,10 +31,11 @@ Act = Callable[[np.ndarray, np.ndarray, View, Record], None]
 
 @dataclass(frozen=True)
 class Genome:
-    """What evolves. Integers stay from `low` to `high`; reals start there, and mutation may take them out.
+    """The type and number of a controller's genes.
 
-    A controller that knows what its genes mean may `sample` a random genome in its own way, and `vary` a mutant
-    further, in place. Both are given the run's generator.
+    Integers stay between `low` and `high`. Reals start in that range, but mutation may take them outside it. The
+    optional `sample` function returns a random genome, and `vary` changes a mutant further, in place. Both receive the
+    run's random generator.
     """
 
     kind: Literal["integers", "reals", "bits"]
@@ -91,11 +92,11 @@ def _as_they_are(genes: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Controller:
-    """A way of playing: `act`, and what it needs. One without a genome is a scripted player.
+    """A controller: an `act` function and what it needs. Without a genome, it is a programmed player.
 
-    `memory` is how many floats each body keeps. `decode` turns (n, size) genes into n rows of params.
-    `mind` tells the viewer what happened in the last call of `act`, and changes nothing.
-    `sections` gives each gene of a genome the number of the part to which it belongs, for crossover.
+    `memory` is how many floats each body keeps between decisions. `decode` turns an (n, size) array of genes into n
+    rows of params. `mind` returns the panels with which the viewer shows the last call of `act`, and must change
+    nothing. `sections` gives each gene the number of the section that it belongs to, for crossover.
     """
 
     act: Act

@@ -6,11 +6,11 @@ from difflib import get_close_matches
 
 
 class GridvisionError(Exception):
-    """A mistake in a setting, a file or a request. The message names the cause and the cure."""
+    """A mistake in a setting, a file or a request. The message names the cause and how to fix it."""
 
 
 class SettingError(GridvisionError):
-    """A bad key or value. Whoever read the settings knows their file, and adds it."""
+    """An invalid key or value in some settings. If they came from a file, the message also names the file."""
 
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(key, problem)

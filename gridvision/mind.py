@@ -17,7 +17,7 @@ class _Unsaid(tuple[int, ...]):
 
 @dataclass(frozen=True)
 class Strip:
-    """A value for each ray, with one ray singled out if `marked` is given."""
+    """A viewer panel with a value for each ray. The ray `marked` is highlighted."""
 
     title: str
     values: np.ndarray
@@ -26,7 +26,7 @@ class Strip:
 
 @dataclass(frozen=True)
 class Bars:
-    """Named values. Those in `candidates` could have been chosen, and `chosen` was."""
+    """A viewer panel of named values. `chosen` is the one that won, and `candidates` are those that could have."""
 
     title: str
     labels: Sequence[str]
@@ -42,7 +42,7 @@ class Bars:
 
 @dataclass(frozen=True)
 class Blocks:
-    """Rectangles read from the picture: x, y, width, height, and the mean found."""
+    """A viewer panel of rectangles of the picture, each as x, y, width, height and mean value."""
 
     title: str
     blocks: Sequence[tuple[int, int, int, int, float]]
@@ -50,7 +50,7 @@ class Blocks:
 
 @dataclass(frozen=True)
 class Arcs:
-    """Arcs read from the retina: the bearing of the middle, the width in degrees, and the value found."""
+    """A viewer panel of arcs of the retina, each as the bearing of its centre, its width in degrees and its value."""
 
     title: str
     arcs: Sequence[tuple[float, float, float]]
@@ -58,7 +58,7 @@ class Arcs:
 
 @dataclass(frozen=True)
 class Steps:
-    """The numbered steps, out of `total`, that a program took, in order, each in words."""
+    """A viewer panel of the steps that a program took, each as its number out of `total` and a description."""
 
     title: str
     steps: Sequence[tuple[int, str]]
@@ -67,7 +67,7 @@ class Steps:
 
 @dataclass(frozen=True)
 class Arrows:
-    """Named vectors, each as (forward, right) of the body, and full size at 1. The `chosen` are drawn on the body."""
+    """A viewer panel of named (forward, right) vectors, full size at 1. The `chosen` are also drawn on the body."""
 
     title: str
     labels: Sequence[str]
@@ -77,7 +77,7 @@ class Arrows:
 
 @dataclass(frozen=True)
 class PlaceMap:
-    """What a body remembers of the level, and where it is heading. Make one from a `PLACES` record with `of`."""
+    """A viewer panel of a body's remembered map and its route. Make one with `PlaceMap.of(places)`."""
 
     title: str
     cells: np.ndarray  # by y and x, each as `gridvision.places` numbers them

@@ -26,7 +26,7 @@ class Use:
 
 @dataclass(frozen=True)
 class Notation:
-    """The notation of one design, for an agent that plays `role` in a world that offers `spec`."""
+    """Converts a design's genes to named fields and back, for an agent that plays `role` with this `spec`."""
 
     design: Any
     spec: Spec
@@ -37,7 +37,7 @@ class Notation:
     first: ClassVar[int] = 1  # the number of the first part
 
     def fields(self, genes: np.ndarray) -> list[Part]:
-        """Write genes as parts. Read back, they play the same games in this world."""
+        """Return the genes as a list of parts with named fields. Converted back, they must play the same games."""
         raise NotImplementedError
 
     def genes(self, parts: Sequence[Part]) -> list[float]:
@@ -49,7 +49,7 @@ class Notation:
         return len(parts)
 
     def guide(self) -> str:
-        """What the fields may be, for the top of an editable file."""
+        """Return a comment that explains the fields, for the top of an editable agent file."""
         return ""
 
     def lines(self, genes: np.ndarray, use: Use | None = None) -> list[str]:

@@ -60,9 +60,9 @@ PLACES = record(
 
 @inline
 def head_for(places: Record, view: View, forward: float, right: float) -> None:
-    """Make the route lead to a place so far ahead and to the right, such as where a foe was last seen.
+    """Make the route lead to a position relative to the body, such as where a foe was last seen.
 
-    On getting there, or giving up, the body searches afresh from where it is.
+    When the body arrives or gives up, it starts searching again from where it is.
     """
     body = view.bodies[view.eye.body]
     dx, dy = to_world(body, forward, right)
@@ -73,7 +73,7 @@ def head_for(places: Record, view: View, forward: float, right: float) -> None:
 
 @kernel
 def find_route(places: Record, view: View) -> tuple[float, float]:
-    """Add what is in sight to the map. Return the way to go, forward and to the right, at length 1; or two zeros."""
+    """Add what is in sight to the map. Return the way to go as a unit vector (forward, right), or two zeros."""
     body = view.bodies[view.eye.body]
     x, y = int(body.x), int(body.y)
     if places.chasing:

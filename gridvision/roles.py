@@ -13,14 +13,15 @@ from gridvision.world import MAX_ROLES, World, name_problem
 class RoleSettings(Settings):
     """The keys of `[world.roles.NAME]` that every world has. Extend it with your own."""
 
-    team: str = setting("", "Roles of one team are friends, and win or lose together. By default, its own name.")
-    count: int = setting(1, "How many bodies it plays; 0 to leave it out.", 0, 1000)
+    team: str = setting("", "Roles in one team are friends, and win or lose together. By default, the role's name.")
+    count: int = setting(1, "How many bodies the role has; 0 removes the role.", 0, 1000)
 
 
 class RoleWorld(World):
-    """The class's `roles` and `teams` are those of a scenario that says nothing, and an instance's are those in play.
+    """A world whose roles a scenario can add, change and remove, in `[world.roles.NAME]` tables.
 
-    In the game, each number of `role_settings` is a row with a place for each role: `world.settings.force[body.role]`.
+    The class's `roles` and `teams` are the defaults, and an instance's are the ones in play. In the game, each number
+    in `role_settings` is an array with one entry per role, as in `world.settings.force[body.role]`.
     """
 
     role_settings: ClassVar[type[RoleSettings]] = RoleSettings
@@ -40,7 +41,7 @@ class RoleWorld(World):
         vars(self).update(roles=tuple(playing), teams=teams, left_out=tuple(known.keys() - playing), _known=known)
 
     def role_defaults(self, role: str) -> dict[str, Any]:
-        """What a role has unless its table says otherwise: the world's settings that have the names of its keys."""
+        """Return the defaults for a role's table. By default, they are the world's settings of the same names."""
         return {key: getattr(self, key) for key in self.role_settings.model_fields if key in type(self).model_fields}
 
     def settings_of(self, role: str) -> Any:

@@ -212,7 +212,7 @@ def goal(view: View) -> tuple[bool, float, float]:
 
 @inline
 def own_sense(view: View, place: int) -> float:
-    """Return one of the senses that the world has added, by its place in `spec.senses`."""
+    """Return one of the world's custom senses, by its index in `spec.senses`."""
     eye = view.eye
     if not 0 <= place < eye.n_senses:
         raise IndexError("there is no such sense: they are counted from 0, as in spec.senses")
@@ -221,7 +221,7 @@ def own_sense(view: View, place: int) -> float:
 
 @inline
 def set_action(view: View, action: Record, place: int, value: float) -> None:
-    """Set an action by its place in `spec.actions`, for a controller that suits any world."""
+    """Set an action by its index in `spec.actions`, for a controller that must work in any world."""
     if not 0 <= place < view.eye.n_actions:
         raise IndexError("there is no such action: they are counted from 0, as in spec.actions")
     as_row(action)[view.eye.action_slots[place]] = value

@@ -13,7 +13,7 @@ _BOUNDS = {"ge": "of {:,} or more", "gt": "above {:,}", "le": "of {:,} or less",
 
 
 def setting(default: Any, about: str, low: float | None = None, high: float | None = None) -> Any:
-    """Declare a setting. `about` and the range appear in messages and in the manual. `...` is no default."""
+    """Declare a setting. `about` and the range appear in messages. A `default` of `...` makes the setting required."""
     return Field(default, description=about, ge=low, le=high)
 
 

@@ -31,7 +31,8 @@ FELT = {
 class Motion:
     """How a body moves and fights, in cells and ticks. The defaults are those of the arena.
 
-    It informs `explain`, the keys of `play` and the kit of an export. The world's `advance` must do as it says.
+    It is a description for `explain`, for the keyboard controls of `play` and for the game code in an export. It moves
+    nothing itself, so the world's `advance` must match it.
     """
 
     gait: Literal["push", "walk", "thrust"] = "push"  # against viscosity; as in Quake II; or only ahead, as in Xpilot
@@ -67,7 +68,7 @@ class _AllThatThereAre(tuple[str, ...]):
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
-    """All that a controller may know in order to size itself. A world makes one with an `of_` method."""
+    """A role's eye, senses, actions and limits. Make one with `of_octagon`, `of_ring` or `of_fan`."""
 
     angles: tuple[float, ...]  # of the rays, clockwise: on the map for a ring, else from the heading
     ring: bool  # whether the rays go all the way round
@@ -125,7 +126,7 @@ class Spec:
 
     @classmethod
     def of_octagon(cls, radius: int, **others: Any) -> Self:
-        """Vardy's ring, with a ray to each cell on the rim of an octagon. It is by far the fastest eye."""
+        """A ring with one ray to each cell on the rim of an octagon, as in Vardy's paper. This is the fastest eye."""
         if radius not in range(2, MAX_RADIUS + 1):
             raise GridvisionError(f"an octagon's radius is a whole number from 2 to {MAX_RADIUS}, not {radius}.")
         return cls(angles=_rim_angles(int(radius)), ring=True, radius=radius, octagon=True, **_USUAL | others)

@@ -43,7 +43,7 @@ def map_setting(default: str) -> MapNames:
     """Declare a world's `map` with a default of its own: a bundled map's name, or a file beside the world's."""
     return worded(
         default,
-        "A map's file, a bundled map or a generator. With a list, each individual is tried on every map.",
+        "A map file, a bundled map or a generator. With a list, each individual plays on every map.",
         f"text, or a list of up to {MAX_MAPS} texts",
     )
 
@@ -58,10 +58,10 @@ def name_problem(name: object, group: str = "") -> str | None:
 
 
 class World(Settings):
-    """A game: its settings, what it declares, and two functions of a `WorldState`.
+    """The base class of a game. A subclass has settings, declarations, and two functions that take a `WorldState`.
 
-    `reset` begins an episode, in which all starts at zero. `advance` plays one tick from the bodies' actions.
-    The episode ends when `advance` sets `status.over`, or time is up.
+    `reset` starts an episode from a state of zeros. `advance` plays one tick, using the bodies' actions. The episode
+    ends when `advance` sets `status.over`, or when time is up.
     """
 
     roles: ClassVar[tuple[str, ...]] = ()  # each is played by a controller
@@ -87,15 +87,15 @@ class World(Settings):
     inspected: ClassVar[bool]  # False, for its state and its fitness to go unchecked. A subclass does not inherit it
 
     map: MapNames = map_setting("arena")
-    ticks: int = setting(400, "The longest that a game lasts.", 1, MAX_TICKS)
-    behaviour: bool = setting(False, "Count each role's facts about behaviour, which takes some time.")
+    ticks: int = setting(400, "The maximum length of a game, in ticks.", 1, MAX_TICKS)
+    behaviour: bool = setting(False, "Record facts about each role's behaviour, which makes games a little slower.")
 
     def __init_subclass__(cls, **others: Any) -> None:
         super().__init_subclass__(**others)
         cls.kind = vars(cls).get("kind", cls.__name__.lower())
 
     def spec(self, role: str) -> Spec:
-        """A role's eye and limits, and if need be its senses, actions and motion."""
+        """A role's eye and limits, and optionally its senses, actions and motion."""
         raise NotImplementedError
 
     def fitness(self, facts: Facts, role: str) -> np.ndarray:
@@ -103,11 +103,11 @@ class World(Settings):
         raise NotImplementedError
 
     def headlines(self, facts: Facts, role: str) -> Facts:
-        """The facts by which people judge a role. One called `win_rate` says who won: 1, 0.5 or 0."""
+        """The facts that scores and reports show for a role. One named `win_rate` says who won: 1, 0.5 or 0."""
         return {name: facts[f"{role}_{name}"] for name in self.own_facts} | {name: facts[name] for name in self.facts}
 
     def counts(self) -> Mapping[str, int]:
-        """How many there are of each role, npc and kind. One that is left out has one."""
+        """How many there are of each role, NPC and kind. The default for each is 1."""
         return {}
 
     def zones(self, grid: Map) -> list[np.ndarray]:
@@ -117,7 +117,7 @@ class World(Settings):
         return [region.all, *(region.all if cells is None else cells for cells in marked)]
 
     def max_missiles(self) -> int:
-        """The most that can be in flight."""
+        """The most missiles that can be in flight at once."""
         return MISSILES_EACH * len(self.body_roles()) * any(self.spec(role).armed for role in self.roles)
 
     def max_ticks(self) -> int:
@@ -125,7 +125,7 @@ class World(Settings):
         return self.ticks
 
     def reload(self, role: str) -> int:
-        """For the course: how many decisions after a shot the weapon is next ready, at the soonest."""
+        """The fewest decisions between one shot and the next, for `gridvision course`."""
         return 1
 
     def is_hunt(self) -> bool:

@@ -40,11 +40,12 @@ FEWEST_EPISODES = 4  # long episodes are cut short, so that resets are always te
 @checked
 @noting_inputs
 def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", steps: int = 10_000) -> list[Path]:
-    """Write an agent, or a roster's folder, into the folder `out`, in "python", "c", "js", "csharp" or "gdscript".
+    """Export an agent or a roster's folder to the folder `out`, in "python", "c", "js", "csharp" or "gdscript".
 
-    Return the paths of the agent, the page on its senses, the test, its vectors, and any other file. `name` names
-    the first, its class in C#, and begins every name in C. The vectors hold `steps` decisions. A file that is in the
-    way is replaced only if an earlier export wrote it and nobody has changed it since.
+    Return the paths of the source file, the page that describes its senses, the self-test, the test vectors, and any
+    other files. `name` is the name of the source file, the class name in C#, and the prefix of every name in C. The
+    test vectors hold `steps` decisions. An existing file is replaced only if an earlier export wrote it and it has not
+    changed since.
     """
     spellings = {canonical(word): each for each in LANGUAGES.values() for word in (each.key, each.title)}
     if (language := spellings.get(canonical(to))) is None:

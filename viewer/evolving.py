@@ -37,9 +37,9 @@ def evolve(
     progress: Listener | None = None,
     inline: bool = True,
 ) -> Run:
-    """Do as `scenarios.evolve` does, with a window on the run. It returns when both have ended.
+    """Run `scenarios.evolve` with a window that shows its progress. Return when the run ends and the window closes.
 
-    In a notebook the fitness curves grow under the cell instead, unless `inline` is false.
+    In a notebook, the fitness curves are drawn under the cell instead, unless `inline` is false.
     """
     options: dict[str, Any] = {"seed": seed, "generations": generations, "settings": settings}
     options |= {"start_from": start_from, "workers": workers, "cluster": cluster}

@@ -22,9 +22,10 @@ MOST_GENES = 200  # that are printed, of a controller with no notation
 
 @checked
 def explain(agent: AgentLike, out: str | Path | None = None, *, trials: bool = True) -> str:
-    """Return an agent in plain sentences, and then in its notation. `out` also gets it as a .toml agent file to edit.
+    """Return a description of an agent, in sentences and then as named fields.
 
-    With `trials`, the text ends with its marks in the skill trials and its score with each part switched off.
+    `out` is a .toml file in which to save an editable copy of the agent. With `trials`, the text ends with the agent's
+    results in the skill trials, and its score with each part switched off.
     """
     agent = load_agent(agent)
     if out is not None:

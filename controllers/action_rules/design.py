@@ -31,14 +31,16 @@ OFF = -3  # the gene of a rule that is not enabled
 
 
 class ActionRules(Design):
-    """Rules that each filter the retina for something, and compete to act toward it."""
+    """Rules that each look for a pattern in the retina, and compete to choose the action."""
 
     notation: ClassVar = RuleNotation
 
     rules: int = setting(4, "How many rules, of 45 genes each.", 1, MAX_RULES)
-    start: Literal["uniform", "simple"] = setting("uniform", "Random genes, or rules that each heed one or two kinds.")
+    start: Literal["uniform", "simple"] = setting(
+        "uniform", "Start from random genes, or from rules that each respond to one or two kinds."
+    )
     arbitration: Literal["one", "move-and-shoot"] = setting(
-        "one", "One rule acts at a time, or one that shoots beside one that does not."
+        "one", "Whether one rule acts at a time, or one shooting rule and one other rule act together."
     )
 
     def build(self, spec: Spec) -> Controller:

@@ -39,7 +39,9 @@ class Elman(Design):
     notation: ClassVar = ElmanNotation
 
     hidden: int = setting(10, "How many hidden units.", 1, 500)
-    retina: Literal["graduated", "uniform"] = setting("graduated", "Blocks finest in the middle, or all equal.")
+    retina: Literal["graduated", "uniform"] = setting(
+        "graduated", "Whether the blocks are narrowest in the middle, or all equally wide."
+    )
 
     @property
     def edges(self) -> np.ndarray:

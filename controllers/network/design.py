@@ -18,12 +18,12 @@ from gridvision import PLACES, Controller, Design, Genome, Spec, floats_in, sett
 
 
 class Network(Design):
-    """A recurrent network for any world. It weighs what it sees, by what it senses and remembers."""
+    """A general-purpose recurrent network, which sizes itself to any world's senses and actions."""
 
     notation: ClassVar = NetworkNotation
 
     hidden: int = setting(4, "How many recurrent units it has.", 0, 64)
-    places: bool = setting(False, "Give it a memory of places, and a route to ground that it has not searched.")
+    places: bool = setting(False, "Let it map what it has seen, and follow a route to areas that it has not searched.")
 
     def wiring(self, spec: Spec) -> Wiring:
         return Wiring(spec, self.hidden, self.places)

@@ -26,7 +26,7 @@ from gridvision.controller import as_floats
 
 
 class Perceptron(Design):
-    """One layer of weights from walls, speed and the target's place to thrust and turn."""
+    """A single-layer network, from walls, speed and the target's position to thrust and turn."""
 
     notation: ClassVar = PerceptronNotation
 

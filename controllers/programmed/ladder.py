@@ -80,7 +80,7 @@ def _only_bites(spec: Spec) -> bool:
 
 
 class Hunter(Design):
-    """Two action rules: shoot at any foe in sight, and otherwise make for open ground."""
+    """Two action rules: shoot at any foe in sight, and otherwise move toward open space."""
 
     def export(self, spec: Spec, params: np.ndarray) -> Any:
         return None if _only_bites(spec) else ActionRules().export(spec, params)
@@ -96,7 +96,7 @@ class Hunter(Design):
 
 
 class Veteran(Design):
-    """Follows one foe, leads it, circles it at a distance, dodges missiles and keeps off walls."""
+    """Tracks one foe, aims ahead of it, circles it at a distance, dodges missiles and avoids walls."""
 
     def build(self, spec: Spec) -> Controller:
         if _only_bites(spec):

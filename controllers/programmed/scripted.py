@@ -83,9 +83,9 @@ def _press_on(params: np.ndarray, memory: np.ndarray, view: View, action: Record
 
 
 class Scripted(Design):
-    """A sensible player for any role: it makes for the goal if it is unarmed and has one, and otherwise fights."""
+    """A simple programmed player for any role. It fights, or heads for the goal if it is unarmed."""
 
-    sidestep: bool = setting(False, "Circle the foe while shooting, which spoils most shots that do not lead it.")
+    sidestep: bool = setting(False, "Circle the foe while shooting, which dodges most shots that are not aimed ahead.")
 
     def build(self, spec: Spec) -> Controller:
         build = np.zeros(1, BUILD)
@@ -98,18 +98,18 @@ class Scripted(Design):
 
 
 class Idle(Design):
-    """Does nothing: a still target, and the measure of a world's own speed."""
+    """Does nothing. Use it as a stationary target, or to measure the speed of a world."""
 
     def build(self, spec: Spec) -> Controller:
         return Controller(_rest)
 
 
 class Drifter(Design):
-    """Keeps one course without looking: the paper's blind evader."""
+    """Moves in one direction without looking, like the blind evader in Vardy's paper."""
 
-    effort: float = setting(1.0, "Its share of full force.", 0, 1)
+    effort: float = setting(1.0, "How hard it pushes, as a share of full force.", 0, 1)
     course: Literal["ahead", "up", "down", "left", "right"] = setting(
-        "ahead", "As it starts, or a way on the map. Only a ring of rays gives a body that compass."
+        "ahead", "The way that it faces at the start, or a direction on the map, which needs a ring of rays."
     )
 
     def build(self, spec: Spec) -> Controller:

@@ -272,10 +272,10 @@ class Hider(StandIn):
 
 
 class Players(Design):
-    """A panel of the stand-ins, from which one is drawn for each episode."""
+    """Plays as one of the five stand-ins for a person, chosen at random for each episode."""
 
     styles: Annotated[tuple[Style, ...], Field(min_length=1, max_length=len(STYLES))] = worded(
-        STYLES, "Those that may be drawn.", f"a list of some of {', '.join(STYLES)}"
+        STYLES, "The stand-ins to choose from.", f"a list of some of {', '.join(STYLES)}"
     )
 
     def build(self, spec: Spec) -> Controller:

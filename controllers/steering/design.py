@@ -21,12 +21,14 @@ from gridvision.mind import Panel
 
 
 class Steering(Design):
-    """A network of arrows, which adds up what it sees into where to push and where to aim."""
+    """Steering behaviours: weighted sums of vectors decide where to move and where to aim."""
 
     notation: ClassVar = SteeringNotation
 
-    hidden: int = setting(0, "How many hidden arrows, each of which can be gated and can remember.", 0, 32)
-    turning: float = setting(1.0, "What a gene that turns an arrow is worth, beside one that scales it.", 0.001, 1)
+    hidden: int = setting(0, "How many hidden units it has. Each is a gated vector with a memory.", 0, 32)
+    turning: float = setting(
+        1.0, "The effect of a gene that rotates a vector, relative to one that scales it.", 0.001, 1
+    )
 
     def wiring(self, spec: Spec) -> Wiring:
         return Wiring(spec, self.hidden, self.turning)

@@ -16,7 +16,7 @@ UNUSED = AlgorithmSettings.model_fields.keys() - {"generations", "lineage"}
 
 
 class Ecology(Algorithm):
-    """An ecology: one game lasts the whole run, and only the world's births and deaths select."""
+    """An ecology: one game lasts the whole run, and selection comes only from its births and deaths."""
 
     mutation_rate: Annotated[float, Field(ge=0, le=1)] | Literal["auto"] = worded(
         "auto",

@@ -21,11 +21,17 @@ class EvolutionStrategy(Algorithm):
     genome_kinds: ClassVar = ("reals",)
     common_seeds: ClassVar = True
 
-    step: float = setting(0.3, "The first spread of each gene, as a share of half its starting range.", 1e-6, 100)
+    step: float = setting(
+        0.3, "Each gene's first standard deviation, as a share of half its starting range.", 1e-6, 100
+    )
     learning_rate: float = setting(1.0, "How far the mean moves in a generation, in steps.", 0, 100)
     step_rate: float = setting(0.03, "How fast each gene's step adapts.", 0, 10)
-    weight_decay: float = setting(0.007, "The share by which the mean shrinks, so that idle genes stay small.", 0, 0.5)
-    averaging: float = setting(0.9, "A champion is this share of the last, and the rest the new mean.", 0, 0.999)
+    weight_decay: float = setting(
+        0.007, "The share by which the mean shrinks, so that unused genes stay small.", 0, 0.5
+    )
+    averaging: float = setting(
+        0.9, "The champion is a moving average of the mean. This is the old value's weight.", 0, 0.999
+    )
 
     def initialise(self, founders: np.ndarray) -> None:
         low, high, size = self.genome.low, self.genome.high, self.genome.size

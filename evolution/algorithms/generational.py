@@ -12,7 +12,7 @@ from gridvision.settings import setting
 
 
 class Generational(GeneticAlgorithm):
-    """The regular GA: each generation replaces the last."""
+    """The classic genetic algorithm: each generation replaces the one before."""
 
     waits_for_all: ClassVar = True
 

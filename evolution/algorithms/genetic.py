@@ -24,11 +24,13 @@ def _operator(key: str, default: str, about: str) -> Any:
 
 
 def selection_setting(default: str) -> Any:
-    return _operator("selection", default, "How parents are drawn. With random, nothing at all is selected for.")
+    return _operator("selection", default, "How parents are chosen. With random, there is no selection at all.")
 
 
 def crossover_setting(default: str) -> Any:
-    return _operator("crossover", default, "How two parents make a child. Sections are whole rules or runs of jumps.")
+    return _operator(
+        "crossover", default, "How two parents make a child. Sections keeps each rule or run of jumps intact."
+    )
 
 
 class GeneticAlgorithm(StreamingAlgorithm):
@@ -50,14 +52,16 @@ class GeneticAlgorithm(StreamingAlgorithm):
 
     selection: Operator = selection_setting("roulette")
     crossover: Operator = crossover_setting("uniform")
-    mutation: Operator = _operator("mutation", "usual", "Usually bits flip, reals move and integers creep or jump.")
+    mutation: Operator = _operator(
+        "mutation", "usual", "The usual one flips bits, nudges reals, and steps or redraws integers."
+    )
     mutation_rate: Annotated[float, Field(ge=0, le=1)] | Literal["auto"] = worded(
         "auto",
-        "The usual mutation's chance for each gene. Auto is 0.02 for integers, 0.1 for reals and 0.01 for bits.",
+        "The chance that each gene mutates. Auto is 0.02 for integers, 0.1 for reals and 0.01 for bits.",
         "a number from 0 to 1, or auto",
     )
     jump_rate: float = setting(USUAL_JUMP_RATE, "An integer gene's chance of taking a new random value.", 0, 1)
-    bursts: bool = setting(False, "Mutate a generation hard when the mean falls below that of the last 40.")
+    bursts: bool = setting(False, "Mutate more when the mean fitness falls below that of the last 40 generations.")
 
     if TYPE_CHECKING:
         custom_operators: dict[str, Any]  # the function for each operator that is not one of ours

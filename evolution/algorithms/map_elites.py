@@ -31,18 +31,16 @@ class MapElites(Algorithm):
     algorithm: ClassVar = "map-elites"
 
     measures: Annotated[tuple[str, ...], BeforeValidator(_names), Field(min_length=2, max_length=3)] = worded(
-        ("foe_range", "distance"), "The facts that the grid is over.", "a list of two or three facts"
+        ("foe_range", "distance"), "The facts that form the axes of the grid.", "a list of two or three facts"
     )
     ranges: tuple[tuple[float, float], ...] = worded(
         (),
         "Where the grid begins and ends for each measure. By default, from generation 0.",
         "a list with a [low, high] for each measure",
     )
-    cells: int = setting(10, "The cells along each measure.", 2, 40)
-    retests: float = setting(0.1, "The share of each generation in which elites play again.", 0, 0.9)
-    exploration: float = setting(
-        0.7, "The share of parents that are drawn for being rare, and not for being fit.", 0, 1
-    )
+    cells: int = setting(10, "The number of grid cells along each measure.", 2, 40)
+    retests: float = setting(0.1, "The share of each generation that is spent on scoring elites again.", 0, 0.9)
+    exploration: float = setting(0.7, "The share of parents that are chosen for being rare instead of fit.", 0, 1)
     mutation_step: float = setting(
         0.2, "How far a real gene mutates, as a share of half its starting range.", 1e-6, 100
     )

@@ -19,36 +19,40 @@ State = dict[str, Any]  # numbers, text, arrays, and lists and dictionaries of t
 class AlgorithmSettings(Settings):
     """The keys of `[evolution]` that every algorithm has."""
 
-    population: int = setting(50, "Members of each role's population.", 2, MAX_POPULATION)
+    population: int = setting(50, "The number of genomes in each role's population.", 2, MAX_POPULATION)
     generations: int = setting(150, "Generations to breed after the random generation 0.", 0, MAX_GENERATIONS)
-    episodes: int = setting(0, "Stop after the generation in which this many are played; 0 for no limit.", 0, 10**15)
+    episodes: int = setting(0, "Stop after the generation that reaches this many episodes; 0 for no limit.", 0, 10**15)
     trials: int = setting(1, "Episodes that each individual plays on each map.", 1, 10_000)
-    caution: float = setting(0.0, "Standard deviations of the trials to take off their mean.", 0, 10)
+    caution: float = setting(0.0, "Favour consistency: fitness is the trials' mean minus this many deviations.", 0, 10)
     shaping: bool = setting(False, "Start the world's difficulty at 0, and raise it as the population learns.")
     shaping_bar: float = setting(400.0, "The mean fitness at which the difficulty rises.", -1e12, 1e12)
     shaping_step: float = setting(0.02, "The share of the full difficulty that is added each time.", 0.0001, 1)
     opponents: Literal["last-champion", "hall-of-fame", "recent", "nash"] = setting(
-        "last-champion", "Whom each role plays in co-evolution."
+        "last-champion", "How each role's opponents are chosen in co-evolution."
     )
     rivalry: float = setting(
-        0.0, "In co-evolution, the share of its rivals' mean fitness that is taken off its own.", 0, 1
+        0.0, "In co-evolution, the share of the other roles' mean fitness that is subtracted from a role's own.", 0, 1
     )
-    hall_size: int = setting(24, "Champions that hall-of-fame, recent and nash remember of each role.", 1, 1000)
+    hall_size: int = setting(24, "How many past champions of each role hall-of-fame, recent and nash keep.", 1, 1000)
     playoff: Literal["late", "whole-run"] = setting(
-        "late", "The generations whose champions enter the final play-off, and are its rivals."
+        "late", "Which generations supply the entrants and the opponents of the final play-off."
     )
-    brood: int = setting(16, "Children that are bred, and sent to be scored, together.", 1, MAX_POPULATION)
-    in_flight: int = setting(64, "Children of a role that may be out being scored at once.", 1, MAX_POPULATION)
-    lineage: bool = setting(False, "Keep every individual, with its parents, genes, fitness and facts.")
+    brood: int = setting(
+        16, "The batch size: how many children are bred and sent for scoring together.", 1, MAX_POPULATION
+    )
+    in_flight: int = setting(
+        64, "How many of a role's children may be waiting for their scores at once.", 1, MAX_POPULATION
+    )
+    lineage: bool = setting(False, "Save every individual, with its parents, genes, fitness and facts.")
     order: Literal["birth", "arrival"] = setting(
-        "birth", "The order in which scores are taken. Arrival never waits for a slow worker, and does not repeat."
+        "birth", "The order in which scores are used. Arrival never waits for a slow worker, but is not reproducible."
     )
 
 
 class Algorithm(AlgorithmSettings):
-    """A way of searching: its settings, and `ask` and `tell`, which together make a generation.
+    """The base class of a search algorithm: its settings, and `ask` and `tell`, which together make a generation.
 
-    Each evolving role gets a copy, with a `genome` and an `rng` of its own. Whatever else is kept on `self` is saved
+    Each evolving role gets a copy, with its own `genome` and `rng`. Anything else that you store on `self` is saved
     with the run.
     """
 
@@ -69,31 +73,31 @@ class Algorithm(AlgorithmSettings):
         cls.algorithm = vars(cls).get("algorithm", cls.__name__.lower())
 
     def initialise(self, founders: np.ndarray) -> None:
-        """Begin a new run. `founders` has a row for each genome that it is to start from, the best first; or none."""
+        """Start a new run. `founders` has a row for each genome to start from, the best first. It may be empty."""
 
     def ask(self) -> np.ndarray:
         """Return the genomes to try, a row each."""
         raise NotImplementedError
 
     def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
-        """Hear how they did. Higher fitness is better."""
+        """Receive the fitness and the facts of the genomes from `ask`. Higher fitness is better."""
         raise NotImplementedError
 
     def state(self) -> State:
-        """All that changes, but for `rng`."""
+        """Return everything that changes during a run, except `rng`."""
         given = {*type(self).model_fields, "genome", "rng", "sections", "may_overlap", "told_ids"}
         return {name: value for name, value in vars(self).items() if name not in given}
 
     def restore(self, state: State) -> None:
-        """Go back to a state. It is called in place of `initialise`."""
+        """Load a saved state. On resuming, this is called instead of `initialise`."""
         vars(self).update(state)
 
     def members(self) -> tuple[np.ndarray, np.ndarray] | None:
-        """The genes and fitness by which a generation is logged. By default, those that were last told."""
+        """The genes and fitness to log for a generation. By default, those of the last `tell`."""
         return None
 
     def champion(self) -> np.ndarray | None:
-        """The genome that stands for a generation. By default, the fittest of its members."""
+        """The genome that represents a generation. By default, its fittest member."""
         return None
 
     def parent_ids(self) -> np.ndarray | None:
@@ -107,7 +111,7 @@ class Algorithm(AlgorithmSettings):
 
     @property
     def needs(self) -> Mapping[str, tuple[str, ...]]:
-        """The facts that `tell` reads, by the setting that names them. Any about behaviour are then counted."""
+        """The facts that `tell` reads, keyed by the setting that names them. Behaviour facts are then switched on."""
         return {}
 
     # What follows is for an algorithm to use.
@@ -134,9 +138,10 @@ class Algorithm(AlgorithmSettings):
 
 
 class StreamingAlgorithm(Algorithm):
-    """One that breeds while others are being scored, and says itself when a generation is complete.
+    """An algorithm that breeds new genomes while others are being scored, and decides when a generation is complete.
 
-    `ask` is called again and again. It returns a batch, or no rows until more has been told. Each batch is told alone.
+    `ask` is called repeatedly. It returns a batch of genomes, or no rows if it must wait for more results. `tell` is
+    called once for each batch.
     """
 
     waits_for_all: ClassVar[bool] = False
@@ -146,11 +151,11 @@ class StreamingAlgorithm(Algorithm):
         may_overlap: bool  # set before each `ask`: whether the next generation's game is sure to be the same
 
     def generation_is_complete(self) -> bool:
-        """Whether enough has been told for the log to gain a row."""
+        """Whether enough results have arrived to end the generation and log it."""
         raise NotImplementedError
 
     def next_generation(self, stale: bool) -> None:
-        """Move on. `stale` says that the members' scores no longer hold, because the game has changed."""
+        """Start the next generation. `stale` is true if the game has changed since the members were scored."""
 
     def members(self) -> tuple[np.ndarray, np.ndarray]:
         raise NotImplementedError

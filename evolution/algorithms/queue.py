@@ -14,7 +14,7 @@ from gridvision.settings import setting
 
 
 class Queue(GeneticAlgorithm):
-    """Parker and Parker's queue: a child joins the tail, and the oldest member leaves."""
+    """Parker and Parker's queue genetic algorithm: each child replaces the oldest member."""
 
     saved: ClassVar = (*GeneticAlgorithm.saved, "growing")
 

@@ -12,7 +12,7 @@ from gridvision.settings import setting
 
 
 class Tournament(GeneticAlgorithm):
-    """Vardy's steady state: a child replaces the loser of a tournament."""
+    """Vardy's steady-state genetic algorithm: each child replaces the loser of a tournament."""
 
     keeps_members: ClassVar = True
 

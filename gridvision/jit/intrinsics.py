@@ -29,7 +29,7 @@ def _round_down(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def nonnegative(index: int) -> int:
-    """Promise that a whole number is not below 0, so that a kernel need not ask whether it counts from the end."""
+    """Promise that an index is not negative, so that a kernel can skip the test for counting from the end."""
     if index < 0:
         raise IndexError("a number that was promised not to be negative is")
     return index

@@ -27,9 +27,9 @@ _handled: dict[int, Any] = {}
 
 
 def compiled(function: Function) -> Function:
-    """Make your own `act`, `reset` or `advance`, or a helper of one, run at full speed.
+    """Compile your own `act`, `reset` or `advance`, or a helper of one, so that it runs at full speed.
 
-    It stops where Python would: at a wrong index, a division by zero, or a name that was never set.
+    It raises an error wherever Python would, such as at a wrong index, a division by zero or an unassigned name.
     """
     return numba.njit(nogil=True, boundscheck=True, pipeline_class=CheckedCompiler)(function)
 
@@ -44,7 +44,7 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Mark an unchecked helper: it is built into compiled code that calls it, and is plain Python anywhere else."""
+    """Mark an unchecked helper. It is inlined into compiled callers, and runs as ordinary Python anywhere else."""
     if not numba.config.DISABLE_JIT:
         # numba's `register_jitable` does the same, but compiles the helper anew for each kind of caller.
         options = _UNCHECKED | {"forceinline": True, "no_cpython_wrapper": True}

@@ -26,7 +26,7 @@ def wrap(angle: float) -> float:
 
 @inline
 def direction(angle: float) -> tuple[float, float]:
-    """Return (cosine, sine), good to 1e-13."""
+    """Return the (cosine, sine) of an angle in degrees, accurate to 1e-13."""
     quarter = floor(angle * (1 / 90) + 0.5)
     x = (angle - 90.0 * quarter) * RADIANS
     s = x * x
@@ -47,7 +47,7 @@ def length(x: float, y: float) -> float:
 
 @inline
 def angle_of(x: float, y: float) -> float:
-    """Return the direction of a vector, good to 1e-7 degrees; 0 for the zero vector."""
+    """Return the direction of a vector in degrees, accurate to 1e-7, or 0 for the zero vector."""
     small, large = min(abs(x), abs(y)), max(abs(x), abs(y))
     if large == 0:
         return 0.0
@@ -64,7 +64,7 @@ def angle_of(x: float, y: float) -> float:
 
 @inline
 def tanh(value: float) -> float:
-    """Return the hyperbolic tangent, good to 1e-9."""
+    """Return the hyperbolic tangent, accurate to 1e-9."""
     return tanh_within(clamp(value, -TANH_LIMIT, TANH_LIMIT))
 
 

@@ -110,7 +110,7 @@ def is_blocked(world: WorldState, x: int, y: int, to_x: int, to_y: int) -> bool:
 
 @inline
 def distance_to_wall(world: WorldState, x: float, y: float, dx: float, dy: float, reach: float) -> float:
-    """Return how many times (dx, dy) fits between a point and a wall, or more than `reach` if none is that near."""
+    """Return the distance to a wall in multiples of (dx, dy), or more than `reach` if no wall is that near."""
     if is_wall(world, x, y) or not abs(dx) + abs(dy) < FURTHEST:
         return 0.0
     return terrain.cast(world.cells, x, y, dx, dy, reach)[0]

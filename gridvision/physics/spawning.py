@@ -31,7 +31,7 @@ def random_cell(world: WorldState, zone: int) -> tuple[int, int]:
 
 @inline
 def in_zone(world: WorldState, x: float, y: float, zone: int) -> bool:
-    """Whether a point is in a cell of a zone. It looks through them all."""
+    """Return whether a point is in a zone. It searches all of the zone's cells."""
     first, count = _span(world, zone)
     found = False
     for index in range(first, first + count):
@@ -41,7 +41,7 @@ def in_zone(world: WorldState, x: float, y: float, zone: int) -> bool:
 
 @inline
 def spawn(body: Record, x: float, y: float, heading: float, health: float) -> None:
-    """Put a body into the game: at rest, ready to think and to shoot, and with no memories."""
+    """Put a body into the game at a point. It starts at rest, ready to act and to shoot, with an empty memory."""
     body.x, body.y, body.vx, body.vy = x, y, 0.0, 0.0
     face(body, heading)
     body.health, body.cooldown, body.energy = health, 0, math.inf

@@ -18,9 +18,9 @@ def place_in(world: WorldState, thing: Record, zone: int) -> None:
 
 @inline
 def thing_at(world: WorldState, x: float, y: float) -> int:
-    """Return the number of a thing that is present in the cell at a point, or NOBODY.
+    """Return the index of a thing that is present in the cell at a point, or NOBODY.
 
-    One whose `x` and `y` are set by hand after a tick's first call is found from the next tick on.
+    If you set a thing's `x` and `y` yourself after the tick's first call, it is found there from the next tick.
     """
     cell = _cell_at(world, x, y)
     if cell == NOBODY or not len(world.things):

@@ -24,7 +24,7 @@ def launch(world: WorldState, shooter: Record, x: float, y: float, speed: float,
 
 @inline
 def remove_missile(world: WorldState, index: int) -> None:
-    """Clear a missile away at once. The last takes its place, so go through them backward."""
+    """Remove a missile at once. The last missile takes its slot, so loop over the missiles backward."""
     if not 0 <= index < world.status.n_missiles:
         raise WorldError("there is no such missile in flight.")
     world.status.n_missiles -= 1
@@ -34,7 +34,10 @@ def remove_missile(world: WorldState, index: int) -> None:
 
 @inline
 def shoot(world: WorldState, body: Record, speed: float, reach: float, reload: float) -> bool:
-    """Work a body's weapon for a tick, and return whether it fired. A shot takes 1 energy, and `reload` ticks."""
+    """Fire if the body's action asks and its weapon is ready, and return whether it fired. Call it on every tick.
+
+    A shot costs 1 energy, and the weapon is ready again after `reload` ticks.
+    """
     fires = body.thinks and body.ready and world.actions[body.number].shoot > 0
     if fires:
         launch(world, body, body.x, body.y, speed, reach)

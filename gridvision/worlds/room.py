@@ -269,14 +269,16 @@ class Room(gv.World):
 
     map: MapNames = gv.map_setting("room")
     ticks: int = setting(960, "The frames that a game lasts.", 1, gv.MAX_TICKS)
-    enemy_speed: float = setting(1.0, "The enemy's share of full speed. Shaping works up to this.", 0, 1)
+    enemy_speed: float = setting(
+        1.0, "The enemy's speed, as a share of full speed. Shaping raises it from 0 to this.", 0, 1
+    )
     recharge: float = setting(0.1, "Energy regained in a frame without a shot.", 0, 25)
     shot_gap: int = setting(4, "Frames between the shots of a burst.", 1, gv.MAX_TICKS)
     respawn_delay: int = setting(60, "Frames until a dead enemy is back.", 1, gv.MAX_TICKS)
     lag: int = setting(0, "Frames by which the enemy is seen late. Quake II's is 5.", 0, gv.MAX_TICKS)
-    rounding: bool = setting(False, "Keep places and velocities in whole eighths of a unit, as Quake II does.")
+    rounding: bool = setting(False, "Truncate positions and velocities to eighths of a unit, as Quake II does.")
     figure: bool = setting(False, "Draw the enemy as a trunk and a head, thinner than the box that a bolt must hit.")
-    rays: int = setting(64, "Rays of the retina, across the field of view.", 2, 256)
+    rays: int = setting(64, "The number of rays across the field of view.", 2, 256)
     sight: float = setting(16.0, "Cells that the retina's rays reach. The picture has no limit.", 1, 4096)
 
     def spec(self, role: str | None = None) -> Spec:

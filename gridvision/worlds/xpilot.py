@@ -111,9 +111,9 @@ class Xpilot(gv.World):
     inspected: ClassVar = False
 
     map: MapNames = gv.map_setting("xpilot")
-    ticks: int = setting(400, "The frames that each life lasts at the most.", 1, gv.MAX_TICKS)
+    ticks: int = setting(400, "The maximum length of each life, in frames.", 1, gv.MAX_TICKS)
     bonus: float = setting(20.0, "Points for a frame within two cells of the target.", 0, 1_000_000)
-    rays: int = setting(72, "Rays of the retina, all the way round.", 8, 256)
+    rays: int = setting(72, "The number of rays in the ring around the ship.", 8, 256)
     sight: float = setting(12.0, "Cells that the rays reach.", 1, 4096)
 
     def spec(self, role: str | None = None) -> Spec:

@@ -35,7 +35,7 @@ ByPair = dict[str, dict[str, float]]  # by a player, and then by its opponent
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """Everything is by the players' names, the highest rated first. Win rates count a draw as half."""
+    """The result of `rate`. Its tables are keyed by player, the highest rated first. A draw counts as half a win."""
 
     scenario: str
     episodes: int  # of each pairing, on each side
@@ -78,10 +78,11 @@ def rate(
     workers: int | None = None,
     exploit: bool = False,
 ) -> Ratings:
-    """Play some agents against each other and the ladder, by default in the first one's game, on both of its sides.
+    """Rate agents by playing them against each other and against the ladder of standard programmed players.
 
-    A run or a preset enters as one player, with its own champion in each role. With `exploit`, a fresh opponent is also
-    evolved against each, on a fixed budget. In a hunt such as `dungeon`, the armed stand-ins take the ladder's place.
+    They play both sides of the game, which by default is the first agent's. A run or a preset enters as one player,
+    with its own champion in each role. With `exploit`, a new opponent is also evolved against each agent, on a fixed
+    budget. In a hunt such as `dungeon`, the armed stand-ins replace the ladder.
     """
     episodes, seed = whole_number("episodes", episodes, 2, MAX_EPISODES), whole_number("seed", seed, 0, MAX_SEED)
     groups: list[Any] = [each if isinstance(each, list | tuple) else [each] for each in agents]

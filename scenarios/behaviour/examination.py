@@ -68,7 +68,7 @@ class Examination:
 
 @checked
 def examine(agent: AgentLike, *, episodes: int = EPISODES, workers: int | None = None) -> Examination:
-    """Put an agent through the trials, beside its blind self and a scripted player, and switch off each part."""
+    """Test an agent's skills against its blind self and a scripted player, and score it without each of its parts."""
     episodes, agent = whole_number("episodes", episodes, 2, MAX_EPISODES), load_agent(agent)
     with open_workers(workers) as pool:
         return examine_with(pool, agent, episodes)

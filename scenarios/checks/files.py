@@ -39,10 +39,10 @@ _NUMBERS = re.compile(r"(?:^    [-+.\de]+,\n)+", re.MULTILINE)
 def check(
     what: str | Path | Controller | Design | World | Algorithm | type, *, scenario: ScenarioLike | None = None
 ) -> str:
-    """Check a map, a controller, a world, an algorithm, a scenario, a study, a course, an agent or a run. Describe it.
+    """Check a map, controller, world, algorithm, scenario, study, course, agent or run, and return a description.
 
-    A fault raises `GridvisionError`. Code is `file.py`, `file.py:attribute`, or the object itself. A controller plays
-    in `scenario`, or else in the world that its file defines, or else in the built-in ones.
+    A problem raises `GridvisionError`. Give code as `file.py`, `file.py:attribute`, or the object itself. A controller
+    is tested in `scenario`, or else in the world that its file defines, or else in the built-in worlds.
     """
     home = None if scenario is None else load_scenario(scenario)
     if not isinstance(what, str | Path):

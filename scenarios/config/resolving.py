@@ -43,9 +43,9 @@ AgentFinder = Callable[[Any, Path, str, World], Layer]
 class Heading(Settings):
     """The keys above the first table."""
 
-    name: str = setting("scenario", "What runs are called. By default the file's name.")
-    description: str = setting("", "A line for `gridvision list` and reports. `extends` does not pass it on.")
-    seed: int = setting(0, "Decides the whole run. If none is given, one is drawn and saved.", 0, MAX_SEED)
+    name: str = setting("scenario", "The name given to its runs. By default, the file's name.")
+    description: str = setting("", "A line for `gridvision list` and reports. It is not inherited through `extends`.")
+    seed: int = setting(0, "The random seed of the whole run. By default, one is drawn and saved.", 0, MAX_SEED)
 
 
 class Sharing(Settings):

@@ -113,7 +113,7 @@ class Scenario:
 
     @cached_property
     def evolving(self) -> tuple[str, ...]:
-        """The roles whose genes are open."""
+        """The roles that evolve, which are those with a genome but no fixed genes."""
         return tuple(name for name, role in self.roles.items() if role.genes is None and self.controllers[name].genome)
 
     @property

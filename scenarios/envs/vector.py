@@ -47,12 +47,12 @@ def vector_env(
     max_episode_steps: int | None = None,
     episodes_per_level: int = 1,
 ) -> VectorEnv:
-    """Return so many games as one Gymnasium vector environment. The other arguments are those of `gym_env`.
+    """Return `num_envs` games as one Gymnasium vector environment. The other arguments are those of `gym_env`.
 
-    A role with several bodies has a row for each, game after game. They share its reward, and end together.
-    `max_episode_steps` truncates each episode after so many steps, as Gymnasium's `TimeLimit` does. A game plays
-    `episodes_per_level` episodes before it draws another level, which saves time if levels are generated.
-    A world or an opponent in plain Python cannot run in a kernel, and gets Gymnasium's own `SyncVectorEnv`.
+    A role with several bodies has one row per body, grouped by game. The rows of a game share the role's reward, and
+    end together. `max_episode_steps` truncates each episode, like Gymnasium's `TimeLimit`. A game plays
+    `episodes_per_level` episodes before it picks another level, which saves time if levels are generated. If the world
+    or an opponent is not compiled, the result is Gymnasium's own `SyncVectorEnv`.
     """
     count, scenario = whole_number("num_envs", num_envs, 1, MAX_GAMES), load_scenario(name, settings)
     check_workers(workers)

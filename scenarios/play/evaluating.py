@@ -26,11 +26,12 @@ def evaluate(
     against: AgentLike | Mapping[str, Any] | None = None,
     facts: bool = False,
 ) -> Any:
-    """Return the fitness of each genome on each seed, as (genomes, seeds).
+    """Return the fitness of each genome on each seed, as an array of shape (genomes, seeds).
 
-    Pass the scenario loaded, to save reading it on every call. `seeds` is a list of whole numbers for all the genomes,
-    or a row for each. Where other roles evolve too, `against` is an agent, or gives each of them an agent or some
-    genomes, which play the seeds in turn. With `facts`, also return each of those by name, in the same shape.
+    Pass a loaded scenario to avoid reading it on every call. `seeds` is one list of integers for all the genomes, or a
+    row for each genome. If other roles evolve too, `against` is an agent, or a dictionary from each of those roles to
+    an agent or to several genomes, which take turns over the seeds. With `facts=True`, also return a dictionary of
+    facts, each of the same shape.
     """
     scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
     role, players = _players(scenario, role and role_named(scenario, role, "role"), against)

@@ -55,17 +55,17 @@ class Score:
 
     @property
     def draws(self) -> float | None:
-        """The share that were drawn, each of which counts half in `win_rate`."""
+        """The share of episodes that were drawn. Each counts as half a win in `win_rate`."""
         return self.means().get("draws")
 
     @property
     def losses(self) -> float | None:
-        """The share that were lost."""
+        """The share of episodes that were lost."""
         return self.means().get("losses")
 
     @property
     def contact(self) -> float | None:
-        """The share in which the role's team ever had a foe in sight. None in a world of one team."""
+        """The share of episodes in which the role's team saw a foe. None in a world with one team."""
         return self.means().get("contact")
 
     def means(self) -> dict[str, float]:
@@ -101,8 +101,8 @@ def score(
 ) -> Score:
     """Score an agent: by default under its own settings, at full difficulty, against a scripted opponent.
 
-    It plays 200 episodes by default. Against `players` or on generated levels, it plays 100 for each style and kind of
-    level, if that is more. With `blind`, the agent sees an empty, unchanging view.
+    The default is 200 episodes. Against `players` or on generated levels, it is 100 for each pair of a playing style
+    and a kind of level, if that is more. With `blind`, the agent sees an empty, unchanging view.
     """
     episodes = None if episodes is None else whole_number("episodes", episodes, 1, MAX_EPISODES)
     seed = whole_number("seed", seed, 0, MAX_SEED)

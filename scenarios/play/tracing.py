@@ -65,10 +65,10 @@ def trace(
     settings: Overrides | None = None,
     senses: Senses | bool = False,
 ) -> Columns:
-    """Play the episode with each seed, and return columns by name, with a row for each body and tick.
+    """Play an episode for each seed, and return a dictionary of columns, with a row for each body and tick.
 
-    A score's `seeds` give the very episodes that it played. `senses` adds what each body saw: `True` for its retina,
-    or "grey" or "colour" for its picture.
+    Pass a score's `seeds` to get the same episodes that it played. `senses` adds what each body saw: `True` for its
+    retina, or "grey" or "colour" for its picture.
     """
     if against is None:
         scenario = lineup(what, settings)

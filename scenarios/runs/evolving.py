@@ -54,10 +54,10 @@ log = logging.getLogger("gridvision")
 
 @dataclass(frozen=True)
 class Progress:
-    """A generation that has just ended, the roles to which its figures belong, and the share of the run done.
+    """What `progress` receives: the latest generation, the roles of its figures, and the share of the run that is done.
 
-    `fresh` is each champion's mean fitness on episodes that no run trains on. To keep its cost down it is measured only
-    now and then, last for the champions of `fresh_generation`. An ecology has none.
+    `fresh` is each champion's mean fitness on episodes that no run trains on. It is measured only occasionally, to save
+    time, and `fresh_generation` is the generation at which it was last measured. An ecology has no `fresh`.
     """
 
     generation: Generation
@@ -86,10 +86,10 @@ def evolve(
 ) -> Run:
     """Evolve a preset, a scenario or a world into a new run folder, by default under `runs/`, and return the run.
 
-    `start_from` takes another run's population, or an agent and mutants of it, and scores them afresh. `cluster` is
-    the address of a dask scheduler. The result depends on neither that nor `workers`. `progress` is called after
-    each generation, and may raise `StopIteration` to make it the last. `begun` is given the run as soon as its
-    folder exists.
+    `start_from` starts from another run's population, or from an agent and mutants of it, and scores them again.
+    `cluster` is the address of a dask scheduler. Neither `cluster` nor `workers` affects the result. `progress` is
+    called after each generation, and may raise `StopIteration` to end the run there. `begun` is called with the run as
+    soon as its folder exists.
     """
     given = {"seed": seed, "evolution.generations": generations}
     scenario = load_scenario(scenario, {**(settings or {}), **{k: v for k, v in given.items() if v is not None}})
@@ -123,7 +123,7 @@ def resume(
     cluster: str | None = None,
     progress: Listener | None = None,
 ) -> Run:
-    """Carry a run on, to its own end or to `generations` in all. It ends as if it had never stopped."""
+    """Continue a run to its planned end, or to a total of `generations`. The result is as if it had never stopped."""
     folder = (run if isinstance(run, Run) else Run(run)).path
     if cluster is not None and not may_take_fix(folder):  # whose code may not even load
         _check_cluster(Run(folder).scenario, cluster)

@@ -64,12 +64,12 @@ class Agent:
 
     @property
     def controller(self) -> Controller:
-        """What its genes are the genes of."""
+        """The controller that its genes belong to."""
         return self.scenario.controllers[self.role]
 
     @property
     def genes(self) -> np.ndarray:
-        """Empty for a scripted player."""
+        """The genome, which is empty for a programmed player."""
         genome = self.controller.genome
         return np.array(self.scenario.roles[self.role].genes or (), genome.dtype if genome else np.float64)
 
@@ -98,7 +98,7 @@ class Agent:
 
     @checked
     def save(self, path: str | Path) -> None:
-        """Write one file that needs no other: named fields to edit if it ends in .toml, and otherwise JSON."""
+        """Save it as one self-contained file: editable named fields if the path ends in .toml, or else JSON."""
         path = Path(path)
         write_text(path, self.as_toml() if path.suffix.lower() == ".toml" else self.as_json())
 

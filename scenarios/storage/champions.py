@@ -29,9 +29,9 @@ def bundled_agents() -> dict[str, Path]:
 def load_agent(name: AgentLike, scenario: Scenario | None = None) -> Agent:
     """Load an agent file, a bundled agent such as `arena/avatar`, a programmed player, `RUN/ROLE`, or `RUN/ROLE@40`.
 
-    Where a run or a preset has only one champion, the role may be left out. `RUN/ROLE#17` is a living body of an
-    ecology. A controller without genes is an agent too, as `file.py:attribute`, `file.py:attribute/ROLE` or the object.
-    `scenario` is the game of an agent that brings none of its own.
+    `@40` picks a generation, and `RUN/ROLE#17` picks a living body of an ecology. If a run or a preset has only one
+    champion, you can omit the role. A controller without genes is also an agent: give it as `file.py:attribute`,
+    `file.py:attribute/ROLE` or the object. `scenario` is the game for an agent that has no scenario of its own.
     """
     if isinstance(name, Controller | Design):
         return given_player(name, scenario)

@@ -19,8 +19,9 @@ ScenarioLike = Scenario | Overrides | World | type[World] | str | Path
 def load_scenario(scenario: ScenarioLike, settings: Overrides | None = None) -> Scenario:
     """Load a preset or a scenario file, with overrides such as `{"world.ticks": 200}`, and check all of it.
 
-    A dictionary stands for a file. In it, as in the overrides, an object may be given in place of its name. A world
-    stands for a scenario in which every role evolves: as `file.py`, `file.py:World`, or the class itself.
+    You can pass a dictionary instead of a file. In that dictionary and in the overrides, you can pass an object instead
+    of its name. You can also pass a world, as `file.py`, `file.py:World` or the class itself, to get a scenario in
+    which every role evolves.
     """
     if isinstance(scenario, Mapping):
         own = {key: value for key, value in scenario.items() if key != "extends"}

@@ -115,7 +115,7 @@ class Run:
 
     @checked
     def champion(self, role: str | None = None, generation: int | None = None) -> Agent:
-        """Return a generation's best. By default, the play-off's winner, or the latest if the run is unfinished."""
+        """Return a generation's champion. By default, the final champion, or the latest if the run is unfinished."""
         role = self._role(role)
         file = self.path / f"{role}.json"
         if generation is None and is_file(self.path / RESULT) and is_file(file):
@@ -164,9 +164,9 @@ class Run:
 
     @checked
     def individuals(self, role: str | None = None, *, genes: bool = True) -> Columns:
-        """Return every individual of a run that kept its lineage, or of one role, as columns by name, in order of id.
+        """Return every individual of the run or of one role, as a dictionary of columns in order of id.
 
-        Genes are most of the memory that this takes. `genes=False` leaves them out.
+        The run must have `evolution.lineage` on. Genes take most of the memory, and `genes=False` leaves them out.
         """
         if not self.scenario.evolution.lineage:
             raise GridvisionError(f"{self.path}: kept no individuals. Evolve with --set evolution.lineage=true.")

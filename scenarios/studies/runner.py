@@ -63,10 +63,10 @@ def study(
     replicates: int | None = None,
     progress: Callable[[StudyProgress], None] | None = None,
 ) -> Study:
-    """Run a study's file or a shipped study into a folder, by default `runs/NAME`, and return the study.
+    """Run a study file or a bundled study into a folder, by default `runs/NAME`, and return the study.
 
-    Given again, it carries on. A run that fails is recorded, and the others go on. `settings` overrides every
-    condition. The result depends on neither `workers` nor `cluster`.
+    Call it again to resume an unfinished study. If a run fails, the failure is recorded and the other runs continue.
+    `settings` applies to every condition. Neither `workers` nor `cluster` affects the result.
     """
     check_workers(workers)
     wanted = load_study(file, settings, replicates)

@@ -34,9 +34,10 @@ DPI = 100
 @checked
 @noting_inputs
 def course(agent: AgentLike | None = None, out: str | Path | None = None, *, file: str | Path | None = None) -> None:
-    """Record the course's movie, and show it to an agent if one is given. `file` defines another course.
+    """Record the course, a fixed sequence of test scenes, and show how an agent responds to it if one is given.
 
-    It plays in a window, or `out` gets the figure (.png, .svg, .pdf), a video (.mp4, .gif) or the data (.npz).
+    `file` defines a different course. It plays in a window, unless `out` names a figure (.png, .svg, .pdf), a video
+    (.mp4, .gif) or a data file (.npz) to write.
     """
     out = None if out is None else Path(out)
     check_suffix(out, (*STILL_SUFFIXES, *VIDEO_SUFFIXES, ".npz"))

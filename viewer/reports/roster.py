@@ -68,10 +68,11 @@ def roster(
     progress: Show | None = None,
     settings: Overrides | None = None,
 ) -> Roster:
-    """Pick a cast from a run or an agent, into the folder `out`: a tier for each win rate, and any unlike styles.
+    """Make a roster in the folder `out`, from a run or an agent: a tier for each win rate, and any distinct styles.
 
-    By default the role is the first that evolved, the opponent is the programmed player that it trained on or else
-    the hunter, and the rates are 0.2, 0.5 and 0.8. `settings` change the game in which the picks are judged.
+    By default, the role is the first that evolved, and the win rates are 0.2, 0.5 and 0.8. The default opponent is the
+    programmed player that the role trained against, or else `hunter`. `settings` changes the game in which the win
+    rates are measured.
     """
     source, folder = _source(run), Path(out)
     check_workers(workers)

@@ -45,11 +45,11 @@ def play(
     size: tuple[int, int] = SIZE,
     speed: float = 1.0,
 ) -> list[dict[str, object]]:
-    """Play in a window. Return the row that each finished game added to `results`.
+    """Play the game yourself, in a window. Return the row that each finished game added to the `results` file.
 
-    The seed is drawn unless it is given, and each new game takes the next. With `senses_only`, the person sees
-    no more than an agent does. `out` gets a video of the last game played; where there is no display, so that
-    nobody can play, it shows the agent in the person's seat instead, and no result is kept.
+    The seed is random unless you give one, and each new game uses the next seed. With `senses_only`, you see only what
+    an agent would. `out` is a video file for the last game played. If there is no display, the video shows the agent
+    playing your role instead, and no result is saved.
     """
     recording, results = Recording(None if out is None else Path(out), size, speed), Path(results)
     seed = episode_seed(secrets.randbelow(1_000_000) if seed is None else seed)

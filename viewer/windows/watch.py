@@ -46,15 +46,16 @@ def watch(
     beside: Watchable | None = None,
     changes: str | Path | None = None,
 ) -> Outcome:
-    """Show a run's champions, an agent, or a preset with its bundled champions. Of an ecology, show its living world.
+    """Show a run's champions, an agent, or a preset with its bundled champions. For an ecology, show its living world.
 
-    `out` is an .mp4, .gif or .png to write. Without it a window opens, unless `inline` is true, as it is by
-    default in a notebook. `seed` is one episode's, as in `Score.seeds`, and `against`, `scenario`, `settings`
-    and `blind` are as for `score`. `follow` is the role, or the number of the body, whose mind is shown, or
-    "none". `tick` and `until` are the first and last ticks to show.
+    `out` is an .mp4, .gif or .png file to write. Without it a window opens, unless `inline` is true, as it is by
+    default in a notebook. `seed` is the seed of one episode, as in `Score.seeds`. `against`, `scenario`, `settings` and
+    `blind` are the same as for `score`. `follow` is the role or the number of the body whose senses and decisions are
+    shown, or "none". `tick` and `until` are the first and last ticks to show.
 
-    `beside` is a second game, on the same seed and with the same options but `generation`. `changes` is a file that
-    a window has saved: they are made again in the first game, and its seed is the default.
+    `beside` is a second run, agent or preset to show alongside, with the same seed and all the same options except
+    `generation`. `changes` is a file of changes that you saved from the window. They are replayed in the first game,
+    and the file's seed becomes the default.
     """
     recording = Recording(None if out is None else Path(out), size, speed, tick, until)
     saved_seed, saved = (0, []) if changes is None else read_changes(Path(changes))

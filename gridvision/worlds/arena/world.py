@@ -20,40 +20,44 @@ SEARCH = 200  # cells that each body of a role must visit, to get all of its rew
 class Traits(gv.Settings):
     """What the world sets for every role, and a role's table for that role alone."""
 
-    force: float = setting(0.1, "Speed gained in a tick. No body reaches a cell a tick along an axis.", 0, 1)
+    force: float = setting(0.1, "Speed gained per tick. Speed along each axis stays below one cell per tick.", 0, 1)
     viscosity: float = setting(0.2, "The share of its speed that a body loses in a tick.", 0, 1)
-    max_turn: float = setting(180.0, "Degrees that a body can turn each time it thinks.", 0, 180)
-    missile_speed: float = setting(1.0, "Cells a tick, a diagonal step counting as one.", 0.05, 20)
+    max_turn: float = setting(180.0, "The most degrees that a body can turn at each decision.", 0, 180)
+    missile_speed: float = setting(
+        1.0, "The cells that a missile flies per tick. A diagonal step counts as one.", 0.05, 20
+    )
     missile_range: float = setting(60.0, "Cells that a missile flies, if it hits nothing.", 1, 200)
     spread: float = setting(0.0, "Degrees by which a shot may stray to either side.", 0, 180)
-    damage: int = setting(1, "The health that a missile takes; 0 for no weapon.", 0, 1_000_000)
-    touch_damage: int = setting(0, "The health that a bite takes from a foe in a neighbouring cell.", 0, 1_000_000)
-    sight: int = setting(12, "The radius of the retina's octagon; 12 gives 68 rays.", 2, 40)
-    field_of_view: float = setting(360.0, "Degrees round the heading. The rest of the ring shows empty.", 1, 360)
-    noise: float = setting(0.0, "The chance that a ray shows empty, drawn afresh for each ray and tick.", 0, 1)
+    damage: int = setting(1, "The health that a missile's hit removes; 0 for no weapon.", 0, 1_000_000)
+    touch_damage: int = setting(0, "The health that a bite removes from a foe in a neighbouring cell.", 0, 1_000_000)
+    sight: int = setting(12, "How many cells far a body sees; 12 gives 68 rays.", 2, 40)
+    field_of_view: float = setting(
+        360.0, "The width of a body's view, in degrees. Rays outside it show nothing.", 1, 360
+    )
+    noise: float = setting(0.0, "The chance that a ray shows nothing, for each ray and tick.", 0, 1)
 
 
 class ArenaRole(Traits, gv.RoleSettings):
-    health: int = setting(2, "What each of its bodies can lose.", 1, 1_000_000)
+    health: int = setting(2, "The starting health of each of its bodies.", 1, 1_000_000)
     refractory: int = setting(12, "Ticks between shots, and between bites.", 1, gv.MAX_TICKS)
     ammunition: int = setting(0, "The shots that each body has; 0 for no limit.", 0, gv.MAX_TICKS)
     start: Start = setting("enemy", "The zone of the map in which it starts.")
-    reaction: int = setting(
-        0, "Ticks for which a foe must have been in sight, for its weapons to work.", 0, gv.MAX_TICKS
+    reaction: int = setting(0, "Ticks for which a foe must be in sight before its weapons work.", 0, gv.MAX_TICKS)
+    hearing: float = setting(
+        0.0, "How many cells away it hears the direction of a foe's shot, even through walls.", 0, 10_000
     )
-    hearing: float = setting(0.0, "Cells within which it hears a foe's shot through walls, as a bearing.", 0, 10_000)
     asleep: bool = setting(False, "It does nothing until it first sees or hears a foe, or is hit.")
     handicap: float = setting(
-        0.0, "From 0 to 1, it adds up to 15 to reaction, 17 to spread and 24 to refractory.", 0, 1
+        0.0, "Weakens the role. At 1, it adds 15 to reaction, 17 to spread and 24 to refractory.", 0, 1
     )
 
 
 class Arena(Traits, gv.RoleWorld):
-    """Teams fight: by default, copies of one animal that start round the edge, and one avatar near the middle.
+    """A fight between teams. By default, animals start around the edge, and one avatar starts near the middle.
 
-    Every body fills a cell, sees a ring of rays, and thinks on every second tick. It pushes itself against
-    viscosity, and its missiles and bites hurt only other teams. A game ends when one team is left or time is
-    up, and is won by the team that has kept the greatest share of its health.
+    Each body occupies a cell, sees with a ring of rays, and makes a decision on every second tick. It accelerates
+    against drag, and its missiles and bites hurt only other teams. A game ends when one team is left or time is up. By
+    default, the winner is the team that has kept the largest share of its health.
     """
 
     roles: ClassVar = ("animals", "avatar")
@@ -75,7 +79,7 @@ class Arena(Traits, gv.RoleWorld):
     inspected: ClassVar = False
 
     map: MapNames = gv.map_setting("arena")
-    ticks: int = setting(400, "The longest that a game lasts.", 1, gv.MAX_TICKS)
+    ticks: int = setting(400, "The maximum length of a game, in ticks.", 1, gv.MAX_TICKS)
     n_animals: int = setting(6, "How many copies of the animal play.", 1, 1000)
     animal_health: int = setting(2, "The hits that kill an animal.", 1, 1_000_000)
     avatar_health: int = setting(10, "The hits that kill the avatar.", 1, 1_000_000)
@@ -84,20 +88,18 @@ class Arena(Traits, gv.RoleWorld):
     animal_ammunition: int = setting(0, "The shots that each animal has; 0 for no limit.", 0, gv.MAX_TICKS)
     avatar_ammunition: int = setting(0, "The shots that the avatar has; 0 for no limit.", 0, gv.MAX_TICKS)
     collisions: Literal["rebound", "slide"] = setting(
-        "rebound", "Whether a body that is stopped goes off in a random direction, or slides along what it met."
+        "rebound", "Whether a blocked body bounces off in a random direction, or slides along the obstacle."
     )
     timeout: Literal["health", "draw"] = setting(
-        "health", "When time is up: whether the team that has kept the most of its health wins, or nobody does."
+        "health", "When time is up, whether the team with the largest share of its health wins, or it is a draw."
     )
     scoring: Literal["duel", "hunt"] = setting(
-        "duel", "Whether fitness is the paper's, for damage; or is also for searching and for finding a foe soon."
+        "duel", "The fitness: duel rewards damage, and hunt also rewards searching and finding a foe early."
     )
-    turn_cost: float = setting(
-        0.0, "Fitness that a role pays for each degree that it turns in a tick, on average.", 0, 1000
-    )
-    defence: float = setting(0.0, "Fitness for keeping all of one's own health; the paper gives none.", 0, 1000)
-    shot_cost: float = setting(0.0, "Fitness that a role pays for each of its shots.", 0, 1000)
-    bump_cost: float = setting(0.0, "Fitness that a role pays for each of its collisions.", 0, 1000)
+    turn_cost: float = setting(0.0, "Fitness lost for each degree that a role turns per tick, on average.", 0, 1000)
+    defence: float = setting(0.0, "Extra fitness for ending with full health, or a share of it for less.", 0, 1000)
+    shot_cost: float = setting(0.0, "Fitness lost for each shot that a role fires.", 0, 1000)
+    bump_cost: float = setting(0.0, "Fitness lost for each of a role's collisions.", 0, 1000)
 
     def __init__(self, /, **values: Any) -> None:
         super().__init__(**values)
