@@ -76,7 +76,7 @@ def walk(quake: Quake, seed: int) -> Twins:
 
 
 def delays(quake: Quake, seed: int) -> list[int]:
-    """The shooter stands still. Whenever the engine shows the enemy pass a place: how much sooner home showed that.
+    """The shooter stands still. Whenever the engine shows the enemy pass a place: how much earlier our room did.
 
     Only an enemy that crosses a column or more a frame counts, since a slower one is at a place for several frames.
     """

@@ -47,7 +47,7 @@ class Genome:
 
     def __post_init__(self) -> None:
         if self.kind not in ("integers", "reals", "bits"):
-            raise GridvisionError(f"a genome is of integers, reals or bits, not {self.kind!r}.")
+            raise GridvisionError(f"a genome's kind must be integers, reals or bits, not {self.kind!r}.")
         if not isinstance(self.size, int | np.integer) or not 1 <= self.size <= MAX_GENES:
             raise GridvisionError(f"a genome has from 1 to {MAX_GENES:,} genes, not {self.size!r}.")
         object.__setattr__(self, "size", int(self.size))

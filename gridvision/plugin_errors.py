@@ -122,7 +122,7 @@ def compile_error(error: Exception, function: Any, fields: Fields = ()) -> Plugi
     reason = next((line for line in text.splitlines() if line.strip() and not line.startswith("Failed in")), "")
     reason = re.sub(r"(View|World)(?:State)?\(Record.*\dd, C\)\)", lambda found: found[1].lower(), reason)
     reason = re.sub(r"Record\(.*?;\d+;True\)", "record", reason).strip().rstrip(":.")[:300]
-    otherwise = f"cannot be compiled: {reason}. Mend it, or take off @gridvision.compiled."
+    otherwise = f"cannot be compiled: {reason}. Fix it, or remove @gridvision.compiled."
     usual = _usual_mistake(f"{type(error).__name__}: {text}", fields)
     return PluginError(f"{place or where(function)}: {usual or otherwise}")
 

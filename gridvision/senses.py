@@ -45,7 +45,7 @@ def retina_in_lanes(view: View) -> tuple[np.ndarray, np.ndarray, int]:
 
 @inline
 def coarse_retina(view: View) -> tuple[np.ndarray, int]:
-    """Return the retina as coarse pixels, and their number. An octagon makes these far sooner than a `retina`.
+    """Return the retina as coarse pixels, and their number. An octagon makes these far faster than a `retina`.
 
     Empty pixels fill out the row, so that it can be read in lanes.
     """

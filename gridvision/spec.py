@@ -97,7 +97,9 @@ class Spec:
             object.__setattr__(self, "actions", _AllThatThereAre([*usual, *self.own_actions]))
         for names in (self.senses, self.actions):
             if not (isinstance(names, tuple) and len({*names}) == len(names)):
-                raise GridvisionError('a Spec\'s senses and actions are tuples of unlike names, such as ("forward",).')
+                raise GridvisionError(
+                    'a Spec\'s senses and actions are tuples of distinct names, such as ("forward",).'
+                )
         if not 2 <= len(self.angles) <= MAX_RAYS:
             raise GridvisionError(f"an eye has from 2 to {MAX_RAYS} rays, not {len(self.angles)}.")
         if not (0 < self.radius < math.inf and 0 < self.speed < math.inf and 0 <= self.max_turn <= 180):

@@ -51,7 +51,7 @@ def map_setting(default: str) -> MapNames:
 def name_problem(name: object, group: str = "") -> str | None:
     """Why a field, or one of the roles, kinds or facts, cannot have this name; or None if it can."""
     if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name)):
-        return f"{brief(name)} must be small letters, digits and underscores, with a letter first."
+        return f"{brief(name)} must be lowercase letters, digits and underscores, with a letter first."
     if keyword.iskeyword(name) or name in RESERVED or name in _TAKEN.get(group, ()):
         return f"the name {name} is taken. Choose another."
     return None
@@ -190,7 +190,12 @@ class World(Settings):
     def warn_of_version(self, version: int, name: str) -> None:
         """Warn if something was made under other rules, so that its games may not replay. 0 is not known."""
         if version not in (0, self.version):
-            log.warning("%s was made under version %d of the rules, and these are %d.", name, version, self.version)
+            log.warning(
+                "%s was made under version %d of the world's rules, but the current version is %d.",
+                name,
+                version,
+                self.version,
+            )
 
 
 @typeof_impl.register(type(World))

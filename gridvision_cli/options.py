@@ -66,6 +66,6 @@ def grant_trust(wanted: bool, *names: object, settings: list[str] | None = None)
         elif sources := {each.digest: each for each in untrusted_code(name)}.values():
             files = [file.origin for source in sources for file in (source, *dict(source.imports).values())]
             tell("\n  ".join([f"{name} uses Python code that has not been run here before:", *files]))
-            if confirm("It can do all that you can on this machine. Run it?"):
+            if confirm("It can do anything that you can on this machine. Run it?"):
                 for source in sources:
                     allow(source)

@@ -90,7 +90,7 @@ def _members(folder: Path) -> dict[str, Agent]:
 def _check_name(name: str) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
         raise GridvisionError(
-            f"--name: {brief(name)} must be up to 40 small letters, digits and underscores, with a letter first."
+            f"--name: {brief(name)} must be up to 40 lowercase letters, digits and underscores, with a letter first."
         )
     if keyword.iskeyword(name) or name in {*sys.stdlib_module_names, "selftest", "stdio", "stdlib", "stdbool"}:
         raise GridvisionError(f"--name: {name} is taken by one of the languages, or by the test. Choose another.")

@@ -45,7 +45,7 @@ class Narrator:
             except StopIteration as end:
                 _keep(key, end.value)
             except GridvisionError:  # in another game than the one on show
-                _keep(key, Description("It cannot be put into words: gridvision explain says why.", (), (), 0))
+                _keep(key, Description("It cannot be described. Run gridvision explain to see why.", (), (), 0))
 
 
 def present_sentence(description: Description, replay: Replay, body: int) -> Sentence | None:

@@ -51,10 +51,10 @@ class WhatIf:
             raise GridvisionError("A living world cannot be changed. Press [ for a game of a generation's champions.")
         kept = [each for each in old.changes if each.tick <= tick]
         if old.now.over and not change.lasting:
-            raise GridvisionError("This game is over. Go back in it first.")
+            raise GridvisionError("This game is over. Rewind it first.")
         if old.now.over or (tick and self._decides_the_start(change)):
             self._become(self._changed([*self._at_the_start(kept, old.original, old.seed), change], 0))
-            why = "The game was over" if old.now.over else "That is fixed when a game begins"
+            why = "The game was over" if old.now.over else "That can only be set when a game begins"
             return f"{change}. {why}, so it starts again."
         new = self._changed([*kept, change.model_copy(update={"tick": tick})], tick)
         if isinstance(change, MoveBody):
@@ -73,7 +73,7 @@ class WhatIf:
     def from_the_start(self) -> str:
         old = self.replay
         self._become(self._changed(self._at_the_start(old.changes, old.original, old.seed), 0))
-        return "The changes now hold from the start."
+        return "The changes now apply from the start."
 
     def start_game(self, scenario: Scenario, seed: int, living: Callable[[int], Game] | None = None) -> None:
         """Go on to another game, with the lasting changes that suit it."""
@@ -144,7 +144,7 @@ def _refuse_if_put_back(old: Replay, new: Replay, body: int) -> None:
     tick, was, put = new.now.tick, old.now.places[body], new.now.places[body]
     new.seek(tick + 1)
     if math.dist(new.now.places[body], was) < 0.5 and math.dist(put, was) > 2:
-        raise GridvisionError("This world keeps that body's place itself, so it cannot be moved.")
+        raise GridvisionError("This world sets that body's position itself, so it cannot be moved.")
     new.seek(tick)
 
 

@@ -29,6 +29,6 @@ def spectrum_in_brief(mask: Sequence[int], spec: Spec) -> str:
     else:
         shape, liking = "high-pass" if weak[-1] < peak else "band-pass", f"about {field / (2 * peak):.0f}° wide"
     return (
-        f"Spectrum: {shape}, with a gain of {gains[peak]:.3g} at its peak and {sum(mask)} on an even field. "
+        f"Spectrum: {shape}, with a gain of {gains[peak]:.3g} at its peak and {sum(mask)} on a uniform field. "
         f"It favours things {liking}."
     )

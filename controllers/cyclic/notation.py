@@ -76,10 +76,12 @@ class ProgramNotation(Notation):
         looks = (
             "a square of the 320 x 240 picture (x, y, and size from 2 to 41), whose mean is from 0 to 1"
             if self.spec.picture
-            else f"an arc (centre, width) for a kind: {', '.join(self.kinds)}.\nNone reads 0, and one at hand nearly 1"
+            else f"an arc (centre, width) for a kind: {', '.join(self.kinds)}.\n"
+            "It reads 0 if there is none, and nearly 1 if one is very close"
         )
         return (
-            "op: jump, weak or strong. Instructions count from 0, so mind the targets if you add or remove one.\n"
+            "op: jump, weak or strong. "
+            "Instructions count from 0, so check the jumps' targets if you add or remove one.\n"
             f"A jump looks at {looks}.\n"
             "It goes to its target if the value is at_least, or at_most, a number.\n"
             "An action has forward and strafe (-1 to 1), turn (-10 to 10 degrees) and shoot."

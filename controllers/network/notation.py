@@ -88,12 +88,13 @@ class NetworkNotation(NamedWeights):
         actions = dict(zip(wiring.first_layer[wiring.hidden :], map(spoken, wiring.outputs), strict=True))
         memories = dict(zip(self.hidden, map(spoken, wiring.memories), strict=True))
         lines = [
-            "It heeds these the most. A weight below 0 means the opposite, and a name after a weight multiplies it.",
+            "These are its strongest weights. A negative weight means the opposite. "
+            "Each weight is multiplied by the input named after it.",
             *_told("It pushes:", pushes, sums, MOST_PUSHES),
             *_told("It favours rays that:", rays, sums, MOST_OF_OTHERS),
             *_told("It faces its push, and also:", aims, sums, MOST_OF_OTHERS),
             *_told("It acts when this sum is above 0:", actions, sums, len(actions)),
-            *_told("Its recurrent units follow:", memories, sums, MOST_OF_OTHERS),
+            *_told("Its recurrent units respond to:", memories, sums, MOST_OF_OTHERS),
         ]
         if self.spec.armed and "foe" in arrows:
             lead = self.fields(genes)[list(self.units).index(AT_A_FOE)]["weights"]["foe_motion"]

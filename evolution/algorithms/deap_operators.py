@@ -110,11 +110,11 @@ def _check_bounds(operator: Operator, genome: Genome) -> None:
     if (low > up if draws else low >= up).any():
         raise SettingError("low", "must be below up.")
     if draws and (np.any(low % 1) or np.any(up % 1)):
-        raise SettingError("low", "it and up must be whole numbers.")
+        raise SettingError("low", "must be a whole number, and so must up.")
     if genome.kind != "reals":
         least, most = _bounds(operator, genome)
         if ((low < genome.low) | (up > genome.high) if draws else least >= most).any():
-            raise SettingError("low", f"it and up must be whole numbers from {genome.low} to {genome.high}.")
+            raise SettingError("low", f"must be a whole number from {genome.low} to {genome.high}, like up.")
 
 
 def _try_out(key: str, operator: Operator, genome: Genome) -> None:
@@ -129,7 +129,7 @@ def _try_out(key: str, operator: Operator, genome: Genome) -> None:
     if genome.kind != "reals" and operator.func in (tools.mutGaussian, tools.mutPolynomialBounded):
         genes = breeder.confine(random_genomes(genome, TRIAL_GENES // genome.size + 1, rng))
         if np.array_equal(breeder.mutants(genes), genes):
-            raise GridvisionError("its moves are so small that rounding would undo them all. Make them larger.")
+            raise GridvisionError("its mutations are so small that rounding would undo them all. Make them larger.")
 
 
 def _per_gene(value: Any, genome: Genome) -> np.ndarray:

@@ -46,7 +46,7 @@ def roulette(members: Members, k: int, *, rng: np.random.Generator) -> list[Indi
 def check_weights(weights: np.ndarray) -> None:
     if (least := weights.min()) < 0:
         raise EvolutionError(
-            f"roulette selection needs fitness of 0 or more, but met {least:g}. "
+            f"roulette selection needs fitness of 0 or more, but got {least:g}. "
             "Add a constant to the fitness, or use the tournament algorithm."
         )
 

@@ -32,8 +32,8 @@ class WorkerCrashError(Exception):
 
     def __str__(self) -> str:
         return (
-            f"{MAX_CRASHES} workers in turn died during the same work. "
-            "Look for a lack of memory, or for a crash in your own code."
+            f"{MAX_CRASHES} workers died one after another on the same task. "
+            "Check whether memory ran out, or your own code crashed."
         )
 
 

@@ -118,8 +118,8 @@ def generate_level(world: World, generator: Generator | OwnGenerator, seed: int,
     if like and grid.marks.shape != like.map.marks.shape:
         (height, width), (usual_height, usual_width) = grid.marks.shape, like.map.marks.shape
         raise GridvisionError(
-            f"{generator.label(seed)}: is {width} × {height} cells, but that with seed 0 is {usual_width} × "
-            f"{usual_height}. A generator's levels must all be of one size. Fill the rest with wall."
+            f"{generator.label(seed)}: is {width} × {height} cells, but the level with seed 0 is {usual_width} × "
+            f"{usual_height}. A generator's levels must all be the same size. Pad the smaller ones with walls."
         )
     try:
         return Level(world, grid, like)

@@ -18,11 +18,11 @@ from numba.core.compiler_machinery import FunctionPass, PassManager, register_pa
 from gridvision.jit.records import FRACTION
 
 TOO_LARGE = "a whole number has passed ±2**63, the limit of compiled code. Use a float, or np.uint64 to wrap round."
-NO_RESULT = "this has no finite result."
+NO_RESULT = "this calculation has no finite result."
 NOT_FINITE = "a number that is not finite, or is beyond ±2**63, cannot be made a whole number."
 NEGATIVE_POWER = "a whole number to a negative power is a fraction. Make it a float first, as in 2.0 ** -n."
 BAD_SHIFT = "compiled code can shift a whole number by 0 to 63 places."
-INVERTED_TRUTH = "~ of True or False is -2 or -1 in Python. Write not."
+INVERTED_TRUTH = "~ of True or False is -2 or -1 in Python. Use `not` instead."
 
 _OVERFLOWS = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 _ROUNDERS = (int, round, math.floor, math.ceil, math.trunc)

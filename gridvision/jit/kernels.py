@@ -139,7 +139,7 @@ class _WhileCompiling(event.Listener):
             gc.disable()
         if not self.announced:
             self.announced = True
-            log.info("Compiling. The built-in kernels are kept, so they are slow only the first time.")
+            log.info("Compiling. The built-in code is cached, so this is slow only the first time.")
 
     def on_end(self, _: object) -> None:
         self.depth -= 1

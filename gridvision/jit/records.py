@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 LANES, CACHE_LINE = 16, 64  # the numbers in a vector of `simd.py`, and the bytes in a line of the processor's cache
-VECTOR_BYTES = 16  # a field that is whole vectors long begins at a multiple of this, to be loaded sooner
+VECTOR_BYTES = 16  # a field that is whole vectors long begins at a multiple of this, to be loaded faster
 RESERVED = ("dtype", "padding")  # no field may be called so
 FRACTION = "that field holds whole numbers, and would lose this fraction. Round it, or declare the field as a float."
 

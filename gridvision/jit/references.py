@@ -37,7 +37,7 @@ def passed_by_reference(kind: type[Fields]) -> type[Fields]:
 
 
 def unpack(kind: type[Fields], arrays: tuple[np.ndarray, ...]) -> Fields:
-    """Make one from arrays, which reach a kernel sooner. A field that is a record is the first of its array.
+    """Make one from arrays, which reach a kernel faster. A field that is a record is the first of its array.
 
     In a kernel it lies on the stack, so do not return it.
     """

@@ -35,7 +35,7 @@ def flatten(layers: Sequence[Layer], part: str, name: str, format: str, stem: st
                 unused.append(_label(item, layer))
     if walls.all():
         raise GridvisionError(
-            f"{name}: every cell is wall, going by {choice}. Its layers are {listed(layers)}. "
+            f"{name}: every cell is a wall, if the walls are {choice}. Its layers are {listed(layers)}. "
             "Put the walls alone on a layer, or give the name floor to the tiles or values that are open."
         )
     markers = list(_markers(layers, frame, budget))

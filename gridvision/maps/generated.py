@@ -125,7 +125,7 @@ class Generator:
             )
         kind, (width, height) = parts[1], (int(side or USUAL_SIDE) for side in parts.group(2, 3))
         if kind not in KINDS:
-            raise GridvisionError(f"{brief(kind)} is no kind of generated level. {suggest(kind, KINDS)}")
+            raise GridvisionError(f"{brief(kind)} is not a kind of generated level. {suggest(kind, KINDS)}")
         if not MIN_SIDE <= min(width, height) <= max(width, height) <= MAX_SIDE:
             raise GridvisionError(f"{name}: each side of a generated level is from {MIN_SIDE} to {MAX_SIDE} cells.")
         if int(parts[4] or 0) > MAX_SEED:

@@ -15,8 +15,8 @@ MAX_SIDE = 2048
 MAX_CELLS = 32 * MAX_SIDE**2  # in all of a level's layers, and again under all of its objects
 MOST_LISTED = 12
 FORMATS = (
-    "The maps that are read are Tiled's (.tmx, .tmj), LDtk's (.ldtk), images (PNG, PGM, BMP, GIF), CSV, "
-    "Moving AI's (.map), XPilot's (.xp), and text with # for a wall and . for an open cell."
+    "The supported map formats are Tiled (.tmx, .tmj), LDtk (.ldtk), images (PNG, PGM, BMP, GIF), CSV, "
+    "Moving AI (.map), XPilot (.xp), and text with # for a wall and . for an open cell."
 )
 
 
@@ -107,7 +107,7 @@ def read_rows(rows: list[str], width: int, legend: dict[str, Mark], name: str, f
         if len(row) != width:
             raise GridvisionError(
                 f"{name}, line {number}, column {min(len(row), width) + 1}: "
-                f"this row has {len(row)} cells, but the map is {width} wide. Make every row as long."
+                f"this row has {len(row)} cells, but the map is {width} wide. Make every row the same length."
             )
     marks = "".join(rows).translate({ord(letter): int(mark) for letter, mark in legend.items()})
     return np.frombuffer(marks.encode("ascii"), np.uint8).reshape(len(rows), width)

@@ -38,7 +38,10 @@ def read_image(data: bytes, name: str) -> Map:
     walls = is_opaque & ((grey < 128) | (is_ros & (grey == _UNKNOWN)))
     if walls.all():
         raise GridvisionError(f"{name}: every pixel is dark, and so a wall. Make the floor light or transparent.")
-    taken = "walls: the dark, opaque pixels" + f", and those of ROS's grey for the unknown, {_UNKNOWN}" * is_ros
+    taken = (
+        "walls: the dark, opaque pixels"
+        + f", and those in the grey that ROS uses for unknown space, {_UNKNOWN}" * is_ros
+    )
     return Map(name, walls.astype(np.uint8), "image", taken=(taken,))
 
 

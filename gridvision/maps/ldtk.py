@@ -57,7 +57,7 @@ def _choose(levels: list[tuple[str, LdtkLevel]], part: str, name: str) -> tuple[
         found = [each for each in levels if key and key in (each[0].casefold(), each[1].identifier.casefold())]
         if len(found) > 1:
             raise GridvisionError(
-                f"{name}: {brief(wanted)} may be {listed(each for each, _ in found)}. Name one in full."
+                f"{name}: {brief(wanted)} could mean {listed(each for each, _ in found)}. Name one in full."
             )
         if found:
             return *found[0], layer

@@ -16,17 +16,18 @@ from gridvision.maps.tiled import read_tiled
 
 _EDITORS_KEYS = re.compile(r'"(compressionlevel|tilewidth|tiledversion|__header__|jsonVersion|layerInstances)"\s*:')
 _EXPORT = (
-    "which is not read. Have a script there write its tile map as CSV, with 1 for a wall and 0 for an open cell, "
-    "or name the file of Tiled or LDtk that it was imported from."
+    "which gridvision cannot read. "
+    "Use a script in that editor to write its tile map as CSV, with 1 for a wall and 0 for an open cell, "
+    "or use the Tiled or LDtk file that it was imported from."
 )
 _OTHER_FORMATS = {  # by how they begin
-    r"\[gd_(scene|resource)\b": f"is a file of Godot's, {_EXPORT}",
-    r"%YAML.*\s+%TAG !u!": f"is a file of Unity's, {_EXPORT}",
-    r'(?s)\{.*"(resourceType"\s*:\s*"GM|\$GMRoom")': f"is a file of GameMaker's, {_EXPORT}",
-    r'(?s)\{.*"ogmoVersion"\s*:': f"is a file of Ogmo's, {_EXPORT}",
+    r"\[gd_(scene|resource)\b": f"is a Godot file, {_EXPORT}",
+    r"%YAML.*\s+%TAG !u!": f"is a Unity file, {_EXPORT}",
+    r'(?s)\{.*"(resourceType"\s*:\s*"GM|\$GMRoom")': f"is a GameMaker file, {_EXPORT}",
+    r'(?s)\{.*"ogmoVersion"\s*:': f"is an Ogmo file, {_EXPORT}",
     r"(?s)return\s*\{.*tiledversion": "is Tiled's export for Lua. Save it from Tiled as .tmx or .tmj.",
     r"\(function\s*\(name,\s*data\)": "is Tiled's export for JavaScript. Save it from Tiled as .tmx or .tmj.",
-    r"(?s)(?=(.*\n)?image:)(.*\n)?occupied_thresh:": "describes a map for ROS. Name the image that it names.",
+    r"(?s)(?=(.*\n)?image:)(.*\n)?occupied_thresh:": "describes a map for ROS. Use the image that it refers to.",
 }
 
 
@@ -63,7 +64,7 @@ def _text(data: bytes, name: str) -> str:
     try:
         return decode(data, name)
     except NotTextError:
-        raise GridvisionError(f"{name}: is not a text file, nor an image of a kind that is read. {FORMATS}") from None
+        raise GridvisionError(f"{name}: is neither a text file nor a supported kind of image. {FORMATS}") from None
 
 
 def _other_format(text: str) -> str | None:
@@ -92,4 +93,4 @@ def _read_table(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
         raise GridvisionError(f"{name}: is a Tiled {table['type']}, and not a map. Name the .tmx or .tmj that uses it.")
     if table.get("type", "map") == "map" and table.keys() & {"tilewidth", "orientation"}:
         return read_tiled(table, part, files)
-    raise GridvisionError(f"{name}: is neither Tiled's nor LDtk's. {FORMATS}")
+    raise GridvisionError(f"{name}: is neither a Tiled file nor an LDtk file. {FORMATS}")

@@ -18,7 +18,7 @@ def parse_moving_ai(lines: list[str], name: str) -> Map:
     else:
         raise GridvisionError(f"{name}, line {len(lines)}: the header never ends with the line 'map'.")
     if (layout := header.get("type", "octile")) != "octile":
-        raise GridvisionError(f"{name}: Moving AI maps of type {brief(layout)} are not read, only 'octile'.")
+        raise GridvisionError(f"{name}: Moving AI maps of type {brief(layout)} are not supported, only 'octile'.")
     width, height = size_in(header, "width", "height", name)
     rows = [row.rstrip() for row in lines[number:]]
     if len(rows) != height:

@@ -96,5 +96,5 @@ def _check_connected(grid: Map) -> None:
         y, x = np.argwhere(regions == 1 + np.bincount(regions.ravel())[1:].argmin())[0]
         raise PluginError(
             f"{grid.name}: is not connected. Its open cells make {count:,} regions, the smallest at x = {x}, y = {y}. "
-            "Join them side to side, or fill all but one with wall."
+            "Connect them (touching at a corner is not enough), or fill all but one with wall."
         )

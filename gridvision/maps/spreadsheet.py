@@ -37,15 +37,15 @@ def read_sheet(text: str, name: str) -> Map:
         if len(cells) != width:
             raise GridvisionError(
                 f"{name}, line {line}: this row has {len(cells)} cells, but the first has {width}. "
-                "Make every row as long, unless the file was cut short."
+                "Make every row the same length, or check whether the file was cut short."
             )
     if width > 4 and rows[0][1] in ([*map(str, range(first, first + width))] for first in (0, 1)):
         raise GridvisionError(f"{name}, line {rows[0][0]}: this row numbers the columns. Save it without headings.")
     numbers = {cell: _number(cell) for cell in values}
     if set(numbers.values()) == {-1, 0, 100}:
         raise GridvisionError(
-            f"{name}: holds only -1, 0 and 100. If it is ROS's, where 0 is open, replace -1 with 100. "
-            "If it is Tiled's, where -1 is open, replace 0 with 100."
+            f"{name}: holds only -1, 0 and 100. If it comes from ROS, where 0 is open, replace -1 with 100. "
+            "If it comes from Tiled, where -1 is open, replace 0 with 100."
         )
     if counts_from_zero := -1 in numbers.values():  # as Tiled does, which writes -1 for no tile
         values |= {cell: Mark.WALL for cell, number in numbers.items() if number == 0}

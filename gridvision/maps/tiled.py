@@ -30,7 +30,9 @@ def read_tiled(table: dict[str, Any], part: str, files: NamedFiles) -> Map:
     level = TiledMap.read(table, name)
     if level.orientation != "orthogonal":
         kind = "staggered isometric" if level.orientation == "staggered" else level.orientation
-        raise GridvisionError(f"{name}: {brief(kind)} maps are not read, only orthogonal ones, whose cells are square.")
+        raise GridvisionError(
+            f"{name}: {brief(kind)} maps are not supported, only orthogonal ones, whose cells are square."
+        )
     if not level.infinite:
         check_size(level.width, level.height, name)
     leaves = list(_leaves(_Placed(TiledLayer(layers=level.layers))))

@@ -12,7 +12,7 @@ _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
 def parse_tmx(text: str, name: str) -> dict[str, Any]:
     """Read a map, a tileset or a template. The table's `type` says which."""
     if "<!ENTITY" in text:  # they may unpack to any size
-        raise GridvisionError(f"{name}: declares XML entities, which are not read. Save it again from Tiled.")
+        raise GridvisionError(f"{name}: declares XML entities, which are not supported. Save it again from Tiled.")
     try:
         root = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:

@@ -22,7 +22,7 @@ class WallLayers(NamedTuple):
     def __str__(self) -> str:
         parts = [
             (self.whole, f"{_the(self.whole)}{self.why}"),
-            (self.floor, f"all that is off the floor, which is {_the(self.floor)}"),
+            (self.floor, f"everything outside the floor, which is {_the(self.floor)}"),
             (self.marked, f"what is marked as blocking in {_the(self.marked)}"),
         ]
         return "; and ".join(text for layers, text in parts if layers)
@@ -37,7 +37,7 @@ def choose_named(layers: Sequence[Layer], part: str, name: str) -> WallLayers:
         if not (found := _called(layers, wanted)):
             raise GridvisionError(f"{name}: has no layer {brief(wanted)}. Its layers are {listed(layers)}.")
         if len({layer.label for layer in found}) > 1 and all(_same(each.path[-1], wanted) for each in found):
-            raise GridvisionError(f"{name}: {brief(wanted)} may be any of {listed(found)}. Name one in full.")
+            raise GridvisionError(f"{name}: {brief(wanted)} could mean any of {listed(found)}. Name one in full.")
         (walls if wanted == given else floor).extend(found)
     whole = [layer for layer in dict.fromkeys(walls) if not _tiles_decide(layer)]
     return WallLayers(whole, [layer for layer in dict.fromkeys(walls) if _tiles_decide(layer)], floor)
@@ -122,7 +122,7 @@ def _unclear(layers: Sequence[Layer], candidates: Sequence[Layer], name: str, st
     return GridvisionError(
         f"{name}: it is not clear which layer is the walls. Its layers are {listed(layers)}. "
         f'Name one, as in "{stem}{walls}", or join several with +. '
-        f'If all that is off a layer is wall, type "{stem}{FLOOR_PREFIX}{floor}".'
+        f'If a layer is the floor and everything else is wall, type "{stem}{FLOOR_PREFIX}{floor}".'
     )
 
 

@@ -8,7 +8,7 @@ from gridvision.maps.grid import Map, Mark, beyond_outer_wall, read_rows, size_i
 _DEFAULTS = {"mapwidth": "100", "mapheight": "100", "gravity": "-0.14", "edgewrap": "no"}  # XPilot's own
 _XPILOT = dict.fromkeys("xsawq#!", Mark.WALL) | dict.fromkeys("_0123456789", Mark.START)
 _XPILOT_SIMPLIFIED = {
-    "half blocks are taken as whole": "sawq",
+    "half blocks are treated as full blocks": "sawq",
     "wormholes are ignored": "@()",
     "cannons are ignored": "rdfc",
     "gravity is ignored": "+-><ijkm",

@@ -124,7 +124,7 @@ def slide(world: WorldState, body: Record, dx: float, dy: float) -> tuple[bool, 
     """
     cells, radius = world.cells, min(body.radius, WIDEST)
     if not (0 <= body.x < cells.shape[1] and 0 <= body.y < cells.shape[0] and abs(dx) + abs(dy) < FURTHEST):
-        raise WorldError("slide needs a body on the map, and a finite way to go.")
+        raise WorldError("slide needs a body on the map, and a finite distance to move.")
     box = terrain.cell_at(cells, body.x, body.y)
     reach_x, reach_y = radius + abs(dx), radius + abs(dy)
     if box.left + reach_x < body.x < box.right - reach_x and box.top + reach_y < body.y < box.bottom - reach_y:

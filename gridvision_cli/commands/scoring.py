@@ -113,7 +113,7 @@ def _rating_lines(found: "scenarios.Ratings") -> Iterator[str]:
         yield ""
     if found.circle:
         chain = ", which beats ".join([*found.circle[1:], found.circle[0]])
-        yield f"They beat each other in a circle, so the ratings do not tell all: {found.circle[0]} beats {chain}."
+        yield f"These players beat each other in a circle, which ratings cannot show: {found.circle[0]} beats {chain}."
     for name, share in found.exploited.items():
         outcomes = ", ".join(f"{outcome} {each:.0%}" for outcome, each in found.exploit_outcomes[name].items())
         yield f"A fresh opponent, evolved against {name}, has a win rate of {share:.0%}: {outcomes}."

@@ -109,7 +109,7 @@ def play(
         rows = viewer.play(what, out, seed=seed, settings=overrides(settings), player=player, results=results, **shown)
     for row in rows:
         say(f"Seed {row['seed']}: your fitness {row['fitness']:.1f}, the agent's {row['agent_fitness']:.1f}.")
-    say(f"Added {len(rows)} to {results}." if rows else "No game was played to its end, so no result was kept.")
+    say(f"Added {len(rows)} to {results}." if rows else "No game was played to its end, so no result was saved.")
     if out:
         say(f"Wrote {out}.")
 

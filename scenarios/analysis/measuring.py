@@ -65,7 +65,7 @@ def check_control(folder: Run | Study, control: str | None) -> None:
             f"--control: {folder.path} has no condition {brief(control)}. {suggest(control, folder.conditions)}"
         )
     if not any(each.run for each in folder.replicates() if each.condition == control):
-        raise GridvisionError(f"--control: no run of {brief(control)} has finished. Give the study again.")
+        raise GridvisionError(f"--control: no run of {brief(control)} has finished. Run the study again.")
 
 
 def measure(

@@ -146,7 +146,7 @@ def _player(entry: Watchable, scenario: ScenarioLike | None) -> Player:
     if isinstance(found, Run):
         return Player.of(str(found.path), *map(found.champion, found.roles))
     if not isinstance(found, Scenario):
-        raise GridvisionError(f"{brief(entry)} is no agent, run or preset.")
+        raise GridvisionError(f"{brief(entry)} is not an agent, a run or a preset.")
     played = lineup(found)
     if any(played.roles[role].genes is None for role in found.evolving):
         raise GridvisionError(f"{found.name}: has no champions to rate. Evolve it, and name the run.")

@@ -102,7 +102,7 @@ def _thing(table: ThingTable, frames: np.ndarray, grid: Map) -> Thing:
 def _stops(given: Stops) -> np.ndarray:
     stops = np.array(given).reshape(-1, 3)
     if len(stops) < 2 or (np.diff(stops[:, 0]) < 1).any() or np.abs(stops).max() > 1e9:
-        raise SettingError("path", f"must be {_STOPS}: at least two, with frames that rise, and none past 1e9.")
+        raise SettingError("path", f"must be {_STOPS}: at least two, with increasing frames, and none past 1e9.")
     return stops
 
 

@@ -81,14 +81,18 @@ def search_sentences(searches: Sequence[Search]) -> list[str]:
     who, games = "its bodies together look" if together else "it looks", f"{len(noted)} game{'s' * (len(noted) > 1)}"
     if found := [search.contact for search in noted if search.contact is not None]:
         sentences = [
-            f"Finds a foe in {len(found)} of {games}, after {np.median(found):.0f} ticks at the median. "
+            f"Finds a foe in {len(found)} of {games}, after {np.median(found):.0f} ticks (the median). "
             f"Until then {who} over {covered:.0%} of the open ground."
         ]
     else:
         sentences = [f"Sees no foe in {games}, in each of which {who} over about {covered:.0%} of the open ground."]
     if together:
         alone = sum((count == 1).sum() for count in lookers) / max(sum((count > 0).sum() for count in lookers), 1)
-        verdict = "Mostly covers other ground than its friends" if alone > 0.5 else "Mostly covers its friends' ground"
+        verdict = (
+            "Mostly searches different ground from its friends"
+            if alone > 0.5
+            else "Mostly searches the same ground as its friends"
+        )
         sentences.append(f"{verdict}: {alone:.0%} of that ground is seen by only one of them.")
     if len(gains := np.array([loss.gained for search in noted for loss in search.losses])) >= FEWEST_LOSSES:
         share, times = np.mean(gains >= NEARER), f"{np.sum(gains >= NEARER)} of the {len(gains)} times"

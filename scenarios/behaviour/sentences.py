@@ -214,7 +214,7 @@ def _summary(habits: Sequence[Habit], decisions: Decisions) -> str:
     elif not deeds and otherwise["stands still"] > 0.95 and (np.abs(decisions.course) <= STILL).all():
         return "It is idle: it stands still and does nothing."
     both = ", and otherwise ".join(_listed(verbs) for verbs in (deeds, _notable(otherwise)) if verbs)
-    return f"It {both}." if both else "It has no one way of behaving."
+    return f"It {both}." if both else "It has no single clear way of behaving."
 
 
 def _reactions(habits: Sequence[Habit], decisions: Decisions, fewest: float) -> list[str]:

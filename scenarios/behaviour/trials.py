@@ -118,7 +118,15 @@ def _accuracy(facts: Facts) -> np.ndarray:
 
 TRIALS = (
     Trial("explore", "ground covered when alone", Drill.ALONE, 400, 1, _ground_covered, pillars=14),
-    Trial("avoid walls", "headway among pillars without bumps", Drill.ALONE, 400, 1, _clean_going, pillars=7),
+    Trial(
+        "avoid walls",
+        "ground covered among pillars without bumping into them",
+        Drill.ALONE,
+        400,
+        1,
+        _clean_going,
+        pillars=7,
+    ),
     Trial("pursue", "ground gained on a foe that runs away", Drill.QUARRY, 48, 8, _ground_gained),
     Trial("flee", "retreat from a foe that closes in", Drill.CHASER, 20, 32, _retreat),
     Trial("dodge", "missiles avoided by seeing them", Drill.SHOT, 32, 8, _wounds_spared, controlled=True),

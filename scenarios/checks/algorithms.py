@@ -36,10 +36,13 @@ def check_algorithm(candidate: Algorithm | type[Algorithm], name: str) -> str:
             scenario = load_scenario({**settings, "evolution": candidate})
             last = _audit(scenario.evolution, partial(_search, scenario.match, partial(new_search, scenario)))
         except GridvisionError as error:
-            cure = ' If it is not meant for those, say so, as in genome_kinds = ("reals",).' * (kind != "reals")
+            cure = (
+                " If the algorithm is not meant for that kind, list the kinds that it supports, as in genome_kinds "
+                '= ("reals",).' * (kind != "reals")
+            )
             raise PluginError(f"{error}\nThis was with a genome of {kind}.{cure}") from error
         lines.append(f"{kind}: {GENERATIONS} generations, {last.episodes:,} episodes")
-    lines.append("Its runs repeat, its genomes are sound, and it carries on from a checkpoint as it would have.")
+    lines.append("Its runs are repeatable, its genomes are valid, and resuming from a checkpoint gives the same run.")
     return "\n".join(lines)
 
 
@@ -49,12 +52,14 @@ def _audit(algorithm: Algorithm, search: Callable[..., list[Generation]]) -> Gen
     if _figures(search(interrupted=False)) != _figures(plain):
         place = where(algorithm.ask, r"\brandom\.")
         raise PluginError(
-            f"{place}: gave another run from the same seed. Take all chance from self.rng, and keep no globals."
+            f"{place}: gave a different run from the same seed. "
+            "Draw all random numbers from self.rng, and keep no state in globals."
         )
     if _figures(search(interrupted=True)) != _figures(plain):
         place = where(keeper_of_state(algorithm))
         raise PluginError(
-            f"{place}: went another way after a checkpoint. state must hold all that changes, and restore take it back."
+            f"{place}: gave a different run after resuming from a checkpoint. "
+            "`state` must return everything that changes, and `restore` must put it back."
         )
     return plain[-1]
 

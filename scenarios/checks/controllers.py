@@ -22,7 +22,7 @@ from scenarios.storage.programmed import role_in_name
 
 TICKS, N_GENOMES, SEED = 60, 3, 1
 ROUNDING = 1e-9  # NumPy and numba may add and round in different orders
-CURE = "Keep whatever changes in memory, not in globals, and take chance from gridvision.noise(view)."
+CURE = "Keep whatever changes in memory, not in globals, and draw random numbers from gridvision.noise(view)."
 
 Candidate = Controller | Design | type[Design]
 
@@ -89,12 +89,12 @@ class _Audit:
         first = [self._play(row) for row in params]
         for row, actions in zip(params, first, strict=True):
             if not np.array_equal(self._play(row), actions):
-                self._refuse("played another game from the same genes and seed.")
+                self._refuse("played a different game from the same genes and seed.")
         self._play(params[0], ask_twice=True)
         if not self.is_compiled:
             speed = "plain Python, which @gridvision.compiled would speed up"
         else:
-            speed = "compiled, and the same in plain Python" + ("" if self.exact else " but for rounding")
+            speed = "compiled, and the same in plain Python" + ("" if self.exact else " apart from rounding")
         idle = "" if any(actions.any() for actions in first) else "; it never acted"
         return f"{self.controller.genome or 'no genes'}; memory of {self.controller.memory}; {speed}{idle}"
 
@@ -147,7 +147,9 @@ class _Audit:
             self.exact &= exact
             if not (exact or _alike(one, other)):
                 how = "compiled and in plain Python" if self.is_compiled else "when asked twice"
-                self._refuse(f"chose differently {how}, from one memory and view, on tick {game.state.status.tick}.")
+                self._refuse(
+                    f"chose differently {how}, from the same memory and view, on tick {game.state.status.tick}."
+                )
             game.mind(body)
         game.state.bodies["rng_state"] = rng_state
 

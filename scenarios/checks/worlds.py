@@ -18,7 +18,9 @@ from scenarios.storage.loading import load_scenario
 SEEDS = (1, 2, 3)
 PLAIN_TICKS = 60  # of each game that is played in plain Python, which is slow
 ROUNDING = 1e-9  # NumPy and numba may add and round in different orders
-CURE = "Keep whatever changes in world.state, not in globals, and take chance from gridvision.uniform or integer."
+CURE = (
+    "Keep whatever changes in world.state, not in globals, and draw random numbers from gridvision.uniform or integer."
+)
 
 
 @kernel
@@ -44,7 +46,7 @@ def audit_world(match: Match) -> list[str]:
     first = [_play(game, seed, ticks, linter.look) for seed in SEEDS]
     for seed, states in zip(SEEDS, first, strict=True):
         if not np.array_equal(_play(game, seed, ticks), states):
-            _refuse(owner, "played another game from the same seed.")
+            _refuse(owner, "played a different game from the same seed.")
     outcomes = _outcomes(game, SEEDS if game.compiled else SEEDS[:1])
     facts = level.schema.name_facts(np.tile(outcomes, (2, 1)))  # an array of one would pass for a number
     for role in world.roles:
@@ -91,7 +93,7 @@ def _compare_with_plain(match: Match, players: list[Controller], compiled: np.nd
                 near = (one == other) | np.isclose(one.view(float), other.view(float), ROUNDING, 0)
             if not near.all():
                 _refuse(owner, f"played differently compiled and in plain Python, on tick {tick}.", tick)
-            return " but for rounding"
+            return " apart from rounding"
     return ""
 
 

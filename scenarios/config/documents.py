@@ -72,7 +72,7 @@ def _is_container(item: object, key: str, name: str, text: str) -> bool:
     if isinstance(item, str) and _names_a_file(key, item) and _ESCAPED.search(item):
         _refuse_escape(item, name, text)
     if isinstance(item, str) and (odd := _NO_TEXT.search(item)):
-        problem = f"holds {odd[0]!r}, which is no character. Take it out"
+        problem = f"holds {odd[0]!r}, which is not a valid character. Remove it"
     elif isinstance(item, int) and abs(item) >= _TOO_LARGE:
         problem = f"is a number over the limit of {MAX_DIGITS:,} digits"
     elif isinstance(item, date | time):

@@ -74,7 +74,7 @@ def _check_one_game(scenario: Scenario, name: str) -> None:
     elif len(world.map_names) > 1:
         problem = "world.map: an ecology is one game, so it has one map"
     elif world.behaviour:
-        problem = "world.behaviour: is counted by the episode, and an ecology has none. Score its agents with it"
+        problem = "world.behaviour: is counted per episode, and an ecology has none. Set it for `score` instead"
     else:
         return
     raise GridvisionError(f"{name}: {problem}.")
@@ -95,7 +95,7 @@ def _check_needs(scenario: Scenario) -> None:
             if unknown := [name for name in names if name not in known]:
                 own = [name for name in (*known, *BEHAVIOUR_FACTS) if not name.startswith(scenario.world.roles)]
                 hint = suggest(unknown[0], dict.fromkeys(own))
-                raise SettingError(f"evolution.{key}", f"{brief(unknown[0])} is no fact of this world. {hint}")
+                raise SettingError(f"evolution.{key}", f"{brief(unknown[0])} is not a fact of this world. {hint}")
 
 
 def _check_memory(scenario: Scenario) -> None:

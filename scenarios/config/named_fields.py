@@ -34,7 +34,9 @@ def read_fields(
     if parts is None:
         parts = _parts_of(notation, genes)
     if not is_parts(parts):
-        raise SettingError(key, f"must be a list of tables, each begun in double brackets, but is {brief(parts)}.")
+        raise SettingError(
+            key, f"must be a list of tables, each with a header in double brackets, but is {brief(parts)}."
+        )
     parts = deepcopy(parts)
     for path, value in changes.items():
         _change(notation, parts, path, value)

@@ -100,7 +100,7 @@ class _Resolver:
             if key[0] == "roles" and key[1] not in (*world.roles, *world.left_out):
                 adding = f" Or add it with [world.roles.{key[1]}]." if isinstance(world, RoleWorld) else ""
                 hint = suggest(key[1], world.roles) + adding
-                raise SettingError(f"roles.{key[1]}", f"is no role in this world. {hint}")
+                raise SettingError(f"roles.{key[1]}", f"is not a role in this world. {hint}")
         takes_defaults = self._takes_defaults()
         if seated := [role for role in world.roles if "agent" in self.merged.table("roles", role)]:
             for role in seated:

@@ -91,7 +91,7 @@ def capture(value: Any) -> tuple[Source, str]:
     if problem and not difference:
         raise problem
     raise GridvisionError(
-        f"it uses {difference}, which is not as its source text makes it, and a run keeps only that text. "
+        f"it uses {difference}, which differs from what its source code defines, and a run saves only the source code. "
         "Write any change into the file or the definition and run that again, or name it as file.py:attribute."
     )
 
@@ -113,7 +113,9 @@ def globals_of(value: Any) -> dict[str, Any]:
         methods = (plain(each) for each in list(vars(value).values()))
         own = (each for each in methods if isinstance(each, FunctionType) and each.__module__ == value.__module__)
         return next((each.__globals__ for each in own), vars(sys.modules.get(value.__module__, sys)))
-    raise GridvisionError(f"{brief(value)} is no function, class or controller, so it has no source to keep. {CURE}")
+    raise GridvisionError(
+        f"{brief(value)} is not a function, a class or a controller, so it has no source code to save. {CURE}"
+    )
 
 
 def _whole_file(value: Any, bound: str | None, names: dict[str, Any]) -> Written | None:
@@ -233,7 +235,7 @@ class _Writer:
             own = plain(value).__name__
             self.define(own := own if own.isidentifier() else f"{name}_{len(self._defined)}", value)
             return own
-        raise GridvisionError(f"it uses {name}, a {type(value).__name__}, which cannot be kept as text. {CURE}")
+        raise GridvisionError(f"it uses {name}, a {type(value).__name__}, which cannot be saved as source code. {CURE}")
 
 
 def _importable(value: Any) -> tuple[str, str] | None:
@@ -263,7 +265,7 @@ def _definition(value: Any) -> tuple[str, int, Any]:
         if found:
             return found[-1]  # type: ignore[return-value]
     raise GridvisionError(
-        f"Python keeps no source of {value.__name__}, as with all that is typed at its prompt. {CURE}"
+        f"Python has no source code for {value.__name__}, as happens with code typed at its prompt. {CURE}"
     )
 
 

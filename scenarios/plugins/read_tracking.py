@@ -20,7 +20,7 @@ from scenarios.plugins.sources import Read, Source, imported_names
 from scenarios.shadowing import HOME, PACKAGES
 
 LEDGER = "_gridvision_ledger"  # the global in which each of a text's modules holds its ledger
-CHANGED = "is not as it was when this code began"
+CHANGED = "has changed since this code first ran"
 
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/lib", "/usr/share", *(str(HOME / name) for name in PACKAGES))
 # What these open while a user's code runs, they open for ends of their own.

@@ -17,9 +17,11 @@ def reload_code(run: Path) -> dict[str, Source]:
     for name, copy in code_of_run(run).items():
         original = (original_of(copy, tags[name]) if name in tags else None) or captured_again(copy)
         if original is None:
-            log.info("The original of %s is not at hand. To fix it, edit that copy and give --trust.", copy.origin)
+            log.info(
+                "The original of %s cannot be found. To fix the code, edit that copy and give --trust.", copy.origin
+            )
         elif original.digest != copy.digest:
             trust(original)
             changed[name] = original
-            log.info("Taking the fixed %s", original.origin.removeprefix("your "))
+            log.info("Using the fixed %s", original.origin.removeprefix("your "))
     return changed

@@ -41,7 +41,7 @@ class Pick:
             advice = "evolve for longer, raise world.ticks, or start the sides closer together"
             return f"{self.wanted:.0%} is out of reach: the sides seldom or never meet ({outcomes}); {advice}"
         if not self.out_of_reach:
-            return f"a rate of {self.rate:.0%}, for the {self.wanted:.0%} that was asked ({outcomes})"
+            return f"a win rate of {self.rate:.0%}, for a target of {self.wanted:.0%} ({outcomes})"
         nearest, advice = self._nearest(self.wanted)
         return f"{self.wanted:.0%} is out of reach: {nearest} gives {self.rate:.0%} ({outcomes}){advice}"
 
@@ -61,7 +61,10 @@ class Pick:
             return "the greatest handicap", "; give the role less health or fewer bodies"
         if self.handicap is None:
             return "the nearest agent of the run", ""
-        return "the nearest handicap", "; the rate jumps where a handicap adds a whole tick, so ask for another"
+        return (
+            "the nearest handicap",
+            "; the win rate jumps here, because a handicap adds whole ticks, so choose another target",
+        )
 
 
 def difficulty_of(rate: float, rates: Sequence[float]) -> str:

@@ -149,7 +149,7 @@ def _take_fix(run: Run) -> None:
     if isinstance(reads := run.manifest.pop("reads", None), dict):
         write_text(run.path / MANIFEST, to_json(run.manifest))
         if any(reads.values()):
-            log.info("Taking the files that its code reads as they are now")
+            log.info("Using the current versions of the files that its code reads")
 
 
 def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tuple[Search | Ecosystem, Recorder]:
@@ -157,7 +157,8 @@ def reopen(run: Run, again: str | None = None, new_length: bool = False) -> tupl
     then, now = run.manifest.get("world_version"), run.scenario.world.version
     if then not in (None, 0, now):
         raise GridvisionError(
-            f"{run.path}: was begun under version {brief(then)} of the rules, and these are {now}, so it cannot go on. "
+            f"{run.path}: was started under version {brief(then)} of the world's rules, but the current version is "
+            f"{now}, so it cannot be resumed. "
             f"Start a new run from it with: gridvision evolve SCENARIO --from {run.path}"
         )
     search = new_search(run.scenario)

@@ -54,7 +54,7 @@ def locked(folder: Path) -> Iterator[None]:
             f"{folder}: another process is working on it. Wait for that to end, or stop it."
         ) from None
     except NotImplementedError:
-        log.warning("%s: this file system has no locks, so see that only one process works on it.", folder)
+        log.warning("%s: this file system has no locks, so make sure that only one process works on it.", folder)
     except (OSError, ValueError) as error:
         raise GridvisionError(f"{folder}: cannot be written: {reason(error)}.") from None
     try:

@@ -48,7 +48,9 @@ class Notices:
         if changed := [name for name in BREEDERS if then.get(name, now[name]) != now[name]]:
             was, has = (" and ".join(f"{BREEDERS[name]} {each[name]}" for name in changed) for each in (then, now))
             who = "this machine" if now == software() else "a worker"
-            text = f"{run.path} was begun with {was}, but {who} has {has}. A seed may give another run under those."
+            text = (
+                f"{run.path} was started with {was}, but {who} has {has}. The same seed may now give a different run."
+            )
             self._say_once("software", text)
 
     def look_at_speed(self, scenario: Scenario) -> None:

@@ -127,7 +127,7 @@ class Recorder:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Give the cure with any failure to write."""
-        cure = f"What was saved is safe. When that is put right: {self.again}"
+        cure = f"What was saved is safe. After you fix that, run: {self.again}"
         try:
             yield
         except PluginError:

@@ -192,7 +192,7 @@ def read_agent(path: Path, home: Scenario | None = None) -> Agent:
                 message = re.sub(
                     rf"(: {re.escape(key)}: is not a setting here\.) (?!Did you).*", rf"\1 {near}", message
                 )
-        raise GridvisionError(message.replace(f"roles.{role}: is no", f"role: {brief(file.role)} is no")) from None
+        raise GridvisionError(message.replace(f"roles.{role}: is not", f"role: {brief(file.role)} is not")) from None
     agent = Agent(scenario, role, file.generation if "generation" in table else None)
     agent.scenario.world.warn_of_version(file.world_version, str(path))
     return agent

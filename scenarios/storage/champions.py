@@ -56,4 +56,4 @@ def find_agent(name: str | Path, folder: Path, home: Scenario | None = None) -> 
     if matches:
         raise GridvisionError(f"{name}: has several champions. Name one: {' or '.join(matches)}.")
     hint = suggest(name, [*bundled, *PROGRAMMED]) if bundled and not path.suffix else ""
-    raise GridvisionError(f"{path}: is no agent file, run or bundled agent. {hint}".strip())
+    raise GridvisionError(f"{path}: is not an agent file, a run or a bundled agent. {hint}".strip())

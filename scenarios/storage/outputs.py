@@ -96,9 +96,9 @@ class OutputFolder:
             raise GridvisionError(f"{self.path}: cannot be written: {reason(error)}. Choose another --out.") from None
         refuse_inputs(there)
         if theirs:
-            others = f" So it is with {', '.join(path.name for path in theirs[1:])}." if theirs[1:] else ""
+            others = f" The same applies to {', '.join(path.name for path in theirs[1:])}." if theirs[1:] else ""
             raise GridvisionError(
-                f"{theirs[0]}: is in the way, and is not known to be as gridvision left it.{others} "
+                f"{theirs[0]}: is in the way, and may be your own file or have your edits.{others} "
                 "Move or delete what is in the way, or choose another --out."
             )
         return there

@@ -38,9 +38,9 @@ def named_player(name: str | Path, folder: Path, home: Scenario | None) -> Agent
     if not attribute:
         players = [f"{path}:{key}" for key, each in names.items() if isinstance(each, Controller) and not each.genome]
         cure = f"Name a player in it: {' or '.join(players)}." if players else "Evolve it, and name the run."
-        raise GridvisionError(f"{path}: is Python, and no agent. {cure}")
+        raise GridvisionError(f"{path}: is a Python file, not an agent. {cure}")
     if not _is_player(load_attribute(source, attribute)):
-        raise GridvisionError(f"{label}: is no agent. A programmed player is a gridvision.Controller(act).")
+        raise GridvisionError(f"{label}: is not an agent. A programmed player is a gridvision.Controller(act).")
     world = _only_world(names, label, home)
     base = [layer_of(home)] if home else layers_of(f"{path}:{world}" if world else ARENA)
     return _seated(base, f"{path.absolute()}:{attribute}", label, attribute, role)
@@ -86,5 +86,5 @@ def _seated(base: Sequence[Layer], player: object, label: str, attribute: str, r
     except SettingError as error:
         raise GridvisionError(f"{label}: {error}") from None
     if genome:
-        raise GridvisionError(f"{label}: takes {genome}, so it is no agent yet. Evolve it, and name the run.")
+        raise GridvisionError(f"{label}: takes {genome}, so it is not an agent yet. Evolve it, and name the run.")
     return ProgrammedAgent(scenario, role, name=label, has_own_role=own is not None)

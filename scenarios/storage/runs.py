@@ -143,7 +143,7 @@ class Run:
     def saved_world(self) -> tuple[int, Saved]:
         """The generation after which an ecology was last saved, and its game as it then stood."""
         if not self.scenario.is_ecology:
-            raise GridvisionError(f"{self.path}: is no ecology, so it has champions and no living bodies.")
+            raise GridvisionError(f"{self.path}: is not an ecology, so it has champions and no living bodies.")
         if (checkpoint := read_checkpoint(self.path)) is None:
             raise GridvisionError(f"{self.path}: has no checkpoint, which is where an ecology keeps its world.")
         if "game" not in checkpoint["search"]:
@@ -169,7 +169,9 @@ class Run:
         The run must have `evolution.lineage` on. Genes take most of the memory, and `genes=False` leaves them out.
         """
         if not self.scenario.evolution.lineage:
-            raise GridvisionError(f"{self.path}: kept no individuals. Evolve with --set evolution.lineage=true.")
+            raise GridvisionError(
+                f"{self.path}: has no record of its individuals. Evolve with --set evolution.lineage=true."
+            )
         if not (count := len(self.history)):
             raise GridvisionError(f"{self.path}: has no complete generation yet.")
         roles = self.roles if role is None else [self._role(role)]

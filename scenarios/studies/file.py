@@ -126,7 +126,9 @@ def _condition(name: str, own: Any, usual: Any, shared: Layer, last: Layer) -> S
     try:
         layers = [shared, overriding(own, label, shared.folder, shared.asked), last]
         if seeded := next((layer for layer in layers if "seed" in layer.table), None):
-            raise GridvisionError(f"{seeded.label}: seed: belongs at the top of the study, and decides every run's.")
+            raise GridvisionError(
+                f"{seeded.label}: seed: belongs at the top of the study, where it decides the seed of every run."
+            )
         scenario = load_layers([*layers_of(base, shared.folder, shared.asked), *layers])
         check_evolvable(scenario, label)
         if scenario.evolution.order == "arrival":

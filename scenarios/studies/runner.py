@@ -87,7 +87,7 @@ def study(
         try:
             runner.run_all(left, stop.check, progress)
         except ClusterError as error:
-            raise GridvisionError(f"{error} The study is saved. Start a scheduler, and give the study again.") from None
+            raise GridvisionError(f"{error} The study is saved. Start a scheduler, and run the study again.") from None
     return result
 
 

@@ -30,7 +30,7 @@ def decisions(style, surprised):
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_a_stand_in_reacts_no_sooner_than_five_ticks(style):
+def test_a_stand_in_reacts_no_faster_than_five_ticks(style):
     calm, surprised = decisions(style, False), decisions(style, True)
     assert calm[:5] == surprised[:5] and calm != surprised
     assert any(shoot for *_, shoot in surprised) == (style in ARMED_STYLES)

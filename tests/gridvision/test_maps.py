@@ -147,7 +147,7 @@ def test_xpilot_rows_may_end_with_the_file():
 
 def test_xpilot_features_that_no_world_has_are_listed_once():
     assert parse_map(xpilot("s@r+", 4, 1, more="edgeWrap: yes\ngravity: -0.14")).simplified == (
-        "half blocks are taken as whole",
+        "half blocks are treated as full blocks",
         "wormholes are ignored",
         "cannons are ignored",
         "gravity is ignored",
@@ -169,8 +169,8 @@ def test_xpilot_features_that_no_world_has_are_listed_once():
         (MOVING_AI.replace("OTW.", "OTW"), "line 6, column 4: this row has 3 cells"),
         (MOVING_AI.replace("OTW.", "OTW.."), "line 6, column 5: this row has 5 cells"),
         (MOVING_AI.replace("height 2", "height 3"), "line 7, column 1: the header promises 3 rows, but 2 follow"),
-        (MOVING_AI.replace("octile", "octile-corner"), "type 'octile-corner' are not read"),
-        (MOVING_AI.replace("octile", "raw"), "type 'raw' are not read"),
+        (MOVING_AI.replace("octile", "octile-corner"), "type 'octile-corner' are not supported"),
+        (MOVING_AI.replace("octile", "raw"), "type 'raw' are not supported"),
         (MOVING_AI.replace("width 4", "width -4"), "width must be a whole number above 0"),
         (MOVING_AI.replace("map\n", ""), "line 4, column 1: expected type, height, width or map"),
         ("mapWidth: 4\nmapHeight: 2", "needs a line 'mapData"),

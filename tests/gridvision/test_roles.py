@@ -63,7 +63,7 @@ def test_roles_survive_being_saved_and_being_sent_to_a_worker(squad):
         ({"world.roles.snipers.sight": 99}, "--set: world.roles.snipers.sight: must be a whole number from 2 to 40"),
         ({"world.roles.snipers": 3}, "world.roles.snipers: must be a table"),
         ({"world.roles": [1]}, "world.roles: must hold a table for each role"),
-        ({"world.roles.Big Boss.count": 1}, "'Big Boss' must be small letters"),
+        ({"world.roles.Big Boss.count": 1}, "'Big Boss' must be lowercase letters"),
         ({"world.roles.result.count": 1}, "the name result is taken"),
         ({"world.roles.avatar.team": "animals"}, "only the team animals is left"),
         ({f"world.roles.kind{number}.count": 1 for number in range(6)}, "there are 9, and a world has from 1 to 8"),

@@ -97,7 +97,7 @@ def test_each_flag_of_score_changes_what_is_played(gridvision):
         ("evolve arena --workers 0", "workers: must be a whole number from 1"),
         ("evolve arena --from nowhere", "nowhere: is not a run."),
         ("resume nowhere", "nowhere: is not a run."),
-        ("score nobody.json", "nobody.json: is no agent file, run or bundled agent."),
+        ("score nobody.json", "nobody.json: is not an agent file, a run or a bundled agent."),
         ("score arena", "arena: has several champions."),
     ],
 )

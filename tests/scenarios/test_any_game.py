@@ -130,7 +130,7 @@ def test_a_controller_may_be_given_as_an_object():
     ("name", "words"),
     [
         ("", "Name a player in it: lamps.py:lighter or"),
-        (":Lamps", "is no agent"),
+        (":Lamps", "is not an agent"),
         (":ligther", "Did you mean lighter"),
         (":still/moth", "Did you mean moths"),
         (":unborn", "Evolve it"),
@@ -177,7 +177,7 @@ MISTAKES = {
 DECLARED = {
     "sense in a spec": ('senses=("age",)', 'senses=("aeg",)', "aeg is not among the world's senses.*age"),
     "action in a spec": ('"forward", "hum")', '"forward", "humm")', "Did you mean hum"),
-    "no comma": ('senses=("age",)', 'senses=("age")', "tuples of unlike names"),
+    "no comma": ('senses=("age",)', 'senses=("age")', "tuples of distinct names"),
     "taken": ('actions = ("light", "hum")', 'actions = ("light", "shoot")', "the name shoot is taken"),
     "misspelt": ('senses = ("warmth"', 'sense = ("warmth"', "Did you mean senses"),
 }

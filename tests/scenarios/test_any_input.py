@@ -142,7 +142,7 @@ def test_a_run_with_one_file_in_the_place_of_another_is_resumed_or_refused(name,
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"name": "\\ud800"}', "'name' holds '.ud800', which is no character"),
+        ('{"name": "\\ud800"}', "'name' holds '.ud800', which is not a valid character"),
         ("name = 2024-01-02", "'name' is a date or a time.* quotes"),
         ("seed = 0x" + "f" * 4000, "'seed' is a number over the limit of 1,000 digits"),
         (

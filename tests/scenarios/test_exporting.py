@@ -317,9 +317,9 @@ def test_a_users_controller_is_refused_with_the_reason(tmp_path):
     ("change", "words"),
     [
         ({"to": "pyton"}, "Did you mean python"),
-        ({"name": "../up"}, "small letters"),
+        ({"name": "../up"}, "lowercase letters"),
         ({"name": "2fast", "to": "js"}, "a letter first"),
-        ({"name": "*/", "to": "csharp"}, "small letters"),
+        ({"name": "*/", "to": "csharp"}, "lowercase letters"),
         ({"name": "class", "to": "js"}, "is taken"),
         ({"name": "level", "to": "csharp"}, "is taken by C#"),
         ({"name": "self_test", "to": "csharp"}, "is taken by C#"),
@@ -357,7 +357,7 @@ def test_an_earlier_export_is_replaced_unless_it_has_been_edited(tmp_path, ship)
     export(ship, "c", tmp_path, steps=1)
     assert source.read_bytes() == first
     source.write_bytes(first + b"/* my note */\n")
-    with pytest.raises(GridvisionError, match="not known to be as gridvision left it"):
+    with pytest.raises(GridvisionError, match="may be your own file or have your edits"):
         export(ship, "c", tmp_path, steps=1)
 
 

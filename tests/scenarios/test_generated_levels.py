@@ -81,7 +81,7 @@ def test_a_seed_in_the_name_fixes_one_level(name):
         ("['..#..'] * 4 + ['###..']", 2, "is not connected. Its open cells make 2 regions, the smallest at x = 0"),
         ("['..###'] + ['#####'] * 4", 2, "7 bodies need a cell each"),
         ("np.ones((5, 5))", 2, "has no open cell"),
-        ("np.zeros((5, 6))", 2, "is 6 × 5 cells, but that with seed 0 is 5 × 5"),
+        ("np.zeros((5, 6))", 2, "is 6 × 5 cells, but the level with seed 0 is 5 × 5"),
         ("np.zeros((5, 3000))", 2, "over the limit"),
         ("np.zeros(5)", 2, "is an array of shape (5,). Return a map's text"),
         ("np.full((5, 5), 0.5)", 2, "Return a map's text"),

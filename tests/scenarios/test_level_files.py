@@ -50,7 +50,7 @@ def test_check_lists_what_was_left_out(tmp_path):
 
 
 def test_check_says_how_to_bring_a_level_from_godot(tmp_path):
-    with pytest.raises(GridvisionError, match=r"Godot's.*as CSV.*The maps that are read"):
+    with pytest.raises(GridvisionError, match=r"a Godot file.*as CSV.*The supported map formats"):
         scenarios.check(save(tmp_path / "level.tscn", "[gd_scene load_steps=2 format=3]\n"))
 
 

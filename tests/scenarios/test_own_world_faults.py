@@ -24,7 +24,7 @@ IN_THE_GAME = {
     "endless fact": (CLOCK, "world.facts.coins[0] = math.inf", "a fact is not a finite number"),
     "zone": (CLOCK, "gv.random_cell(world, 7)", "no such zone"),
     "missile": (CLOCK, "gv.launch(world, world.bodies[0], 2.0, 2.0, 1.0, 5.0)", "no room for missiles.*armed=True"),
-    "kind": (CLOCK, "world.things[0].kind = 1", "none of the world's own"),
+    "kind": (CLOCK, "world.things[0].kind = 1", "one of the world's own kinds, which"),
     "goal": (CLOCK, "world.status.goal = 3", "must be a body's number"),
     "return": (CLOCK, "return True", "must return nothing"),
     "of the world": (CLOCK, "world.state.clock = world.tick", r"Did you mean world.status.tick\?"),
@@ -71,19 +71,21 @@ def test_check_names_the_line_of_a_fault_in_plain_python(fault, tmp_path):
 
 
 @pytest.mark.parametrize("fault", ["fact", "nan", "index"])
-def test_a_compiled_world_fails_at_its_line_and_resumes_once_mended(fault, tmp_path):
+def test_a_compiled_world_fails_at_its_line_and_resumes_once_fixed(fault, tmp_path):
     text, words = faulty(TEXT, IN_THE_GAME[fault])
     with pytest.raises(GridvisionError, match=re.compile(f"{words}.*gridvision resume", re.DOTALL)):
         scenarios.evolve(coins(tmp_path, text), tmp_path / "run", workers=1)
     settings = coins(tmp_path, TEXT)
-    mended, unbroken = scenarios.resume(tmp_path / "run"), scenarios.evolve(settings, tmp_path / "unbroken")
-    assert outcome(mended) == outcome(unbroken)
+    fixed, unbroken = scenarios.resume(tmp_path / "run"), scenarios.evolve(settings, tmp_path / "unbroken")
+    assert outcome(fixed) == outcome(unbroken)
 
 
 def test_chance_from_elsewhere_is_found(tmp_path):
     text = PLAIN.replace("import math", "import random").replace(CLOCK, "world.state.clock = random.randrange(10**9)")
     coins(tmp_path, text)
-    with pytest.raises(GridvisionError, match=f"line {line_of(PLAIN, CLOCK)}: played another game from the same seed"):
+    with pytest.raises(
+        GridvisionError, match=f"line {line_of(PLAIN, CLOCK)}: played a different game from the same seed"
+    ):
         scenarios.check(tmp_path / "coins.py")
 
 

@@ -43,8 +43,8 @@ def test_a_range_threshold_makes_the_wanderer_cover_more_ground():
     assert np.mean(thresholded > plain) >= 0.9
 
 
-def test_differential_processing_makes_the_pursuer_reach_the_evader_sooner():
+def test_differential_processing_makes_the_pursuer_reach_the_evader_faster():
     plain, differential = measure("pursuit", ticks_to_reach)
-    print(f"Sooner on {np.sum(differential < plain)} seeds, later on {np.sum(differential > plain)}")
+    print(f"Faster on {np.sum(differential < plain)} seeds, slower on {np.sum(differential > plain)}")
     assert differential.mean() < 0.95 * plain.mean()
     assert wilcoxon(differential, plain, alternative="less").pvalue < 1e-6

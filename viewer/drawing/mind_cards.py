@@ -54,7 +54,7 @@ class MindCards:
             self._shape = shape
             surface.fill(BACKGROUND, column)
             if not panels:
-                write(surface, "No mind to show.", LETTERS * self.scale, MUTED, center=column.center)
+                write(surface, "No inner state to show.", LETTERS * self.scale, MUTED, center=column.center)
         room, top = column.height - gap * (len(rows) - 1), column.top
         kept = min((TITLE + ROW) * self.scale, room / len(rows), *needs) if crowded else 0  # however little is left
         stretch = min((room - kept * len(rows)) / max(sum(needs) - kept * len(rows), 1), MAX_STRETCH)

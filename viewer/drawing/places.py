@@ -51,7 +51,7 @@ def draw_card(surface: Surface, area: Rect, panel: PlaceMap, role: int, scale: f
     """All that it remembers, and beside that what it is doing and a key."""
     size, colours = LETTERS * scale, _colours(role)
     if not panel.cells.size:
-        write(surface, "It has noted none.", size, MUTED, center=area.center)
+        write(surface, "It remembers no places.", size, MUTED, center=area.center)
         return
     square = Rect(area.topleft, [min(area.height, 0.38 * area.width)] * 2)
     cells = pygame.surfarray.make_surface(panel.cells.T.astype(np.uint8))

@@ -186,7 +186,7 @@ def _arcs(movie: Movie, title: str, history: Mapping[int, Arcs]) -> Timeline:
         _image(axes, image, -180, 180, (0, 1), "gray_r")
         axes.set_yticks([-180, 0, 180], ["-180°", "ahead", "180°"])
 
-    return Timeline(f"{title}: darker found something nearer, and pale blue was not read", draw, 1.2)
+    return Timeline(f"{title}: darker means something nearer, and pale blue was not read", draw, 1.2)
 
 
 def _steps(movie: Movie, title: str, history: Mapping[int, Steps]) -> Timeline:

@@ -17,7 +17,9 @@ from viewer.escaping import as_cell
 
 def write_trace(what: Watchable, out: Path, seed: int, settings: Overrides | None) -> None:
     if isinstance(what, str | Path) and find_map(what):
-        raise GridvisionError(f"{what}: a map has no game to trace. For one on it, name a preset and set world.map.")
+        raise GridvisionError(
+            f"{what}: a map has no game to trace. To trace a game on it, name a preset and set world.map."
+        )
     traces = [(as_cell(caption), trace_match(scenario.match, [seed])) for caption, scenario in variants(what, settings)]
     table = joined([each for _, each in traces])
     if any(variant_layers(what)):

@@ -88,7 +88,7 @@ def _search(scenario: Scenario) -> Iterator[str]:
         yield f"Evolution was an ecology{_aside(own)}: one game, in which only births and deaths selected."
         return
     yield f"The algorithm was {search.algorithm}, with a population of {search.population:,}{_aside(own)}."
-    less = f", less {search.caution:g} standard deviations" * bool(search.caution)
+    less = f", minus {search.caution:g} standard deviations" * bool(search.caution)
     played = _count(search.trials, "episode") + " on each map" * (maps > 1)
     yield f"An individual's fitness was its {'mean over' if search.trials * maps > 1 else 'score in'} {played}{less}."
     if len(scenario.evolving) > 1:

@@ -73,4 +73,4 @@ def body_to_follow(selection: Selection, match: Match, follow: int | str | None)
     if name in map(str, range(players)):
         return int(name)
     hint = suggest(name, [*roles, NOBODY])
-    raise GridvisionError(f"follow: {brief(follow)} is no role, and no body from 0 to {players - 1}. {hint}")
+    raise GridvisionError(f"follow: {brief(follow)} is neither a role nor a body from 0 to {players - 1}. {hint}")

@@ -40,7 +40,7 @@ class Recording:
         if not MIN_SPEED <= self.speed <= MAX_SPEED:
             raise GridvisionError(f"speed: must be from {MIN_SPEED} to {MAX_SPEED:g}, but is {self.speed}.")
         if not (isinstance(self.start, int | None) and (self.start or 0) >= 0):
-            raise GridvisionError(f"tick: must be 0 or more, and whole, but is {self.start}.")
+            raise GridvisionError(f"tick: must be a whole number of 0 or more, but is {self.start}.")
         if self.stop is not None and not self.stop >= (self.start or 0):
             raise GridvisionError(f"until: must be {self.start or 0} or more, but is {self.stop}.")
 

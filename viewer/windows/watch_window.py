@@ -150,7 +150,7 @@ class WatchWindow:
         if self.side == WHAT_IF:
             self.what_if.draw(area)
         elif pane.selection.run is None:
-            self.widgets.text(area, "This game is of no run. Click the other.")
+            self.widgets.text(area, "This game is not from a run. Click the other game.")
         else:
             if pane not in self.curves:
                 self.curves[pane] = CurvesPanel(pane.selection.run, pane.replay.compiled, self._show_generation)

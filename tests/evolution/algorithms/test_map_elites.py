@@ -66,7 +66,7 @@ def test_behaviour_is_counted_only_if_a_measure_needs_it():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"measures": ["shots", "distanse"]}, "evolution.measures: 'distanse' is no fact .* Did you mean distance"),
+        ({"measures": ["shots", "distanse"]}, "evolution.measures: 'distanse' is not a fact .* Did you mean distance"),
         ({"measures": ["shots"]}, "must be a list of two or three facts"),
         ({"measures": ["shots", "shots"]}, "must be different facts"),
         ({"ranges": [[0, 1]]}, "evolution.ranges: must have a .* for foe_range and distance"),

@@ -59,7 +59,7 @@ def test_the_wheel_draws_in_proportion_to_fitness(rng, scores, expected):
 
 
 def test_the_wheel_refuses_negative_fitness(rng):
-    with pytest.raises(EvolutionError, match="needs fitness of 0 or more, but met -2"):
+    with pytest.raises(EvolutionError, match="needs fitness of 0 or more, but got -2"):
         roulette(members([5, -2]), 1, rng=rng)
 
 

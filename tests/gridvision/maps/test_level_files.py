@@ -184,15 +184,15 @@ PLAIN, PNG = tiled(tile_layer("Walls")), WITHOUT_ZONES["grey.png"]
 TWO = tiled(tile_layer("Rock"), tile_layer("Trees", OTHER))
 TWINS = tiled(group("Up", tile_layer("Walls", OTHER)), group("Down", tile_layer("Walls")))
 APART = tile_layer("Walls", corner=(0, 0)), tile_layer("Far", corner=(10**6, 0))
-FORMATS = r"The maps that are read are Tiled's .* LDtk's .* images .* CSV"
+FORMATS = r"The supported map formats are Tiled .* LDtk .* images .* CSV"
 REFUSED = {
     "ambiguous": (TWO, "", r"not clear which layer.*'Rock' \(39 tiles\), 'Trees' \(7 tiles\).*level#Rock"),
     "two storeys": (tiled(tile_layer("Floor 1 walls"), tile_layer("Floor 2 walls")), "", "not clear which layer"),
-    "twins": (TWINS, "Walls", "may be any of 'Up/Walls' .*'Down/Walls'"),
+    "twins": (TWINS, "Walls", "could mean any of 'Up/Walls' .*'Down/Walls'"),
     "no such layer": (TWO, "Stone", "has no layer 'Stone'. Its layers are 'Rock'"),
     "all full": (tiled(tile_layer("Ground", FLOOR)), "", "no layer tells walls from floor"),
-    "isometric": (tmx(PLAIN | {"orientation": "isometric"}), "", "'isometric' maps are not read"),
-    "hexagonal": (PLAIN | {"orientation": "hexagonal"}, "", "'hexagonal' maps are not read"),
+    "isometric": (tmx(PLAIN | {"orientation": "isometric"}), "", "'isometric' maps are not supported"),
+    "hexagonal": (PLAIN | {"orientation": "hexagonal"}, "", "'hexagonal' maps are not supported"),
     "tileset": ('<tileset tilewidth="8"/>', "", "is a Tiled tileset, and not a map"),
     "cut XML": (tmx(PLAIN)[:-30], "", "is cut short, or is not valid XML"),
     "cut JSON": (json.dumps(PLAIN)[:-30], "", "is cut short, or is not valid JSON"),
@@ -221,11 +221,11 @@ REFUSED = {
     "heading": ("0,1,2,3,4\n1,0,0,0,1\n", "", "line 1: this row numbers the columns"),
     "word": ("1,1,1\n1,door,1\n", "", "line 2, column 2: 'door' is not a cell"),
     "JPEG": (levels.image(np.zeros((3, 3), np.uint8), "JPEG"), "", FORMATS),
-    "Godot": ('[gd_scene format=3]\n\n[node name="A"]', "", f"Godot's.*write its tile map as CSV.*{FORMATS}"),
-    "Unity": ("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n", "", f"Unity's.*{FORMATS}"),
-    "ROS's YAML": ("image: a.pgm\nresolution: 0.05\noccupied_thresh: 0.65\n", "", "Name the image"),
-    "ROS's or Tiled's": ("-1,0,100\n-1,0,0\n", "", "If it is ROS's.*If it is Tiled's"),
-    "all wall": (ldtk(ldtk_level("A", int_grid(cells=FLOOR))), "", "every cell is wall"),
+    "Godot": ('[gd_scene format=3]\n\n[node name="A"]', "", f"a Godot file.*write its tile map as CSV.*{FORMATS}"),
+    "Unity": ("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n", "", f"a Unity file.*{FORMATS}"),
+    "ROS's YAML": ("image: a.pgm\nresolution: 0.05\noccupied_thresh: 0.65\n", "", "Use the image"),
+    "ROS's or Tiled's": ("-1,0,100\n-1,0,0\n", "", "If it comes from ROS.*If it comes from Tiled"),
+    "all wall": (ldtk(ldtk_level("A", int_grid(cells=FLOOR))), "", "every cell is a wall"),
     "other XML": ("<svg/>", "", FORMATS),
     "other JSON": ({"name": "x"}, "", FORMATS),
 }

@@ -79,7 +79,7 @@ def test_a_room_agent_sees_the_course_in_its_picture(course):
         ("format = 2\n" + PATH, "format 2"),
         (PATH.replace("room", "nowhere.map"), "mine.toml: map: there is no file"),
         (PATH.replace("9, 5", "17, 5"), r"path: is in a wall or off the 12 × 12 map at frame 5, in cell \[11, 5\]"),
-        (PATH.replace("[8,", "[0,"), "frames that rise"),
+        (PATH.replace("[8,", "[0,"), "increasing frames"),
         (PATH.replace("[8,", "[10000,"), "end before frame 10,000"),
         (THING, "thing.1.at: a thing needs this or a path"),
         (THING + "at = [-40, 3]", "thing.1.at: is in a wall or off"),

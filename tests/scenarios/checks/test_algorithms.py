@@ -19,7 +19,7 @@ FAULTS = {
     "exception": (KEEP, "self.parent = genes[999]", KEEP, "IndexError"),
     "setting": (KEEP, "self.rate = 0.5", KEEP, "rate is a setting"),
     "size": (RANDOM, "return np.zeros((4, 3))", "def ask", "ask must return genomes: there are 3 genes"),
-    "chance": (RANDOM, "return np.random.rand(4, self.genome.size)", RANDOM, "another run from the same seed"),
+    "chance": (RANDOM, "return np.random.rand(4, self.genome.size)", RANDOM, "a different run from the same seed"),
     "object": (KEEP, "self.seen = set()", "def tell", "seen holds a set, which cannot be saved"),
 }
 
@@ -39,7 +39,7 @@ def test_a_fault_is_named_by_its_line(fault, tmp_path):
 def test_state_that_is_left_out_of_a_checkpoint_is_found(tmp_path):
     forgetful = "\n    def state(self):\n        return {'parent': None}\n"
     (tmp_path / "mine.py").write_text(TEXT + forgetful, encoding="utf-8")
-    with pytest.raises(GridvisionError, match="went another way after a checkpoint"):
+    with pytest.raises(GridvisionError, match="a different run after resuming from a checkpoint"):
         scenarios.check(tmp_path / "mine.py")
 
 

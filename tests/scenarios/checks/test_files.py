@@ -150,8 +150,8 @@ def test_a_whole_file_is_checked_or_one_of_its_controllers():
 @pytest.mark.parametrize(
     ("body", "more", "message"),
     [
-        ("action.turn = random.random()", "", "line 5: played another game from the same genes and seed"),
-        ("kept[0] += 1; action.turn = kept[0]", "", "line 5: played another game"),
+        ("action.turn = random.random()", "", "line 5: played a different game from the same genes and seed"),
+        ("kept[0] += 1; action.turn = kept[0]", "", "line 5: played a different game"),
         ("kept[0] = kept[0] * memory[0] + 1; memory[0] = 1; action.turn = kept[0]", "", "line 5: chose differently"),
         ("view.bodies[0].health = 99", "", "line 6: looks inside its view"),
         ("params[0] = 0", "", "line 6: params is read-only"),

@@ -70,7 +70,7 @@ def test_what_does_not_is_refused(given):
 def test_a_fraction_is_no_generation_and_no_tick(tmp_path):
     with pytest.raises(GridvisionError, match=r"has generations 0 to 1, not 0\.5"):
         tiny_run(tmp_path, generations=1).champion(generation=0.5)
-    with pytest.raises(GridvisionError, match="tick: must be 0 or more, and whole"):
+    with pytest.raises(GridvisionError, match="tick: must be a whole number of 0 or more"):
         viewer.watch("xpilot", tmp_path / "ship.png", tick=0.5)
 
 

@@ -72,7 +72,7 @@ def test_a_harmless_difference_gives_the_same_scenario(load, text, saving):
         ("roles.avatar.controller = 'cylic'", "'cylic' is not known. Did you mean cyclic?"),
         ("roles.avatar.controller = 'mine.py'", "'mine.py' is not known. Name a part of it, as file.py:attribute."),
         ("roles.avatar.genes = [1, 2]", "there are 2 genes, but the controller takes 180 integers"),
-        ("roles.animal = { controller = 'idle' }", "is no role in this world. Did you mean animals?"),
+        ("roles.animal = { controller = 'idle' }", "is not a role in this world. Did you mean animals?"),
         ("evolution.population = 0", "must be a whole number from 2 to 100,000, but is 0."),
         ("evolution.population = 1", "must be a whole number from 2 to 100,000, but is 1."),
         ("evolution.algorithm = 'queu'", "'queu' is not known. Did you mean queue?"),

@@ -97,7 +97,7 @@ def test_universal_sampling_is_in_proportion_to_fitness_and_its_parents_are_shuf
 
 @pytest.mark.parametrize("name", ["selRoulette", "selStochasticUniversalSampling"])
 def test_selection_in_proportion_refuses_negative_fitness(name):
-    with pytest.raises(EvolutionError, match="needs fitness of 0 or more, but met -2"):
+    with pytest.raises(EvolutionError, match="needs fitness of 0 or more, but got -2"):
         parents(breeder(named(name)), [5, -2], 1)
 
 
@@ -153,8 +153,8 @@ def test_a_run_with_bounded_operators_ends(tmp_path):
         (named("cxSimulatedBinaryBounded", low=1), "reals", "low: must be below up"),
         (named("mutGaussian", sigma=[1, 2]), "reals", "sigma: must be a number, or a list .* only 2"),
         (named("mutGaussian", sigma=0.01), "integers", "rounding would undo them all"),
-        (named("mutUniformInt", up=255), "bits", "whole numbers from 0 to 1"),
-        (named("mutUniformInt", low=0.5, indpb=1e-9), "reals", "must be whole numbers"),
+        (named("mutUniformInt", up=255), "bits", "a whole number from 0 to 1"),
+        (named("mutUniformInt", low=0.5, indpb=1e-9), "reals", "must be a whole number"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

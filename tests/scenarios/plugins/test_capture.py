@@ -73,7 +73,7 @@ def test_a_world_a_controller_an_algorithm_and_a_fitness_from_cells_evolve_and_r
     assert "GAIN = 10" in kept and "secret" not in kept
 
 
-def test_a_fault_is_named_by_its_cell_and_the_mended_cell_is_taken(notebook, tmp_path):
+def test_a_fault_is_named_by_its_cell_and_the_fixed_cell_is_taken(notebook, tmp_path):
     main = notebook(PLAIN.replace("world.state.clock", "world.state.clok"))
     with pytest.raises(GridvisionError, match=rf"<cell \d+>, line {line_of(PLAIN, 'state.clock')}: there is no field"):
         scenarios.evolve(
@@ -105,7 +105,7 @@ def test_what_has_no_text_is_refused_with_the_cure(notebook):
     typed = {}
     exec("def fitness(facts): return facts['points']", typed)
     main = notebook("import threading\nLOCK = threading.Lock()\ndef fitness(facts): return LOCK")
-    for fitness, words in ((typed["fitness"], "keeps no source of fitness"), (main.fitness, "uses LOCK, a lock")):
+    for fitness, words in ((typed["fitness"], "has no source code for fitness"), (main.fitness, "uses LOCK, a lock")):
         with pytest.raises(GridvisionError, match=f"roles.ship.fitness: .*{words}.* Put it in a .py file"):
             scenarios.load_scenario("xpilot", {"roles.ship.fitness": fitness})
 
@@ -203,7 +203,7 @@ def test_a_value_that_was_changed_after_the_import_is_kept(script, lines):
     ],
 )
 def test_a_change_that_no_text_holds_is_refused_by_name(script, lines, name):
-    with pytest.raises(GridvisionError, match=f"it uses {name}, which is not as its source text makes it"):
+    with pytest.raises(GridvisionError, match=f"it uses {name}, which differs from what its source code defines"):
         script(lines)
 
 

@@ -165,7 +165,10 @@ def test_a_mistake_is_pinned_to_its_line(line, message, compiled, write):
     ("text", "message"),
     [
         ("import gridvision\nmine = (\n", r"mine\.py, line 2: SyntaxError"),
-        ("import gridvision\nmine = gridvision.Genome('real', 2)", r"mine\.py, line 2: a genome is of integers"),
+        (
+            "import gridvision\nmine = gridvision.Genome('real', 2)",
+            r"mine\.py, line 2: a genome's kind must be integers",
+        ),
         ("import sys\nsys.exit(1)", r"mine\.py, line 2: SystemExit"),
         ("mien = 1", "defines no 'mine'. Did you mean mien"),
         ("def mine(params, memory, view, action): pass", r"must be a gridvision\.Controller"),
@@ -184,7 +187,7 @@ def test_a_helper_that_is_not_compiled_is_named(write):
 
 
 @pytest.mark.parametrize("fault", ["1 // 0", "float('nan')"])
-def test_a_run_that_failed_resumes_with_the_mended_file(fault, write):
+def test_a_run_that_failed_resumes_with_the_fixed_file(fault, write):
     steer = "action.forward, action.turn = 1, 9 * params[0]"
     counted = f"act.calls = getattr(act, 'calls', 0) + 1\n    action.strafe = {fault} if act.calls > 150 else 0"
     write(controller(steer, counted))
@@ -193,8 +196,8 @@ def test_a_run_that_failed_resumes_with_the_mended_file(fault, write):
     assert 0 <= scenarios.Run("broken").generation < 3
     write(controller(steer))
     scenarios.trust("broken")
-    mended = scenarios.resume("broken")
-    assert outcome(mended) == outcome(scenarios.evolve("xpilot", "sound", seed=1, generations=3, settings=ship()))
+    fixed = scenarios.resume("broken")
+    assert outcome(fixed) == outcome(scenarios.evolve("xpilot", "sound", seed=1, generations=3, settings=ship()))
 
 
 def test_a_run_keeps_its_own_copy_which_runs_only_once_it_is_trusted(write, tmp_path, monkeypatch):

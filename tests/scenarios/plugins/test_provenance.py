@@ -165,7 +165,7 @@ def test_trust_in_a_runs_copy_does_not_outlast_an_edit():
 def test_a_terminal_is_asked_once(name, answer, runs, monkeypatch):
     monkeypatch.setattr(options, "can_ask", lambda: True)
     first, second = invoke(f"check {name}", answer), invoke(f"check {name}")
-    assert ".py\nIt can do all" in first.stderr
+    assert ".py\nIt can do anything" in first.stderr
     assert (first.exit_code == 0, "Run it?" not in second.stderr) == (runs, runs)
 
 

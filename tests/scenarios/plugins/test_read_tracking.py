@@ -69,7 +69,7 @@ def assert_refused(file):
         lambda: scenarios.score("run@0", episodes=1),
         lambda: scenarios.score("alone.toml", episodes=1),
     ):
-        with pytest.raises(GridvisionError, match=f"reads .*{Path(file).name}, which is not as it was"):
+        with pytest.raises(GridvisionError, match=f"reads .*{Path(file).name}, which has changed since"):
             use()
 
 
@@ -168,4 +168,4 @@ def test_a_study_does_not_mix_runs_on_different_data(way):
         problem = scenarios.study("study.toml", "out", replicates=2, **options).replicates()[1].problem
     except GridvisionError as error:
         problem = str(error)
-    assert "gain.txt, which is not as it was" in problem
+    assert "gain.txt, which has changed since" in problem

@@ -1,4 +1,4 @@
-"""A user's code may be several files. A run carries them all, and looks for a mend where they came from."""
+"""A user's code may be several files. A run carries them all, and looks for a fix where they came from."""
 
 import importlib
 import pickle
@@ -148,7 +148,7 @@ def test_a_fault_in_a_compiled_import_is_named_by_its_own_line():
         evolve("run")
 
 
-def test_a_mend_may_lie_in_an_import_or_change_what_is_imported():
+def test_a_fix_may_lie_in_an_import_or_change_what_is_imported():
     write(LAYOUTS["a module"] | {"helpers.py": "import old\ngain = lambda: 1 // 0", "old.py": ""})
     with pytest.raises(GridvisionError, match="Fix the code"):
         evolve("run")
@@ -167,7 +167,7 @@ def test_a_study_refuses_a_condition_whose_import_was_edited():
         scenarios.study("study.toml", "out", workers=1)
 
 
-def test_a_run_takes_a_mend_only_from_where_its_own_file_came():
+def test_a_run_takes_a_fix_only_from_where_its_own_file_came():
     for project in "AB":
         write({f"{project}/c.py": controller("action.turn = 1 // 0")})
         with pytest.raises(GridvisionError, match=rf"{project}.c\.py, line 4"):
@@ -180,7 +180,7 @@ def test_a_run_takes_a_mend_only_from_where_its_own_file_came():
     assert [turn_of(scenarios.resume(run).champion().scenario) for run in (moved, "B/run")] == [1, 2]
 
 
-def test_a_run_whose_original_is_gone_says_where_to_mend_it(caplog):
+def test_a_run_whose_original_is_gone_says_where_to_fix_it(caplog):
     write({"mine.py": controller("action.turn = 2 // 0")})
     with pytest.raises(GridvisionError):
         evolve("run")

@@ -127,7 +127,7 @@ def test_a_fault_late_in_the_game_is_given_its_line(tmp_path):
         ({}, {"cluster": "tcp://127.0.0.1:1"}, "--cluster: an ecology is one game"),
         ({"evolution.population": 9}, {}, "evolution.population: does not apply to an ecology"),
         ({"world.map": ["room", "court"]}, {}, "world.map: an ecology is one game, so it has one map"),
-        ({"world.behaviour": True}, {}, "world.behaviour: is counted by the episode"),
+        ({"world.behaviour": True}, {}, "world.behaviour: is counted per episode"),
         ({"world.kind": "arena", "roles.avatar.controller": "elman"}, {}, "needs a world that calls gridvision.breed"),
     ],
 )

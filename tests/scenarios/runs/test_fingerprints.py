@@ -31,7 +31,7 @@ def test_a_run_may_be_made_longer_but_a_condition_may_not():
     assert changes_between(short, long, code_may_change=False) == ["evolution.generations was 3 and is 4"]
 
 
-def test_edited_code_is_a_change_unless_it_may_be_mended(with_fitness, tmp_path):
+def test_edited_code_is_a_change_unless_it_may_be_fixed(with_fitness, tmp_path):
     then, now = with_fitness("ticks"), with_fitness("steps")
     assert changes_between(then, now, code_may_change=False) == [f"{tmp_path / 'mine.py'} was edited"]
     assert changes_between(then, now, code_may_change=True) == []

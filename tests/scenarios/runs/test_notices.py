@@ -21,10 +21,10 @@ def begun_with(run, **versions):
 
 def test_resume_says_once_that_the_libraries_have_changed(tmp_path, caplog):
     run = scenarios.resume(tiny_run(tmp_path), generations=4)
-    assert "was begun" not in caplog.text
+    assert "was started" not in caplog.text
     begun_with(run, numpy="1.26.0", deap="1.3.0", scipy="1.0")
     scenarios.resume(run, generations=5)
-    assert caplog.text.count("was begun") == 1 and "with NumPy 1.26.0 and DEAP 1.3.0, but this machine" in caplog.text
+    assert caplog.text.count("was started") == 1 and "with NumPy 1.26.0 and DEAP 1.3.0, but this machine" in caplog.text
 
 
 def test_a_study_says_once_that_a_worker_has_other_libraries(tmp_path, caplog, monkeypatch):
@@ -37,7 +37,7 @@ def test_a_study_that_is_carried_on_says_so_too(tmp_path, caplog):
     for each in study(tmp_path).replicates():
         begun_with(each.run, numpy="1.26.0")
     study(tmp_path, replicates=3)
-    assert caplog.text.count("was begun with NumPy 1.26.0") == 1
+    assert caplog.text.count("was started with NumPy 1.26.0") == 1
 
 
 @pytest.mark.parametrize("generations", [1, 7])

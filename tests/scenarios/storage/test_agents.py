@@ -61,7 +61,7 @@ def test_an_agent_saved_by_another_editor_is_the_same(file):
         ({"genes": "many"}, "genes: must be a list of numbers"),
         ({"genes": []}, "genes: there are none"),
         ({"format": 2}, "is in format 2, and this release reads up to format 1"),
-        ({"role": "avatr"}, "role: 'avatr' is no role in this world. Did you mean avatar"),
+        ({"role": "avatr"}, "role: 'avatr' is not a role in this world. Did you mean avatar"),
         ({"controller": "cyclic", "options": {}}, "genes: there are 180 genes, but the controller takes 455 reals"),
         ({"gens": []}, "gens: is not a setting here. Did you mean genes"),
     ],

@@ -64,5 +64,5 @@ def test_a_run_from_other_rules_says_so_and_does_not_go_on(copy, caplog):
     edit(copy / "run.json", '"world_version": ', '"world_version": 9')
     Run(copy).champion("avatar", 0)
     assert "was made under version 9" in caplog.text
-    with pytest.raises(GridvisionError, match=r"begun under version 91 of the rules.*--from"):
+    with pytest.raises(GridvisionError, match=r"started under version 91 of the world's rules.*--from"):
         resume(copy, generations=9, workers=1)

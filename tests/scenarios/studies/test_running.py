@@ -179,7 +179,7 @@ def test_a_folder_in_other_use_is_refused(copied, tmp_path):
         run_study(tmp_path, HEAD + QUEUE)
 
 
-def test_a_failed_run_is_recorded_and_finishes_once_mended(tmp_path):
+def test_a_failed_run_is_recorded_and_finishes_once_fixed(tmp_path):
     (tmp_path / "mine.py").write_text("def fitness(facts):\n    return 1 / 0\n", encoding="utf-8")
     seen = []
     broken, queue = run_study(tmp_path, HEAD + BROKEN + QUEUE, replicates=1, progress=seen.append).replicates()
