@@ -28,8 +28,8 @@ def migrate_search(search: Table, algorithm: Algorithm) -> Table:
 
 def _with_ids(population: Table, algorithm: Algorithm) -> Table:
     own = population["algorithm"]
-    if isinstance(algorithm, GeneticAlgorithm | MapElites) and "genes" in own:
-        own = {"ids": np.full(len(own["genes"]), NO_PARENT)} | own
+    if isinstance(algorithm, GeneticAlgorithm | MapElites) and "genes" in own and "ids" not in own:
+        own = own | {"ids": np.full(len(own["genes"]), NO_PARENT)}
     if isinstance(algorithm, GeneticAlgorithm) and "waiting" in own:
         own = {"waiting_parents": no_parents(len(own["waiting"]))} | own
     if asked := population.get("asked"):

@@ -57,6 +57,7 @@ def test_one_seed_gives_one_run_on_any_number_of_workers_and_across_stops(tmp_pa
     straight = outcome(tiny_run(tmp_path / "straight", *ALGORITHMS[method], generations=4))
     assert outcome(tiny_run(tmp_path / "crowd", *ALGORITHMS[method], generations=4, workers=6)) == straight
     assert outcome(stopped_at_every_generation(tmp_path / "stopped", *ALGORITHMS[method], generations=4)) == straight
+    assert len({(tmp_path / run / "checkpoint.npz").read_bytes() for run in ("straight", "crowd", "stopped")}) == 1
     tiny_run(tmp_path / "lengthened", *ALGORITHMS[method], generations=1, workers=2)
     assert outcome(resume(tmp_path / "lengthened", generations=4, workers=2)) == straight
 
