@@ -6,6 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from evolution.algorithms import ALGORITHMS
+from scenarios import load_scenario
+from scenarios.config.feasibility import check_evolvable
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -22,8 +26,17 @@ def experiment(monkeypatch, capsys):
 
 
 def test_a_killed_run_ends_as_an_unbroken_one(experiment):
-    table = experiment("kills", "--kills 1 --cases 1 --generations 40 --seed 5")
+    table = experiment("kills", "--algorithms queue --kills 1 --cases 1 --generations 40 --seed 5")
     assert "| 1 kills |" in table and "1 of 1 runs the same" in table
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.usefixtures("experiment")
+def test_every_algorithm_has_runs_to_kill(algorithm):
+    cases = import_module("kills").cases_of(algorithm)
+    assert cases
+    for name, settings in cases:
+        check_evolvable(load_scenario(name, settings | {"evolution.algorithm": algorithm}), name)
 
 
 def test_scaling_times_a_step_in_a_crowd_and_on_large_maps(experiment):
