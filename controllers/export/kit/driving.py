@@ -44,7 +44,7 @@ class Intent:
     fire: bool  # whether a shot leaves now
     shot_x: float  # where that shot starts. It is aimed from there, and not from the body's middle
     shot_y: float
-    shot_vx: float  # its velocity, in units a second
+    shot_vx: float  # the shot's velocity, in units a second
     shot_vy: float
     if BITES:
         victim: int  # the index among the level's things of the foe that it bites now, or NOBODY
