@@ -154,7 +154,8 @@ class Replay:
         facts = self._at(self.now).facts
         with np.errstate(all="ignore"):
             headlines = self.scenario.match.headlines(facts, role)
-        fitness = {"fitness": self.scenario.match.fitness(facts, role)} if self.now.over else {}
+        finite = not self.living  # in which a role may have died out
+        fitness = {"fitness": self.scenario.match.fitness(facts, role, finite)} if self.now.over else {}
         return {name: float(values[0]) for name, values in {**fitness, **headlines}.items()}
 
     def chief_results(self, role: str) -> dict[str, float]:

@@ -157,4 +157,8 @@ def _role_rows(replicates: list["scenarios.Replicate"]) -> list[tuple[str, ...]]
     if not scores:
         return [(*heading, "", "", "", "")]
     fitnesses = {role: [score[role]["fitness"] for score in scores] for role in scores[0]}
-    return [(*heading, role, *(f"{of(each):.1f}" for of in (mean, min, max))) for role, each in fitnesses.items()]
+    places = {role: 3 if 0 < max(map(abs, each)) < 1 else 1 for role, each in fitnesses.items()}
+    return [
+        (*heading, role, *(f"{of(each):.{places[role]}f}" for of in (mean, min, max)))
+        for role, each in fitnesses.items()
+    ]

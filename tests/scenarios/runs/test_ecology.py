@@ -96,6 +96,7 @@ def test_a_role_that_dies_out_is_named_and_the_other_goes_on(tmp_path, caplog):
     run = scenarios.resume(run, generations=6)
     assert run.generation == 6 and np.isnan(run.log()[-1]["mean"]) and run.living("voles") == {}
     assert family_trees_of(run)["voles"].died_out and run.individuals("voles")["generation"].max() == 1
+    assert np.isnan(viewer.watch(run, tmp_path / "end.png", tick=5, size=(320, 240)).results["voles"]["fitness"])
     assert "voles died out in generation 2." in CliRunner().invoke(app, ["resume", str(run.path)]).stdout
 
 
