@@ -157,16 +157,16 @@ class LivingGame(Game):
         self._give_genes()
 
     def _give_genes(self) -> None:
-        status, parents = self.state.status, self.storage.world[WorldState._fields.index("bodies")]["parent"]
-        if not status.bred:
+        if not self.state.status.bred:
             return
+        parents = self.state.bodies["parent"]
         children = [body for body in np.flatnonzero(parents != NOBODY).tolist() if body in self.lives]
         families: dict[int, list[tuple[int, Life]]] = {}  # by role. A parent's body may have been bred anew as well
         for child in children:
             families.setdefault(self.state.bodies[child].role, []).append((child, self.lives[int(parents[child])]))
         for role, births in families.items():
             self._bear(role, births)
-        status.bred, parents[:] = False, NOBODY
+        self.state.status.bred, parents[:] = False, NOBODY
 
     def _bear(self, role: int, births: list[tuple[int, Life]]) -> None:
         genome, tick = self.controllers[role].genome, self.state.status.tick
