@@ -100,11 +100,11 @@ def test_the_judge_is_measured(script, tmp_path, capsys):
 
 
 def test_the_meadow_is_measured(script, tmp_path, capsys):
-    """test_examples.py runs the study of signals, which would take another compilation here."""
-    size = "--parts meadow predators speed memory --runs 1 --generations 0 --bodies 20 --seed 1"
+    """test_examples.py runs the signals and the predators, each of which would take another compilation here."""
+    size = "--parts meadow speed memory --runs 1 --generations 0 --bodies 20 --seed 1"
     script("experiments/societies.py")(["--out", str(tmp_path), *size.split()])
     printed = capsys.readouterr().out
-    assert all(part in printed for part in ("| Lowest | ", "at the end of 1 of 1 runs", "of the arena's", " in MB: "))
+    assert all(part in printed for part in ("| Lowest | ", "of the arena's", " in MB: "))
 
 
 def test_rivals_study_runs(tmp_path):
