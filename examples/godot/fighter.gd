@@ -3,7 +3,8 @@ extends KinematicBody2D
 
 signal fired(fighter, from, velocity)
 
-const RADIUS = 12.0
+const RADIUS = 12.0  # as it is drawn
+const FOOTPRINT = 8.0  # the radius with which it collides, which slips easily through a door of one tile
 
 var team
 var health
@@ -14,7 +15,7 @@ var agent  # which squad.gd gives to a guard
 func _ready():
 	var collider = CollisionShape2D.new()
 	collider.shape = CircleShape2D.new()
-	collider.shape.radius = RADIUS
+	collider.shape.radius = FOOTPRINT
 	add_child(collider)
 
 
