@@ -7,9 +7,9 @@ INSTALL := -m pip install --quiet --disable-pip-version-check
 
 demo: RUN := runs/demo-$(shell $(PYTHON) -c "import time; print(time.strftime('%Y%m%d-%H%M%S'))")
 demo: .venv/has-product
-	$(BIN)/gridvision evolve arena-steering --generations 40 --out $(RUN)
-	$(BIN)/gridvision watch $(RUN) --out $(RUN)/champions.mp4
-	$(BIN)/gridvision rate $(RUN)
+	$(BIN)/gridvision evolve dungeon --out $(RUN)
+	$(BIN)/gridvision watch $(RUN) --out $(RUN)/guards.mp4
+	$(BIN)/gridvision score $(RUN)
 
 test: .venv/has-checks
 	$(BIN)/ruff check .
