@@ -179,3 +179,19 @@ def test_the_window_shows_what_the_run_would_play_next_and_saves_a_body(run, tmp
     assert window.replay.agent(body).genes.tolist() == run.living("mice")[body].genes.tolist()
     window.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_LEFTBRACKET, mod=0))
     assert window.replay.living is None and window.pane.selection.generation == 7
+
+
+def test_a_window_on_a_run_in_progress_takes_up_its_newest_world(tmp_path, monkeypatch):
+    monkeypatch.setattr(evolving, "SAVE_EVERY", -1)
+    windows, narrator, captions = [], Narrator(), []
+
+    def look(progress):
+        if progress.generation.number == 1:
+            windows.append(WatchWindow([Pane.of(Selection(tmp_path), narrator)], narrator, Recording()))
+        for window in windows:
+            window.draw(pygame.Surface((640, 360), 0, 32))
+            window.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_n, mod=0))
+            captions.append((window.pane.selection.caption, bool(window.replay.living)))
+
+    hutch(tmp_path, generations=2, progress=look)
+    assert captions == [(f"the living world, in generation {number}", True) for number in (1, 2)]
