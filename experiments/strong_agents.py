@@ -11,15 +11,15 @@ from scenarios.storage.champions import LADDER
 
 PRESETS = ("arena", "arena-tuned", "arena-steering")
 (LEADING,) = (trial for trial in TRIALS if trial.skill == "lead a moving target")
-DEMO = ("arena-steering", 40)  # what `make demo` evolves, and for how many generations
+SHORT_RUN = ("arena-steering", 40)  # a preset, and for how many generations
 STUDY_RUNS = 3
 
 
 def main(arguments: list[str] | None = None) -> None:
     experiment = Experiment(__doc__, arguments, runs=10, episodes=100, first_seed=201)
     runs = {preset: experiment.runs(preset) for preset in PRESETS}
-    demos = {"make demo": experiment.runs(*DEMO)}
-    print_ladder(experiment, "Final champions against the ladder: the mean, and the worst run", runs | demos)
+    short = {"arena-steering, cut short": experiment.runs(*SHORT_RUN)}
+    print_ladder(experiment, "Final champions against the ladder: the mean, and the worst run", runs | short)
     rows = [[f"`{preset}`", *soundness(experiment, runs[preset])] for preset in PRESETS]
     heading = [
         "Preset",
