@@ -1,6 +1,7 @@
 """Take an agent or a roster away, as source code with a page on its senses and a test of its actions."""
 
 import keyword
+import logging
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,6 +30,8 @@ from scenarios.storage.agents import Agent
 from scenarios.storage.champions import AgentLike, load_agent
 from scenarios.storage.outputs import OutputFolder, checksum, noting_inputs
 from scenarios.storage.rosters import is_roster, picks_of
+
+log = logging.getLogger("gridvision")
 
 MAX_STEPS = 100_000
 VECTORS = "vectors.txt"
@@ -65,6 +68,8 @@ def export(agent: AgentLike, to: str, out: str | Path, *, name: str = "agent", s
     tag = f"format {FORMAT} vectors {checksum(vectors.encode())}"
     texts = written.render(_origin(agents[0]), steps, tag) | {VECTORS: f"{tag}\n{vectors}"}
     output.write({path: _sealed(texts[path.name], COMMENTS.get(path.suffix, language.remark)) for path in paths})
+    if members:
+        log.info("%s", written.naming)
     return paths
 
 

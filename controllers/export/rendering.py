@@ -44,6 +44,8 @@ class AgentGroup:
         self.kinds = sorted({int(kind) for each in blueprints for kind in each.kinds})
         self.has_rays = sense_fields.KINDS in self.senses
         self.in_colour = any(block.channel != Channel.GREY for block in self.blocks)
+        tiers = [member for member in members if member.startswith("TIER")] or members[:1]
+        self.default_member = tiers[(len(tiers) - 1) // 2] if members else ""  # the middle tier, or the first style
 
 
 class Export:
@@ -88,6 +90,15 @@ class Export:
         )
         return dict([source, (PAGE, files(__package__).joinpath(f"{PAGE}.jinja").read_text("utf-8")), *others])
 
+    @property
+    def naming(self) -> str:
+        """How a game chooses among a roster's members, in words."""
+        language, default = self.language, self.language.spell(self.group.default_member)
+        names = ", ".join(map(language.spell, self.group.members))
+        example = language.naming.format(stem=language.stem(self.name), member=default)
+        words = f"The roster's members are {names}. Name one for each body, as in `{example}`."
+        return words + f" If you name none, you get {default}." * language.defaults_member
+
     def render(self, origin: str, steps: int, tag: str) -> dict[str, str]:
         """Return each file's text by its name. `steps` and `tag` are those of the test's vectors."""
         group, language, first = self.group, self.language, self.group.blueprints[0]
@@ -104,6 +115,7 @@ class Export:
             "tag": tag,
             "stem": language.stem(self.name),
             "members": [language.spell(member) for member in group.members],
+            "naming": self.naming,
             "logic": language.write(self._logic),
             "kit": language.write(self._kit),
             "kit_heading": KIT_HEADING,

@@ -1,10 +1,10 @@
-// Written by gridvision export. Checksum d1fa1fd13a8926f6
+// Written by gridvision export. Checksum f1c60ddb671075da
 // A roster of 3 agents, evolved with gridvision 0.1.0. This is guards.mjs as a plain script, for a page that
 // is opened from a file, where browsers load no modules.
 //
 //     const { Agent, TIER_1 } = gridvision.guards;
 //
-//     const player = new Agent(TIER_1);  // one for each body
+//     const player = new Agent(TIER_1);  // one for each body. With no member named, it is TIER_2
 //     const intent = player.drive(level, body, x, y, seconds);  // on each frame, if your game moves the body
 //     let action = player.think(level, body);  // or once in INTERVAL ticks, if the kit moves it
 //     action = player.act(senses);  // or with senses of your own
@@ -586,7 +586,7 @@ function bearing(senses, ray) {
     return wrap(ANGLES[ray] - senses.heading);
 }
 
-/** Return (cosine, sine), good to 1e-13. */
+/** Return the (cosine, sine) of an angle in degrees, accurate to 1e-13. */
 function direction(angle) {
     const quarter = Math.floor(angle * (1 / 90) + 0.5);
     const x = (angle - 90 * quarter) * RADIANS;
@@ -1041,7 +1041,7 @@ function clamp(value, low, high) {
     return Math.min(Math.max(value, low), high);
 }
 
-/** Return the hyperbolic tangent, good to 1e-9. */
+/** Return the hyperbolic tangent, accurate to 1e-9. */
 function tanh(value) {
     return tanhWithin(clamp(value, -TANH_LIMIT, TANH_LIMIT));
 }
@@ -1084,7 +1084,7 @@ function bestWay(memory, senses, lure) {
     return scaled({ x, y }, 1 / total);
 }
 
-/** Return the direction of a vector, good to 1e-7 degrees; 0 for the zero vector. */
+/** Return the direction of a vector in degrees, accurate to 1e-7, or 0 for the zero vector. */
 function angleOf(x, y) {
     const small = Math.min(Math.abs(x), Math.abs(y)), large = Math.max(Math.abs(x), Math.abs(y));
     if (large === 0) return 0;
@@ -1235,7 +1235,7 @@ class Intent {
     fire = false;  // whether a shot leaves now
     shotX = 0;  // where that shot starts. It is aimed from there, and not from the body's middle
     shotY = 0;
-    shotVx = 0;  // its velocity, in units a second
+    shotVx = 0;  // the shot's velocity, in units a second
     shotVy = 0;
 
     constructor(fields) {
@@ -1676,7 +1676,7 @@ function endFrame(level, state, body) {
 class Agent {
     senses = new Senses();  // as `think` last found them
 
-    constructor(member) {
+    constructor(member = TIER_2) {
         this.brain = BRAINS[BRAIN_OF[member]];
         this.member = member;
         if (!this.brain) throw new RangeError("name a member of the roster, such as TIER_1");

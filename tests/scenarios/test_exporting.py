@@ -27,6 +27,7 @@ from tests.exports import (
     built_and_run,
     csharp_built_and_run,
     imported,
+    in_godot,
     needs,
     python_selftest,
     random_agent,
@@ -247,6 +248,27 @@ def test_a_roster_is_exported_whole_with_one_kit(tmp_path, world, controller):
     assert_exact(roster, tmp_path, 90)
     exported = imported(tmp_path / "agent.py")
     assert len({exported.Agent(each).brain for each in (exported.TIER_1, exported.TIER_2, exported.TIER_3)}) == 3
+
+
+@needs("node")
+@needs("godot3-server")
+def test_a_game_that_names_no_tier_gets_the_middle_one(tmp_path):
+    roster = save_roster(tmp_path / "cast", *(random_agent("xpilot", "perceptron", seed=seed) for seed in range(3)))
+    export(roster, "js", tmp_path, steps=3)
+    program = """
+        import { Agent } from "./agent.mjs";
+        console.log([0, 1, 2].findIndex((member) => new Agent(member).brain === new Agent().brain));
+    """
+    assert run(tmp_path, "node", "--input-type=module", "-e", program).stdout == "1\n"
+    export(roster, "gdscript", tmp_path, steps=3)
+    script = """extends SceneTree
+func _init():
+    var Kit = load("res://agent.gd")
+    print(Kit.BRAINS.find(Kit.new()._brain) if Kit.new() else "no agent")
+    quit()
+"""
+    (tmp_path / "game.gd").write_text(script, encoding="utf-8")
+    assert in_godot(tmp_path, "game.gd").stdout == "1\n"
 
 
 def test_a_roster_of_unlike_agents_is_refused(tmp_path):

@@ -349,6 +349,7 @@ class C(Braces):
 
     key, title = "c", "C"
     remark = "/* {} */"
+    naming = "{stem}_reset(&state, {member})"
     templates: ClassVar = {"{}.h": AGENT, "selftest.c": SELFTEST}
     taken = "state", "state_size", "reset", "act", "think", "drive", "view", "ORIGIN", "API", "LIBRARY"
     no_fields = NO_FIELDS.split()

@@ -268,6 +268,7 @@ class CSharp(Braces):
     """A value is a struct, and any other record a class. Everything is nested in the agent's class."""
 
     key, title = "csharp", "C#"
+    naming = "new {stem}({stem}.{member})"
     templates: ClassVar = {"{}.cs": AGENT, "SelfTest.cs": SELFTEST}
     taken, no_fields = TAKEN.split(), NO_FIELDS.split()
     out_parameter, out_argument = "out {} {}", "out {}"

@@ -26,8 +26,11 @@ from controllers.export.translation.definitions import (
 AGENT = """\
 # {{ title }}, evolved with gridvision {{ version }}. It needs no plug-in, and no .NET.
 #
-#     const Mind = preload("{{ name }}.gd")
-#     var mind = Mind.new({{ "Mind." ~ members[0] if members }})  # one for each body
+#     const Kit = preload("{{ name }}.gd")
+#     var mind = Kit.new({{ "Kit." ~ members[0] if members }})  # one for each body
+{% if members %}
+#     mind = Kit.new()  # with no member named, it is {{ default_member }}
+{% endif %}
 #     var intent = mind.drive(level, body, x, y, seconds)  # on each frame, if your game moves the body
 #     var action = mind.think(level, body)  # or once in INTERVAL ticks, if the kit moves it
 #     action = mind.act(senses)  # or with a KitSenses that you have filled in
@@ -108,7 +111,7 @@ var _body
 {% endif %}
 
 
-func _init({{ "member" if members }}):
+func _init({{ "member = " ~ default_member if members }}):
     _brain = {{ "BRAINS[BRAIN_OF[member]]" if members else "EVOLVED" }}
 {% if given.TIERED %}
     _member = member
@@ -348,6 +351,7 @@ class GDScript(Braces):
     """
 
     key, title = "gdscript", "GDScript"
+    naming, defaults_member = "Kit.new(Kit.{member})", True
     remark, statement_end = "# {}", ""
     templates: ClassVar = {"{}.gd": AGENT, "selftest.gd": SELFTEST}
     taken = "ORIGIN", "KitFrame", "frame", "sensed", "reset", "act", "think", "mean", "drive"

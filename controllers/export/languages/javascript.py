@@ -24,7 +24,7 @@ from controllers.export.translation.definitions import (
 
 CODE = """\
 //
-//     const player = new Agent({{ members[0] if members }});  // one for each body
+//     const player = new Agent({{ members[0] if members }});  // one for each body{{ ". With no member named, it is " ~ default_member if members }}
 //     const intent = player.drive(level, body, x, y, seconds);  // on each frame, if your game moves the body
 //     let action = player.think(level, body);  // or once in INTERVAL ticks, if the kit moves it
 //     action = player.act({{ "{ picture: frame(pixels) }" if blocks else "senses" }});  // or with senses of your own
@@ -76,7 +76,7 @@ class Agent {
     senses = new Senses();  // as `think` last found them
 
 {% endif %}
-    constructor({{ "member" if members }}) {
+    constructor({{ "member = " ~ default_member if members }}) {
         this.brain = {{ "BRAINS[BRAIN_OF[member]]" if members else "EVOLVED" }};
 {% if given.TIERED %}
         this.member = member;
@@ -161,7 +161,7 @@ DECLARATIONS = """\
 
 /** One body's mind. */
 export class Agent {
-    constructor({{ "member: number" if members }});
+    constructor({{ "member?: number" if members }});
 {% if not blocks %}
     /** As `think` last found them. */
     readonly senses: Senses;
@@ -265,6 +265,7 @@ class JavaScript(Braces):
     """A frozen record is a plain object, and any other has a class."""
 
     key, title = "js", "JavaScript"
+    naming, defaults_member = "new Agent({member})", True
     templates: ClassVar = {"{}.mjs": MODULE, "selftest.mjs": SELFTEST, "{}.d.mts": DECLARATIONS, "{}.js": SCRIPT}
     taken = "Agent", "ORIGIN", "frame"
     no_fields = ("constructor",)

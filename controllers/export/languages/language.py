@@ -39,6 +39,8 @@ class Language:
     key: ClassVar[str]  # as `--to` gives it
     title: ClassVar[str]
     remark: ClassVar[str]  # a comment of one line, as a format
+    naming: ClassVar[str]  # how a game makes the {member} of a roster, in an export with this {stem}
+    defaults_member: ClassVar[bool] = False  # whether a game may leave the member out
     # Each file's template by its name, in which {} stands for the export's: the agent, its test, and any others.
     templates: ClassVar[Mapping[str, str]]
     taken: ClassVar[Sequence[str]]  # the names that the templates use, and so no definition may have

@@ -237,6 +237,7 @@ if __name__ == "__main__":
 class Python(Language):
     key, title = "python", "Python"
     remark = "# {}"
+    naming = "Agent({member})"
     templates: ClassVar = {"{}.py": AGENT, "selftest.py": SELFTEST}
     taken = "Agent", "ORIGIN", "field", "frame"
     no_fields = ("float",)
