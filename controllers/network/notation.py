@@ -1,6 +1,6 @@
 """The general network as named weights, a unit at a time, and in words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -93,7 +93,8 @@ class NetworkNotation(NamedWeights):
             *_told("It pushes:", pushes, sums, MOST_PUSHES),
             *_told("It favours rays that:", rays, sums, MOST_OF_OTHERS),
             *_told("It faces its push, and also:", aims, sums, MOST_OF_OTHERS),
-            *_told("It acts when this sum is above 0:", actions, sums, len(actions)),
+            *["It acts when this sum is above 0:"] * bool(actions),
+            *(f"  {action}: {_action_sum(sums[unit])}" for unit, action in actions.items()),
             *_told("Its recurrent units respond to:", memories, sums, MOST_OF_OTHERS),
         ]
         if self.spec.armed and "foe" in arrows:
@@ -135,8 +136,20 @@ def _told(title: str, labels: Mapping[str, str], sums: Mapping[str, Mapping[str,
     units = sorted((unit for unit in labels if strength[unit] >= FAINT), key=lambda unit: -strength[unit])[:most]
     yield from [title] * bool(units)
     for unit in units:
-        weights = sums[unit]
-        strongest = sorted(weights, key=lambda name: -abs(weights[name]))[: STRONGEST - 1]
-        told = [name for name in strongest if abs(weights[name]) >= max(FAINT, strength[unit] / 5)]
-        terms = [f"{weights[name]:+.2f} {'always' if name == 'bias' else spoken(name)}" for name in told]
-        yield f"  {labels[unit]}: {', '.join(terms)}"
+        yield f"  {labels[unit]}: {_terms(sums[unit], _strongest(sums[unit]))}"
+
+
+def _action_sum(weights: Mapping[str, float]) -> str:
+    """The sum is compared with 0, so its bias matters however small it is."""
+    told = dict.fromkeys([*_strongest(weights), "bias"])
+    is_shortened = any(weight for name, weight in weights.items() if name not in told)
+    return _terms(weights, told) + " (smaller terms are left out)" * is_shortened
+
+
+def _strongest(weights: Mapping[str, float]) -> list[str]:
+    names = sorted(weights, key=lambda name: -abs(weights[name]))[: STRONGEST - 1]
+    return [name for name in names if abs(weights[name]) >= max(FAINT, abs(weights[names[0]]) / 5)]
+
+
+def _terms(weights: Mapping[str, float], names: Iterable[str]) -> str:
+    return ", ".join(f"{weights[name]:+.2f} {'always' if name == 'bias' else spoken(name)}" for name in names)

@@ -45,7 +45,7 @@ def flatten(layers: Sequence[Layer], part: str, name: str, format: str, stem: st
         f"the layer {layer}" for layer in layers if layer.is_sparse and layer not in chosen and not _zones(layer)
     ]
     legends = [_legend(layer, layer in whole) for layer in chosen if layer.legend]
-    left_out = [f"left out: {tally(unused)}"] if unused else []
+    left_out = [f"left out, and treated as open floor: {tally(unused)}"] if unused else []
     return Map(name, marks, format, tuple(changes), (f"walls: {choice}", *legends, *zones, *left_out))
 
 

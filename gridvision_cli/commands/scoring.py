@@ -40,7 +40,7 @@ def score(
     grant_trust(trust, agent, against, scenario, settings=settings)
     options: dict[str, Any] = {"episodes": episodes, "seed": seed, "workers": workers, "blind": blind}
     result = scenarios.score(agent, against=against, scenario=scenario, settings=overrides(settings), **options)
-    say(json.dumps(result.summary()) if as_json else score_in_words(result.summary()))
+    say(json.dumps(result.summary()) if as_json else score_in_words(result.summary()) + ", played blind" * blind)
     if result.table and not as_json:
         say(f"\n{result.table}")
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from evolution.intervals import Estimate, estimate
-from gridvision import Design
+from gridvision import Design, World
 from gridvision.plugin_errors import as_plugin_error
 from scenarios.behaviour.trials import TRIALS, candidate_of
 from scenarios.config.arguments import checked, whole_number
@@ -95,4 +95,16 @@ def _knock_outs(agent: Agent, episodes: int, pool: Workers) -> tuple[KnockOut, .
     game, role = matchup(agent)
     genes = np.array([agent.genes, *variants.values()])
     whole, *others = score_genomes(game.match, role, genes, fresh_seeds(game.match, 0, episodes), pool)
-    return tuple(KnockOut(part, whole, without) for part, without in zip(variants, others, strict=True))
+    absent = _absent_kinds(game.world, role)
+    return tuple(
+        KnockOut(part, whole, without)
+        for part, without in zip(variants, others, strict=True)
+        if absent.isdisjoint(part.split()) or (without != whole).any()  # a part that matters stays, whatever its name
+    )
+
+
+def _absent_kinds(world: World, role: str) -> set[str]:
+    """Which of "foe" and "friend" a role's bodies can never meet."""
+    teams = world.role_teams()
+    is_ours = [teams[each] == teams[world.roles.index(role)] for each in world.body_roles()]
+    return {kind for kind, is_absent in (("foe", all(is_ours)), ("friend", sum(is_ours) < 2)) if is_absent}

@@ -89,8 +89,8 @@ def order_of(tiers: Sequence[Pick]) -> dict[Cell, str]:
 def order_in_words(order: Mapping[Cell, str]) -> str:
     styles, kinds = (", ".join(dict.fromkeys(names)) for names in zip(*order, strict=True))
     held = sum(verdict == IN_ORDER for verdict in order.values())
-    words = f"The order was checked against {styles}, on {kinds}. It holds for {held} of {len(order)} pairs"
-    words += " of a style and a kind of level."
+    words = f"The tiers were compared against {styles}, on {kinds}."
+    words += f" Harder tiers won more in {held} of the {len(order)} comparisons."
     for verdict in (OUT_OF_ORDER, TOO_CLOSE):
         if cells := [f"{style} on {kind}" for (style, kind), each in order.items() if each == verdict]:
             words += f" {verdict.capitalize()}: {', '.join(cells)}."

@@ -84,8 +84,18 @@ def test_the_words_tell_the_strongest_weights_and_leave_out_what_never_fires():
     ]
     genes, names = np.array(notation.genes(units)), [*notation.wiring.numbers, *notation.wiring.arrows]
     use = Use(np.array(["foe" not in name and name != "threat" for name in names]), 1)
-    assert notation.lines(genes, use)[1:] == ["It pushes:", "  toward the nearest food: -6.00 carrying, +3.00 always"]
+    assert notation.lines(genes, use)[1:] == [
+        *("It pushes:", "  toward the nearest food: -6.00 carrying, +3.00 always"),
+        *("It acts when this sum is above 0:", "  drop: +0.00 always"),
+    ]
     assert notation.lines(genes)[2] == "  toward the nearest foe: +9.00 always"
+
+
+@pytest.mark.parametrize(("others", "note"), [({}, ""), ({"carrying": -0.3}, " (smaller terms are left out)")])
+def test_an_actions_sum_has_its_bias_and_says_if_it_is_shortened(others, note):
+    notation = NetworkNotation(Network(hidden=0), COURIER, "")
+    genes = np.array(notation.genes([{"output": "drop", "weights": {"bias": -0.55, "near_nest": 4.91, **others}}]))
+    assert notation.lines(genes)[-1] == f"  drop: +4.91 near nest, -0.55 always{note}"
 
 
 def test_the_mind_shows_the_push_that_it_makes_and_what_decided_it():

@@ -86,6 +86,11 @@ def test_each_flag_of_score_changes_what_is_played(gridvision):
     assert [status for status, _ in results] == [0] * len(flags)
 
 
+@pytest.mark.parametrize("flags", [[], ["--blind"]])
+def test_a_score_says_whether_it_was_blind(gridvision, flags):
+    assert ("played blind" in gridvision("score", "arena/avatar", "--episodes", "2", *flags)[1]) == bool(flags)
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

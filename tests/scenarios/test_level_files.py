@@ -46,7 +46,8 @@ def test_check_says_what_was_taken(name, tmp_path):
 
 
 def test_check_lists_what_was_left_out(tmp_path):
-    assert "left out: 'Chest'\n" in scenarios.check(save(tmp_path / "level.tmj", SAVED["flat-csv.tmj"]))
+    report = scenarios.check(save(tmp_path / "level.tmj", SAVED["flat-csv.tmj"]))
+    assert "left out, and treated as open floor: 'Chest'\n" in report
 
 
 def test_check_says_how_to_bring_a_level_from_godot(tmp_path):

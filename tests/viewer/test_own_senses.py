@@ -7,11 +7,13 @@ import pytest
 from scenarios import Agent, load_scenario
 from scenarios.behaviour.examination import examine
 from scenarios.behaviour.observing import finish
-from scenarios.behaviour.sentences import describe
+from scenarios.behaviour.sentences import Description, Sentence, describe
 from scenarios.play.lineups import lineup
+from tests.exports import with_random_genes
 from tests.lamplighter import lamplighter
 from viewer import course, play, theme
 from viewer.changes import PaintWalls
+from viewer.drawing import description_card
 from viewer.drawing.gauges import gauges_of
 from viewer.replay import Replay
 from viewer.what_if import WhatIf
@@ -69,6 +71,24 @@ def test_each_own_action_is_put_with_its_cue(lamps):
     ]
 
 
+@pytest.mark.parametrize(("lines", "shown"), [(2, []), (3, ["Uses fill."]), (9, ["Uses fill.", "Never uses wave."])])
+def test_the_card_has_the_remarks_that_fit(monkeypatch, lines, shown):
+    written = []
+    monkeypatch.setattr(description_card, "write", lambda surface, text, *_, **__: written.append(text))
+    monkeypatch.setattr(description_card, "open_card", lambda surface, card, *_: card)
+    sentences = [Sentence("Wanders", 0.6, {}, ()), Sentence("Stands still", 0.4, {}, ())]
+    description = Description("It wanders.", sentences, (), 10, ["Uses fill.", "Never uses wave."])
+    card = pygame.Rect(0, 0, 400, lines * description_card.PITCH)
+    description_card.draw_words(pygame.Surface(card.size), card, description, None, 1)
+    assert written == ["60%", "Wanders", "40%", "Stands still", *shown]
+
+
+def test_a_lone_body_has_no_knock_outs_for_foes_or_friends(lamps):
+    scenario = load_scenario({"world": {"kind": "lamps.py:Lamps"}, "roles": {"lighter": {"controller": "network"}}})
+    parts = [each.part for each in examine(with_random_genes(scenario, "lighter"), episodes=2, workers=1).knock_outs]
+    assert [part for part in parts if "sight" in part] == ["sight of lamp", "sight of glow"]
+
+
 def test_the_course_keeps_own_actions_apart_from_its_own_arrays(lamps):
     course(Agent(lamps, "lighter"), "course.npz")
     with np.load("course.npz") as saved:
@@ -91,4 +111,5 @@ def test_a_network_with_ears_sits_the_trials():
     scenario = load_scenario("dungeon", {"world.roles.guards.hearing": 10, "world.ticks": 20})
     agent = Agent.of(scenario, "guards", np.full(scenario.controllers["guards"].genome.size, 0.1))
     examination = examine(agent, episodes=2, workers=1)
-    assert examination.marks and "route" in [each.part for each in examination.knock_outs]
+    assert examination.marks
+    assert {"route", "sight of foe", "sight of friend"} <= {each.part for each in examination.knock_outs}

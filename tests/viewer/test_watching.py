@@ -59,9 +59,9 @@ def test_command_writes_a_picture_of_walls_and_bodies():
     assert all((pixels == colour).all(axis=2).any() for colour in (theme.WALL, *theme.ROLES[:2]))
 
 
-@pytest.mark.parametrize("show", [watch, play])
-def test_asking_for_a_window_explains_out(show):
-    with pytest.raises(GridvisionError, match=r"no display.*--out"):
+@pytest.mark.parametrize(("show", "advice"), [(watch, "--out FILE"), (play, "need one to play.*watch and --out")])
+def test_asking_for_a_window_says_what_to_do(show, advice):
+    with pytest.raises(GridvisionError, match=f"no display.*{advice}"):
         show("arena")
 
 

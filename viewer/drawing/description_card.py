@@ -13,7 +13,10 @@ PITCH = 19  # at a scale of 1
 def draw_words(
     surface: Surface, card: Rect, description: Description | None, present: Sentence | None, scale: float
 ) -> None:
-    """As many sentences as fit, the commonest first. A rarer one takes the last place while it is lit."""
+    """As many sentences as fit, the commonest first. A rarer one takes the last place while it is lit.
+
+    The remarks get any room that is left.
+    """
     size, pitch = LETTERS * scale, PITCH * scale
     summary = description.summary if description else "Watching it play, to put it into words…"
     fits = line(summary, size, bold=True).get_width() <= card.width - 2 * PAD * scale
@@ -33,4 +36,11 @@ def draw_words(
         for text in lines[each]:
             write(surface, text, size, ACCENT if lit else TEXT, midleft=(area.left + indent, y))
             y += pitch
+    room -= sum(len(lines[each]) for each in shown)
+    for remark in description.remarks if description else ():
+        if len(texts := wrapped(remark, size, area.width - indent)) <= room:
+            room -= len(texts)
+            for text in texts:
+                write(surface, text, size, TEXT, midleft=(area.left + indent, y))
+                y += pitch
     surface.set_clip(None)

@@ -139,7 +139,10 @@ def trail_key(game: Game) -> list[Line2D]:
     bodies = zip((*game.world.roles, *game.world.npcs), cycle(COLOURS), cycle(SHAPES))
     return [
         *(Line2D([], [], color=colour, marker=shape, mfc="white", label=name) for name, colour, shape in bodies),
-        *(Line2D([], [], label=kind, **_thing_style(index)) for index, kind in enumerate(game.world.kinds)),
+        *(
+            Line2D([], [], label=f"{kind}, at the start", **_thing_style(index))
+            for index, kind in enumerate(game.world.kinds)
+        ),
         Line2D([], [], color=INK, marker="+", ms=9, ls="", label="start"),
         Line2D([], [], color=MUTED, marker="o", ms=8, mec=INK, ls="", label="end"),
     ]

@@ -95,7 +95,10 @@ def play(
             stack.enter_context(open_window(f"gridvision: {selection.title}", size))
         except GridvisionError:
             if recording.out is None:
-                raise
+                raise GridvisionError(
+                    "there is no display to open a window on, and you need one to play. Run this on a computer with "
+                    "a desktop. Here you can still record the agents' game, with watch and --out game.gif."
+                ) from None
             log.warning("There is no display, so nobody can play. %s shows an agent as the %s.", recording.out, role)
             game = Replay(scenario, seed)
         else:

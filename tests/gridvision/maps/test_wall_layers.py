@@ -122,7 +122,7 @@ def test_a_spawn_is_the_start_only_if_it_is_nobody_elses(spawn, starts, read):
 def test_what_was_left_out_is_listed(read):
     things = object_layer(objects=[{"name": "door"}, {"name": "door"}, {"name": "route", "polyline": [{}, {"x": 9}]}])
     grid = read(tiled(tile_layer("Walls"), tile_layer("Rugs", SPECK), things))
-    assert grid.taken[-1] == "left out: 'door' × 2, 'route', the layer 'Rugs' (1 tile)"
+    assert grid.taken[-1] == "left out, and treated as open floor: 'door' × 2, 'route', the layer 'Rugs' (1 tile)"
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,7 @@ def test_the_order_is_by_the_rates_that_were_asked_for(wins, verdict):
     order = order_of([tier(0.7, wins, 60), tier(0.2, 20, 20)])
     assert order == {("kiter", "caves"): verdict, ("camper", "caves"): "in order"}
     assert (f"{verdict.capitalize()}: kiter on caves." in order_in_words(order)) == (verdict != "in order")
+    assert f"won more in {1 + (verdict == 'in order')} of the 2 comparisons." in order_in_words(order)
     assert order_of([tier(0.5, 1, 2), tier(0.5, 2, 1)]) == {}
 
 
