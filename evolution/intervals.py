@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 ALPHA = 0.05  # the chance that an interval misses
+MOST_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,20 @@ class Estimate:
         from scipy.special import stdtr
 
         return float(2 * stdtr(self.freedom, -abs(self.value) / self.error)) if self.error > 0 else np.nan
+
+
+def number_format(*figures: float | Estimate, decimals: int = 1, commas: bool = False) -> str:
+    """The format for figures that are read together. It never gives a zero a minus sign.
+
+    It has more than `decimals` if all are below 1, for three significant digits, or if they would all look the same.
+    """
+    parts = [(each.value, each.low, each.high) if isinstance(each, Estimate) else (each,) for each in figures]
+    values = [value for part in parts for value in part if math.isfinite(value)] or [0.0]
+    if 0 < (size := round(max(map(abs, values)), MOST_DECIMALS)) < 1:
+        decimals = min(2 - math.floor(math.log10(size)), MOST_DECIMALS)
+    elif len({round(value, decimals) for value in values}) == 1 < len({round(value, 3) for value in values}):
+        decimals = 3
+    return f"z{',' * commas}.{decimals}f"
 
 
 def t_interval(value: float, variance: float, freedom: float, tries: int = 1) -> Estimate:

@@ -6,6 +6,7 @@ All of it runs on one core, and time is the processor's. With no --seed, one is 
 import argparse
 import gc
 import math
+import re
 import secrets
 import time
 import tracemalloc
@@ -19,13 +20,13 @@ import numpy as np
 from results import difference, mean_of, print_table
 
 import scenarios
+from scenarios.analysis.run_metrics import population_fitness
 from scenarios.play.jobs import Job
 from scenarios.play.lineups import lineup
 from scenarios.play.scoring import fresh_seeds
 from scenarios.runs.ecosystem import Ecosystem
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-LATE = 10  # the last generations, whose mean is a run's figure
 CELLS_EACH = 46  # of ground for each body, as in the example
 
 
@@ -52,9 +53,7 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 
 
 def late(run: scenarios.Run, role: str) -> float:
-    """Of a role that died out, the last generations in which it lived."""
-    means = [row["mean"] for row in run.log() if row["role"] == role and math.isfinite(row["mean"])]
-    return float(np.mean(means[-LATE:]))
+    return population_fitness(run.log(), role)
 
 
 def yardstick(options: argparse.Namespace) -> None:
@@ -66,7 +65,7 @@ def signals(options: argparse.Namespace) -> None:
     text = (EXAMPLES / "signals-study.toml").read_text(encoding="utf-8")
     file = options.out / "signals-study.toml"
     text = text.replace('"signals.toml"', repr((EXAMPLES / "signals.toml").as_posix()))
-    file.write_text(f"seed = {options.seed}\n{text}", encoding="utf-8")
+    file.write_text(re.sub(r"(?m)^seed = .*", f"seed = {options.seed}", text), encoding="utf-8")
     scenarios.trust(file)
     size = {"replicates": options.runs, "settings": options.settings, "workers": 1}
     study, seconds = timed(partial(scenarios.study, file, options.out / "signals", **size))

@@ -13,6 +13,8 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The examples that societies.md runs. Each takes a compilation, so no other test does.
+SOCIETIES = {"signals.py", "signals.toml", "signals-study.toml", "meadow.py", "meadow.toml", "meadow-predators.toml"}
 BLOCK = re.compile(
     r"(?:`(?P<name>[\w-]+\.\w+)`(?:\]\((?P<link>\S+)\))?:\n\n)?^ *```(?P<language>\w*)\n(?P<text>.*?)^ *```$",
     re.DOTALL | re.MULTILINE,

@@ -4,6 +4,7 @@ import doctest
 import json
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -23,7 +24,7 @@ from gridvision_cli.entry import app
 from scenarios.analysis import exploiting, measuring
 from scenarios.plugins import trust_store
 from scenarios.rosters import building
-from tests.manual import PAGES, ROOT, blocks
+from tests.manual import PAGES, ROOT, SOCIETIES, blocks
 from viewer import evolving, live
 from viewer.windows import watch as watching
 
@@ -38,8 +39,6 @@ COMMANDS_NOT_RUN = {
     "godot3 ": "needs a display, and runs until its window is closed",
     "npm install": "needs a network; test_engines.py plays in Phaser where npm is installed",
     "http.server": "serves until it is stopped, on a fixed port",
-    "signals": "is an example, which test_examples.py runs",
-    "meadow": "the same; test_ecology.py watches, reports and scores a smaller ecology",
     "examples/vizdoom/": "needs ViZDoom; test_vizdoom.py plays an episode where it is installed",
 }
 # Blocks that are neither commands, Python nor files, by page and language.
@@ -51,6 +50,7 @@ BLOCKS_NOT_RUN = {
 }
 # Each setting is checked as it is written, and then cut down to this.
 LARGEST = {"population": 4, "generations": 2, "trials": 1, "replicates": 2}
+COLONY = {"population": 10, "brood": 10, "in_flight": 10}  # with separate genomes, a member for each of ten robots
 
 
 @pytest.fixture
@@ -90,6 +90,14 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(trust_store, "cache_home", lambda: tmp_path)  # where trust is recorded
 
 
+@pytest.fixture
+def with_societies(in_miniature, in_an_empty_folder, monkeypatch):
+    shutil.copytree(ROOT / "examples", "examples", ignore=lambda _, names: set(names) - SOCIETIES)
+    for key, most in COLONY.items():
+        monkeypatch.setitem(LARGEST, key, most)
+    monkeypatch.setattr(measuring, "ECOLOGY", measuring.EpisodeBudget(1, 1, 1, final=2))
+
+
 def run(line):
     """Return what a command prints. It must succeed, and write whatever it names as --out."""
     program, *words = shlex.split(line, comments=True)
@@ -108,8 +116,10 @@ def run(line):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 @pytest.mark.usefixtures("in_miniature", "in_an_empty_folder")
-def test_a_page_can_be_followed(page):
+def test_a_page_can_be_followed(page, request):
     variables = {}
+    if page.name == "societies.md":
+        request.getfixturevalue("with_societies")
     Path("maps").mkdir()
     for level in re.findall(r"\]\((\.\./examples/[\w/]+\.tmx)\)", page.read_text(encoding="utf-8")):
         for folder in (".", "maps"):  # it is too long to quote
@@ -136,6 +146,17 @@ def test_a_page_can_be_followed(page):
                     )
         else:
             assert (page.name, block.language) in BLOCKS_NOT_RUN, f"neither run nor listed:\n{block.text}"
+
+
+@pytest.mark.usefixtures("with_societies")
+def test_the_societies_are_measured(monkeypatch, capsys):
+    """It is here, and not in test_experiments.py, to share the page's compilation of the examples."""
+    monkeypatch.syspath_prepend(ROOT / "experiments")
+    size = "--parts signals meadow speed memory --runs 1 --generations 0 --bodies 20 --seed 1"
+    runpy.run_path(str(ROOT / "experiments" / "societies.py"))["main"](size.split())
+    printed = capsys.readouterr().out
+    assert all(part in printed for part in ("| The population | kin | ", "| Lowest | ", "of the arena's", " in MB: "))
+    assert scenarios.Study("runs/societies/signals").seed == 1
 
 
 @pytest.mark.usefixtures("in_miniature", "in_an_empty_folder")

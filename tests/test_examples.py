@@ -1,14 +1,14 @@
-"""The examples run against the built wheel."""
+"""The examples run against the built wheel. test_docs_run.py runs those of societies.md."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
-EXAMPLES = sorted(path.name for path in (ROOT / "examples").iterdir() if path.suffix in (".py", ".toml"))
+from tests.manual import ROOT, SOCIETIES
+
+EXAMPLES = sorted({path.name for path in (ROOT / "examples").iterdir() if path.suffix in (".py", ".toml")} - SOCIETIES)
 
 # One process for all of them, since each start takes seconds.
 RUN_ALL = """
@@ -23,9 +23,6 @@ for example in examples:
     if example.endswith(".py"):
         sys.argv = [example]
         runpy.run_path(example, run_name="__main__")
-    elif example.endswith("-study.toml"):
-        app(["check", example, "--trust"], standalone_mode=False)
-        app(["study", example, "--replicates=1", "--workers=1", "--set=evolution.generations=0"], standalone_mode=False)
     else:
         app(["check", example, "--trust"], standalone_mode=False)
         app(["evolve", example, "--generations", "2"], standalone_mode=False)

@@ -99,14 +99,6 @@ def test_the_judge_is_measured(script, tmp_path, capsys):
     assert tables.count(" MB |") == 2
 
 
-def test_the_meadow_is_measured(script, tmp_path, capsys):
-    """test_examples.py runs the signals and the predators, each of which would take another compilation here."""
-    size = "--parts meadow speed memory --runs 1 --generations 0 --bodies 20 --seed 1"
-    script("experiments/societies.py")(["--out", str(tmp_path), *size.split()])
-    printed = capsys.readouterr().out
-    assert all(part in printed for part in ("| Lowest | ", "of the arena's", " in MB: "))
-
-
 def test_rivals_study_runs(tmp_path):
     small = {"evolution.population": 4, "evolution.episodes": 100, "world.ticks": 10}
     study = scenarios.study("league-rivals", tmp_path, settings=small, replicates=1, workers=1)

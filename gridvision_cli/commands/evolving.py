@@ -136,11 +136,15 @@ def _follow(work: Callable[..., "scenarios.Run"], cluster: str | None, generatio
 
 
 def _caption(progress: "scenarios.Progress") -> str:
+    from evolution.intervals import number_format  # slow to import, and every command loads this file
+
     ended = progress.generation
-    means = "  ".join(f"{role} {mean:.1f}" for role, mean in zip(progress.roles, ended.means, strict=True))
+    means = "  ".join(
+        f"{role} {mean:{number_format(mean)}}" for role, mean in zip(progress.roles, ended.means, strict=True)
+    )
     if ended.census:
         return f"generation {ended.number}  mean: {means}  alive: {', '.join(str(each.alive) for each in ended.census)}"
-    fresh = ", ".join(f"{score:.1f}" for score in progress.fresh)
+    fresh = ", ".join(f"{score:{number_format(score)}}" for score in progress.fresh)
     return f"generation {ended.number}  mean: {means}  champion@{progress.fresh_generation} on fresh seeds: {fresh}"
 
 
@@ -152,13 +156,14 @@ def _role_rows(replicates: list["scenarios.Replicate"]) -> list[tuple[str, ...]]
     """One condition's row for each role."""
     from statistics import mean  # slow to import, and every command loads this file
 
+    from evolution.intervals import number_format
+
     scores = [result["scores"] for each in replicates if each.run and (result := each.run.result)]
     heading = " ".join(replicates[0].condition.split()), f"{len(scores)} of {len(replicates)}"
     if not scores:
         return [(*heading, "", "", "", "")]
     fitnesses = {role: [score[role]["fitness"] for score in scores] for role in scores[0]}
-    places = {role: 3 if 0 < max(map(abs, each)) < 1 else 1 for role, each in fitnesses.items()}
     return [
-        (*heading, role, *(f"{of(each):.{places[role]}f}" for of in (mean, min, max)))
+        (*heading, role, *(format(of(each), number_format(*each)) for of in (mean, min, max)))
         for role, each in fitnesses.items()
     ]

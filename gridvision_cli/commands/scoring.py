@@ -81,10 +81,12 @@ def rate(
 
 
 def score_in_words(summary: dict[str, Any]) -> str:
-    interval = " (95%: {:.1f} to {:.1f})".format(*summary["interval"]) if summary["interval"] else ""
+    from evolution.intervals import Estimate, number_format  # slow to import, and every command loads this file
+
+    fitness = Estimate(summary["fitness"], *(summary["interval"] or ()))
     others = summary.keys() - {"role", "episodes", "fitness", "interval", "steps", "ticks", "table"}
-    facts = "".join(f", {name.replace('_', ' ')} {value:.2f}" for name, value in summary.items() if name in others)
-    return f"{summary['role']}: fitness {summary['fitness']:.1f}{interval}{facts}, over {summary['episodes']} episodes"
+    facts = "".join(f", {name.replace('_', ' ')} {value:z.2f}" for name, value in summary.items() if name in others)
+    return f"{summary['role']}: fitness {fitness:{number_format(fitness)}}{facts}, over {summary['episodes']} episodes"
 
 
 def _rating_lines(found: "scenarios.Ratings") -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -102,13 +102,16 @@ def play(
     After each game, your score is compared with an agent's.
     """
     import viewer
+    from evolution.intervals import number_format
 
     shown: dict[str, Any] = {"senses_only": senses_only, "size": size, "speed": speed}
     with _early_window(what, "viewer.windows.play", size):
         grant_trust(trust, what, settings=settings)
         rows = viewer.play(what, out, seed=seed, settings=overrides(settings), player=player, results=results, **shown)
     for row in rows:
-        say(f"Seed {row['seed']}: your fitness {row['fitness']:.1f}, the agent's {row['agent_fitness']:.1f}.")
+        yours, agents = cast("float", row["fitness"]), cast("float", row["agent_fitness"])
+        spec = number_format(yours, agents)
+        say(f"Seed {row['seed']}: your fitness {yours:{spec}}, the agent's {agents:{spec}}.")
     say(f"Added {len(rows)} to {results}." if rows else "No game was played to its end, so no result was saved.")
     if out:
         say(f"Wrote {out}.")

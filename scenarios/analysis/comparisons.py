@@ -13,7 +13,8 @@ import numpy as np
 
 from evolution.intervals import ALPHA, Estimate, contrast
 
-FITNESS, CROSS_PLAY = "fitness", "cross-play"  # the measures that have half of ALPHA to themselves
+FITNESS, POPULATION, CROSS_PLAY = "fitness", "population fitness", "cross-play"
+FINAL = FITNESS, POPULATION  # how runs ended. With cross-play, these measures have half of ALPHA to themselves
 POWER = 0.8  # the chance at which a difference is said to be likely to show
 LARGE = 2.0  # standard deviations: a difference at which the runs of two conditions hardly overlap
 RUN_COUNTS = sorted({int(float(f"{count:.2g}")) for count in range(2, 1001)})
@@ -116,7 +117,7 @@ def comparison(role: str, measure: str, first: str, second: str, pairs: Sequence
 
 def corrected(comparisons: Sequence[Comparison]) -> list[Comparison]:
     """Holm's method, weighted, so that a world with many facts does not drown the question of fitness."""
-    is_main = np.array([each.measure in (FITNESS, CROSS_PLAY) for each in comparisons], bool)
+    is_main = np.array([each.measure in (*FINAL, CROSS_PLAY) for each in comparisons], bool)
     weights = 1 / np.where(is_main, is_main.sum(), (~is_main).sum())
     p_values = holm(np.array([each.p for each in comparisons]), weights)
     return [

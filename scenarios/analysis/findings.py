@@ -71,6 +71,10 @@ class Condition:
     def pooled(self) -> bool:
         return len(self.runs) >= POOLED
 
+    def has_separate_genomes(self, role: str) -> bool:
+        """Whether its bodies differed in training, unlike the clones among which a champion is scored."""
+        return self.scenario.is_ecology or self.scenario.group_size(role) > 1
+
     def fitnesses(self, role: str) -> np.ndarray:
         """Each run's champion's score."""
         return np.array([each.scores[role].fitness for each in self.runs])

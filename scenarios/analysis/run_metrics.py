@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scenarios.analysis.comparisons import FITNESS, Measures, Samples
+from scenarios.analysis.comparisons import FINAL, FITNESS, POPULATION, Measures, Samples
 from scenarios.analysis.findings import Condition, LearningTarget, RunFindings
+from scenarios.config.documents import Table
 
 # No fact's name has a space in it.
 WHILE_LEARNING, TO_TARGET = "fitness while learning", "episodes to target"
+LATE = 10  # the last generations, over which a population's fitness is averaged
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,12 @@ def learning_target_of(curves: Sequence[Curve]) -> LearningTarget | None:
     return LearningTarget(start, end, float(np.mean([curve.between(start, end).fitness[[0, -1]] for curve in curves])))
 
 
+def population_fitness(log: Sequence[Table], role: str) -> float:
+    """A role's mean fitness in training, over the last generations in which it lived."""
+    means = [row["mean"] for row in log if row["role"] == role and np.isfinite(row["mean"])]
+    return float(np.mean(means[-LATE:])) if means else np.nan
+
+
 def measures_of(conditions: Sequence[Condition]) -> tuple[Measures, dict[str, LearningTarget]]:
     """Also return each role's target. A measure that is the same in every run is left out, unless it is fitness."""
     measures: dict[tuple[str, str], Samples] = {}
@@ -58,18 +66,23 @@ def measures_of(conditions: Sequence[Condition]) -> tuple[Measures, dict[str, Le
         playing = [condition for condition in conditions if role in condition.roles]
         if learning := learning_target_of([Curve.of(run, role) for condition in playing for run in condition.runs]):
             learning_targets[role] = learning
-        found = {each.name: [dict(_of_run(run, role, learning)) for run in each.runs] for each in playing}
+        separate = any(each.has_separate_genomes(role) for each in playing)
+        found = {each.name: [dict(_of_run(run, role, learning, separate)) for run in each.runs] for each in playing}
         for name in dict.fromkeys(name for runs in found.values() for name in runs[0]):
             samples = {each: np.array([run.get(name, np.nan) for run in runs]) for each, runs in found.items()}
             samples = {each: values for each, values in samples.items() if np.isfinite(values).all()}
-            if name == FITNESS or (samples and np.ptp(np.concatenate(list(samples.values())))):
+            if name in FINAL or (samples and np.ptp(np.concatenate(list(samples.values())))):
                 measures[role, name] = samples
     return measures, learning_targets
 
 
-def _of_run(run: RunFindings, role: str, learning: LearningTarget | None) -> Iterator[tuple[str, float]]:
+def _of_run(
+    run: RunFindings, role: str, learning: LearningTarget | None, separate: bool
+) -> Iterator[tuple[str, float]]:
     score, world = run.scores[role], run.run.scenario.world
     yield FITNESS, score.fitness
+    if separate:
+        yield POPULATION, population_fitness(run.log, role)
     if learning:
         curve = Curve.of(run, role).between(learning.start, learning.end)
         yield from ((WHILE_LEARNING, curve.mean), (TO_TARGET, curve.reaches(learning.target)))

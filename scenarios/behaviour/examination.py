@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from evolution.intervals import Estimate, estimate
+from evolution.intervals import Estimate, estimate, number_format
 from gridvision import Design, World
 from gridvision.plugin_errors import as_plugin_error
 from scenarios.behaviour.trials import TRIALS, candidate_of
@@ -58,11 +58,14 @@ class Examination:
         for each in self.marks.values():
             means = f"{each.agent.mean():5.2f}  {each.blind.mean():5.2f}  {each.scripted.mean():8.2f}"
             lines.append(f"  {each.skill:<22}{means}  {each.about}")
+        spec = number_format(*(games.mean() for each in self.knock_outs for games in (each.whole, each.without)))
         if self.knock_outs:
-            lines += [""] * bool(lines) + [f"Fitness with nothing switched off: {self.knock_outs[0].whole.mean():.1f}"]
+            whole = self.knock_outs[0].whole.mean()
+            lines += [""] * bool(lines) + [f"Fitness with nothing switched off: {whole:{spec}}"]
         width = max([20, *(len(each.part) for each in self.knock_outs)]) + 1
         for knock_out in self.knock_outs:
-            lines.append(f"  without {knock_out.part:<{width}}{knock_out.without.mean():6.1f}  {knock_out.change:+.1f}")
+            without = format(knock_out.without.mean(), spec)
+            lines.append(f"  without {knock_out.part:<{width}}{without:>6}  {knock_out.change:+{spec}}")
         return lines
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from controllers.programmed.stand_ins import ARMED_STYLES
+from evolution.intervals import number_format
 from gridvision.world import Facts
 from scenarios.config.documents import Table
 
@@ -75,5 +76,6 @@ class Breakdown:
                     yield {"style": style, "kind": kind, **cell}
 
     def _figures(self, cell: Table) -> str:
-        figures = (format(cell[name], ".1f" if name == "fitness" else ".0%") for name in self._shown if name in cell)
+        spec = ".0%" if "wins" in self.measures else number_format(cell.get("fitness", 0))
+        figures = (format(cell[name], spec) for name in self._shown if name in cell)
         return " / ".join(figures) or "."

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from evolution.intervals import Estimate
+from evolution.intervals import Estimate, number_format
 from scenarios.rosters.candidates import LEAST_CONTACT
 from scenarios.rosters.judging import Cell
 from scenarios.storage.agents import Agent
@@ -33,7 +33,8 @@ class Pick:
     @property
     def verdict(self) -> str:
         if "win_rate" not in self.facts:
-            return f"fitness {self.facts['fitness'].value:.1f}"
+            fitness = self.facts["fitness"].value
+            return f"fitness {fitness:{number_format(fitness)}}"
         outcomes = ", ".join(f"{name} {share:.0%}" for name, share in self.outcomes.items())
         if self.wanted is None:
             return outcomes

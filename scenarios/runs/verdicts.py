@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from evolution.intervals import ALPHA, estimate
+from evolution.intervals import ALPHA, estimate, number_format
 from evolution.seeds import Stream
 from scenarios.config.documents import Table
 from scenarios.play.jobs import Workers
@@ -32,7 +32,8 @@ def verdicts_in_words(verdicts: Mapping[str, Table]) -> str:
     for role, verdict in verdicts.items():
         who = "the champion" if len(verdicts) == 1 else f"the champion of {role}"
         low, high = verdict["interval"]
-        gain = f"{verdict['gain']:,.2f} ({1 - RISK:.0%}: {low:,.2f} to {high:,.2f})"
+        spec = number_format(low, high, decimals=2, commas=True)
+        gain = f"{verdict['gain']:{spec}} ({1 - RISK:.0%}: {low:{spec}} to {high:{spec}})"
         if verdict["better"]:
             sentences.append(f"It learnt: {who} did better than generation 0's, by {gain}.")
         else:
@@ -45,5 +46,6 @@ def fate_in_words(run: Run, role: str) -> str:
     if (end := run.extinctions().get(role)) is not None:
         return f"{role} died out in generation {end}."
     first, *_, last = 2 * [row for row in run.log() if row["role"] == role]
-    change = f"from {first['mean']:,.1f} to {last['mean']:,.1f}"
+    spec = number_format(first["mean"], last["mean"], commas=True)
+    change = f"from {first['mean']:{spec}} to {last['mean']:{spec}}"
     return f"{role}: {last['alive']:,} alive. Their measured fitness went {change}."

@@ -38,6 +38,7 @@ from scenarios.studies.jobs import SearchJob
 SAVES_A_SECOND = 10  # with many workers, jobs grow longer than SAVE_EVERY so that the disk keeps up
 BREEDING_SHARE = 0.95  # of a run's work. The rest is the play-off
 SLOW_START = 15.0  # seconds without a job, after which the pause is explained
+FEWEST_RUNS = 4  # a condition, with which a report can say that two conditions differ
 
 log = logging.getLogger("gridvision")
 
@@ -80,6 +81,8 @@ def study(
         everyone = result.replicates()
         left = sorted((each for each in everyone if each.run is None), key=lambda each: each.number)
         log.info("Study with seed %d, in %s: %d of %d runs to go", result.seed, folder, len(left), len(everyone))
+        if wanted.replicates < FEWEST_RUNS and len(wanted.conditions) > 1 and not wanted.factors:
+            log.info("With fewer than %d runs per condition, a report cannot show that conditions differ.", FEWEST_RUNS)
         threads = max(1, cores // max(1, len(left)))  # more than one only if there are cores to spare
         runner = StudyRunner(wanted, evaluator, threads, len(everyone))
         for run in (each.run for each in everyone if each.run and left):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 
-from evolution.intervals import Estimate
+from evolution.intervals import Estimate, number_format
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,10 @@ class Figures:
     interval: str
 
 
-def as_figures(figure: Estimate, spec: str = ".0%") -> Figures:
+def fitness_format(*figures: float | Estimate) -> str:
+    return number_format(*figures, commas=True)
+
+
+def as_figures(figure: Estimate, spec: str = "z.0%") -> Figures:
     interval = "" if np.isnan(figure.low) else f"{figure.low:{spec}} to {figure.high:{spec}}"
     return Figures(f"{figure.value:{spec}}", interval)

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from evolution.coevolution_progress import FEWEST
+from evolution.intervals import number_format
 from scenarios.analysis.findings import Condition, Findings, mean_fitness
 from scenarios.runs.verdicts import RISK
-from viewer.reports.blocks import Headline
+from viewer.reports.blocks import Headline, fitness_format
 from viewer.reports.differences import cross_play_headlines, factor_headlines, pair_headlines
 from viewer.reports.ecology import ecology_headlines
 
@@ -55,7 +56,7 @@ def _verdict(condition: Condition) -> Headline:
             f"Late champions win {verdict.gain + 0.5:.0%} against other runs' champions from a quarter of the way in."
         )
     else:
-        text = f"After the first quarter of the run, the champions' win rate changed by {verdict.gain:+.0%}."
+        text = f"After the first quarter of the run, the champions' win rate changed by {verdict.gain:+z.0%}."
     if verdict.word == "cycling":
         rivals = "the previous generation" if verdict.lag == 1 else f"{verdict.lag} generations earlier"
         text += (
@@ -84,9 +85,13 @@ def _scores(findings: Findings, role: str) -> list[Headline]:
 
 
 def _score(condition: Condition, role: str) -> Headline:
-    text = f"Fitness {condition.fitness(role):,.1f} on fresh seeds {condition.runs[0].run.stand_ins}".rstrip() + "."
+    fitness = condition.fitness(role)
+    text = (
+        f"Fitness {fitness:{fitness_format(fitness)}} on fresh seeds {condition.runs[0].run.stand_ins}".rstrip() + "."
+    )
     if together := condition.together(role):
-        text += f" Together with its teammates' champions, it scores {mean_fitness(together):,.1f}."
+        fitness = mean_fitness(together)
+        text += f" Together with its teammates' champions, it scores {fitness:{fitness_format(fitness)}}."
     return Headline("score", f"{condition.name}, {role}", text)
 
 
@@ -99,7 +104,8 @@ def _learning(findings: Findings, role: str) -> Headline:
     if len(verdicts) == 1:
         (low, high), gain = verdicts[0]["interval"], verdicts[0]["gain"]
         text = f"The final champion is {'' if better else 'not '}clearly better than the champion of generation 0."
-        text += f" Fitness changed by {gain:+,.2f} ({1 - RISK:.0%}: {low:+,.2f} to {high:+,.2f})."
+        spec = "+" + number_format(low, high, decimals=2, commas=True)
+        text += f" Fitness changed by {gain:{spec}} ({1 - RISK:.0%}: {low:{spec}} to {high:{spec}})."
         return Headline(tag, role, text)
     text = f"In {better} of {len(verdicts)} runs, the final champion is clearly better than that of generation 0."
     if 0 < better < len(verdicts) and 1 < len(by_condition) <= MOST_CONDITIONS:

@@ -9,7 +9,9 @@ from evolution.algorithms.genetic import GeneticAlgorithm
 from evolution.algorithms.operators import USUAL_RATES
 from evolution.algorithms.protocol import AlgorithmSettings
 from scenarios import Scenario
+from scenarios.analysis.comparisons import POPULATION
 from scenarios.analysis.findings import Condition, Findings
+from scenarios.analysis.run_metrics import LATE
 from scenarios.config.layers import dotted_items
 from scenarios.studies.sweeps import as_written, level_of
 
@@ -26,7 +28,8 @@ OPPONENTS = {
 def methods(findings: Findings) -> str:
     first = findings.conditions[0]
     sentences = [_software(findings), *_design(findings), *_game(first.scenario), *_search(first.scenario)]
-    return " ".join([*sentences, _length(findings, first), _scoring(first), _statistics(findings)])
+    sentences += [_length(findings, first), _scoring(first), *_other_conditions(findings), *_separate_genomes(findings)]
+    return " ".join([*sentences, _statistics(findings)])
 
 
 def _software(findings: Findings) -> str:
@@ -50,12 +53,33 @@ def _design(findings: Findings) -> Iterator[str]:
     if factors := findings.sweep.factors:
         crossed = (f"{key} ({', '.join(map(as_written, levels))})" for key, levels in factors.items())
         yield f"It swept {_listed(crossed)}."
-    else:
-        tables = [_settings(each.scenario) for each in conditions]
-        keys = dict.fromkeys(key for table in tables for key in table)
-        if varied := [key for key in keys if any(table.get(key) != tables[0].get(key) for table in tables)]:
-            yield f"They differed in {_listed(varied)}."
-    yield f"What follows describes the condition {conditions[0].name}."
+    yield f"The condition {conditions[0].name} was as follows."
+
+
+def _other_conditions(findings: Findings) -> Iterator[str]:
+    """How each differs from the first. A sweep's factors have said that already."""
+    first, *others = findings.conditions
+    usual = _settings(first.scenario)
+    for condition in () if findings.sweep.factors else others:
+        own = _settings(condition.scenario)
+        changes = [f"{key} = {as_written(level_of(value))}" for key, value in own.items() if usual.get(key) != value]
+        changes += [f"no {key}" for key in usual if key not in own]
+        how = f"differed from {first.name} in having {_listed(changes)}" if changes else "had the same settings"
+        yield f"The condition {condition.name} {how}."
+
+
+def _separate_genomes(findings: Findings) -> Iterator[str]:
+    for role in findings.roles:
+        separate = [each for each in findings.with_role(role) if each.has_separate_genomes(role)]
+        if any(not each.scenario.is_ecology for each in separate):
+            yield (
+                f"In training with separate genomes, each body of {role} was played by another member, drawn at "
+                "random, and scored by its own facts."
+            )
+        if separate:
+            yield f"Each champion of {role} was scored in a group of its own clones."
+    if any(measure == POPULATION for _, measure in findings.measures):
+        yield f"A population's fitness was its mean in training over the last {LATE} generations."
 
 
 def _game(scenario: Scenario) -> Iterator[str]:
@@ -72,8 +96,6 @@ def _game(scenario: Scenario) -> Iterator[str]:
         how = f"evolved {genome.size:,} {GENES[genome.kind]}" if genome and evolves else "did not evolve"
         judged = f", and was judged by {role.fitness}" if role.fitness and evolves else ""
         yield f"The role {name} ({bodies}) had the {role.controller} controller, which {how}{judged}."
-        if evolves and scenario.group_size(name) > 1 and not scenario.is_ecology:
-            yield "Each of its bodies was played by another member, drawn at random, and scored by its own facts."
 
 
 def _is_generator(name: str, scenario: Scenario) -> bool:

@@ -6,14 +6,17 @@ from itertools import combinations
 import numpy as np
 import tomli_w
 
+from evolution.intervals import estimate
+from scenarios.analysis.comparisons import POPULATION
 from scenarios.analysis.crossplay import same_world
 from scenarios.analysis.findings import Condition, Findings, mean_fitness, other_share
+from scenarios.analysis.run_metrics import LATE
 from scenarios.play.scoring import Score
 from scenarios.studies.sweeps import as_written
 from viewer.reports import charts, sweep_charts
-from viewer.reports.blocks import Block, Chart, Grid, Listing, Paragraph, as_figures
+from viewer.reports.blocks import Block, Chart, Grid, Listing, Paragraph, as_figures, fitness_format
 from viewer.reports.chart_layout import MOST_CURVES
-from viewer.reports.differences import effect_tables, pair_tables
+from viewer.reports.differences import effect_tables, pair_tables, population_tables
 from viewer.reports.ecology import ecologies_of, ecology_section
 from viewer.reports.methods import methods
 
@@ -22,7 +25,12 @@ def sections(findings: Findings) -> dict[str, list[Block]]:
     """Return the blocks of each section that has any, by its title."""
     makers = {"Problems": _problems}
     if findings.conditions:
-        makers |= {"Factors": _factors, "Ecology": ecology_section, "Champions": _champions}
+        makers |= {
+            "Factors": _factors,
+            "Ecology": ecology_section,
+            "Populations": _populations,
+            "Champions": _champions,
+        }
         makers |= {"Learning": _learning, "Arms race": _arms_race}
         makers |= {"Lineage": _lineage, "Skills": _skills, "Settings": _settings, "Methods": _methods}
     if findings.sweep.factors and len(findings.conditions) > MOST_CURVES:
@@ -49,11 +57,34 @@ def _factors(findings: Findings) -> Iterator[Block]:
     yield from effect_tables(findings)
 
 
+def _populations(findings: Findings) -> Iterator[Block]:
+    rows = []
+    for role in findings.roles:
+        samples = findings.measures.get((role, POPULATION), {})
+        for condition in (each for each in findings.conditions if each.name in samples):
+            runs, names = samples[condition.name], _naming(findings, condition)
+            spec = fitness_format(mean := estimate(runs))
+            ends = format(runs.min(), spec), format(runs.max(), spec)
+            rows.append((*names.values(), role, len(runs), as_figures(mean, spec), *ends))
+    if rows:
+        caption = (
+            f"A population's fitness is its members' mean in training, over the last {LATE} generations. With separate "
+            "genomes, it shows how they do among each other, which a champion among its own clones does not."
+        )
+        header = (*names, "Role", "Runs", "Fitness", "Lowest run", "Highest run")
+        yield Grid("Final populations", caption + _warning(findings), header, rows, labels=len(names) + 1)
+    yield from population_tables(findings)
+
+
 def _champions(findings: Findings) -> Iterator[Block]:
     if findings.is_study and not findings.sweep.factors:
         caption = "Each dot is one run's champion. The square is their mean, with its 95% interval."
         yield Chart("scores", "Scores on fresh seeds", caption + _warning(findings), charts.scores(findings))
-    caption = "Scored on fresh seeds at full difficulty. A scripted player takes the place of any other evolving role."
+    caption = "Scored on fresh seeds at full difficulty."
+    if any(condition.coevolves for condition in findings.conditions):
+        caption += " A scripted player takes the place of any other evolving role."
+    if any(each.has_separate_genomes(role) for each in findings.conditions for role in each.roles):
+        caption += " Each champion plays in a group of its own clones, even if it evolved among separate genomes."
     yield _score_table(findings, "Final champions", caption, lambda one, role: [run.scores[role] for run in one.runs])
     if any(run.together for _, run in findings.runs()):
         caption = "Scored on the same seeds, with the champions of each team playing together."
@@ -77,9 +108,10 @@ def _score_table(
         for condition in findings.with_role(role):
             if not (scores := scores_of(condition, role)):
                 continue
-            means = {name: f"{np.mean([one.means()[name] for one in scores]):.2f}" for name in scores[0].means()}
+            means = {name: f"{np.mean([one.means()[name] for one in scores]):z.2f}" for name in scores[0].means()}
             count = len(scores) if findings.is_study else len(scores[0].seeds)
-            fitness = as_figures(mean_fitness(scores), ",.1f")
+            mean = mean_fitness(scores)
+            fitness = as_figures(mean, fitness_format(mean))
             names = _naming(findings, condition)
             rows.append((*names.values(), role, count, fitness, *(means.get(name, "") for name in facts)))
     unit = "Runs" if findings.is_study else "Episodes"
@@ -212,11 +244,12 @@ def _skills(findings: Findings) -> Iterator[Block]:
         meanings = " ".join(f"{each.skill.capitalize()}: {each.about}." for each in marks.values())
         caption = f"The bars are the final champions' scores, from 0 to 1. The trials measure the following. {meanings}"
         yield Chart("skills", "Skill trials", caption, charts.skills(findings))
-    rows = [
-        (condition.name, run.number, role, rule.part, f"{rule.without.mean():,.1f}", as_figures(rule.change, "+,.1f"))
-        for condition, run, role, each in examined
-        for rule in each.knock_outs
-    ]
+    rows = []
+    for condition, run, role, each in examined:
+        for rule in each.knock_outs:
+            spec = fitness_format(rule.whole.mean(), rule.without.mean())
+            figures = format(rule.without.mean(), spec), as_figures(rule.change, f"+{spec}")
+            rows.append((condition.name, run.number, role, rule.part, *figures))
     if rows:
         start = 0 if findings.is_study else 2
         header = ("Condition", "Run", "Role", "Switched off", "Fitness", "Change")[start:]

@@ -15,10 +15,12 @@ import scenarios
 from evolution.seeds import Stream, episode_seeds
 from gridvision import GridvisionError
 from gridvision_cli.entry import app
+from scenarios.analysis.comparisons import min_permutation_p
 from scenarios.runs.folders import locked
 from scenarios.stopping import Stopped
 from scenarios.storage.studies import folder_name, is_study, replicate_seed
 from scenarios.studies.file import load_study
+from scenarios.studies.runner import FEWEST_RUNS
 
 HEAD = """
 scenario = "xpilot"
@@ -58,6 +60,14 @@ def unbroken(tmp_path_factory):
 @pytest.fixture
 def copied(unbroken, tmp_path):
     return scenarios.Study(shutil.copytree(unbroken.path, tmp_path / "out"))
+
+
+@pytest.mark.parametrize(("conditions", "told"), [(QUEUE + OTHER, True), (QUEUE, False)])
+def test_a_study_says_if_its_runs_are_too_few_to_compare(conditions, told, copied, tmp_path, caplog):
+    with caplog.at_level("INFO", "gridvision"):
+        run_study(tmp_path, HEAD + conditions)
+    assert ("fewer than 4 runs per condition" in caplog.text) == told
+    assert min_permutation_p([(FEWEST_RUNS,) * 2]) < 0.05 <= min_permutation_p([(FEWEST_RUNS - 1,) * 2])
 
 
 def test_every_condition_gets_its_replicates(unbroken):
