@@ -21,7 +21,7 @@ func _draw():
 	draw_circle(Vector2.ZERO, RADIUS, colour)
 
 
-func _physics_process(seconds):
+func fly(seconds):
 	var strides = ceil(velocity.length() * seconds / STRIDE)
 	for _stride in int(strides):
 		position += velocity * seconds / strides

@@ -121,6 +121,8 @@ func _physics_process(seconds):
 		clock += seconds
 		squad.drive($Guards.get_children(), [player] + $Bullets.get_children(), seconds)
 		move_player(seconds)
+		for bullet in $Bullets.get_children():  # Godot would not process a new one until the next frame
+			bullet.fly(seconds)
 
 
 func move_player(_seconds):

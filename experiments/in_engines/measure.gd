@@ -30,8 +30,16 @@ func start():
 		fighters[index].agent.thing.blind = setup.bodies[index].blind
 
 
+# The guards have already moved in this frame. The explorer must see what they saw, and not a frame into the future.
 func move_player(seconds):
-	explorer.drive([player], $Guards.get_children() + $Bullets.get_children(), seconds)
+	var guards = $Guards.get_children()
+	var moved_to = []
+	for guard in guards:
+		moved_to.append(guard.position)
+		guard.position = Vector2(guard.agent.thing.x, guard.agent.thing.y) * TILE
+	explorer.drive([player], guards + $Bullets.get_children(), seconds)
+	for index in len(guards):
+		guards[index].position = moved_to[index]
 
 
 func finish(outcome):
