@@ -81,17 +81,21 @@ class RunFollower:
                 self.curves.read(self._run)
 
     def _keep_rating(self, run: Run) -> None:
+        done: list[int | None] = []  # the one that was rated last
         for _ in self._rounds():
             with suppress(GridvisionError):
                 generation = run.generation if self.wanted is None and run.result is None else self.wanted
+                if generation in done:
+                    continue
                 if self.is_ecology:
                     counted = run.history[run.generation if generation is None else generation]
                     numbers = zip(run.roles, counted.census, strict=True)
                     self.rated = counted.number, [Standing(role, False, n._asdict(), "numbers") for role, n in numbers]
-                elif generation != self.rated[0] or not self.rated[1]:
+                else:
                     began = time.thread_time()
                     self.rated = generation, [standing(run.champion(r, generation), self.episodes) for r in run.roles]
                     self._stopped.wait(min(REST * (time.thread_time() - began), 5))
+                done = [generation]
 
     def _rounds(self) -> Iterator[None]:
         yield

@@ -139,7 +139,7 @@ class _WhileCompiling(event.Listener):
             gc.disable()
         if not self.announced:
             self.announced = True
-            log.info("Compiling. The built-in code is cached, so this is slow only the first time.")
+            log.info("Compiling. Built-in code is compiled only once, and your own in each command.")
 
     def on_end(self, _: object) -> None:
         self.depth -= 1

@@ -179,6 +179,7 @@ def test_the_window_shows_what_the_run_would_play_next_and_saves_a_body(run, tmp
     assert window.replay.agent(body).genes.tolist() == run.living("mice")[body].genes.tolist()
     window.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_LEFTBRACKET, mod=0))
     assert window.replay.living is None and window.pane.selection.generation == 7
+    window.close()
 
 
 def test_a_window_on_a_run_in_progress_takes_up_its_newest_world(tmp_path, monkeypatch):
@@ -194,4 +195,5 @@ def test_a_window_on_a_run_in_progress_takes_up_its_newest_world(tmp_path, monke
             captions.append((window.pane.selection.caption, bool(window.replay.living)))
 
     hutch(tmp_path, generations=2, progress=look)
+    windows[0].close()
     assert captions == [(f"the living world, in generation {number}", True) for number in (1, 2)]
