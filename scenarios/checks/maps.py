@@ -5,7 +5,10 @@ import numpy as np
 from gridvision.errors import GridvisionError
 from gridvision.maps import Map, Mark
 from gridvision.physics.zones import Region, patches
+from gridvision.world import World
 from gridvision.worlds import WORLDS
+from scenarios.config.layers import PRESETS
+from scenarios.storage.loading import load_scenario
 
 PREVIEW_SIDE = 78  # characters
 _ZONES = {"S": Mark.START, "E": Mark.ENEMY, "G": Mark.GOAL}
@@ -13,8 +16,10 @@ _ZONES = {"S": Mark.START, "E": Mark.ENEMY, "G": Mark.GOAL}
 
 def check_map(grid: Map) -> str:
     """Describe a map. One on which no world can be played is refused."""
-    refusals = _refusals(grid)
-    if len(refusals) == len(WORLDS):
+    worlds = {kind: world.read({}, "world") for kind, world in WORLDS.items()}
+    worlds["dungeon"] = load_scenario(PRESETS / "dungeon.toml").world  # an arena with fewer bodies
+    refusals = _refusals(grid, worlds)
+    if len(refusals) == len(worlds):
         raise GridvisionError(refusals[next(reversed(WORLDS))])
     height, width = grid.marks.shape
     n_open, sealed = int((~grid.walls).sum()), ~grid.walls & ~Region(grid, 1).inside
@@ -27,19 +32,19 @@ def check_map(grid: Map) -> str:
         f"open cells: {n_open}",
         f"sealed regions: {n_sealed}" + (f" ({sealed.sum()} cells, where nobody starts)" if n_sealed else ""),
         f"marked cells: {', '.join(zones) or 'none, so each world uses its default places'}",
-        f"suits: {', '.join(kind for kind in WORLDS if kind not in refusals)}",
+        f"suits: {', '.join(kind for kind in worlds if kind not in refusals)}",
         *(f"does not suit {kind}: {why.removeprefix(f'{grid.name}: ')}" for kind, why in refusals.items()),
         *([f"simplified: {'; '.join(grid.simplified)}"] if grid.simplified else []),
     ]
     return "\n".join([*lines, "", _preview(grid, sealed)])
 
 
-def _refusals(grid: Map) -> dict[str, str]:
-    """Why each world that cannot use the map, with its usual settings, cannot."""
+def _refusals(grid: Map, worlds: dict[str, World]) -> dict[str, str]:
+    """Why each world that cannot use the map cannot."""
     refusals = {}
-    for kind, world in WORLDS.items():
+    for kind, world in worlds.items():
         try:
-            world.read({}, "world").zones(grid)
+            world.zones(grid)
         except GridvisionError as error:
             refusals[kind] = str(error)
     return refusals

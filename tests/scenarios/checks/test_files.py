@@ -38,7 +38,7 @@ def test_a_map_is_measured_and_drawn():
         "open cells: 8",
         "sealed regions: 1 (2 cells, where nobody starts)",
         "marked cells: 1 S, 1 G",
-        "suits: room, xpilot",
+        "suits: room, xpilot, dungeon",
         "does not suit arena: 7 bodies need a cell each, but only 6 open cells can be reached from each other.",
         "",
         "#######",
