@@ -15,8 +15,9 @@ test: .venv/has-checks
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
-	$(BIN)/mypy
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n auto -m kernels
+	$(BIN)/mypy & checking=$$!; \
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -m kernels $$(grep -rl --include='*.py' mark.kernels tests); \
+	status=$$?; wait $$checking && exit $$status
 	$(BIN)/pytest -q -n auto --dist loadfile
 
 docs: .venv/has-docs

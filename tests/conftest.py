@@ -1,6 +1,9 @@
 import gc
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from gridvision.jit import second_compiler
 
 # The same few examples on every run. A first example may have to wait for the compiler.
 settings.register_profile(
@@ -13,5 +16,13 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# The compiler leaves millions of objects behind, and by default the collector would go through them again and again.
-gc.set_threshold(100_000, 10, 100)
+# With a worker on every core, a second compiler could only repeat their work.
+second_compiler.FEWEST = 1000
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _spare_the_collector():
+    """The compiler leaves millions of objects behind. Set them aside, or each collection would take seconds."""
+    yield
+    gc.collect()
+    gc.freeze()

@@ -24,6 +24,7 @@ def started(tmp_path, monkeypatch):
     monkeypatch.setattr(
         subprocess, "Popen", lambda *words, **how: processes.append(start(*words, **how)) or processes[-1]
     )
+    monkeypatch.setattr(second_compiler, "FEWEST", len(EXAMPLES))
     monkeypatch.setattr(second_compiler, "_offered", set())
     for function in EXAMPLES:
         monkeypatch.setattr(function._cache, "_folder", tmp_path / "kernels" / cache.cache_folder().name)

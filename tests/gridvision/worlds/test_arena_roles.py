@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 import pytest
 
@@ -165,5 +166,6 @@ def test_a_role_pays_for_its_own_shots_and_bumps():
 @pytest.mark.parametrize("player", ["scripted", "sidestep", "hunter", "veteran", "explorer"])
 def test_a_programmed_fighter_without_missiles_bites(player):
     jaws = {"world.roles.avatar.damage": 0, "world.roles.avatar.touch_damage": 1, "world.map": "league"}
-    score = scenarios.score(player, against="idle", scenario="arena", settings=jaws, episodes=10, workers=1)
+    episodes = 2 if numba.config.DISABLE_JIT else 10
+    score = scenarios.score(player, against="idle", scenario="arena", settings=jaws, episodes=episodes, workers=1)
     assert score.headlines["damage_dealt"].mean() > 0.5

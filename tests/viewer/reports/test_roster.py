@@ -62,7 +62,7 @@ def test_an_agents_tiers_are_its_genome_with_handicaps_and_are_checked_by_style_
     words = ["roster", "dungeon/guards", "--win-rates", "1,0", "--out", str(tmp_path), *settings]
     printed = CliRunner().invoke(app, words, catch_exceptions=False).stdout
     assert "0% is out of reach: the greatest handicap gives" in printed and "easy, handicap 1, finds" in printed
-    assert f"checked against explorer, camper, kiter, rusher, on {', '.join(maps)}." in printed
+    assert f"compared against explorer, camper, kiter, rusher, on {', '.join(maps)}." in printed
     hard, easy = csv.DictReader((tmp_path / "roster.csv").read_text(encoding="utf-8").splitlines())
     assert (hard["difficulty"], easy["difficulty"]) == ("hard", "easy")
     page = (tmp_path / "roster.html").read_text(encoding="utf-8")
