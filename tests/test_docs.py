@@ -63,7 +63,7 @@ def test_files_are_quoted_as_they_are(page):
 
 @each_page
 def test_commands_that_are_only_mentioned_exist(page):
-    targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(encoding="utf-8"), re.MULTILINE)
+    targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(encoding="utf-8"), re.MULTILINE)
     lines = [*spans(page), *(line for block in blocks(page) for line, _ in block.commands())]
     for program, first, *words in (line.split() for line in lines if len(line.split()) > 1):
         if program == "gridvision":
