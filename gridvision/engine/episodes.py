@@ -12,13 +12,16 @@ import numpy as np
 from gridvision.engine.level import Packed
 from gridvision.jit.intrinsics import as_row, nonnegative
 from gridvision.jit.kernels import call, inline, kernel
+from gridvision.jit.records import CACHE_LINE
 from gridvision.jit.references import unpack
+from gridvision.jit.simd import prefetch
 from gridvision.physics.rng import next_u64
 from gridvision.physics.state import NOBODY, WorldState
 from gridvision.physics.weapons import remove_missile
 from gridvision.sight.eye import View, hand_on
 
 Params = tuple[np.ndarray, ...]  # for each role, a row for each of its players
+MOST_FETCHED = 512  # floats of a row
 
 
 class NotANumberError(ArithmeticError):
@@ -121,8 +124,12 @@ def think_all(
                 values[slot] = 0.0
             status.acting = index
             memory = callbacks.memory[index][: nonnegative(callbacks.memory_sizes[role])]
-            pick = picks[index if len(picks) > len(params) else role]
-            call(callbacks.acts[role], (params[role][nonnegative(pick)], memory, view, action))
+            by_body = len(picks) > len(params)
+            own = params[role][nonnegative(picks[index if by_body else role])]
+            if by_body:  # A crowd's params do not fit in the cache. They can be on their way while the body looks.
+                _fetch(own)
+                _fetch(memory)
+            call(callbacks.acts[role], (own, memory, view, action))
             for slot in range(len(values)):
                 total += values[slot]
             if not math.isfinite(total):
@@ -130,6 +137,12 @@ def think_all(
             if callbacks.note_decision:
                 call(callbacks.note_decision, (callbacks.heap, view, action))
     status.acting = NOBODY
+
+
+@inline
+def _fetch(row: np.ndarray) -> None:
+    for at in range(0, min(len(row), MOST_FETCHED), CACHE_LINE // 8):
+        prefetch(row, at)
 
 
 @inline

@@ -18,7 +18,7 @@ from gridvision.physics.state import Kind
 from gridvision.physics.terrain import bars_step
 from gridvision.sight.eye import BRUSH, CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
 from gridvision.sight.masking import mask_pixels
-from gridvision.sight.spatial_index import list_all_that_moves, listed_near
+from gridvision.sight.spatial_index import bands_near, list_all_that_moves, listed_near
 from gridvision.spec import MAX_RADIUS, half_side, rim
 
 BEFRIEND = Kind.FRIEND - Kind.FOE  # added to the kind of a foe or its missile, this gives a friend's
@@ -144,11 +144,13 @@ def _paint_all(view: View) -> None:
         _trace_walls(eye, view.cells, x, y, eye.pixels[:])
     if not view.status.n_listed:
         list_all_that_moves(view)
-    start, stop = listed_near(view, y, int(eye.radius))
-    while start < stop:
-        in_reach = _find_spots(view, start, min(HANDFUL, stop - start), x, y, viewer.team)
-        _paint(eye, in_reach)
-        start += HANDFUL
+    north, south = bands_near(view, y, int(eye.radius))
+    for band in range(north, south):
+        start, stop = listed_near(view, band, x, int(eye.radius))
+        while start < stop:
+            in_reach = _find_spots(view, start, min(HANDFUL, stop - start), x, y, viewer.team)
+            _paint(eye, in_reach)
+            start += HANDFUL
     if eye.masked:
         mask_pixels(eye, viewer, view.status)
 

@@ -1,4 +1,7 @@
-"""The list of all that moves, which every octagon looks through. A crowd is listed in bands, from north to south."""
+"""The list of all that moves, which every octagon looks through. A crowd is listed block by block.
+
+The map is cut into bands from north to south, and each band into blocks from west to east.
+"""
 
 import numpy as np
 
@@ -8,9 +11,11 @@ from gridvision.physics.state import NOBODY, Kind
 from gridvision.sight.eye import HANDFUL, View
 from gridvision.spec import MAX_RADIUS
 
-FIELDS = 4  # the list's rows: x, y, kind and team. As many spare ones follow, and then where each band starts
+FIELDS = 4  # the list's rows: x, y, kind and team. As many spare ones follow, and then where each block starts
 STARTS = 2 * FIELDS
 BAND_SHIFT = 2  # a band is four rows of the map
+
+Grid = tuple[int, int, int]  # the number of bands, the blocks in each, and the log of a block's width
 
 
 def new_list(most: int, height: int) -> np.ndarray:
@@ -40,16 +45,35 @@ def list_all_that_moves(view: View) -> None:
     view.status.n_listed = at
     store(xs, at, splat(np.int16(-2 * MAX_RADIUS)))  # the spare lanes are out of everybody's reach
     if _is_crowd(at):
-        _sort_into_bands(view.listed, at, (len(view.cells) >> BAND_SHIFT) + 1)
+        _sort_into_blocks(view.listed, at, _grid(view))
 
 
 @inline
-def listed_near(view: View, y: int, reach: int) -> tuple[int, int]:
-    """Return the ends of a part of the list that holds all within reach of a row."""
+def bands_near(view: View, y: int, reach: int) -> tuple[int, int]:
+    """Return the first band within reach of a row, and the one after the last. Without a crowd there is just one."""
+    if not _is_crowd(view.status.n_listed):
+        return 0, 1
+    return max(y - reach, 0) >> BAND_SHIFT, (min(y + reach, len(view.cells)) >> BAND_SHIFT) + 1
+
+
+@inline
+def listed_near(view: View, band: int, x: int, reach: int) -> tuple[int, int]:
+    """Return the ends of a part of the list that holds all of a band that is within reach of a column."""
     if not _is_crowd(view.status.n_listed):
         return 0, view.status.n_listed
-    north, south = max(y - reach, 0) >> BAND_SHIFT, min(y + reach, len(view.cells)) >> BAND_SHIFT
-    return int(view.listed[STARTS, north]), int(view.listed[STARTS, south + 1])
+    grid, starts = _grid(view), view.listed[STARTS]
+    west, east = _block(x - reach, band << BAND_SHIFT, grid), _block(x + reach, band << BAND_SHIFT, grid)
+    return int(starts[west]), int(starts[east + 1])
+
+
+@inline
+def _grid(view: View) -> Grid:
+    """Blocks are as narrow as they can be without outnumbering the crowd."""
+    height, width = view.cells.shape
+    bands, shift = (height >> BAND_SHIFT) + 1, BAND_SHIFT + 1
+    while width >> shift and bands * ((width >> shift) + 1) > view.status.n_listed:
+        shift += 1
+    return bands, (width >> shift) + 1, shift
 
 
 @inline
@@ -58,27 +82,29 @@ def _is_crowd(count: int) -> bool:
 
 
 @inline
-def _sort_into_bands(listed: np.ndarray, count: int, bands: int) -> None:
-    """A counting sort. Each band's place starts at its end, and has reached its start once all are put back."""
-    places = listed[STARTS]
-    for band in range(bands + 1):
-        places[band] = 0
+def _sort_into_blocks(listed: np.ndarray, count: int, grid: Grid) -> None:
+    """A counting sort. Each block's place starts at its end, and has reached its start once all are put back."""
+    places, blocks = listed[STARTS], grid[0] * grid[1]
+    for block in range(blocks + 1):
+        places[block] = 0
     for field in range(FIELDS):
         row, spare = listed[field], listed[FIELDS + field]
         for at in range(count):
             spare[at] = row[at]
-    ys = listed[FIELDS + 1]
+    xs, ys = listed[FIELDS], listed[FIELDS + 1]
     for at in range(count):
-        places[_band(ys[at], bands)] += 1
-    for band in range(bands):
-        places[band + 1] += places[band]
+        places[_block(int(xs[at]), int(ys[at]), grid)] += 1
+    for block in range(blocks):
+        places[block + 1] += places[block]
     for at in range(count):
-        band = _band(ys[at], bands)
-        places[band] = to = places[band] - 1
+        block = _block(int(xs[at]), int(ys[at]), grid)
+        places[block] = to = places[block] - 1
         for field in range(FIELDS):
             listed[field, to] = listed[FIELDS + field, at]
 
 
 @inline
-def _band(y: int, bands: int) -> int:
-    return min(max(y >> BAND_SHIFT, 0), bands - 1)  # a world may send a missile off the map
+def _block(x: int, y: int, grid: Grid) -> int:
+    """A world may send a missile off the map."""
+    bands, across, shift = grid
+    return min(max(y >> BAND_SHIFT, 0), bands - 1) * across + min(max(x >> shift, 0), across - 1)
