@@ -15,7 +15,7 @@ from gridvision.jit.simd import LANES, bits, load, lowest_bit
 from gridvision.physics.maths import angle_of, clamp, direction, wrap
 from gridvision.physics.state import Kind
 from gridvision.senses import coarse_retina, compass, distance_along, goal, ray_direction, velocity
-from gridvision.sight.eye import CELLS_SHIFT, HANDFUL, KIND_MASK, MAX_CELLS, View
+from gridvision.sight.eye import BEYOND, KIND_MASK, SQUARE_SHIFT, View
 from gridvision.spec import Spec
 
 GATE = 2.5  # cells from where a thing was expected, within which it is taken for the same thing
@@ -25,7 +25,7 @@ MEMORY = 5  # decisions for which a foe that is out of sight is still followed
 WALL_REACH = 4.0  # cells within which a wall pushes
 NEAR_MISS = 2.5  # cells within which a passing missile is worth swerving from
 SHOT_SPEED = 2.0  # times a brisk speed: what a missile is assumed to fly at, toward the body, when first seen
-WIDE = 4 * LANES  # the fewest lanes that hold a handful
+HANDFUL = 4 * LANES  # rays that are looked through at once
 
 # What a controller is told of its body.
 BUILD = record(sight="f8", speed="f8", max_turn="f8", interval="f8", ring="?", has_goal="?")
@@ -37,9 +37,8 @@ PERCEPT = record(
     heading="f8",
     ahead="c16",
     velocity="c16",
-    walls="c16",  # these three are sums of pushes away from what is near
-    foes="c16",
-    friends="c16",
+    spin="c16",  # what turns a ray's direction into this frame
+    walls="c16",  # the sum of pushes away from those that are near
     tracks=(TRACK, 2),
 )
 FOE, MISSILE = 0, 1  # the tracks. In a world with a goal, that is the foe
@@ -87,17 +86,15 @@ def perceive(percept: Record, build: Record, view: View, trust: float, agility: 
     A foe's track is an alpha-beta filter: `trust` and `agility` are the shares of a surprise that go into its place
     and into its velocity.
     """
-    seen = coarse_retina(view)
     if build.ring:
         percept.heading = compass(view)
     percept.ahead = toward(percept.heading)
     forward, right = velocity(view)
     moving = complex(forward, right) * percept.ahead
     shift, percept.velocity = scaled(moving + percept.velocity, build.interval / 2), moving
-    spin = complex(1.0, 0.0) if build.ring else percept.ahead
+    percept.spin = spin = complex(1.0, 0.0) if build.ring else percept.ahead
+    seen = coarse_retina(view)  # only now, so that the processor can look while it is still working those out
     percept.walls = push_from(view, seen, Kind.OBSTACLE.value, WALL_REACH, spin)
-    percept.foes = push_from(view, seen, Kind.FOE.value, build.sight, spin)
-    percept.friends = push_from(view, seen, Kind.FRIEND.value, build.sight, spin)
     for which in range(2):
         track = percept.tracks[which]
         track.place += scaled(track.velocity, build.interval) - shift
@@ -164,8 +161,8 @@ def find(view: View, seen: Pixels, kind: int, track: Record, spin: complex) -> t
 @inline
 def _rays_of(pixels: np.ndarray, first: int, kind: int, reach: float) -> int:
     """A bit for each of a handful of rays that shows a kind. Most that show it out of reach are left out."""
-    some, beyond = load(pixels, first, WIDE), int(min(reach + 1, MAX_CELLS)) + 1 << CELLS_SHIFT
-    return bits((some & KIND_MASK == kind) & (some < beyond)) & (1 << HANDFUL) - 1
+    some, most = load(pixels, first, HANDFUL), int(min(reach * reach + 1, BEYOND)) << SQUARE_SHIFT | KIND_MASK
+    return bits((some & KIND_MASK == kind) & (some <= most))
 
 
 @inline

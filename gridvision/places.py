@@ -37,14 +37,12 @@ from gridvision.sight.eye import MAX_REACH, View
 UNSEEN, OPEN, WALL, SEARCHED = range(4)  # an OPEN cell is known, but a foe may have gone there since
 SURVEY_EVERY = 3  # decisions
 CHASE = 40  # decisions for which it heads for a place
-PATH = 16  # cells of the route that are kept
+PATH = LANES  # cells of the route that are kept
 LOOK_AHEAD = 2  # cells along the route, at which it points
 DETOUR = 24  # steps that it will go out of its way to leave some ground to a friend
 NOWHERE = -1
-CELL_MASK, WAY_SHIFT = (
-    SIDE * SIDE - 1,
-    12,
-)  # in a search's queue, the way by which a cell was reached is above its number
+SIDE_SHIFT, CELL_MASK = 6, SIDE * SIDE - 1
+WAY_SHIFT = 2 * SIDE_SHIFT  # in a search's queue, the way by which a cell was reached is above its number
 
 PLACES = record(
     cells=("i1", SIDE * SIDE),  # by y % SIDE and x % SIDE
@@ -85,13 +83,13 @@ def find_route(places: Record, view: View) -> tuple[float, float]:
         _survey(places, view, body, x, y)
         _plan(places, view, _cell(x, y))
     places.waiting -= 1
-    count, nearest, least = min(places.steps, PATH), 0, 2 * SIDE
+    count = min(places.steps, PATH)
     if count == 0:
         return 0.0, 0.0
-    for index in range(count):
-        dx, dy = offset(places.path[index], x, y)
-        if abs(dx) + abs(dy) <= least:
-            nearest, least = index, abs(dx) + abs(dy)
+    path, order = load(places.path, 0), load(COUNTING, 0)
+    gaps = _gaps(path - x) + _gaps((path >> SIDE_SHIFT) - y)
+    best = highest(where(order < count, order - gaps * PATH, splat(np.int16(-SIDE * SIDE))))  # the last of the nearest
+    nearest, least = best % PATH, -(best // PATH)
     dx, dy = offset(places.path[min(nearest + max(LOOK_AHEAD - least, 0), count - 1)], x, y)
     across, down = x + dx + 0.5 - body.x, y + dy + 0.5 - body.y
     size = max(math.sqrt(across * across + down * down), 1e-9)
@@ -102,6 +100,12 @@ def find_route(places: Record, view: View) -> tuple[float, float]:
 def offset(cell: int, x: int, y: int) -> tuple[int, int]:
     """How far a cell of the map is from the level's cell (x, y), taking the nearer way round."""
     return (cell - x + SIDE // 2) % SIDE - SIDE // 2, (cell // SIDE - y + SIDE // 2) % SIDE - SIDE // 2
+
+
+@inline
+def _gaps(differences: Vector) -> Vector:
+    """Along one axis, taking the nearer way round."""
+    return minimum(differences & SIDE - 1, 0 - differences & SIDE - 1)
 
 
 @inline
@@ -213,16 +217,24 @@ def _note_ends(cells: Record, eye: Record, kinds: Vector, ends: Vector) -> None:
 @inline
 def _scroll(places: Record, x: int, y: int, reach: int) -> None:
     """Wipe each column and row that is coming into reach, if it still stands for one far behind."""
-    for near in range(-reach, reach + 1):
-        column, row = (x + near) & SIDE - 1, (y + near) & SIDE - 1
-        if places.columns[column] != x + near + SIDE:
-            places.columns[column] = x + near + SIDE
-            for other in range(SIDE):
-                places.cells[other * SIDE + column] = UNSEEN
-        if places.rows[row] != y + near + SIDE:
-            places.rows[row] = y + near + SIDE
-            for other in range(SIDE):
-                places.cells[row * SIDE + other] = UNSEEN
+    columns, rows = _claim(places.columns, x, reach), _claim(places.rows, y, reach)
+    while columns:
+        column, columns = lowest_bit(columns), columns & columns - 1
+        for row in range(SIDE):
+            places.cells[row * SIDE + column] = UNSEEN
+    while rows:
+        row, rows = lowest_bit(rows), rows & rows - 1
+        store(places.cells, row * SIDE, splat(np.int8(UNSEEN), SIDE))
+
+
+@inline
+def _claim(lines: np.ndarray, middle: int, reach: int) -> int:
+    """Make the lines within reach stand for what is there. Return a bit for each that did not."""
+    first, before = middle - reach, load(lines, 0, SIDE)
+    beyond_first = convert(load(COUNTING, 0, SIDE), np.int32) - first & SIDE - 1
+    now = where(beyond_first <= 2 * reach, beyond_first + (first + SIDE), before)
+    store(lines, 0, now)
+    return bits(now != before)
 
 
 @inline
@@ -230,6 +242,8 @@ def _plan(places: Record, view: View, start: int) -> None:
     """Find the shortest way over known ground, to the goal if that still holds, or else to a new one."""
     eye, goal = view.eye, places.goal - 1
     has_goal = goal != NOWHERE and (places.chasing > 0 or places.cells[goal] <= OPEN)
+    if has_goal and _go_straight(places, start, _nearest_beside(start, goal) if places.chasing else goal):
+        return
     found = NOWHERE
     if has_goal:  # The way is seldom much longer than it was, so most ground need not be searched.
         found = _search_for_goal(places, eye, start, max(places.steps, _steps_apart(start, goal)) + 4)
@@ -243,17 +257,51 @@ def _plan(places: Record, view: View, start: int) -> None:
     _trace_back(places, eye.depths, start, found)
 
 
+@inline
+def _nearest_beside(start: int, goal: int) -> int:
+    x, y = start % SIDE, start // SIDE
+    dx, dy = offset(goal, x, y)
+    return _cell(x + dx - min(max(dx, -1), 1), y + dy - min(max(dy, -1), 1))
+
+
+@inline
+def _go_straight(places: Record, start: int, cell: int) -> bool:
+    """Try for a route that never leads away from its end. If there is one, it is the one that a search would find."""
+    dx, dy = offset(start, cell % SIDE, cell // SIDE)
+    steps, cells = abs(dx) + abs(dy), places.cells
+    if steps >= MAX_REACH or not (_is_open(cells[cell]) or (cells[cell] == UNSEEN and cell == places.goal - 1)):
+        return False
+    for step in range(steps, 0, -1):
+        if step <= PATH:
+            places.path[nonnegative(step - 1)] = cell
+        east, south = 1 if dx > 0 else -1, 1 if dy > 0 else -1
+        across, down = _cell(cell + east, cell // SIDE), _cell(cell, cell // SIDE + south)
+        can_cross, can_go_down = (dx != 0) & _is_open(cells[across]), (dy != 0) & _is_open(cells[down])
+        if not can_cross | can_go_down:
+            return False
+        crosses = can_cross & ((abs(dx) > abs(dy)) | (not can_go_down))
+        cell, dx, dy = across if crosses else down, dx - east * crosses, dy - south * (not crosses)
+    places.steps = steps
+    return True
+
+
+@inline
+def _is_open(ground: int) -> bool:
+    """Whether it is OPEN or SEARCHED."""
+    return ground & 1 == 1
+
+
 @kernel
 def _search_for_goal(places: Record, eye: Record, start: int, longest: int) -> int:
     """Breadth first, by ways of up to so many steps. In a chase, any known cell beside the goal will do."""
-    goal, head = places.goal - 1, _begin_search(eye, start)
-    while head < eye.n_queued:
+    goal, head, tail = places.goal - 1, 0, _begin_search(eye, start)
+    while head < tail:
         cell, head = eye.queue[head] & CELL_MASK, head + 1
         is_known = places.cells[cell] != UNSEEN  # an unseen cell may end a route, but leads nowhere
         if cell == goal or (places.chasing and is_known and _is_beside(cell, goal)):
             return cell if eye.depths[cell] + 1 <= longest else NOWHERE  # or a nearer one may have been passed over
         if is_known and eye.depths[cell] - 1 + _steps_apart(cell, goal) <= longest:
-            _queue_neighbours(places.cells, eye, cell)
+            tail = _queue_neighbours(places.cells, eye, cell, tail)
     return NOWHERE
 
 
@@ -261,8 +309,8 @@ def _search_for_goal(places: Record, eye: Record, start: int, longest: int) -> i
 def _search_for_new_ground(cells: Record, eye: Record, start: int, sharing: bool) -> int:
     """Breadth first, for ground that has not been searched, and is wide if any is. Friends may be left a share."""
     first_wide = first_of_any = NOWHERE
-    head = _begin_search(eye, start)
-    while head < eye.n_queued:
+    head, tail = 0, _begin_search(eye, start)
+    while head < tail:
         way, cell, head = eye.queue[head] >> WAY_SHIFT, eye.queue[head] & CELL_MASK, head + 1
         if first_wide != NOWHERE and eye.depths[cell] > eye.depths[first_wide] + DETOUR:
             break
@@ -273,29 +321,30 @@ def _search_for_new_ground(cells: Record, eye: Record, start: int, sharing: bool
                     return cell
                 first_wide = cell if first_wide == NOWHERE else first_wide
         if cells[cell] != UNSEEN:
-            _queue_neighbours(cells, eye, cell)
+            tail = _queue_neighbours(cells, eye, cell, tail)
     return first_of_any if first_wide == NOWHERE else first_wide
 
 
 @inline
 def _begin_search(eye: Record, start: int) -> int:
-    """Forget the last search, and return the head of the queue. A depth counts from 1."""
+    """Forget the last search, and return the length of the queue. A depth counts from 1."""
     for index in range(eye.n_queued):
         eye.depths[eye.queue[index] & CELL_MASK] = 0
     eye.queue[0], eye.depths[start], eye.n_queued = start, 1, 1
-    return 0
+    return 1
 
 
 @inline
-def _queue_neighbours(cells: Record, eye: Record, cell: int) -> None:
-    """Each is written down, but counts only if it is new. A branch here would be a toss-up."""
-    depth, tail = eye.depths[cell] + 1, nonnegative(eye.n_queued)
+def _queue_neighbours(cells: Record, eye: Record, cell: int, tail: int) -> int:
+    """Each is written down, but counts only if it is new. A branch here would be a toss-up. Return the new length."""
+    depth = eye.depths[cell] + 1
     for way in range(4):
         onward = _beside(cell, way)
         is_new = int((eye.depths[onward] == 0) & (cells[onward] != WALL))
         eye.depths[onward] += depth * is_new
-        eye.queue[tail], tail = way << WAY_SHIFT | onward, tail + is_new
+        eye.queue[nonnegative(tail)], tail = way << WAY_SHIFT | onward, tail + is_new
     eye.n_queued = tail
+    return tail
 
 
 @inline

@@ -16,11 +16,13 @@ from gridvision.jit.simd import COUNTING, Vector, convert, load, maximum, splat,
 from gridvision.physics.maths import angle_of, length, wrap
 from gridvision.physics.rng import next_u64, scramble
 from gridvision.physics.state import NOBODY, to_body
-from gridvision.sight.eye import RANK_SHIFT, View
+from gridvision.sight.eye import SQUARE_SHIFT, View
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
 from gridvision.sight.retina import Seen, cast_chosen
-from gridvision.spec import MAX_RAYS
+from gridvision.spec import MAX_RADIUS, MAX_RAYS
+
+_ROOTS = np.sqrt(np.arange(2 * MAX_RADIUS**2, dtype=np.float32)).astype(float)  # an octagon's distances are single
 
 
 @inline
@@ -58,7 +60,7 @@ def coarse_retina(view: View) -> tuple[np.ndarray, int]:
 def distance_along(view: View, ray: int) -> float:
     """Return the exact distance for a pixel of `coarse_retina` that is not empty."""
     eye, ray = view.eye, ray & MAX_RAYS - 1
-    return np.float64(eye.lengths[eye.pixels[ray] >> RANK_SHIFT]) if eye.octagon else eye.distances[ray]
+    return _ROOTS[eye.pixels[ray] >> SQUARE_SHIFT] if eye.octagon else eye.distances[ray]
 
 
 @inline

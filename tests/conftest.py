@@ -3,8 +3,6 @@ import gc
 import pytest
 from hypothesis import HealthCheck, settings
 
-from gridvision.jit import second_compiler
-
 # The same few examples on every run. A first example may have to wait for the compiler.
 settings.register_profile(
     "quick",
@@ -15,9 +13,6 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
-
-# With a worker on every core, a second compiler could only repeat their work.
-second_compiler.FEWEST = 1000
 
 
 @pytest.fixture(autouse=True, scope="module")

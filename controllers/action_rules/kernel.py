@@ -17,8 +17,8 @@ from controllers.action_rules.filters import (
     MARGIN,
     encode_inputs,
     nearest_peak,
+    prepare,
     process,
-    splat_taps,
 )
 from gridvision import as_records, nonnegative
 from gridvision.controller import floats_in
@@ -97,11 +97,7 @@ DRIVE = record(activation="f8", strength="f8")
 def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     rules, drives = as_records(params, RULE), as_records(memory[STATE_SIZE:], DRIVE)
     state = as_records(memory, STATE)[0]
-    encode_inputs(state, view)
     state.ready = weapon_ready(view)
-    if state.decisions == 1:
-        state.direction = ray_toward(view, 0.0)
-        state.aim = state.direction
     waiting, ready = 0, int(state.ready)  # a bit for each rule that may yet act
     for index in range(len(rules)):
         rule, drive = rules[index], drives[index]
@@ -109,11 +105,14 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
         faded = drive.activation * (1 - rule.decay)
         drive.activation = faded if abs(drive.activation) > FADED else 0.0
         waiting |= rule.bit[ready]
+    index = _strongest(drives, waiting)  # before it looks, so that the processor can do both at once
+    encode_inputs(state, view)
+    if state.decisions == 1:
+        state.direction = state.aim = ray_toward(view, 0.0)
     state.winner = state.shooter = NONE
     while waiting:
-        index = nonnegative(_strongest(drives, waiting))
         waiting ^= 1 << index
-        rule = rules[index]
+        rule = rules[nonnegative(index)]
         peak, image = process(rule, state)
         if peak > rule.threshold:
             drives[nonnegative(rule.target)].activation += rule.weight
@@ -125,6 +124,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
             else:
                 state.winner, state.direction = index, ray
             waiting &= ~rule.rivals
+        index = _strongest(drives, waiting) if waiting else index
     if state.winner != NONE:
         chosen = rules[nonnegative(state.winner)].action
         action.turn, action.shoot = bearing(view, state.direction), 1.0 if chosen == RuleAction.SHOOT else 0.0
@@ -163,7 +163,7 @@ def decode(genomes: np.ndarray, ring: bool, n_kinds: int, shoot_apart: bool, par
             for tap in range(rule.mask_length):
                 rule.taps[MARGIN - rule.mask_length // 2 + tap] = genes[Gene.MASK + tap]
                 rule.mask_sum += genes[Gene.MASK + tap]
-            splat_taps(rule)
+            prepare(rule)
             rule.threshold = (genes[Gene.THRESHOLD.value] + 1) * abs(genes[Gene.THRESHOLD.value] + 1)
             rule.decay = (genes[Gene.DECAY.value] + 3) / 10
             rule.weight = 2 * genes[Gene.WEIGHT.value]

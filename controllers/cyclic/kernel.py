@@ -26,6 +26,8 @@ from gridvision.spec import Spec
 JUMP_ABOVE, STRONG_BELOW = -0.8, -0.9  # of an instruction's first gene
 TURN = 10.0
 
+HANDFUL = 4 * LANES  # rays that are looked through at once
+
 
 class Op(IntEnum):
     JUMP = 0
@@ -117,8 +119,8 @@ def _read_arc(view: View, jump: Record) -> tuple[float, float]:
     """
     (pixels, count), far = coarse_retina(view), 2 * sight_radius(view)
     nearest, least_off, found = far, 0.0, 0.0
-    for at in range(0, count, LANES):
-        rays = bits(load(pixels, at) & KIND_MASK == jump.kind)
+    for at in range(0, count, HANDFUL):
+        rays = bits(load(pixels, at, HANDFUL) & KIND_MASK == jump.kind)
         while rays:
             ray, rays = at + lowest_bit(rays), rays & rays - 1
             distance = distance_along(view, ray)

@@ -118,7 +118,7 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
     weights = outputs[nonnegative(shape.first_width) :]
     seen = perceive(state.percept, build, view, TRUST, AGILITY)
     _encode_body(state, build, shape, view, numbers)
-    _encode_kinds(state, build, shape, view, seen, numbers)
+    _encode_kinds(state, shape, view, seen, numbers)
     if shape.places_at:
         _encode_route(state, as_records(memory[nonnegative(shape.places_at) :], PLACES)[0], view, numbers)
     if shape.hears:
@@ -158,10 +158,10 @@ def _encode_body(state: Record, build: Record, shape: Record, view: View, number
 
 
 @inline
-def _encode_kinds(state: Record, build: Record, shape: Record, view: View, seen: Pixels, numbers: np.ndarray) -> None:
+def _encode_kinds(state: Record, shape: Record, view: View, seen: Pixels, numbers: np.ndarray) -> None:
     """Follow the nearest thing of each kind, and keep its place when it goes out of sight."""
     percept, (forward, right) = state.percept, moved(view)
-    shift, spin = complex(forward, right) * percept.ahead, complex(1.0, 0.0) if build.ring else percept.ahead
+    shift, spin = complex(forward, right) * percept.ahead, percept.spin
     for index in range(shape.followed):
         kind, track = followed_kind(index), state.tracks[index]
         found, place = find(view, seen, kind, track, spin)
@@ -235,7 +235,7 @@ def _combine(state: Record, build: Record, shape: Record, view: View, weights: n
 def _best_way(state: Record, build: Record, shape: Record, view: View, lure: complex, weights: np.ndarray) -> complex:
     """The mean of the rays' directions, each weighted by about (2 × its score)⁴, or the inverse if that is below 0."""
     (kinds, distances, count), (across, down) = retina_in_lanes(view), ray_directions(view)
-    ranges, spin = state.ranges, complex(1.0, 0.0) if build.ring else state.percept.ahead
+    ranges, spin = state.ranges, state.percept.spin
     for at in range(0, count, LANES):
         now = minimum(load(distances, at) / build.sight, 1.0)
         store(ranges, MARGIN + at, now)

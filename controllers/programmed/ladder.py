@@ -17,6 +17,7 @@ from controllers.tracking import (
     intercept,
     limited,
     perceive,
+    push_from,
     scaled,
     size,
     steer,
@@ -24,7 +25,7 @@ from controllers.tracking import (
     toward,
     unit,
 )
-from gridvision import Controller, Design, Record, Spec, View, as_records, clamp, inline, kernel, noise
+from gridvision import Controller, Design, Kind, Record, Spec, View, as_records, clamp, inline, kernel, noise
 from gridvision.controller import floats_in
 from gridvision.jit.records import record
 
@@ -48,7 +49,7 @@ PERCEPT_SIZE = floats_in(PERCEPT)
 def fight_well(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> None:
     build, percept = as_records(params, BUILD)[0], as_records(memory, PERCEPT)[0]
     habit, foe = as_records(memory[PERCEPT_SIZE:], HABIT)[0], percept.tracks[FOE]
-    perceive(percept, build, view, TRUST, AGILITY)
+    seen = perceive(percept, build, view, TRUST, AGILITY)
     if habit.circling == 0:
         habit.circling, habit.course = 1.0 if noise(view) < 0.5 else -1.0, percept.ahead
     dodge = swerve(percept)
@@ -64,8 +65,10 @@ def fight_well(params: np.ndarray, memory: np.ndarray, view: View, action: Recor
         action.shoot = 1.0 if foe.lost <= PATIENCE else 0.0
     else:
         wandering = habit.course * toward(30 * (noise(view) - 0.5))
-        aim = push = habit.course = unit(wandering + scaled(percept.walls, 1.5) + scaled(percept.friends, 0.2))
-    push += scaled(percept.walls, WALLS) + scaled(percept.foes, FOES) + scaled(dodge, MISSILES)
+        friends = push_from(view, seen, Kind.FRIEND.value, build.sight, percept.spin)
+        aim = push = habit.course = unit(wandering + scaled(percept.walls, 1.5) + scaled(friends, 0.2))
+    foes = push_from(view, seen, Kind.FOE.value, build.sight, percept.spin)
+    push += scaled(percept.walls, WALLS) + scaled(foes, FOES) + scaled(dodge, MISSILES)
     steer(percept, build, aim, unit(push), action)
 
 

@@ -10,7 +10,7 @@ from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
 from gridvision.physics.maths import angle_of, direction, length, wrap
 from gridvision.physics.state import Kind
-from gridvision.senses import bearing, goal, look, nearest, noise, velocity
+from gridvision.senses import bearing, goal, look, nearest, noise, ray_toward, retina, velocity
 from gridvision.settings import setting
 from gridvision.sight.eye import View
 from gridvision.spec import Spec
@@ -38,8 +38,8 @@ def fight(params: np.ndarray, memory: np.ndarray, view: View, action: Record) ->
     elif not build.ring and habit.sweeping % 160 < 110:
         action.turn = build.max_turn
     else:
-        kind, distance = look(view, 0.0)
-        blocked = kind == Kind.OBSTACLE and distance < WALL_NEAR
+        (kinds, distances), ahead = retina(view), ray_toward(view, 0.0)
+        blocked = kinds[ahead] == Kind.OBSTACLE and distances[ahead] < WALL_NEAR
         action.turn = 60 * habit.circling if blocked else 20 * (noise(view) - 0.5)
         action.forward = 1.0
 

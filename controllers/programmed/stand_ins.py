@@ -22,6 +22,7 @@ from controllers.tracking import (
     intercept,
     limited,
     perceive,
+    push_from,
     scaled,
     size,
     steer,
@@ -53,7 +54,7 @@ from gridvision import (
     retina,
 )
 from gridvision.controller import as_floats
-from gridvision.senses import ray_direction
+from gridvision.senses import coarse_retina, ray_direction
 from gridvision.settings import worded
 
 Style = Literal["explorer", "camper", "kiter", "rusher", "hider"]
@@ -116,7 +117,7 @@ def play(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> 
     else:
         forward, right = find_route(state.places, view)
         aim = route = complex(forward, right) * percept.ahead
-        push = _fight(state, build, view, style, foe) if fighting else _pass_by(percept, build, route)
+        push = _fight(state, build, view, style, foe) if fighting else _pass_by(percept, build, view, route)
         if style == RUSHER and fighting:
             push = unit(push + route)
     if fighting and style != HIDER:
@@ -144,9 +145,10 @@ def _at_pace(percept: Record, build: Record, way: complex) -> complex:
 
 
 @inline
-def _pass_by(percept: Record, build: Record, way: complex) -> complex:
+def _pass_by(percept: Record, build: Record, view: View, way: complex) -> complex:
     """Keep to the right of a friend who is in the way, or two that met head on would push for ever."""
-    in_the_way = max(-(percept.friends * way.conjugate()).real - CLOSE, 0.0)
+    friends = push_from(view, coarse_retina(view), Kind.FRIEND.value, build.sight, percept.spin)
+    in_the_way = max(-(friends * way.conjugate()).real - CLOSE, 0.0)
     return _at_pace(percept, build, way * complex(1.0, 4 * in_the_way) if in_the_way else way)
 
 

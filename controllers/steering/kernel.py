@@ -21,7 +21,7 @@ from controllers.tracking import (
     swerve,
     unit,
 )
-from gridvision import Record, View, as_records, inline, kernel, nonnegative, tanh, weapon_ready
+from gridvision import Kind, Record, View, as_records, inline, kernel, nonnegative, tanh, weapon_ready
 from gridvision.controller import floats_in
 from gridvision.jit.records import record
 from gridvision.physics.state import N_KINDS
@@ -85,11 +85,11 @@ def _encode_inputs(
     inputs[0], inputs[1] = unit(foe.place), limited(scaled(foe.place, 1 / build.sight), 2.0)
     inputs[2] = limited(scaled(foe.velocity, 1 / build.speed), 1.0)
     inputs[3], inputs[4], inputs[5] = unit(missile.place), unit(missile.velocity), swerve(percept)
-    inputs[6], inputs[7], inputs[8] = percept.walls, percept.foes, percept.friends
+    inputs[6], inputs[7] = percept.walls, push_from(view, seen, Kind.FOE.value, build.sight, percept.spin)
+    inputs[8] = push_from(view, seen, Kind.FRIEND.value, build.sight, percept.spin)
     inputs[9], inputs[10] = scaled(percept.velocity, 1 / build.speed), scaled(percept.ahead, foe.seen == 0)
     for slot in range(N_INPUTS, len(inputs)):
-        spin = complex(1.0, 0.0) if build.ring else percept.ahead
-        inputs[slot] = scaled(push_from(view, seen, N_KINDS + slot - N_INPUTS, 1.2 * build.sight, spin), -1.0)
+        inputs[slot] = scaled(push_from(view, seen, N_KINDS + slot - N_INPUTS, 1.2 * build.sight, percept.spin), -1.0)
     scalars[0], scalars[1], scalars[2] = 1.0, weapon_ready(view), foe.seen > 0 and foe.lost == 0
     scalars[3], scalars[4] = size(inputs[1]), missile.seen > 0
 

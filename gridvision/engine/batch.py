@@ -167,7 +167,7 @@ def _step_rows(
 @inline
 def _callbacks_in(heap: np.ndarray, memory: np.ndarray, model: Callbacks) -> Callbacks:
     footprints = heap[_span(model.footprints, model.heap)]
-    return Callbacks(*model[:7], memory, heap, model.blank, footprints, *model[11:])
+    return Callbacks(*model[:8], memory, heap, model.blank, footprints, *model[12:])
 
 
 @inline

@@ -12,6 +12,7 @@ from gridvision.physics.maths import length, wrap
 from gridvision.physics.state import Kind
 from gridvision.senses import coarse_retina, weapon_ready
 from gridvision.sight.eye import KIND_MASK, View
+from gridvision.sight.retina import is_foe_in_reach, shows_foe
 from gridvision.world import BEHAVIOUR_FACTS
 
 # One for each role, at the very start of the heap. The counts are those over which the two means are taken.
@@ -26,11 +27,22 @@ def footprint_floats(n_bodies: int, n_cells: int) -> int:
 
 
 @kernel
-def note_contact(heap: np.ndarray, view: View, action: Record) -> None:
-    """Note only whether a body's role has had a foe in sight. After the first sighting, it looks no more."""
-    role = int(view.bodies[view.eye.body].role)
-    if not view.status.seers >> role & 1:
-        view.status.seers |= _sees_foe(view) << role
+def note_contact(view: View) -> None:
+    """Note only whether a body has a foe in sight. If it has not cast all of its rays, few more are cast."""
+    eye = view.eye
+    sees_foe = _sees_foe(view) if eye.octagon or eye.retina_done else int(shows_foe(view))
+    view.status.seers |= sees_foe << int(view.bodies[eye.body].role)
+
+
+@inline
+def may_see_foe(view: View) -> bool:
+    """A quick test, which is true if the body does."""
+    if view.eye.octagon:
+        return True
+    viewer, found = view.bodies[view.eye.body], False
+    for index in range(len(view.bodies)):
+        found |= is_foe_in_reach(view.eye, viewer, view.bodies[index])
+    return found
 
 
 @kernel

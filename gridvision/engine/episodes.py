@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridvision.engine.behaviour import may_see_foe
 from gridvision.engine.level import Packed
 from gridvision.jit.intrinsics import as_row, nonnegative
 from gridvision.jit.kernels import call, inline, kernel
@@ -36,6 +37,7 @@ class Callbacks(NamedTuple):
     inspect: Any  # `inspect_state`, or 0 for a world that needs no watching
     note_decision: Any  # these two count behaviour, and are 0 unless that is asked for
     note_moves: Any
+    note_contact: Any  # 0 unless contact is all that is asked for
     acts: tuple[Any, ...]  # by role
     memory_sizes: tuple[int, ...]
     memory: np.ndarray  # a row for each body
@@ -110,7 +112,7 @@ def begin_episode(callbacks: Callbacks, world: WorldState, seed: np.uint64) -> N
 def think_all(
     callbacks: Callbacks, world: WorldState, view: View, eyes: np.ndarray, params: Params, picks: np.ndarray
 ) -> None:
-    status = world.status
+    status, by_body = world.status, len(picks) > len(params)
     status.n_listed = 0
     for index in range(len(world.bodies)):
         body = world.bodies[index]
@@ -124,7 +126,6 @@ def think_all(
                 values[slot] = 0.0
             status.acting = index
             memory = callbacks.memory[index][: nonnegative(callbacks.memory_sizes[role])]
-            by_body = len(picks) > len(params)
             own = params[role][nonnegative(picks[index if by_body else role])]
             if by_body:  # A crowd's params do not fit in the cache. They can be on their way while the body looks.
                 _fetch(own)
@@ -136,6 +137,8 @@ def think_all(
                 raise NotANumberError
             if callbacks.note_decision:
                 call(callbacks.note_decision, (callbacks.heap, view, action))
+            elif callbacks.note_contact and not status.seers >> role & 1 and may_see_foe(view):
+                call(callbacks.note_contact, (view,))
     status.acting = NOBODY
 
 

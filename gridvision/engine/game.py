@@ -19,14 +19,14 @@ from gridvision.jit.intrinsics import as_row
 from gridvision.jit.kernels import address, handle, kernel, plain, plain_throughout
 from gridvision.jit.records import Record, aligned_zeros
 from gridvision.jit.references import unpack
-from gridvision.jit.second_compiler import share_compiling
 from gridvision.mind import Panel
 from gridvision.physics.state import MAX_ACTIONS, NOBODY, WorldState
 from gridvision.plugin_errors import as_plugin_error, compile_error, plugin_error, where
 from gridvision.sight.eye import HEIGHT, WIDTH, View, look_from
-from gridvision.sight.octagon import see_octagon
+from gridvision.sight.octagon import see_octagon, see_octagon_at_scale
 from gridvision.sight.picture import Channel, draw_channel
 from gridvision.sight.retina import see_rays
+from gridvision.sight.spatial_index import FEW
 from gridvision.world import Facts
 
 
@@ -54,7 +54,7 @@ class Game:
         self.level, self.world, self.controllers = level, level.world, tuple(controllers)
         self.storage = storage = level.new_storage()
         self.state = unpack(WorldState, storage.world)
-        self.state.bodies["blind"] = np.isin(self.state.bodies["role"], blind)
+        self.state.bodies["blind"] = [role in blind for role in self.state.bodies["role"].tolist()]
         storage.blank[:] = storage.heap
         self.memory = aligned_zeros((len(self.state.bodies), max(each.memory for each in self.controllers)))
         self._view = unpack(View, storage.view)
@@ -168,16 +168,21 @@ class Game:
 
     @property
     def _note_decision(self) -> Any:
-        """The least that will do. Each of these also does the work of the next."""
+        """The least that will do. Either also notes contact."""
         if self.world.behaviour:
             return note_decision
         if any(spec.motion and (spec.motion.reaction or spec.motion.asleep) for spec in self.level.specs):
             return note_sighting
-        return note_contact if self._notes_contact and len({*self.world.role_teams()}) > 1 else 0
+        return 0
+
+    @property
+    def _note_contact(self) -> Any:
+        is_wanted = self._notes_contact and not self._note_decision and len({*self.world.role_teams()}) > 1
+        return note_contact if is_wanted else 0
 
     @property
     def _action_fields(self) -> list[str]:
-        return [field for field in self.level.schema.fields() if field.startswith("action.")]
+        return [field for field in self.level.schema.fields if field.startswith("action.")]
 
     def _outcome(self) -> np.ndarray:
         status = self.state.status
@@ -187,11 +192,12 @@ class Game:
         """Callbacks for the loop as plain Python, with each function in some form."""
         schema, (_, _, heap, blank, footprints) = self.level.schema, self.storage
         return Callbacks(
-            reset=guarded_world(form(self._reset), schema.fields()),
-            advance=guarded_world(form(self._advance), schema.fields()),
+            reset=guarded_world(form(self._reset), schema.fields),
+            advance=guarded_world(form(self._advance), schema.fields),
             inspect=inspect_state if self.world.is_inspected else 0,
             note_decision=self._note_decision,
             note_moves=note_moves if self.world.behaviour else 0,
+            note_contact=self._note_contact,
             acts=tuple(guarded(form(each.act)) for each in self.controllers),
             memory_sizes=tuple(each.memory for each in self.controllers),
             memory=self.memory,
@@ -207,10 +213,10 @@ class Game:
     def _compile(self) -> None:
         self._plain = self._callbacks(lambda function: function)
         known, eyes = self.level.schema.addresses, self.storage.view[0]
-        sees = [see_octagon if eye.octagon else see_rays for eye in eyes]
-        if wanted := {function: example for function, example in self._examples(sees) if function not in known}:
-            share_compiling(wanted | {episodes.play_batch: self._example_batch()})
-            known.update({function: self._address(function, example) for function, example in wanted.items()})
+        sees = [*map(self._kernel_for, eyes)]
+        for function, example in self._examples(sees):
+            if function not in known:
+                known[function] = self._address(function, example)
 
         def address_of(function: Any) -> int:
             return 0 if plain(function) is function else known[function]
@@ -221,6 +227,12 @@ class Game:
         self._thinks_compiled, self._advances_compiled = all(fast.acts), bool(fast.reset and fast.advance)
         self._fast = fast[:]
 
+    def _kernel_for(self, eye: Record) -> Any:
+        if not eye.octagon:
+            return see_rays
+        most = len(self.state.bodies) + len(self.state.missiles) + len(self.state.things)
+        return see_octagon if most <= FEW and eye.table_width else see_octagon_at_scale
+
     def _examples(self, sees: Sequence[Any]) -> list[tuple[Any, tuple[Any, ...]]]:
         """Each compiled function that the loop calls, with arguments like those that it will get."""
         state, view, floats, loop = self.state, self._view, np.zeros(0), self._plain
@@ -230,14 +242,10 @@ class Game:
             (loop.inspect, (state, floats, 0)),
             (loop.note_decision, (floats, view, state.actions[0])),
             (loop.note_moves, (floats, floats, state.bodies, 0, 0)),
+            (loop.note_contact, (view,)),
             *((function, (state,)) for function in (self._reset, self._advance)),
         ]
         return [(function, example) for function, example in examples if plain(function) is not function]
-
-    def _example_batch(self) -> tuple[Any, ...]:
-        rows = np.zeros((1, 1))
-        players = (rows,) * len(self.controllers), rows.astype(np.int64), np.zeros(1, np.uint64)
-        return self._by_address(lambda _: 0)[:], *self.storage[:2], *players, rows
 
     def _by_address(self, address_of: Callable[[Any], int]) -> Callbacks:
         """Callbacks for the compiled loop."""
@@ -248,6 +256,7 @@ class Game:
             inspect=address_of(loop.inspect),
             note_decision=address_of(loop.note_decision),
             note_moves=address_of(loop.note_moves),
+            note_contact=address_of(loop.note_contact),
             acts=tuple(address_of(each.act) for each in self.controllers),
         )
 
@@ -256,9 +265,7 @@ class Game:
             return address(function, *example) or 0
         except Exception as error:
             is_act = any(function is each.act for each in self.controllers)
-            raise compile_error(
-                error, function, self._action_fields if is_act else self.level.schema.fields()
-            ) from error
+            raise compile_error(error, function, self._action_fields if is_act else self.level.schema.fields) from error
 
     def _begin_with(self, params: Sequence[np.ndarray], picks: np.ndarray, seed: int) -> None:
         self._params, self._picks, self._seed = tuple(params), picks, seed
@@ -299,9 +306,7 @@ class Game:
             again = plain(act) is not act and self._fail_in_plain_python(tick + 1, thinking=True)
             return str(plugin_error(again or error, where(act), self._action_fields))
         again = self._fail_in_plain_python(tick, thinking=False)
-        message = plugin_error(
-            again or error, where(self._advance if tick else self._reset), self.level.schema.fields()
-        )
+        message = plugin_error(again or error, where(self._advance if tick else self._reset), self.level.schema.fields)
         return f"{message}\nThis was on tick {tick} of the episode with seed {self._seed}."
 
     def _fail_in_plain_python(self, tick: int, thinking: bool) -> Exception | None:

@@ -88,8 +88,8 @@ class Level:
         bodies["parent"] = NOBODY
         bodies["team"] = np.take(world.role_teams(), roles)
         bodies["eye"] = np.take([*map(self._distinct_specs.index, self.specs), *[0] * len(world.npcs)], roles)
-        reacting = [role for role, spec in enumerate(self.specs) if spec.motion and spec.motion.reaction]
-        bodies["needs_foe"] = np.isin(roles, reacting)
+        reacts = [bool(spec.motion and spec.motion.reaction) for spec in self.specs]
+        bodies["needs_foe"] = np.take([*reacts, *[False] * len(world.npcs)], roles)
         things["kind"], things["radius"], things["number"] = kinds, THING_RADIUS, range(len(kinds))
         settings = np.zeros(1, schema.settings)
         for name, value in schema.setting_values.items():
@@ -163,9 +163,9 @@ class Level:
         except Exception as error:
             raise plugin_error(error, where(self.world.zones)) from error
         height, width = self.map.marks.shape
-        walls = np.pad(self.map.walls, 1, constant_values=True)
-        cells = [np.clip(zone, -1, (width, height)).T + 1 for zone in zones]
-        if not zones or any(not len(x) or walls[y, x].any() for x, y in cells):
+        x, y = np.concatenate([np.zeros((0, 2), int), *zones]).T
+        on_map = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+        if not (zones and all(map(len, zones)) and on_map.all()) or self.map.walls[y, x].any():
             raise PluginError(f"{where(self.world.zones)}: each zone must be the x and y of one or more open cells.")
         return zones
 

@@ -34,6 +34,7 @@ class Levels:
         self.generated = np.array([not isinstance(each, Level) for each in sources])
         is_drawn = [isinstance(each, Level) and each.map.seed is None for each in sources]
         self._varied = np.array(is_drawn) & world.is_hunt()
+        self._is_one_level = len(sources) == 1 and not (self.generated[0] or self._varied[0])
         self._generate = lru_cache(KEPT)(self._new_level)
         self._samples: list[Level] = []
         self._samples = [self[number] for number in range(len(sources))]
@@ -64,7 +65,7 @@ class Levels:
 
     def grouped(self, seeds: np.ndarray) -> Iterator[tuple[int, np.ndarray | slice]]:
         """The number of each level that some seeds pick, and an index of the seeds that pick it."""
-        if len(self) == 1 and not (self.generated[0] or self._varied[0]):
+        if self._is_one_level:
             return iter([(0, slice(None))])
         places: dict[int, list[int]] = {}
         for place, seed in enumerate(seeds.tolist()):
@@ -78,6 +79,8 @@ class Levels:
 
     def for_training(self, seeds: np.ndarray, pool: np.ndarray) -> np.ndarray:
         """The same, and each of the last axis also picks the generated level that its draw in `pool` stands for."""
+        if self._is_one_level:
+            return seeds
         return self._with_levels(seeds, pool % np.uint64(FIRST_FOR_TRAINING) + np.uint64(FIRST_FOR_TRAINING))
 
     def for_scoring(self, seeds: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
 import numpy as np
@@ -79,6 +79,7 @@ class Schema:
         spans = self.body_spans.items()
         return {name: outcomes[..., span].cumsum(axis=-1)[..., -1] / (span.stop - span.start) for name, span in spans}
 
+    @cached_property
     def fields(self) -> list[str]:
         """Every field that the world's functions can reach, as a message would name it."""
         records = {f"world.{name}": getattr(self, name) for name in ("facts", "state", "settings")}

@@ -43,9 +43,6 @@ class KernelCache(caching.NullCache):
         self._folder = folder
         self._name = f"{function.__module__}-{code.co_firstlineno}-{function.__name__.strip('<>')}"
 
-    def holds(self, signature: Any, context: Any) -> bool:
-        return self._path(signature, context.codegen()).exists()
-
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         try:

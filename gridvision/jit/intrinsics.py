@@ -48,6 +48,22 @@ def _assume(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return index
 
 
+def within(index: int, size: int) -> bool:
+    """Whether `0 <= index < size`, in one test."""
+    return 0 <= index < size
+
+
+@type_callable(within)
+def _type_within(_: Any) -> Any:
+    return lambda index, size: types.boolean if isinstance(index, types.Integer) else None
+
+
+@lower_builtin(within, types.Integer, types.Integer)
+def _compare_unsigned(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    pairs = zip(values, signature.args, strict=True)
+    return builder.icmp_unsigned("<", *(context.cast(builder, *pair, types.int64) for pair in pairs))
+
+
 def as_records(floats: np.ndarray, layout: np.dtype) -> np.ndarray:
     """Return as many whole records as fit in a row of floats, sharing its memory. Any floats left over are ignored."""
     return floats[: len(floats) - floats.nbytes % layout.itemsize // floats.itemsize].view(layout)

@@ -1,5 +1,6 @@
 """Records: the form in which kernels keep state. Their fields are attributes, in plain Python as when compiled."""
 
+import math
 from operator import methodcaller
 from typing import Any
 
@@ -36,7 +37,7 @@ def _alignment(field: np.dtype) -> int:
 
 def aligned_zeros(shape: int | tuple[int, ...], kind: Any = np.float64) -> np.ndarray:
     """Zeros that begin on a line of the cache. A vector that straddles two lines is slow to load and to store."""
-    size = int(np.prod(shape)) * np.dtype(kind).itemsize
+    size = (math.prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(kind).itemsize
     room = np.zeros(size + CACHE_LINE, np.uint8)
     return room[-room.ctypes.data % CACHE_LINE :][:size].view(kind).reshape(shape)
 

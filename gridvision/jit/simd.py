@@ -22,7 +22,7 @@ from gridvision.jit.kernels import inline
 from gridvision.jit.records import LANES
 from gridvision.jit.vectors import Call, VectorType, last_lanes
 
-COUNTING = np.arange(LANES, dtype=np.int16)  # load it to number the lanes
+COUNTING = np.arange(4 * LANES, dtype=np.int16)  # load it to number the lanes
 
 Vector = np.ndarray
 
@@ -46,13 +46,13 @@ def _span(row: np.ndarray, at: int, count: int) -> slice:
     return slice(int(at), int(at) + count)
 
 
-def splat(value: Any) -> Vector:
+def splat(value: Any, count: int = LANES) -> Vector:
     """The same value, of the same type, in every lane."""
-    return np.full(LANES, value)
+    return np.full(count, value)
 
 
 def convert(lanes: Vector, kind: type) -> Vector:
-    """To or from a type of whole numbers. Reals lose their fractions, and must fit it even if it were signed."""
+    """To whole numbers or wider reals. As whole numbers, reals lose their fractions and must fit a signed type."""
     return lanes.astype(kind)
 
 
@@ -140,6 +140,12 @@ def _loaded(row: Any, at: Any, count: Any = None) -> Any:
     return _lanes_of(row, count.literal_value) if isinstance(count, types.IntegerLiteral) else None
 
 
+def _splatted(value: Any, count: Any = None) -> Any:
+    if count is None:
+        return VectorType(types.unliteral(value))
+    return VectorType(types.unliteral(value), count.literal_value) if isinstance(count, types.IntegerLiteral) else None
+
+
 def _element(lanes: Any, lane: Any) -> Any:
     return lanes.element if isinstance(lanes, VectorType) else None
 
@@ -178,7 +184,7 @@ def _teach_numba() -> None:
         Call.store,
     )
     _teach(prefetch, [row], lambda row, at: types.none, Call.prefetch)
-    _teach(splat, [(types.Any,)], lambda value: VectorType(types.unliteral(value)), lambda call: call.vector(0))
+    _teach(splat, [(types.Any,), (types.Any, types.IntegerLiteral)], _splatted, lambda call: call.vector(0))
     _teach(
         convert,
         [(VectorType, types.NumberClass)],

@@ -66,6 +66,8 @@ class Call:
 
     def convert(self) -> Any:
         vector, wanted = self.values[0], self.context.get_value_type(self.result)
+        if self.real and isinstance(self.result.element, types.Float):
+            return self.builder.fpext(vector, wanted)
         if self.real:
             return self.builder.fptosi(vector, wanted)
         if isinstance(self.result.element, types.Float):
@@ -84,7 +86,7 @@ class Call:
 
     def reduce(self, how: str) -> Any:
         vector = self.values[0]
-        name, kind = f"llvm.vector.reduce.{how}.v{LANES}{vector.type.element}", vector.type
+        name, kind = f"llvm.vector.reduce.{how}.v{self.lanes.count}{vector.type.element}", vector.type
         function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(kind.element, [kind]), name)
         return self.context.cast(self.builder, self.builder.call(function, [vector]), self.element, types.int64)
 

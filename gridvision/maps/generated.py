@@ -166,8 +166,9 @@ def with_zones(walls: np.ndarray, dice: Dice) -> np.ndarray | None:
     steps = _steps_from(walls, columns[first], rows[first])
     marks = np.where(steps < 0, Mark.WALL, Mark.OPEN).astype(np.uint8)
     nearest = np.argsort(np.where(steps < 0, steps.size, steps), axis=None, kind="stable")[:START_CELLS]
-    y, x = np.indices(walls.shape)
-    gaps = np.min([(x - x.flat[cell]) ** 2 + (y - y.flat[cell]) ** 2 for cell in nearest], axis=0)
+    y, x = np.arange(len(walls))[:, np.newaxis], np.arange(walls.shape[1])
+    start_y, start_x = np.divmod(nearest.reshape(-1, 1, 1), len(x))
+    gaps = ((x - start_x) ** 2 + (y - start_y) ** 2).min(axis=0)
     far = (5 * steps >= 3 * steps.max()) & (gaps > min(APART, 7 * min(walls.shape) // 20) ** 2)
     marks[far], marks.flat[nearest] = Mark.ENEMY, Mark.START
     return marks if far.sum() >= START_CELLS else None

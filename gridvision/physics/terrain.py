@@ -7,27 +7,27 @@ import math
 
 import numpy as np
 
-from gridvision.jit.intrinsics import nonnegative
+from gridvision.jit.intrinsics import nonnegative, within
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
 
-_FIELDS = (  # all zero for a wall
-    *("left", "top", "right", "bottom"),  # the rectangle's edges, as grid lines
-    "shut",  # whether wall runs all the way round the rectangle
-    *("open_right", "open_down"),  # how many open cells there are in a line, this one included
-    "clearance",  # king's moves to the nearest wall
-)
-CELL = np.dtype((np.record, [(name, "i2") for name in _FIELDS]))  # packed tightly, for there is one a cell
+_FIELDS = {  # all zero for a wall
+    **dict.fromkeys(("left", "top", "right", "bottom"), "i2"),  # the rectangle's edges, as grid lines
+    **dict.fromkeys(("open_right", "open_down"), "i2"),  # how many open cells there are in a line, this one included
+    "clearance": "i2",  # king's moves to the nearest wall
+    "shut": "?",  # whether wall runs all the way round the rectangle
+    "roomy": "?",  # whether it can be entered from every side, since no two walls touch at a corner of it
+}
+CELL = np.dtype((np.record, [*_FIELDS.items()]))  # packed tightly, for there is one a cell
 NEVER = 1e30
 SKIN = 1e-9  # the gap that a body keeps from a wall, so that rounding never puts it inside
 
 
 def survey(walls: np.ndarray) -> np.ndarray:
     """Return the (height, width) array of CELL for an array that is true at walls."""
-    cells = np.zeros(walls.shape, CELL)
-    _cover_with_rectangles(
-        np.array(walls, order="C"), np.ascontiguousarray(np.pad(walls, 1, constant_values=True)), cells
-    )
+    cells, framed = np.zeros(walls.shape, CELL), np.ascontiguousarray(np.pad(walls, 1, constant_values=True))
+    _cover_with_rectangles(np.array(walls, order="C"), framed, cells)
+    cells["roomy"] = ~(walls | (framed[:-2, 1:-1] | framed[2:, 1:-1]) & (framed[1:-1, :-2] | framed[1:-1, 2:]))
     _measure_open_ground(cells)
     return cells
 
@@ -96,14 +96,20 @@ def cell_at(cells: np.ndarray, x: float, y: float) -> Record:
 
 
 @inline
+def is_on_map(cells: np.ndarray, x: int, y: int) -> bool:
+    return within(x, cells.shape[1]) and within(y, cells.shape[0])
+
+
+@inline
 def is_wall(cells: np.ndarray, x: int, y: int) -> bool:
-    height, width = cells.shape
-    return not (0 <= x < nonnegative(width) and 0 <= y < nonnegative(height)) or cells[y, x].right == 0
+    return not is_on_map(cells, x, y) or cell_at(cells, x, y).right == 0
 
 
 @inline
 def bars_step(cells: np.ndarray, x: int, y: int, to_x: int, to_y: int) -> bool:
     """Whether a step to a neighbouring cell ends in a wall, or squeezes between two that touch at a corner."""
+    if is_on_map(cells, to_x, to_y) and cell_at(cells, to_x, to_y).roomy:
+        return False
     return is_wall(cells, to_x, to_y) or (is_wall(cells, to_x, y) and is_wall(cells, x, to_y))
 
 

@@ -107,7 +107,7 @@ def _choose_region(grid: Map) -> np.ndarray:
     sizes[0] = 0
     zones = {letter: labels[grid.marks == mark] for mark, letter in _ZONES.items() if mark in grid.marks}
     for regions in zones.values():
-        sizes[~np.isin(np.arange(count + 1), regions)] = 0
+        sizes[np.bincount(regions, minlength=count + 1) == 0] = 0
     if zones and not sizes.any():
         counts = " and ".join(f"{len(regions)} marked {letter}" for letter, regions in zones.items())
         raise GridvisionError(

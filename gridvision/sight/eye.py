@@ -13,15 +13,15 @@ from gridvision.physics.state import MAX_ACTIONS, MAX_SENSES
 from gridvision.physics.terrain import one_over
 from gridvision.spec import MAX_CARDS, MAX_RADIUS, MAX_RAYS, Spec
 
-HANDFUL = 3 * LANES  # so many rays, or moving things, are looked through at once
+HANDFUL = 2 * LANES  # so many moving things are looked through at once
 BRUSH = 8 * LANES  # and so many of an octagon's rays are painted at once
 WIDTH, HEIGHT = 320, 240
 MAP_SIDE, MAX_REACH = 64, 24  # of a memory of places: its side, and the cells of a ray that it notes
 
-# A coarse pixel is 16 bits: the distance rounded up to whole cells, then in an octagon its rank among the
-# distances that round alike, and last the kind.
-CELLS_SHIFT, RANK_SHIFT, KIND_MASK = 9, 4, 15
-MAX_CELLS = 100  # anything further is shown as this far
+# A coarse pixel is 16 bits: the square of the distance, rounded up, and then the kind.
+SQUARE_SHIFT, KIND_MASK = 4, 15
+FAR, BEYOND = 99, 2**12 - 1  # beyond so many cells, the square is the highest that fits. Any other is kept below that
+EMPTY_PIXEL = BEYOND << SQUARE_SHIFT  # an octagon's, for a ray that hits nothing
 
 # A cell of an octagon: its pixel, with no kind; and where the stencil begins that picks out the rays through it.
 SPOT = np.dtype((np.record, [("pixel", "u2"), ("stencil", "u2")]))
@@ -48,8 +48,6 @@ EYE = record(
     half_side="i8",
     spots=(SPOT, (2 * MAX_RADIUS + 1) ** 2),
     stencils=("u2", 2**14),  # 0 for the rays that are painted, and all ones for the rest
-    lengths=("f4", 2**16 >> RANK_SHIFT),  # an octagon's exact distance for each pixel
-    empty="u2",  # its pixel for a ray that hits nothing
     table_start="i8",  # where its rows begin in the view's table
     table_width="i8",  # and how many it has there for each cell; 0 if it has none
     eye_height="f8",
@@ -77,7 +75,7 @@ EYE = record(
     chosen_y=("f8", LANES),
     chosen_entries=("u2", LANES),
     pixels_done="?",
-    pixels=("u2", MAX_RAYS + BRUSH),  # the spare ones have no kind
+    pixels=("u2", MAX_RAYS + BRUSH),  # the spare ones are 0
     found=("u2", (2, HANDFUL)),  # the spots in which a handful stand, and their kinds
     strips_done="i8",  # a bit for each strip of the picture's columns
     wall_top=("u2", WIDTH + LANES),  # down a column come ceiling, wall, foe and floor; any may have no rows

@@ -6,6 +6,7 @@ from gridvision.jit.kernels import inline
 from gridvision.jit.records import Record
 from gridvision.physics.maths import wrap
 from gridvision.physics.rng import scramble
+from gridvision.sight.eye import EMPTY_PIXEL
 from gridvision.spec import MAX_RAYS
 
 
@@ -23,5 +24,5 @@ def is_masked(eye: Record, viewer: Record, status: Record, ray: int) -> bool:
 @inline
 def mask_pixels(eye: Record, viewer: Record, status: Record) -> None:
     for ray in range(eye.n_rays):
-        if is_masked(eye, viewer, status, ray):
-            eye.pixels[ray] = eye.empty
+        if viewer.blind or is_masked(eye, viewer, status, ray):
+            eye.pixels[ray] = EMPTY_PIXEL

@@ -5,20 +5,37 @@ lower kind. Walls never move, so their pixels are looked up in a table, and the 
 them. Distances run from the middle of one cell to the middle of another.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
-from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record
-from gridvision.jit.simd import LANES, bits, convert, load, lowest_bit, maximum, minimum, prefetch, store, where
+from gridvision.jit.simd import (
+    LANES,
+    bits,
+    convert,
+    load,
+    lowest_bit,
+    maximum,
+    minimum,
+    prefetch,
+    square_root,
+    store,
+    where,
+)
 from gridvision.physics.state import Kind
 from gridvision.physics.terrain import bars_step
-from gridvision.sight.eye import BRUSH, CELLS_SHIFT, HANDFUL, KIND_MASK, RANK_SHIFT, View
+from gridvision.sight.eye import BRUSH, EMPTY_PIXEL, HANDFUL, KIND_MASK, SQUARE_SHIFT, View
 from gridvision.sight.masking import mask_pixels
-from gridvision.sight.spatial_index import bands_near, list_all_that_moves, listed_near
+from gridvision.sight.spatial_index import (
+    bands_near,
+    grid_of,
+    is_crowd,
+    list_all_that_moves,
+    listed_near,
+    sort_into_blocks,
+)
 from gridvision.spec import MAX_RADIUS, half_side, rim
 
 BEFRIEND = Kind.FRIEND - Kind.FOE  # added to the kind of a foe or its missile, this gives a friend's
@@ -36,25 +53,14 @@ def fit_octagon(eye: Record) -> None:
         steps = max(abs(x), abs(y))
         for step in range(1, steps + 1):
             through.setdefault((_part(x, step, steps), _part(y, step, steps)), set()).add(ray)
-    pixels = _pixels_of({x * x + y * y for x, y in through} | {4 * radius * radius})
-    for square, pixel in pixels.items():
-        eye.lengths[pixel >> RANK_SHIFT] = math.sqrt(square)
-    eye.empty = pixels[4 * radius * radius]
     # A cell's rays are an arc. There is a stencil for each width of arc, and a cell slides it round into place.
     count, widths = len(cells), sorted({0, *map(len, through.values())})
     arcs = np.arange(2 * count + BRUSH) % count < np.c_[widths]
     eye.stencils[: arcs.size] = np.where(arcs, 0, 2**16 - 1).ravel()
     for (x, y), rays in through.items():
         (first,) = (ray for ray in rays if (ray - 1) % count not in rays)
-        eye.spots[_spot(x, y)] = pixels[x * x + y * y], widths.index(len(rays)) * arcs.shape[1] + count - first
-
-
-def _pixels_of(squares: set[int]) -> dict[int, int]:
-    """Give each squared distance a pixel with no kind, in the same order."""
-    pixels, last = {}, 0
-    for square in sorted(squares):
-        pixels[square] = last = max(math.ceil(math.sqrt(square)) << CELLS_SHIFT, last + (1 << RANK_SHIFT))
-    return pixels
+        stencil = widths.index(len(rays)) * arcs.shape[1] + count - first
+        eye.spots[_spot(x, y)] = x * x + y * y << SQUARE_SHIFT, stencil
 
 
 def fill_table(eye: Record, cells: np.ndarray, table: np.ndarray) -> None:
@@ -75,7 +81,7 @@ def _trace_from_every_cell(eye: Record, framed: np.ndarray, width: int, seen: np
         end_x, end_y = int(eye.rim[ray, 0]), int(eye.rim[ray, 1])
         steps, last_x, last_y = max(abs(end_x), abs(end_y)), 0, 0
         for cell in range(count):
-            seen[cell] = eye.empty
+            seen[cell] = EMPTY_PIXEL
         for step in range(1, steps + 1):
             dx, dy = _part(end_x, step, steps), _part(end_y, step, steps)
             pixel, ahead = (
@@ -96,7 +102,7 @@ def _trace_walls(eye: Record, cells: np.ndarray, x: int, y: int, pixels: np.ndar
     height, width = cells.shape
     clear = min(cells[y, x].clearance, x + 1, y + 1, width - x, height - y)
     for ray in range(eye.n_rays):
-        pixels[ray] = eye.empty
+        pixels[ray] = EMPTY_PIXEL
         end_x, end_y = int(eye.rim[ray, 0]), int(eye.rim[ray, 1])
         steps = max(abs(end_x), abs(end_y))
         for step in range(max(clear, 1), steps + 1):
@@ -116,43 +122,59 @@ def _part(end: int, step: int, steps: int) -> int:
 
 @kernel
 def see_octagon(view: View, exactly: bool) -> None:
-    """Fill in the eye's coarse pixels, and from those, if it is to see `exactly`, its kinds and distances."""
+    """Fill in the eye's coarse pixels, and from those, if it is to see `exactly`, its kinds and distances.
+
+    It needs a table of the walls, and is slow in a crowd. Most games need no more, and so have less to compile.
+    """
     eye = view.eye
+    viewer = view.bodies[eye.body]
     if not eye.pixels_done:
-        eye.pixels_done = True
-        _paint_all(view)
-    if exactly:
-        eye.retina_done = True
-        for at in range(0, eye.n_rays, LANES):
-            store(eye.kinds, at, convert(load(eye.pixels, at) & KIND_MASK, np.int64))
-            for ray in range(at, at + LANES):
-                eye.distances[nonnegative(ray)] = eye.lengths[eye.pixels[nonnegative(ray)] >> RANK_SHIFT]
+        x, y = int(viewer.x), int(viewer.y)
+        _look_up_walls(view, viewer, x, y)
+        if not view.status.n_listed:
+            list_all_that_moves(view)
+        _paint_listed(view, 0, view.status.n_listed, x, y, viewer.team)
+    _finish(view, viewer, exactly)
+
+
+@kernel
+def see_octagon_at_scale(view: View, exactly: bool) -> None:
+    """The same, on a map that may be too large for a table, and among any number of things."""
+    eye = view.eye
+    viewer = view.bodies[eye.body]
+    if not eye.pixels_done:
+        x, y, reach = int(viewer.x), int(viewer.y), int(eye.radius)
+        if eye.table_width:
+            _look_up_walls(view, viewer, x, y)
+        else:
+            _trace_walls(eye, view.cells, x, y, eye.pixels[:])
+        if not view.status.n_listed:
+            list_all_that_moves(view)
+            if is_crowd(view.status.n_listed):
+                sort_into_blocks(view)
+        if is_crowd(view.status.n_listed):
+            grid, (north, south) = grid_of(view), bands_near(view, y, reach)
+            for band in range(north, south):
+                start, stop = listed_near(view, grid, band, x, reach)
+                _paint_listed(view, start, stop, x, y, viewer.team)
+        else:
+            _paint_listed(view, 0, view.status.n_listed, x, y, viewer.team)
+    _finish(view, viewer, exactly)
 
 
 @inline
-def _paint_all(view: View) -> None:
+def _finish(view: View, viewer: Record, exactly: bool) -> None:
     eye = view.eye
-    viewer = view.bodies[eye.body]
-    if viewer.blind:
-        for ray in range(eye.n_rays):
-            eye.pixels[ray] = eye.empty
-        return
-    x, y = int(viewer.x), int(viewer.y)
-    if eye.table_width:
-        _look_up_walls(view, viewer, x, y)
-    else:
-        _trace_walls(eye, view.cells, x, y, eye.pixels[:])
-    if not view.status.n_listed:
-        list_all_that_moves(view)
-    north, south = bands_near(view, y, int(eye.radius))
-    for band in range(north, south):
-        start, stop = listed_near(view, band, x, int(eye.radius))
-        while start < stop:
-            in_reach = _find_spots(view, start, min(HANDFUL, stop - start), x, y, viewer.team)
-            _paint(eye, in_reach)
-            start += HANDFUL
-    if eye.masked:
+    if not eye.pixels_done and (eye.masked or viewer.blind):
         mask_pixels(eye, viewer, view.status)
+    eye.pixels_done = True
+    if exactly:
+        eye.retina_done = True
+        for at in range(0, eye.n_rays, LANES):
+            pixels = load(eye.pixels, at)
+            lengths = square_root(convert(pixels >> SQUARE_SHIFT, np.float32))
+            store(eye.kinds, at, convert(pixels & KIND_MASK, np.int64))
+            store(eye.distances, at, convert(where(pixels == EMPTY_PIXEL, 2 * eye.radius, lengths), np.float64))
 
 
 @inline
@@ -166,19 +188,22 @@ def _look_up_walls(view: View, viewer: Record, x: int, y: int) -> None:
 
 
 @inline
-def _find_spots(view: View, first: int, count: int, x: int, y: int, team: int) -> int:
+def _paint_listed(view: View, start: int, stop: int, x: int, y: int, team: int) -> None:
+    for first in range(start, stop, HANDFUL):
+        _paint(view.eye, _find_spots(view, first, x, y, team))
+
+
+@inline
+def _find_spots(view: View, first: int, x: int, y: int, team: int) -> int:
     """Note where a handful of things stand in the octagon round a cell. Return a bit for each that is in it."""
-    eye, listed, in_reach = view.eye, view.listed, 0
-    half, radius = eye.half_side, int(eye.radius)
-    for at in range(0, count, LANES):
-        dx, dy = load(listed[0], first + at) - x, load(listed[1], first + at) - y
-        kinds, teams = load(listed[2], first + at), load(listed[3], first + at)
-        store(eye.found[0], at, convert(_spot(dx, dy), np.uint16))
-        store(eye.found[1], at, convert(where(teams == team, kinds + BEFRIEND, kinds), np.uint16))
-        dx, dy = maximum(dx, 0 - dx), maximum(dy, 0 - dy)
-        rings = maximum(maximum(dx, dy), dx + dy - half)
-        in_reach |= bits((rings > 0) & (rings <= radius)) << at
-    return in_reach
+    eye, listed = view.eye, view.listed
+    dx, dy = load(listed[0], first, HANDFUL) - x, load(listed[1], first, HANDFUL) - y
+    kinds, teams = load(listed[2], first, HANDFUL), load(listed[3], first, HANDFUL)
+    store(eye.found[0], 0, convert(_spot(dx, dy), np.uint16))
+    store(eye.found[1], 0, convert(where(teams == team, kinds + BEFRIEND, kinds), np.uint16))
+    dx, dy = maximum(dx, 0 - dx), maximum(dy, 0 - dy)
+    rings = maximum(maximum(dx, dy), dx + dy - eye.half_side)
+    return bits((rings > 0) & (rings <= int(eye.radius)))
 
 
 @inline

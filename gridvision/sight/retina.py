@@ -20,11 +20,12 @@ from gridvision.jit.simd import (
     store,
     where,
 )
-from gridvision.physics.state import Kind, seen_as, to_world
+from gridvision.physics.state import Kind, seen_as, to_body, to_world
 from gridvision.physics.terrain import NEVER, cell_at
-from gridvision.sight.eye import CELLS_SHIFT, MAX_CELLS, View
-from gridvision.sight.faces import FIRST, first_entry, to_wall
+from gridvision.sight.eye import BEYOND, FAR, SQUARE_SHIFT, View
+from gridvision.sight.faces import FIRST, MARGIN, first_entry, to_wall
 from gridvision.sight.masking import is_masked
+from gridvision.sight.rays import cast_ray
 from gridvision.spec import MAX_RAYS
 
 _EVERY_RAY = np.arange(MAX_RAYS, dtype=np.int32)
@@ -47,8 +48,10 @@ def see_rays(view: View, exactly: bool) -> None:
     if not exactly:
         eye.pixels_done = True
         for at in range(0, eye.n_rays, LANES):
-            cells = 0.0 - floor(0.0 - minimum(load(eye.distances, at), float(MAX_CELLS)))  # rounded up
-            pixels = convert(cells, np.int32) << CELLS_SHIFT | convert(load(eye.kinds, at), np.int32)
+            distances = load(eye.distances, at)
+            squares = 0.0 - floor(0.0 - minimum(distances * distances, BEYOND - 1.0))  # rounded up
+            pixels = convert(where(distances > FAR, BEYOND, squares), np.int32) << SQUARE_SHIFT
+            pixels = pixels | convert(load(eye.kinds, at), np.int32)
             store(eye.pixels, at, convert(where(load(COUNTING, 0) >= eye.n_rays - at, 0, pixels), np.uint16))
 
 
@@ -62,6 +65,32 @@ def cast_chosen(view: View, rays: Vector, count: int) -> Seen:
         ray = nonnegative(eye.chosen[lane])
         eye.chosen_x[lane], eye.chosen_y[lane], eye.chosen_entries[lane] = eye.ray_x[ray], eye.ray_y[ray], entries[ray]
     return _cast(view, eye.chosen[:count], load(eye.chosen_x, 0), load(eye.chosen_y, 0), load(eye.chosen_entries, 0))
+
+
+@inline
+def shows_foe(view: View) -> bool:
+    """Whether any ray shows a foe. Only those that point at one are cast."""
+    eye = view.eye
+    viewer = view.bodies[eye.body]
+    for index in range(0 if viewer.blind else len(view.bodies)):
+        body = view.bodies[index]
+        x, y = body.x - viewer.x, body.y - viewer.y
+        x, y = (x, y) if eye.ring else to_body(viewer, x, y)
+        for at in range(0, eye.n_rays if is_foe_in_reach(eye, viewer, body) else 0, LANES):
+            dx, dy = load(eye.ray_x, at), load(eye.ray_y, at)
+            near = (abs(y * dx - x * dy) < body.radius + MARGIN) & (x * dx + y * dy > -MARGIN)
+            rays = bits(near & (load(COUNTING, 0) < eye.n_rays - at))
+            while rays:
+                if cast_ray(view, at + lowest_bit(rays))[0] == Kind.FOE:
+                    return True
+                rays &= rays - 1
+    return False
+
+
+@inline
+def is_foe_in_reach(eye: Record, viewer: Record, body: Record) -> bool:
+    x, y, reach = body.x - viewer.x, body.y - viewer.y, eye.radius + body.radius + MARGIN
+    return body.team != viewer.team and x * x + y * y < reach * reach
 
 
 @inline

@@ -5,69 +5,68 @@ The map is cut into bands from north to south, and each band into blocks from we
 
 import numpy as np
 
+from gridvision.jit.intrinsics import nonnegative
 from gridvision.jit.kernels import inline
-from gridvision.jit.simd import LANES, splat, store
+from gridvision.jit.records import Record
+from gridvision.jit.simd import splat, store
 from gridvision.physics.state import NOBODY, Kind
 from gridvision.sight.eye import HANDFUL, View
 from gridvision.spec import MAX_RADIUS
 
 FIELDS = 4  # the list's rows: x, y, kind and team. As many spare ones follow, and then where each block starts
 STARTS = 2 * FIELDS
+FEW = 3 * HANDFUL
 BAND_SHIFT = 2  # a band is four rows of the map
 
 Grid = tuple[int, int, int]  # the number of bands, the blocks in each, and the log of a block's width
 
 
 def new_list(most: int, height: int) -> np.ndarray:
-    return np.zeros((STARTS + 1, max(most + LANES, (height >> BAND_SHIFT) + 3)), np.int16)
+    return np.zeros((STARTS + 1, max(most + HANDFUL, (height >> BAND_SHIFT) + 3)), np.int16)
 
 
 @inline
 def list_all_that_moves(view: View) -> None:
     """Note the cell, the team and the kind of each, as a foe sees it. Every eye uses the list for this tick."""
-    xs, ys, kinds, teams = view.listed[0], view.listed[1], view.listed[2], view.listed[3]
-    at = 0
+    listed, at = view.listed, 0
     for index in range(len(view.bodies)):
         body = view.bodies[index]
-        if body.health > 0:
-            xs[at], ys[at] = int(body.x), int(body.y)
-            kinds[at], teams[at] = body.looks or Kind.FOE.value, NOBODY if body.looks else body.team
-            at += 1
+        _note(listed, at, body, body.looks or Kind.FOE.value, NOBODY if body.looks else body.team)
+        at += body.health > 0
     for index in range(view.status.n_missiles):
         missile = view.missiles[index]
-        xs[at], ys[at], kinds[at], teams[at] = int(missile.x), int(missile.y), Kind.FOE_MISSILE.value, missile.team
+        _note(listed, at, missile, Kind.FOE_MISSILE.value, missile.team)
         at += 1
     for index in range(len(view.things)):
         thing = view.things[index]
-        if thing.present:
-            xs[at], ys[at], kinds[at], teams[at] = int(thing.x), int(thing.y), thing.kind, NOBODY
-            at += 1
+        _note(listed, at, thing, thing.kind, NOBODY)
+        at += thing.present
     view.status.n_listed = at
-    store(xs, at, splat(np.int16(-2 * MAX_RADIUS)))  # the spare lanes are out of everybody's reach
-    if _is_crowd(at):
-        _sort_into_blocks(view.listed, at, _grid(view))
+    store(listed[0], at, splat(np.int16(-2 * MAX_RADIUS), HANDFUL))  # the spare lanes are out of everybody's reach
+
+
+@inline
+def _note(listed: np.ndarray, at: int, mover: Record, kind: int, team: int) -> None:
+    at = nonnegative(at)
+    listed[0, at], listed[1, at], listed[2, at], listed[3, at] = int(mover.x), int(mover.y), kind, team
 
 
 @inline
 def bands_near(view: View, y: int, reach: int) -> tuple[int, int]:
-    """Return the first band within reach of a row, and the one after the last. Without a crowd there is just one."""
-    if not _is_crowd(view.status.n_listed):
-        return 0, 1
+    """Return the first band within reach of a row, and the one after the last."""
     return max(y - reach, 0) >> BAND_SHIFT, (min(y + reach, len(view.cells)) >> BAND_SHIFT) + 1
 
 
 @inline
-def listed_near(view: View, band: int, x: int, reach: int) -> tuple[int, int]:
+def listed_near(view: View, grid: Grid, band: int, x: int, reach: int) -> tuple[int, int]:
     """Return the ends of a part of the list that holds all of a band that is within reach of a column."""
-    if not _is_crowd(view.status.n_listed):
-        return 0, view.status.n_listed
-    grid, starts = _grid(view), view.listed[STARTS]
+    starts = view.listed[STARTS]
     west, east = _block(x - reach, band << BAND_SHIFT, grid), _block(x + reach, band << BAND_SHIFT, grid)
     return int(starts[west]), int(starts[east + 1])
 
 
 @inline
-def _grid(view: View) -> Grid:
+def grid_of(view: View) -> Grid:
     """Blocks are as narrow as they can be without outnumbering the crowd."""
     height, width = view.cells.shape
     bands, shift = (height >> BAND_SHIFT) + 1, BAND_SHIFT + 1
@@ -77,13 +76,14 @@ def _grid(view: View) -> Grid:
 
 
 @inline
-def _is_crowd(count: int) -> bool:
-    return 2 * HANDFUL < count < 2**15  # fewer are not worth sorting, and more cannot be counted in the list's 16 bits
+def is_crowd(count: int) -> bool:
+    return FEW < count < 2**15  # fewer are not worth sorting, and more cannot be counted in the list's 16 bits
 
 
 @inline
-def _sort_into_blocks(listed: np.ndarray, count: int, grid: Grid) -> None:
+def sort_into_blocks(view: View) -> None:
     """A counting sort. Each block's place starts at its end, and has reached its start once all are put back."""
+    listed, count, grid = view.listed, view.status.n_listed, grid_of(view)
     places, blocks = listed[STARTS], grid[0] * grid[1]
     for block in range(blocks + 1):
         places[block] = 0

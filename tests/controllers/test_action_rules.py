@@ -7,7 +7,7 @@ from controllers.action_rules.design import ActionRules
 from gridvision import Kind, bearing, retina, weapon_ready
 from gridvision.senses import ray_toward
 from gridvision.worlds import Arena, Room, Xpilot
-from tests.staging import action_of, arena, decisions, random_genes, random_map, start
+from tests.staging import action_of, arena, decisions, drawn, random_genes, random_map, start
 
 ACTIONS = ["accelerate"] * 2 + ["decelerate"] * 2 + ["null"] + ["shoot"] * 2
 FORWARD = {"accelerate": 1, "decelerate": -1, "null": 0, "shoot": 0}
@@ -138,6 +138,14 @@ def test_a_rule_acts_toward_what_it_sees(action, forward, shoot):
 @pytest.mark.parametrize(("picture", "forward"), [("a....V", 1), ("a.....V", 0)])
 def test_what_lies_beyond_the_range_threshold_is_empty(picture, forward):
     assert choices(picture, [rule("accelerate", reach=1)]) == [(forward, 0, 0, 0)]
+
+
+@pytest.mark.parametrize(("side", "forward"), [(190, 1), (210, 0)])
+def test_the_last_range_ends_at_99_cells(side, forward):
+    """The ship starts in the middle of an empty map."""
+    world, genes = Xpilot(rays=8, sight=150), np.array(rule("accelerate", sees=Kind.OBSTACLE))
+    game = start(world, drawn("\n".join(["." * side] * side)), ActionRules(rules=1).build(world.spec()), genes, 0)
+    assert [action_of(game, body)[0] for body in decisions(game, 1)] == [forward]
 
 
 def test_a_differential_rule_is_blind_to_what_stands_still():

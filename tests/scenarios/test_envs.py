@@ -19,7 +19,7 @@ from controllers.perceptron import kernel as perceptron
 from gridvision import GridvisionError
 from gridvision.jit.kernels import plain
 from gridvision.physics.state import ACTION
-from gridvision.sight.eye import CELLS_SHIFT
+from gridvision.sight.eye import SQUARE_SHIFT
 from gridvision.spec import MAX_RAYS
 from scenarios.envs import gym_env, parallel_env
 from tests.manual import ROOT
@@ -43,7 +43,7 @@ class Senses:
     @staticmethod
     def coarse_retina(seen):
         kinds, distances = Senses.retina(seen)
-        pixels = np.ceil(distances).astype(np.uint16) << CELLS_SHIFT | kinds
+        pixels = np.ceil(np.square(distances) - 1e-3).astype(np.uint16) << SQUARE_SHIFT | kinds
         return np.pad(pixels, (0, MAX_RAYS - len(pixels))), len(pixels)
 
     @staticmethod

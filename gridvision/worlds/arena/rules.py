@@ -103,7 +103,7 @@ def _fly(world: WorldState, missile: Record) -> bool:
     """
     if _strike(world, missile, int(missile.x), int(missile.y)):
         return False
-    speed = world.settings.missile_speed[missile.role]
+    speed = world.settings.missile_speed[gv.nonnegative(missile.role)]
     if speed <= 1:
         return _stride(world, missile, 1.0)
     strides = math.ceil(speed)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gridvision import compiled
-from gridvision.jit.intrinsics import floor
+from gridvision.jit.intrinsics import floor, within
 from gridvision.jit.simd import (
     LANES,
     bits,
@@ -48,7 +48,7 @@ def with_rounding(row, out):
     one = load(row, 1) / 7
     store(out[0], 0, floor(one) + abs(one))
     store(out[1], 0, convert(convert(one, np.int32), np.float64))
-    return one[3], one[int(row[0]) & 15]
+    return one[3], one[int(row[0]) & 15], within(int(row[1]), 60)
 
 
 def with_a_table(row, out):
@@ -57,8 +57,8 @@ def with_a_table(row, out):
 
 def with_more_lanes(row, out):
     many = load(row, 1, 32)
-    store(out.ravel(), 0, where(many > 5, 1, minimum(many, load(row, 2, 32)) + 2))
-    return bits(many < 0)
+    store(out.ravel(), 0, where(many > 5, 1, minimum(many, load(row, 2, 32)) + splat(row[0], 32)))
+    return bits(many < 0), highest(many)
 
 
 @pytest.mark.parametrize(

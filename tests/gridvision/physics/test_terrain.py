@@ -6,7 +6,7 @@ import pytest
 
 from gridvision import slide
 from gridvision.physics.state import BODY
-from gridvision.physics.terrain import NEVER, cast, survey
+from gridvision.physics.terrain import NEVER, bars_step, cast, survey
 from tests.staging import drawn, random_map
 from tests.twins import first_wall, touches_wall, unit
 
@@ -65,6 +65,14 @@ def test_each_cell_knows_how_much_open_ground_lies_round_it():
     for (y, x), cell in np.ndenumerate(cells):
         assert cell.clearance == np.maximum(abs(wall_xs - x), abs(wall_ys - y)).min()
         assert (cell.open_right, cell.open_down) == ([*walls[y, x:], 1].index(1), [*walls[y:, x], 1].index(1))
+
+
+def test_a_step_is_barred_by_a_wall_or_by_two_that_touch_at_a_corner():
+    walls = random_map(np.random.default_rng(5), 9, 8, 0.3).walls[1:, 1:]  # so that open cells lie on its edge
+    cells, framed = survey(walls), np.pad(walls, 2, constant_values=True)
+    for y, x, dy, dx in np.ndindex(*np.add(walls.shape, 2), 3, 3):
+        squeezed = framed[y + 1, x + dx] and framed[y + dy, x + 1]
+        assert bars_step(cells, x - 1, y - 1, x + dx - 2, y + dy - 2) == (framed[y + dy, x + dx] or squeezed)
 
 
 def creep(walls, x, y, radius, dx, dy):

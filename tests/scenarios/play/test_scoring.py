@@ -65,7 +65,7 @@ def test_sides_that_never_meet_draw_without_contact(tmp_path):
     assert [found.summary()[name] for name in ("win_rate", "wins", "draws", "losses", "contact")] == [0.5, 0, 1, 0, 0]
 
 
-@pytest.mark.parametrize("preset", ["arena", "room"])
+@pytest.mark.parametrize("preset", ["arena", "room", "room-pillars"])
 def test_contact_is_a_foe_ever_in_sight_and_noting_it_changes_no_game(preset):
     role = load_scenario(preset).world.roles[-1]
     agent = player(preset, role, "idle", ticks=30)
