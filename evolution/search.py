@@ -231,6 +231,8 @@ class Search:
 
     def _fitness(self, scores: np.ndarray) -> np.ndarray:
         """The mean less some of the spread (Vardy, section 2), but never below the worst trial."""
+        if scores.shape[1] == 1:
+            return scores[:, 0].astype(np.float64)
         if not self.settings.caution:
             return scores.mean(axis=1)
         return np.maximum(scores.mean(axis=1) - self.settings.caution * scores.std(axis=1), scores.min(axis=1))

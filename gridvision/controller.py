@@ -68,6 +68,8 @@ class Genome:
 
     def check(self, genes: object) -> np.ndarray:
         """Return one genome, or a row of each of several, in this genome's type; or refuse them."""
+        if isinstance(genes, np.ndarray) and self._fits(genes):
+            return np.ascontiguousarray(genes)
         try:
             values = np.asarray(genes, np.float64)
         except (TypeError, ValueError, OverflowError):
@@ -84,6 +86,12 @@ class Genome:
             index = tuple(np.argwhere(~good)[0])
             raise GridvisionError(f"gene {index[-1]} is {values[index]:g}, but the genes must be {wanted}.")
         return np.ascontiguousarray(values, self.dtype)
+
+    def _fits(self, genes: np.ndarray) -> bool:
+        """A quick test, for rows of genes that are as an algorithm usually gives them."""
+        low, high = (-1e100, 1e100) if self.kind == "reals" else (self.low, self.high)
+        is_shaped = genes.dtype == self.dtype and genes.shape[1:] == (self.size,) and len(genes) > 0
+        return bool(is_shaped and low <= genes.min() and genes.max() <= high)
 
 
 def _as_they_are(genes: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 import random
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -48,7 +48,7 @@ class Breeder:
         rate = operators.USUAL_RATES[genome.kind] if rate is None else rate
         usual, parts = operators.usual_mutation(genome, rng, rate, jump_rate), sections or _each_gene
         named: dict[str, Any] = {
-            "tournament": partial(tools.selTournament, tournsize=entrants),
+            "tournament": partial(tools.selTournament, tournsize=entrants, fit_attr="score"),
             "roulette": partial(operators.roulette, rng=rng),
             "random": tools.selRandom,
             "two-point": tools.cxTwoPoint,
@@ -58,6 +58,8 @@ class Breeder:
             "usual": usual,
         }
         select, mate, mutate = (named.get(chosen[key], chosen[key]) for key in OPERATORS)
+        own = ("roulette", "uniform", "sections", "none", "usual")
+        self._may_use_random = any(chosen[key] not in own for key in OPERATORS) or genome.vary is not None
         vary = operators.child_by_child(mate, mutate, partial(usual, burst=True))
         if (
             (genome.kind, chosen["crossover"], chosen["mutation"]) == ("reals", "uniform", "usual")
@@ -87,16 +89,21 @@ class Breeder:
         with self._seeded_random():
             return self.confine(np.array([self.toolbox.mutate(row.copy())[0] for row in genes]))
 
-    @contextmanager
-    def _seeded_random(self) -> Iterator[None]:
-        """DEAP draws from Python's global generator: lend it ours, and give the user's back untouched."""
-        with _GLOBAL_RANDOM:
-            theirs = random.getstate()
-            random.seed(int(self.rng.integers(2**63)))
-            try:
-                yield
-            finally:
-                random.setstate(theirs)
+    def _seeded_random(self) -> AbstractContextManager[None]:
+        seed = int(self.rng.integers(2**63))
+        return _global_random(seed) if self._may_use_random else nullcontext()
+
+
+@contextmanager
+def _global_random(seed: int) -> Iterator[None]:
+    """DEAP draws from Python's global generator: lend it ours, and give the user's back untouched."""
+    with _GLOBAL_RANDOM:
+        theirs = random.getstate()
+        random.seed(seed)
+        try:
+            yield
+        finally:
+            random.setstate(theirs)
 
 
 def _each_gene(genes: np.ndarray) -> np.ndarray:

@@ -95,7 +95,7 @@ class GeneticAlgorithm(StreamingAlgorithm):
         return self.last_parents
 
     def tell(self, genes: np.ndarray, fitness: np.ndarray, facts: Facts) -> None:
-        scored = list(map(Individual, map(np.copy, genes), fitness.tolist(), self.told_ids.tolist()))
+        scored = list(map(Individual, map(np.ndarray.copy, genes), fitness.tolist(), self.told_ids.tolist()))
         if self.awaited:  # no child is out at the same time
             self.individuals.join(scored)
             self.awaited -= len(scored)

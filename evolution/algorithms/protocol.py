@@ -132,7 +132,7 @@ class Algorithm(AlgorithmSettings):
         return copy
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in type(self).model_fields:
+        if name in self.__pydantic_fields__:
             raise AttributeError(f"{name} is a setting, and cannot change. Keep what changes under another name")
         object.__setattr__(self, name, value)
 

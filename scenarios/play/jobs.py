@@ -75,6 +75,7 @@ class Workers:
 
     def __init__(self, evaluator: Evaluator, check: Callable[[], None] = lambda: None) -> None:
         self.submit = evaluator.submit
+        self.is_one_thread = isinstance(evaluator, Threads) and evaluator.workers == 1
         self.check = check  # called often while waiting; it raises to stop
 
     def wait(self, *futures: Future[Result]) -> Future[Result]:
@@ -86,7 +87,7 @@ class Workers:
                     return future
             began = time.perf_counter()
             wait(futures, POLL_INTERVAL, FIRST_COMPLETED)
-            if time.perf_counter() - began > 4 * HEAD_START:
+            if time.perf_counter() - began > 4 * HEAD_START and not self.is_one_thread:
                 time.sleep(HEAD_START)
 
     def play(self, job: Job) -> Facts:

@@ -159,4 +159,6 @@ def score_genomes(
 ) -> np.ndarray:
     """Return fitnesses as (genomes, seeds). Every genome plays the same seeds, and meets any rivals in turn."""
     job = trials_job(match, role, genes, np.tile(seeds, (len(genes), 1)), rivals)
-    return match.fitness(pool.play(job), role).reshape(len(genes), -1)
+    order = np.arange(len(job)).reshape(len(genes), -1).T.ravel()  # seed by seed, so that each level is made once
+    job = replace(job, seeds=job.seeds[order], picks={name: rows[order] for name, rows in job.picks.items()})
+    return match.fitness(pool.play(job), role).reshape(-1, len(genes)).T.copy()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -35,12 +35,20 @@ def play_batches(
             raise
         yield ended
     out: dict[OffspringBatch, Future[np.ndarray]] = {}
+    # A lone thread and the search take long turns, so that each finds its own code still in the processor's caches.
+    in_turns = pool.is_one_thread
+    held: dict[OffspringBatch, Job] = {}
     while True:
         for batch in search.batches():
-            if batch not in out:
-                out[batch] = pool.submit(_job(match, batch, search.seed))
-        awaited = search.pending if search.settings.order == "arrival" else search.pending[:1]
+            if batch not in out and batch not in held:
+                held[batch] = _job(match, batch, search.seed)
+                if not in_turns:
+                    out[batch] = pool.submit(held.pop(batch))
+        awaited = search.pending if search.settings.order == "arrival" and not in_turns else search.pending[:1]
         try:
+            if awaited[0] in held:
+                out, held = {batch: pool.submit(job) for batch, job in held.items()}, {}
+                pool.wait(out[search.pending[-1]])
             future = pool.wait(*(out[batch] for batch in awaited))
             batch = next(batch for batch in awaited if out[batch] is future)
             facts = _facts(match, batch, out.pop(batch).result())
@@ -52,8 +60,7 @@ def play_batches(
 
 
 def _job(match: Match, batch: OffspringBatch, seed: int) -> Job:
-    pool = episode_seeds(seed, (Stream.LEVELS,), batch.generation, 1, batch.seeds.shape[1])
-    seeds = match.levels.for_training(batch.seeds, pool)
+    seeds = match.levels.for_training(batch.seeds, _pool_of_levels(seed, batch.generation, batch.seeds.shape[1]))
     rivals = {role: genes for role, genes in zip(match.evolving, batch.rivals, strict=False) if genes is not None}
     role = match.evolving[batch.role]
     job = trials_job(match, role, batch.genes, seeds, rivals, batch.difficulty)
@@ -61,6 +68,11 @@ def _job(match: Match, batch: OffspringBatch, seed: int) -> Job:
         return job
     genes, picks = np.concatenate([batch.genes, batch.mates]), batch.groups.reshape(len(job), -1)
     return replace(job, genes={**job.genes, role: genes}, picks={**job.picks, role: picks})
+
+
+@lru_cache(maxsize=16)
+def _pool_of_levels(seed: int, generation: int, trials: int) -> np.ndarray:
+    return episode_seeds(seed, (Stream.LEVELS,), generation, 1, trials)
 
 
 def _facts(match: Match, batch: OffspringBatch, outcomes: np.ndarray) -> Facts:
