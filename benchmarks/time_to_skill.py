@@ -68,7 +68,7 @@ def ppo(game: str, seed: int, options: argparse.Namespace) -> Iterator[Snapshot]
 
     scenario, settings = scenarios.load_scenario(GAMES[game]), TUNED[game]
     seeds = scenarios.score(untrained(scenario), episodes=options.episodes, seed=seed, workers=1).seeds
-    task = Task(scenario, settings.sectors)
+    task = Task(scenario, settings.sectors, settings.residual)
     scoring = task.environment(len(seeds), episodes_per_level=2**62)
     Learner(task, settings, seed + 1).improve(1)  # to compile
     began = time.process_time()
@@ -103,7 +103,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("steps", nargs="+", choices=("ppo", "evolve", "plot"))
     parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES))
-    parser.add_argument("--seeds", nargs="+", type=int, default=[768506, 768507, 768508], help="drawn after tuning")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[849524, 849525, 849526], help="drawn after tuning")
     parser.add_argument("--seconds", type=float, default=BUDGETS[-1], help="of CPU, for each run of PPO")
     parser.add_argument("--generations", type=int, help="for each run of evolve, in place of its default")
     parser.add_argument("--episodes", type=int, default=320, help="that each snapshot plays")

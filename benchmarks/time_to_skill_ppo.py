@@ -24,7 +24,7 @@ torch.distributions.Distribution.set_default_validate_args(False)
 class Settings:
     games: int
     rollout: int  # decisions
-    width: int  # of the two hidden layers, in the actor and in the critic
+    width: int = 64  # of the two hidden layers, in the actor and in the critic
     learning_rate: float  # this and the next fall evenly to 0 at the end of the budget
     ent_coef: float = 0.003
     gamma: float  # for a decision
@@ -32,14 +32,27 @@ class Settings:
     batch_size: int = 1024
     n_epochs: int = 2
     reward_scale: float  # which brings returns near to 1
+    log_std_init: float = 0
+    residual: bool = False
     sectors: int = 8  # of rays
     episodes_per_level: int = 16
 
 
-# From a few short trials on each game. All that is not named is the library's default.
+# The best of some twenty trials in the dungeon, of up to five minutes each, and a dozen on the courier, by seeds other
+# than the comparison's. All that is not named is the library's default.
 TUNED = {
-    "dungeon": Settings(games=256, rollout=16_384, width=128, learning_rate=1e-3, gamma=0.995, reward_scale=0.04),
-    "courier": Settings(games=128, rollout=8192, width=64, learning_rate=2e-3, gamma=0.99, reward_scale=1),
+    "dungeon": Settings(
+        games=256,
+        rollout=16_384,
+        learning_rate=1e-3,
+        ent_coef=0.001,
+        gamma=0.995,
+        gae_lambda=0.95,
+        reward_scale=0.04,
+        log_std_init=-0.5,
+        residual=True,
+    ),
+    "courier": Settings(games=128, rollout=8192, learning_rate=2e-3, gamma=0.99, reward_scale=1),
 }
 
 
@@ -134,6 +147,7 @@ def _new_model(task: Task, settings: Settings, seed: int) -> PPO:
         n_epochs=settings.n_epochs,
         policy_kwargs={
             "net_arch": [settings.width] * 2,
+            "log_std_init": settings.log_std_init,
             "activation_fn": torch.nn.ReLU,
             "optimizer_kwargs": {"eps": 1e-5, "fused": True},
         },

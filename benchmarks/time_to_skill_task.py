@@ -35,7 +35,8 @@ class NetworkSenses(Observer):
         controller, wiring, action_layout = design.build(spec), design.wiring(spec), match.levels.schema.action
         params = controller.params(np.zeros(controller.genome.size))[0]
         n_arrows, n_numbers, n_kinds = len(wiring.arrows), len(wiring.numbers), len(gv.Kind)
-        first_number = ARROWS + 2 * (n_arrows + 1)
+        self.push = ARROWS + 2 * n_arrows  # the untrained network's, which is the last of the arrows
+        first_number = self.push + 2
         first_ray, own_size = first_number + n_numbers, controller.memory
         max_ticks, turn_scale = match.world.max_ticks(), model.turn_scale
         self.size = first_ray + sectors * (1 + len(spec.kinds))
@@ -82,8 +83,9 @@ class NetworkSenses(Observer):
 class Task:
     """Makes vector environments of a scenario's evolving role, and turns a learner's choices into their actions."""
 
-    def __init__(self, scenario: Scenario, sectors: int) -> None:
-        (self.role,) = scenario.evolving
+    def __init__(self, scenario: Scenario, sectors: int, residual: bool) -> None:
+        """A `residual` choice is added to what the untrained network does, which is where evolution starts."""
+        (self.role,), self.residual = scenario.evolving, residual
         self.world, self.spec = scenario.world, scenario.world.spec_of(self.role)
         self._model = ParallelEnv(scenario, (self.role,), "retina", None)
         self.senses = NetworkSenses(self._model, sectors)
@@ -98,13 +100,13 @@ class Task:
         The body turns toward the foe that it tracks, as the network's does. Otherwise it faces the way that it moves,
         since to face its push would turn the noise of exploration into a cost.
         """
-        push, actions = choices[:, 0] + 1j * choices[:, 1], np.zeros((len(choices), 4))
+        motion, foe, innate = (seen[:, at] + 1j * seen[:, at + 1] for at in (MOTION, FOE, self.senses.push))
+        push, actions = choices[:, 0] + 1j * choices[:, 1] + self.residual * innate, np.zeros((len(choices), 4))
         push /= np.maximum(np.abs(push), 1)
-        motion, foe = (seen[:, at] + 1j * seen[:, at + 1] for at in (MOTION, FOE))
         turn = np.angle(motion + STEADINESS, deg=True)
         if self.spec.armed:
-            turn = np.where(foe != 0, np.angle(foe, deg=True), turn) + GLANCE * choices[:, 2]
-            actions[:, 3] = choices[:, 3]
+            turn = np.where(foe != 0, seen[:, TURN] * self._model.turn_scale + GLANCE * choices[:, 2], turn)
+            actions[:, 3] = choices[:, 3] + self.residual * seen[:, SHOOT]
         turn = turn.clip(-self.spec.max_turn, self.spec.max_turn)
         push = push * np.exp(-1j * np.radians(turn))
         actions[:, 0], actions[:, 1], actions[:, 2] = push.real, push.imag, turn / self._model.turn_scale

@@ -19,7 +19,7 @@ def module(monkeypatch):
 def test_a_learner_that_copies_the_untrained_network_gets_its_very_score(module):
     tasks, scenario = module("time_to_skill_task"), scenarios.load_scenario("dungeon", {"world.ticks": 200})
     score = scenarios.score(module("time_to_skill").untrained(scenario), episodes=8, workers=1)
-    task = tasks.Task(scenario, sectors=8)
+    task = tasks.Task(scenario, sectors=8, residual=False)
     envs = task.environment(8, episodes_per_level=99)
     results = task.play(lambda seen: seen[:, tasks.FORWARD : tasks.ARROWS], envs, score.seeds)
     assert np.array_equal(results["fitness"], score.fitnesses) and score.facts["guards_hits"].any()
