@@ -16,13 +16,13 @@ from gridvision.jit.simd import COUNTING, Vector, convert, load, maximum, splat,
 from gridvision.physics.maths import angle_of, length, wrap
 from gridvision.physics.rng import next_u64, scramble
 from gridvision.physics.state import NOBODY, to_body
-from gridvision.sight.eye import SQUARE_SHIFT, View
+from gridvision.sight.eye import BEYOND, SQUARE_SHIFT, View
 from gridvision.sight.picture import Channel, mean_of_block
 from gridvision.sight.rays import cast_ray
 from gridvision.sight.retina import Seen, cast_chosen
-from gridvision.spec import MAX_RADIUS, MAX_RAYS
+from gridvision.spec import MAX_RAYS
 
-_ROOTS = np.sqrt(np.arange(2 * MAX_RADIUS**2, dtype=np.float32)).astype(float)  # an octagon's distances are single
+_ROOTS = np.sqrt(np.arange(BEYOND + 1, dtype=np.float32)).astype(float)  # as `see_octagon` rounds them
 
 
 @inline

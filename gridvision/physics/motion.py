@@ -82,9 +82,10 @@ def _leave_cell(world: WorldState, body: Record) -> None:
 @inline
 def occupant(world: WorldState, x: float, y: float) -> int:
     """Return the number of the living body that fills the cell at a point, or NOBODY."""
-    if not (x >= 0 and y >= 0 and terrain.is_on_map(world.cells, int(x), int(y))):
+    height, width = world.cells.shape
+    if not (0 <= x < nonnegative(width) and 0 <= y < nonnegative(height)):
         return NOBODY
-    number = int(world.occupants[nonnegative(int(y) * world.cells.shape[1] + int(x))])
+    number = int(world.occupants[nonnegative(int(y) * width + int(x))])
     return number if number != NOBODY and world.bodies[nonnegative(number)].health > 0 else NOBODY
 
 

@@ -15,7 +15,7 @@ from gridvision.spec import MAX_RADIUS
 
 FIELDS = 4  # the list's rows: x, y, kind and team. As many spare ones follow, and then where each block starts
 STARTS = 2 * FIELDS
-FEW = 3 * HANDFUL
+FEW = 3 * HANDFUL  # things, which are not worth sorting
 BAND_SHIFT = 2  # a band is four rows of the map
 
 Grid = tuple[int, int, int]  # the number of bands, the blocks in each, and the log of a block's width
@@ -77,7 +77,7 @@ def grid_of(view: View) -> Grid:
 
 @inline
 def is_crowd(count: int) -> bool:
-    return FEW < count < 2**15  # fewer are not worth sorting, and more cannot be counted in the list's 16 bits
+    return FEW < count < 2**15  # more cannot be counted in the list's 16 bits
 
 
 @inline
