@@ -97,7 +97,7 @@ class Task:
     def actions(self, seen: np.ndarray, choices: np.ndarray) -> np.ndarray:
         """A choice is a push, forward and to the right. With a weapon, it is also a glance and whether to shoot.
 
-        The body turns toward the foe that it tracks, as the network's does. Otherwise it faces the way that it moves,
+        The body aims at the foe that it tracks as the untrained network does. Otherwise it faces the way that it moves,
         since to face its push would turn the noise of exploration into a cost.
         """
         motion, foe, innate = (seen[:, at] + 1j * seen[:, at + 1] for at in (MOTION, FOE, self.senses.push))

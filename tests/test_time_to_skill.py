@@ -26,8 +26,10 @@ def test_a_learner_that_copies_the_untrained_network_gets_its_very_score(module)
     assert np.array_equal(results["win_rate"], score.headlines["win_rate"])
 
     seen = np.zeros((1, task.senses.size))
-    seen[0, tasks.FOE + 1] = 1  # to the right, so the body turns as far as it can, and its push makes up for that
+    seen[0, [tasks.FOE + 1, tasks.TURN]] = 1  # to the right: it turns as far as it can, and its push makes up for that
     assert np.allclose(task.actions(seen, np.array([[1.0, 0, 0, 1]])), [[0.75**0.5, -0.5, 30 / 32, 1]])
+    task.residual, seen[0, [task.senses.push, tasks.SHOOT]] = True, 1
+    assert np.allclose(task.actions(seen, np.zeros((1, 4))), [[0.75**0.5, -0.5, 30 / 32, 1]])
 
 
 def test_the_figures_follow_from_the_runs_and_a_finished_run_is_kept(module, tmp_path, capsys):

@@ -14,7 +14,7 @@ class Dawdler:
     """Never finishes the sixth job."""
 
     def __init__(self, workers):
-        self.jobs = 0
+        self.workers, self.jobs = 2, 0
 
     def submit(self, job):
         self.jobs += 1
