@@ -54,7 +54,7 @@ def importing_numba() -> float:
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("presets", nargs="*", default=["arena", "room"])
+    parser.add_argument("presets", nargs="*", default=["arena", "room", "dungeon"])
     parser.add_argument("--generations", type=int, help="in place of the presets' own")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args(arguments)

@@ -38,7 +38,7 @@ class Settings:
     episodes_per_level: int = 16
 
 
-# The best of some twenty trials in the dungeon, of up to five minutes each, and a dozen on the courier, by seeds other
+# Chosen in about twenty trials in the dungeon and a dozen on the courier, of up to five minutes each, on other seeds
 # than the comparison's. All that is not named is the library's default.
 TUNED = {
     "dungeon": Settings(
