@@ -103,7 +103,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("steps", nargs="+", choices=("ppo", "evolve", "plot"))
     parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES))
-    parser.add_argument("--seeds", nargs="+", type=int, default=[849524, 849525, 849526], help="drawn after tuning")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[849524, 849525, 849526], help="not used in tuning")
     parser.add_argument("--seconds", type=float, default=BUDGETS[-1], help="of CPU, for each run of PPO")
     parser.add_argument("--generations", type=int, help="for each run of evolve, in place of its default")
     parser.add_argument("--episodes", type=int, default=320, help="that each snapshot plays")
