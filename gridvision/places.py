@@ -266,7 +266,7 @@ def _nearest_beside(start: int, goal: int) -> int:
 
 @inline
 def _go_straight(places: Record, start: int, cell: int) -> bool:
-    """Try for a route that never leads away from its end. If there is one, it is the one that a search would find."""
+    """Try for a route that never leads away from its end. Any that it finds is what a search would find."""
     dx, dy = offset(start, cell % SIDE, cell // SIDE)
     steps, cells = abs(dx) + abs(dy), places.cells
     if steps >= MAX_REACH or not (_is_open(cells[cell]) or (cells[cell] == UNSEEN and cell == places.goal - 1)):
@@ -294,7 +294,8 @@ def _is_open(ground: int) -> bool:
 @kernel
 def _search_for_goal(places: Record, eye: Record, start: int, longest: int) -> int:
     """Breadth first, by ways of up to so many steps. In a chase, any known cell beside the goal will do."""
-    goal, head, tail = places.goal - 1, 0, _begin_search(eye, start)
+    goal, head, tail = places.goal - 1, 0, 1
+    _begin_search(eye, start)
     while head < tail:
         cell, head = eye.queue[head] & CELL_MASK, head + 1
         is_known = places.cells[cell] != UNSEEN  # an unseen cell may end a route, but leads nowhere
@@ -309,7 +310,8 @@ def _search_for_goal(places: Record, eye: Record, start: int, longest: int) -> i
 def _search_for_new_ground(cells: Record, eye: Record, start: int, sharing: bool) -> int:
     """Breadth first, for ground that has not been searched, and is wide if any is. Friends may be left a share."""
     first_wide = first_of_any = NOWHERE
-    head, tail = 0, _begin_search(eye, start)
+    head, tail = 0, 1
+    _begin_search(eye, start)
     while head < tail:
         way, cell, head = eye.queue[head] >> WAY_SHIFT, eye.queue[head] & CELL_MASK, head + 1
         if first_wide != NOWHERE and eye.depths[cell] > eye.depths[first_wide] + DETOUR:
@@ -326,12 +328,11 @@ def _search_for_new_ground(cells: Record, eye: Record, start: int, sharing: bool
 
 
 @inline
-def _begin_search(eye: Record, start: int) -> int:
-    """Forget the last search, and return the length of the queue. A depth counts from 1."""
+def _begin_search(eye: Record, start: int) -> None:
+    """Forget the last search, and queue the start alone. A depth counts from 1."""
     for index in range(eye.n_queued):
         eye.depths[eye.queue[index] & CELL_MASK] = 0
     eye.queue[0], eye.depths[start], eye.n_queued = start, 1, 1
-    return 1
 
 
 @inline

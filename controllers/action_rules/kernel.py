@@ -105,14 +105,14 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
         faded = drive.activation * (1 - rule.decay)
         drive.activation = faded if abs(drive.activation) > FADED else 0.0
         waiting |= rule.bit[ready]
-    index = _strongest(drives, waiting)  # before it looks, so that the processor can do both at once
     encode_inputs(state, view)
     if state.decisions == 1:
         state.direction = state.aim = ray_toward(view, 0.0)
     state.winner = state.shooter = NONE
     while waiting:
+        index = nonnegative(_strongest(drives, waiting))
         waiting ^= 1 << index
-        rule = rules[nonnegative(index)]
+        rule = rules[index]
         peak, image = process(rule, state)
         if peak > rule.threshold:
             drives[nonnegative(rule.target)].activation += rule.weight
@@ -124,7 +124,6 @@ def act(params: np.ndarray, memory: np.ndarray, view: View, action: Record) -> N
             else:
                 state.winner, state.direction = index, ray
             waiting &= ~rule.rivals
-        index = _strongest(drives, waiting) if waiting else index
     if state.winner != NONE:
         chosen = rules[nonnegative(state.winner)].action
         action.turn, action.shoot = bearing(view, state.direction), 1.0 if chosen == RuleAction.SHOOT else 0.0

@@ -11,11 +11,12 @@ from enum import IntEnum
 
 import numpy as np
 
+from controllers.tracking import HANDFUL
 from gridvision import as_records, nonnegative
 from gridvision.controller import floats_in
 from gridvision.jit.kernels import inline, kernel
 from gridvision.jit.records import Record, record
-from gridvision.jit.simd import LANES, bits, load, lowest_bit
+from gridvision.jit.simd import bits, load, lowest_bit
 from gridvision.mind import Arcs, Blocks, Panel, Steps
 from gridvision.physics.maths import tanh, wrap
 from gridvision.senses import bearing, coarse_retina, colour, distance_along, sight_radius
@@ -25,8 +26,6 @@ from gridvision.spec import Spec
 
 JUMP_ABOVE, STRONG_BELOW = -0.8, -0.9  # of an instruction's first gene
 TURN = 10.0
-
-HANDFUL = 4 * LANES  # rays that are looked through at once
 
 
 class Op(IntEnum):
